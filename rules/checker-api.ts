@@ -1,0 +1,39 @@
+import type { Skip } from "../analysis/facts/span";
+import type { Settings } from "../analysis/settings";
+import type { Finding, Fix } from "./rule";
+
+export interface CheckResult {
+  /** Without duplicates, ordered by file, offset and rule. */
+  readonly findings: readonly Finding[];
+  readonly skipped: readonly Skip[];
+}
+
+export interface CheckRequest {
+  /** Absent: every rule. */
+  readonly rules?: readonly string[];
+  /** Files whose tasks run before the others. */
+  readonly first?: ReadonlySet<string>;
+}
+
+/** One project's texts in, findings out. Paths are relative to the project's root, with forward slashes. */
+export interface Checker {
+  /** Adds or replaces a source or build file. Any path that ends in ".json" is taken as a compilation database. */
+  setFile(path: string, text: string): void;
+  removeFile(path: string): void;
+  text(path: string): string | undefined;
+  configure(settings: Settings): void;
+  check(request?: CheckRequest): CheckResult;
+  /**
+   * The same check in small steps, each of which yields the findings that it made. The caller may pause between
+   * steps or abandon the check at no loss, and must abandon it when it changes a file.
+   */
+  steps(request?: CheckRequest): Generator<readonly Finding[], CheckResult>;
+  /** Tries a fix on the texts in memory: true if its finding goes and no new one appears. The texts are restored. */
+  repairs(finding: Finding, fix: Fix): boolean;
+}
+
+/** The contents of the two WebAssembly files that the parser needs. */
+export interface Grammar {
+  readonly runtime: Uint8Array;
+  readonly language: Uint8Array;
+}

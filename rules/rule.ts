@@ -1,0 +1,50 @@
+import type { Range } from "../analysis/facts/span";
+import type { Program } from "../analysis/program/program";
+
+export type Severity = "error" | "warning" | "note";
+
+export interface Edit extends Range {
+  readonly text: string;
+}
+
+/** Edits that do not overlap, in one file or several, against the text that was checked. */
+export interface Fix {
+  /** Names the kind of repair within its rule, such as "kernel-parameter". Fixtures ask for it by this name. */
+  readonly kind: string;
+  readonly title: string;
+  readonly edits: readonly Edit[];
+}
+
+export interface Related {
+  readonly at: Range;
+  readonly message: string;
+}
+
+export interface Finding {
+  readonly rule: string;
+  readonly severity: Severity;
+  /** What goes wrong, in the user's names. It may hold line numbers. */
+  readonly message: string;
+  readonly at: Range;
+  readonly related: readonly Related[];
+  /** What to do, in words. */
+  readonly advice: string;
+  /** The enclosing function and the symbol, lock, event or buffer. It survives moved lines and reformatting. */
+  readonly subject: string;
+  /** The preferred fix comes first. Computed on request, and only valid until a file changes. */
+  fixes(): readonly Fix[];
+}
+
+/** One independent piece of a rule's work. A failure in it costs that piece alone, and is blamed on `file`. */
+export interface Task {
+  readonly file: string;
+  run(): readonly Finding[];
+}
+
+export interface Rule {
+  /** Also the name of its folder under rules/ and fixtures/. */
+  readonly id: string;
+  readonly summary: string;
+  /** Called once for each program; the result lists the tasks of one check, and may remember answers between checks. */
+  prepare(program: Program): () => Iterable<Task>;
+}
