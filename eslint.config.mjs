@@ -1,0 +1,66 @@
+import { builtinModules } from "node:module";
+import js from "@eslint/js";
+import { defineConfig, globalIgnores } from "eslint/config";
+import tseslint from "typescript-eslint";
+
+const TESTS = ["**/*.test.ts", "test/**"];
+
+const folders = (names, message) => ({ regex: `^(\\.\\./)+(${names.join("|")})(/|$)`, message });
+const above = (...names) => folders(names, "Imports run one way: server -> native-checks -> rules -> analysis.");
+const io = { regex: `^(node:.*|${builtinModules.join("|")})$`, message: "analysis/ and rules/ do no I/O." };
+const parser = { regex: "^(web-)?tree-sitter", message: "Only analysis/syntax sees a syntax tree." };
+const protocol = { regex: "^vscode-language", message: "Only server/lsp and client/ know LSP." };
+const editor = { regex: "^vscode$", message: "Only client/ runs inside the editor." };
+
+const layer = (files, ...patterns) => ({
+  files: [files],
+  ignores: TESTS,
+  rules: { "@typescript-eslint/no-restricted-imports": ["error", { patterns }] },
+});
+const belowRules = above("rules", "native-checks", "server", "client");
+
+export default defineConfig(
+  globalIgnores(["dist/", "rules/*/cases/"]),
+  js.configs.recommended,
+  tseslint.configs.strict,
+  { rules: { eqeqeq: "error" } },
+  {
+    files: ["**/*.ts"],
+    ignores: TESTS,
+    extends: [tseslint.configs.strictTypeChecked],
+    languageOptions: { parserOptions: { projectService: true, tsconfigRootDir: import.meta.dirname } },
+    rules: {
+      "@typescript-eslint/explicit-function-return-type": ["error", { allowExpressions: true }],
+      "@typescript-eslint/explicit-module-boundary-types": "error",
+      "@typescript-eslint/no-confusing-void-expression": ["error", { ignoreArrowShorthand: true }],
+      "@typescript-eslint/no-unnecessary-condition": [
+        "error",
+        { allowConstantLoopConditions: "only-allowed-literals" },
+      ],
+      "@typescript-eslint/restrict-template-expressions": ["error", { allowNumber: true }],
+    },
+  },
+  {
+    files: ["analysis/**", "rules/**"],
+    ignores: TESTS,
+    rules: { "no-restricted-globals": ["error", "process", "console", "fetch", "require"] },
+  },
+  layer("analysis/**", belowRules, io, parser, protocol, editor),
+  layer("analysis/syntax/**", belowRules, io, protocol, editor),
+  layer("rules/**", above("native-checks", "server", "client"), io, parser, protocol, editor),
+  layer("native-checks/**", above("server", "client"), parser, protocol, editor),
+  layer(
+    "server/workspace/**",
+    folders(["cli", "lsp", "client"], "The front ends use the workspace."),
+    parser,
+    protocol,
+    editor,
+  ),
+  layer("server/cli/**", above("client"), parser, protocol, editor),
+  layer("server/lsp/**", above("client"), parser, editor),
+  layer("client/**", parser, {
+    regex: "^(\\.\\./)+(analysis|rules|native-checks|server)/",
+    allowTypeImports: true,
+    message: "The client speaks LSP, and imports only the protocol's types.",
+  }),
+);

@@ -1,0 +1,46 @@
+import { mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { basename, join } from "node:path";
+import { type BuildOptions, build } from "esbuild";
+import { GRAMMAR_FILES, packagePath } from "../server/workspace/assets";
+
+const DIST = packagePath("dist");
+
+const BUNDLES: Readonly<Record<string, BuildOptions>> = {
+  "fencelint.js": { entryPoints: ["server/cli/main.ts"] },
+  "extension.js": { entryPoints: ["client/extension.ts"], external: ["vscode"] },
+};
+
+/** Written under another name first, so that a running command or a second build never sees half a file. */
+function emit(name: string, contents: Uint8Array): void {
+  const draft = join(DIST, `.${name}.${process.pid}`);
+  writeFileSync(draft, contents, { mode: name === "fencelint.js" ? 0o755 : 0o644 });
+  renameSync(draft, join(DIST, name));
+}
+
+async function bundle(name: string, options: BuildOptions): Promise<void> {
+  const { outputFiles } = await build({
+    ...options,
+    absWorkingDir: packagePath(),
+    outfile: join(DIST, name),
+    bundle: true,
+    write: false,
+    platform: "node",
+    target: "node20",
+    format: "cjs",
+    // The UMD build of jsonc-parser hides its imports from bundlers.
+    alias: { "jsonc-parser": "jsonc-parser/lib/esm/main.js" },
+    define: { "import.meta.url": "bundleUrl" },
+    banner: { js: '"use strict";const bundleUrl = require("node:url").pathToFileURL(__filename).href;' },
+    logLevel: "warning",
+  });
+  for (const file of outputFiles) emit(name, file.contents);
+}
+
+mkdirSync(DIST, { recursive: true });
+for (const file of Object.values(GRAMMAR_FILES)) emit(basename(file), readFileSync(packagePath("node_modules", file)));
+for (const [name, options] of Object.entries(BUNDLES)) {
+  bundle(name, options).catch((error: unknown) => {
+    console.error(`dist/${name} was not built: ${String(error).split("\n")[0] ?? ""}`);
+    process.exitCode = 1;
+  });
+}

@@ -1,0 +1,66 @@
+import type { Position } from "../../analysis/facts/lines";
+import type { Severity } from "../../rules/rule";
+
+/** A stretch of a file. `path` is absolute; positions start at 0 and count UTF-16 units, as in LSP. */
+export interface Place {
+  readonly path: string;
+  readonly start: Position;
+  readonly end: Position;
+}
+
+export interface Change extends Place {
+  readonly text: string;
+}
+
+/** Changes that do not overlap, in one file or several, against the text that was checked. */
+export interface Repair {
+  readonly kind: string;
+  readonly title: string;
+  readonly changes: readonly Change[];
+}
+
+/** What a baseline and SARIF know a finding by. It survives moved lines and reformatting. */
+export interface Identity {
+  readonly subject: string;
+  /** A hash of the flagged code without its spacing and comments. */
+  readonly code: string;
+}
+
+/** A finding as the user gets it: with the configured severity, and neither suppressed nor in the baseline. */
+export interface Problem {
+  readonly rule: string;
+  readonly severity: Severity;
+  readonly message: string;
+  readonly advice: string;
+  readonly place: Place;
+  readonly related: readonly { readonly place: Place; readonly message: string }[];
+  identity(): Identity;
+  /** The preferred fix comes first. Valid until a file changes. `Workspace.provenFixes` also tries them. */
+  fixes(): readonly Repair[];
+}
+
+/** A file, or a function in it, that was left out. `path` is absolute. */
+export interface Skipped {
+  readonly path: string;
+  readonly reason: string;
+}
+
+export interface Report {
+  /** How many source files were read. */
+  readonly files: number;
+  /** Ordered by file, position and rule. */
+  readonly problems: readonly Problem[];
+  readonly skipped: readonly Skipped[];
+  /** Findings that a suppression comment hides. */
+  readonly suppressed: number;
+  /** Findings that the baseline hides. */
+  readonly baselined: number;
+  /** Roots of other projects inside this one. Their files are no part of it: each needs its own `Workspace`. */
+  readonly nestedProjects: readonly string[];
+}
+
+/** A fault in fencelint.json, or in a file that it names. */
+export interface SetupError {
+  readonly place: Place;
+  readonly message: string;
+}
