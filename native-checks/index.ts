@@ -1,0 +1,8 @@
+/** What the front ends use: list fixtures, show both arms, run them, and cite recorded evidence. */
+export { generateArms } from "./arms";
+export { listFixtures, selectFixtures } from "./catalog";
+export { splitCommand } from "./command-line";
+export { describeEvidence, loadEvidence, readRecordings, recordResults } from "./evidence";
+/** `runFixtures(fixtures: readonly Fixture[], options: RunOptions): Promise<FixtureResult[]>` */
+export { runFixtures } from "./run";
+export type * from "./types";
