@@ -3,6 +3,6 @@ export { generateArms } from "./arms";
 export { listFixtures, selectFixtures } from "./catalog";
 export { splitCommand } from "./command-line";
 export { describeEvidence, loadEvidence, readRecordings, recordResults } from "./evidence";
-/** `runFixtures(fixtures: readonly Fixture[], options: RunOptions): Promise<FixtureResult[]>` */
 export { runFixtures } from "./run";
+export { requireProgram } from "./toolchain";
 export type * from "./types";

@@ -96,6 +96,8 @@ export interface Timeouts {
   readonly trial: number;
 }
 
+export type Environment = Readonly<Record<string, string | undefined>>;
+
 export interface RunOptions {
   readonly createChecker: CheckerFactory;
   /** Absent or empty: CUDA_PATH, CUDA_HOME, then PATH. */
@@ -110,7 +112,7 @@ export interface RunOptions {
   readonly cache?: string;
   readonly timeouts?: Partial<Timeouts>;
   /** Absent: this process's environment. */
-  readonly env?: Readonly<Record<string, string | undefined>>;
+  readonly env?: Environment;
   /** Aborting ends every process of the run. Fixtures that had not finished are `not-run`. */
   readonly signal?: AbortSignal;
   readonly onProgress?: (progress: Progress) => void;
