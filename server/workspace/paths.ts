@@ -11,9 +11,11 @@ export function isWithin(folder: string, path: string): boolean {
   return way !== ".." && !way.startsWith("../") && !isAbsolute(way);
 }
 
-/** The same for paths that are relative to a project's root, which is "". */
-export function isUnder(folder: string, path: string): boolean {
-  return folder === "" || path === folder || path.startsWith(`${folder}/`);
+/** The folders that hold a path relative to a project's root: "", "a" and "a/b" for "a/b/c". */
+export function foldersOf(path: string): string[] {
+  const folders = [""];
+  for (let end = path.indexOf("/"); end >= 0; end = path.indexOf("/", end + 1)) folders.push(path.slice(0, end));
+  return folders;
 }
 
 /** An absolute path, then each folder above it. */

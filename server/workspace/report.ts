@@ -21,8 +21,10 @@ export interface Repair {
 
 /** What a baseline and SARIF know a finding by. It survives moved lines and reformatting. */
 export interface Identity {
+  /** Relative to the project's root. */
+  readonly file: string;
   readonly subject: string;
-  /** A hash of the flagged code without its spacing and comments. */
+  /** The start of the flagged code, without its spacing and comments. */
   readonly code: string;
 }
 
@@ -37,6 +39,10 @@ export interface Problem {
   identity(): Identity;
   /** The preferred fix comes first. Valid until a file changes. `Workspace.provenFixes` also tries them. */
   fixes(): readonly Repair[];
+}
+
+export function isFailure(problem: Problem): boolean {
+  return problem.severity !== "note";
 }
 
 /** A file, or a function in it, that was left out. `path` is absolute. */

@@ -5,7 +5,7 @@ import type { Finding, Fix } from "../../rules/rule";
 import { loadGrammar } from "./assets";
 import { ProjectFiles } from "./project-files";
 import type { Change, Problem, Repair, Report, SetupError } from "./report";
-import { Review } from "./review";
+import { Review, fixesOf } from "./review";
 import { DEFAULT_SETUP, type Setup, loadSetup } from "./setup";
 import { suppressionEdit } from "./suppressions";
 
@@ -101,9 +101,10 @@ export class Workspace {
    */
   *steps(request: Request = {}): Generator<readonly Problem[], Report> {
     yield* this.files.update();
-    const keys = (paths?: readonly string[]): string[] | undefined => paths?.map((path) => this.files.key(path));
+    const keys = (paths?: readonly string[]): Set<string> | undefined =>
+      paths && new Set(paths.map((path) => this.files.key(path)));
     const review = new Review(this.files, this.setup, this.origins, request.rules, keys(request.paths));
-    const steps = this.checker.steps({ rules: review.rules, first: new Set(keys(request.first)) });
+    const steps = this.checker.steps({ rules: review.rules, first: keys(request.first) });
     for (;;) {
       const step = steps.next();
       if (step.done) return review.report(step.value);
@@ -122,7 +123,7 @@ export class Workspace {
   *provenEdits(problem: Problem): Generator<Fix> {
     const finding = this.origins.get(problem);
     if (!finding) return;
-    for (const fix of finding.fixes()) if (this.checker.repairs(finding, fix)) yield fix;
+    for (const fix of fixesOf(finding)) if (this.checker.repairs(finding, fix)) yield fix;
   }
 
   /** Adds a comment that suppresses a problem. Undefined for the note on an unused suppression. */

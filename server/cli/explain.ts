@@ -1,0 +1,14 @@
+import { ruleDoc } from "../workspace/assets";
+import { RULE_NAMES, RULE_SUMMARIES, unknownRule } from "../workspace/rule-names";
+import { UsageError } from "./terminal";
+
+export function explain(rule: string | undefined): void {
+  if (rule === undefined) {
+    const width = Math.max(...RULE_NAMES.map((name) => name.length));
+    process.stdout.write([...RULE_SUMMARIES].map(([name, summary]) => `${name.padEnd(width)}  ${summary}\n`).join(""));
+    return;
+  }
+  const page = ruleDoc(rule);
+  if (page === undefined) throw new UsageError(unknownRule(rule));
+  process.stdout.write(page);
+}

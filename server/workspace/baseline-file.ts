@@ -1,0 +1,33 @@
+import type { BaselineEntry } from "./baseline";
+import { type Parsed, readJsonFile } from "./json-file";
+import { compareText } from "./paths";
+
+const FIELDS = ["path", "rule", "subject", "code"];
+
+const SCHEMA = {
+  type: "object",
+  required: ["version", "findings"],
+  properties: {
+    version: { const: 1 },
+    findings: {
+      type: "array",
+      items: {
+        type: "object",
+        required: FIELDS,
+        properties: Object.fromEntries(FIELDS.map((field) => [field, { type: "string" }])),
+      },
+    },
+  },
+};
+
+export function readBaseline(path: string): Parsed<readonly BaselineEntry[]> {
+  const parsed = readJsonFile<{ findings: BaselineEntry[] }>(path, SCHEMA);
+  if ("errors" in parsed) return parsed;
+  return { value: parsed.value.findings.map((entry) => ({ ...entry, path: entry.path.replaceAll("\\", "/") })) };
+}
+
+/** One sorted line for each finding and no line numbers, so that a diff shows just what came and went. */
+export function formatBaseline(entries: readonly BaselineEntry[]): string {
+  const lines = entries.map((entry) => `\n    ${JSON.stringify(entry, FIELDS)}`).sort(compareText);
+  return `{\n  "version": 1,\n  "findings": [${lines.join(",")}\n  ]\n}\n`;
+}

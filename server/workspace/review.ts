@@ -1,0 +1,176 @@
+import { join } from "node:path";
+import { Lines } from "../../analysis/facts/lines";
+import type { Range, Skip } from "../../analysis/facts/span";
+import { isSource } from "../../analysis/file-kinds";
+import type { CheckResult } from "../../rules/checker-api";
+import type { Finding, Fix } from "../../rules/rule";
+import { essence } from "./comments";
+import { type Config, type Level, isOffEverywhere, levelOf } from "./config";
+import { isWanted } from "./discovery";
+import { compareText, foldersOf } from "./paths";
+import type { ProjectFiles } from "./project-files";
+import type { Place, Problem, Report, Skipped } from "./report";
+import { RULE_NAMES, UNUSED_SUPPRESSION, unknownRule } from "./rule-names";
+import type { Setup } from "./setup";
+import { SUPPRESSION_MARK, type Suppression, findSuppressions, hiddenBy } from "./suppressions";
+
+const CODE_LENGTH = 160;
+
+/** Turns one check's findings into what the user sees: scope, severities, suppressions, baseline and positions. */
+export class Review {
+  /** The rules that the checker has to run. */
+  readonly rules: readonly string[];
+  private readonly config: Config;
+  private readonly lines = new Map<string, Lines>();
+  private readonly suppressions: readonly Suppression[];
+
+  constructor(
+    private readonly files: ProjectFiles,
+    private readonly setup: Setup,
+    private readonly origins: WeakMap<Problem, Finding>,
+    private readonly chosenRules: readonly string[] | undefined,
+    private readonly chosenPaths: ReadonlySet<string> | undefined,
+  ) {
+    // Asking for a rule by name switches it on.
+    const levels = Object.entries(setup.config.rules).filter(
+      ([rule, level]) => level !== "off" || !chosenRules?.includes(rule),
+    );
+    this.config = { ...setup.config, rules: Object.fromEntries(levels) };
+    const all = !chosenRules || chosenRules.includes(UNUSED_SUPPRESSION);
+    this.rules = (all ? RULE_NAMES : chosenRules).filter(
+      (rule) => rule !== UNUSED_SUPPRESSION && !isOffEverywhere(this.config, rule),
+    );
+    this.suppressions = [...files.annotated].flatMap((file) => findSuppressions(file, files.text(file) ?? ""));
+  }
+
+  /** The problems among some of a check's findings. */
+  preview(findings: readonly Finding[]): readonly Problem[] {
+    if (findings.length === 0) return [];
+    const hidden = new Set(this.suppressions.flatMap((suppression) => hiddenBy(suppression, findings)));
+    return this.notInBaseline(this.problems(findings.filter((finding) => !hidden.has(finding))));
+  }
+
+  report({ findings, skipped }: CheckResult): Report {
+    const hiding = this.suppressions.map((suppression) => ({ suppression, hides: hiddenBy(suppression, findings) }));
+    const hidden = new Set(hiding.flatMap(({ hides }) => hides));
+    const unused = hiding.flatMap(({ suppression, hides }) =>
+      hides.length > 0 ? [] : this.unusedNote(suppression, skipped),
+    );
+    const visible = [...findings.filter((finding) => !hidden.has(finding)), ...unused].sort(
+      (a, b) => compareText(a.at.file, b.at.file) || a.at.start - b.at.start || compareText(a.rule, b.rule),
+    );
+    const candidates = this.problems(visible);
+    const problems = this.notInBaseline(candidates);
+    return {
+      files: [...this.files.sources].filter((file) => this.covers(file)).length,
+      problems,
+      skipped: this.skipped(skipped),
+      suppressed: this.problems([...hidden]).length,
+      baselined: candidates.length - problems.length,
+      nestedProjects: this.files
+        .nestedProjects()
+        .filter((folder) => this.covers(folder))
+        .map((folder) => this.absolute(folder)),
+    };
+  }
+
+  private isChosen(file: string): boolean {
+    const chosen = this.chosenPaths;
+    return !chosen || chosen.has("") || chosen.has(file) || foldersOf(file).some((folder) => chosen.has(folder));
+  }
+
+  private covers(file: string): boolean {
+    return this.isChosen(file) && this.config.included.has(file);
+  }
+
+  private notInBaseline(problems: readonly Problem[]): readonly Problem[] {
+    return this.setup.baseline?.newAmong(problems) ?? problems;
+  }
+
+  /** A comment is only known to be unused if its rule ran, on the whole of its file. */
+  private unusedNote({ rule, at }: Suppression, skipped: readonly Skip[]): Finding[] {
+    const note = (message: string, advice: string): Finding[] => [
+      { rule: UNUSED_SUPPRESSION, severity: "note", message, advice, at, related: [], subject: rule, fixes: () => [] },
+    ];
+    const form = `Write it as "${SUPPRESSION_MARK} RULE: reason".`;
+    if (rule === "") return note("This suppression names no rule, so it hides nothing.", form);
+    if (!RULE_NAMES.includes(rule)) return note(unknownRule(rule), form);
+    if (!this.rules.includes(rule) || levelOf(this.config, rule, at.file) === "off") return [];
+    if (skipped.some(({ file }) => file === at.file)) return [];
+    return note(
+      `This suppression of ${rule} hides no finding.`,
+      "Remove it, or move it to the finding's line or the line above.",
+    );
+  }
+
+  private level({ rule, severity, at }: Finding): Level {
+    if (!this.covers(at.file) || this.chosenRules?.includes(rule) === false) return "off";
+    const level = levelOf(this.config, rule, at.file) ?? severity;
+    // A rule's note marks a gap in its evidence, which no setting closes.
+    return severity === "note" && level !== "off" && rule !== UNUSED_SUPPRESSION ? "note" : level;
+  }
+
+  private problems(findings: readonly Finding[]): Problem[] {
+    return findings.flatMap((finding) => {
+      const severity = this.level(finding);
+      if (severity === "off") return [];
+      const { rule, message, advice, subject, at } = finding;
+      const code = this.files.text(at.file)?.slice(at.start, at.end) ?? "";
+      const problem: Problem = {
+        rule,
+        severity,
+        message,
+        advice,
+        place: this.place(at),
+        related: finding.related.map((related) => ({ place: this.place(related.at), message: related.message })),
+        identity: () => ({ file: at.file, subject, code: essence(code).slice(0, CODE_LENGTH) }),
+        fixes: () =>
+          fixesOf(finding).map(({ kind, title, edits }) => ({
+            kind,
+            title,
+            changes: edits.map((edit) => ({ ...this.place(edit), text: edit.text })),
+          })),
+      };
+      if (rule !== UNUSED_SUPPRESSION) this.origins.set(problem, finding);
+      return [problem];
+    });
+  }
+
+  private skipped(byChecker: readonly Skip[]): Skipped[] {
+    const all = [...this.files.skipped(), ...byChecker].filter(({ file }) => this.isChosen(file));
+    for (const file of this.chosenPaths ?? []) {
+      const reason = this.whyLeftOut(file);
+      if (reason !== undefined) all.push({ file, reason });
+    }
+    return all
+      .sort((a, b) => compareText(a.file, b.file) || compareText(a.reason, b.reason))
+      .map(({ file, reason }) => ({ path: this.absolute(file), reason }));
+  }
+
+  /** Silence about a path that the user asked for would read as "no findings". */
+  private whyLeftOut(path: string): string | undefined {
+    if (path === "") return undefined;
+    if (this.config.excluded.has(path)) return "excluded by fencelint.json";
+    if (isSource(path) && !this.config.included.has(path)) return "not included by fencelint.json";
+    return isWanted(path) || this.files.kindOf(path) === "folder" ? undefined : "not a C, C++, CUDA or HIP file";
+  }
+
+  private place({ file, start, end }: Range): Place {
+    const lines = this.lines.get(file) ?? new Lines(this.files.text(file) ?? "");
+    this.lines.set(file, lines);
+    return { path: this.absolute(file), start: lines.position(start), end: lines.position(end) };
+  }
+
+  private absolute(file: string): string {
+    return join(this.files.root, file);
+  }
+}
+
+/** A fix that cannot be worked out is absent. It must not cost the user the finding. */
+export function fixesOf(finding: Finding): readonly Fix[] {
+  try {
+    return finding.fixes();
+  } catch {
+    return [];
+  }
+}
