@@ -51,3 +51,10 @@ export function selectFixtures(fixtures: readonly Fixture[], names: readonly str
   }
   return fixtures.filter((fixture) => names.length === 0 || names.some((name) => matches(fixture, name)));
 }
+
+/** Completes "It needs ...". */
+export function describeNeeds({ gpus, needs }: Pick<Fixture, "gpus" | "needs">): string {
+  if (gpus === 0) return "only a C++ compiler";
+  const devices = gpus === 1 ? "a GPU" : `${gpus} GPUs`;
+  return needs.length > 0 ? `${devices} with ${needs.join(" and ")}` : devices;
+}

@@ -1,6 +1,6 @@
 /** What the front ends use: list fixtures, show both arms, run them, and cite recorded evidence. */
 export { generateArms } from "./arms";
-export { listFixtures, selectFixtures } from "./catalog";
+export { describeNeeds, listFixtures, selectFixtures } from "./catalog";
 export { splitCommand } from "./command-line";
 export { describeEvidence, loadEvidence, readRecordings, recordResults } from "./evidence";
 export { runFixtures } from "./run";
