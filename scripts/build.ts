@@ -2,6 +2,7 @@ import { mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { type BuildOptions, build } from "esbuild";
 import { GRAMMAR_FILES, packagePath } from "../server/workspace/assets";
+import { notices } from "./notices";
 
 const DIST = packagePath("dist");
 
@@ -11,19 +12,21 @@ const BUNDLES: Readonly<Record<string, BuildOptions>> = {
 };
 
 /** Written under another name first, so that a running command or a second build never sees half a file. */
-function emit(name: string, contents: Uint8Array): void {
+function emit(name: string, contents: Uint8Array | string): void {
   const draft = join(DIST, `.${name}.${process.pid}`);
   writeFileSync(draft, contents, { mode: name === "fencelint.js" ? 0o755 : 0o644 });
   renameSync(draft, join(DIST, name));
 }
 
-async function bundle(name: string, options: BuildOptions): Promise<void> {
-  const { outputFiles } = await build({
+/** Returns the files that went in. */
+async function bundle(name: string, options: BuildOptions): Promise<string[]> {
+  const { outputFiles, metafile } = await build({
     ...options,
     absWorkingDir: packagePath(),
     outfile: join(DIST, name),
     bundle: true,
     write: false,
+    metafile: true,
     platform: "node",
     target: "node20",
     format: "cjs",
@@ -34,13 +37,23 @@ async function bundle(name: string, options: BuildOptions): Promise<void> {
     logLevel: "warning",
   });
   for (const file of outputFiles) emit(name, file.contents);
+  return Object.keys(metafile.inputs);
 }
 
-mkdirSync(DIST, { recursive: true });
-for (const file of Object.values(GRAMMAR_FILES)) emit(basename(file), readFileSync(packagePath("node_modules", file)));
-for (const [name, options] of Object.entries(BUNDLES)) {
-  bundle(name, options).catch((error: unknown) => {
-    console.error(`dist/${name} was not built: ${String(error).split("\n")[0] ?? ""}`);
-    process.exitCode = 1;
-  });
+/** A bundle that fails does not hold up the others. */
+async function buildAll(): Promise<void> {
+  mkdirSync(DIST, { recursive: true });
+  const inputs = Object.values(GRAMMAR_FILES).map((file) => `node_modules/${file}`);
+  for (const file of inputs) emit(basename(file), readFileSync(packagePath(file)));
+  for (const [name, options] of Object.entries(BUNDLES)) {
+    try {
+      inputs.push(...(await bundle(name, options)));
+    } catch (error) {
+      console.error(`dist/${name} was not built: ${String(error).split("\n")[0] ?? ""}`);
+      process.exitCode = 1;
+    }
+  }
+  emit("THIRD-PARTY-NOTICES.txt", notices(inputs));
 }
+
+void buildAll();
