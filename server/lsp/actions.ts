@@ -1,0 +1,146 @@
+import { readFileSync } from "node:fs";
+import { isDeepStrictEqual } from "node:util";
+import {
+  type CancellationToken,
+  type CodeAction,
+  CodeActionKind,
+  type CodeActionParams,
+  type Command,
+  LSPErrorCodes,
+  type Range,
+  ResponseError,
+  type TextEdit,
+  type WorkspaceEdit,
+} from "vscode-languageserver/node";
+import type { Change } from "../workspace/report";
+import { rangeOf } from "./documents";
+import type { Fixtures } from "./fixtures";
+import type { Project } from "./project";
+import type { ExtensionCommand } from "./protocol";
+import type { Found, Session } from "./session";
+
+export const APPLY_EDIT = "fencelint.server.applyEdit";
+export const RUN_FIXTURES = "fencelint.server.runFixtures";
+const RUN_IN_EXTENSION: ExtensionCommand = "fencelint.runFixture";
+const REASON = "TODO say why this is safe";
+
+/** An edit, and the place at which it was offered. */
+export interface Offer {
+  readonly uri: string;
+  readonly range: Range;
+  readonly title: string;
+  readonly edit: WorkspaceEdit;
+}
+
+/** Quick fixes, suppression, and running a finding's fixtures. */
+export class Actions {
+  constructor(
+    private readonly session: Session,
+    private readonly fixtures: Fixtures,
+  ) {}
+
+  async list(params: CodeActionParams, token: CancellationToken): Promise<(CodeAction | Command)[]> {
+    const { textDocument, range, context } = params;
+    if (context.only?.some((kind) => kind === CodeActionKind.QuickFix || kind === "") === false) return [];
+    const actions = await this.session.withProblems(textDocument.uri, range, token, (found) => [
+      ...found.flatMap((one) => this.editActions(one)),
+      ...this.fixtureActions(found),
+    ]);
+    const { capabilities } = this.session.client;
+    if (capabilities.textDocument?.codeAction?.codeActionLiteralSupport || !capabilities.workspace?.applyEdit) {
+      return actions;
+    }
+    return actions.flatMap(({ command }) => command ?? []);
+  }
+
+  /** Applies an offer only if the same edit, for the same document versions, would be offered now. */
+  async apply(offer: Offer, token: CancellationToken): Promise<void> {
+    const fresh = await this.session.withProblems(offer.uri, offer.range, token, (found) =>
+      found.flatMap((one) => [...this.fixes(one), ...this.suppression(one)]),
+    );
+    if (!fresh.some(({ edit }) => isDeepStrictEqual(edit, offer.edit))) {
+      const message = "The code has changed since this fix was offered, so nothing was edited. Ask for it again.";
+      throw new ResponseError(LSPErrorCodes.RequestFailed, message);
+    }
+    const result = await this.session.client.connection.workspace.applyEdit({ label: offer.title, edit: offer.edit });
+    if (!result.applied) throw new Error(`The editor refused the edit: ${result.failureReason ?? offer.title}`);
+  }
+
+  private editActions(found: Found): CodeAction[] {
+    const diagnostics = [this.session.diagnostics.of(found.problem)];
+    const fixes = this.fixes(found);
+    return [...fixes, ...this.suppression(found)].map((offer) => ({
+      title: offer.title,
+      kind: CodeActionKind.QuickFix,
+      diagnostics,
+      isPreferred: offer === fixes[0],
+      ...(this.editsByCommand()
+        ? { command: { title: offer.title, command: APPLY_EDIT, arguments: [offer] } }
+        : { edit: offer.edit }),
+    }));
+  }
+
+  /** VS Code drops the versions from a code action's edit, and so would apply a stale one. Old clients take no edit. */
+  private editsByCommand(): boolean {
+    const { capabilities, options } = this.session.client;
+    const literals = capabilities.textDocument?.codeAction?.codeActionLiteralSupport;
+    return capabilities.workspace?.applyEdit === true && (options.extension === true || !literals);
+  }
+
+  private fixtureActions(found: readonly Found[]): CodeAction[] {
+    const command = this.session.client.options.extension ? RUN_IN_EXTENSION : RUN_FIXTURES;
+    const rules = new Set(found.map(({ problem }) => problem.rule));
+    return [...rules]
+      .filter((rule) => this.fixtures.ofRule(rule).length > 0)
+      .map((rule) => {
+        const title = `Run the fixtures of ${rule}`;
+        const problems = found.map(({ problem }) => problem).filter((problem) => problem.rule === rule);
+        const diagnostics = problems.map((problem) => this.session.diagnostics.of(problem));
+        return { title, kind: CodeActionKind.QuickFix, diagnostics, command: { title, command, arguments: [rule] } };
+      });
+  }
+
+  private fixes(found: Found): Offer[] {
+    return found.project.provenFixes(found.problem).flatMap(({ title, changes }) => this.offer(found, title, changes));
+  }
+
+  private suppression(found: Found): Offer[] {
+    const change = found.project.suppression(found.problem, REASON);
+    return change ? this.offer(found, `Suppress ${found.problem.rule} on this line`, [change]) : [];
+  }
+
+  private offer({ project, problem }: Found, title: string, changes: readonly Change[]): Offer[] {
+    const { documents, client } = this.session;
+    const files = new Map<string, TextEdit[]>();
+    for (const change of changes) {
+      files.set(change.path, [...(files.get(change.path) ?? []), { range: rangeOf(change), newText: change.text }]);
+    }
+    const unsafe = [...files.keys()].filter((path) => !project.isOpen(path) && !opensAsChecked(project, path));
+    if (unsafe.length > 0) {
+      // In case the cause is a change that the client did not report.
+      project.changedOnDisk(unsafe);
+      return [];
+    }
+    const edit: WorkspaceEdit = client.capabilities.workspace?.workspaceEdit?.documentChanges
+      ? {
+          documentChanges: [...files].map(([path, edits]) => ({
+            textDocument: { uri: documents.uri(path), version: documents.version(path) ?? null },
+            edits,
+          })),
+        }
+      : { changes: Object.fromEntries([...files].map(([path, edits]) => [documents.uri(path), edits])) };
+    return [{ ...documents.location(problem.place), title, edit }];
+  }
+}
+
+/**
+ * A closed file has no version, so its bytes are compared instead. One that is not UTF-8 fails too: the editor might
+ * decode it differently, and then misplace the edit or damage the rest when it saves.
+ */
+function opensAsChecked(project: Project, path: string): boolean {
+  try {
+    return new TextDecoder("utf-8", { fatal: true }).decode(readFileSync(path)) === project.checkedText(path);
+  } catch {
+    return false;
+  }
+}

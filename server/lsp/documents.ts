@@ -1,0 +1,86 @@
+/** The open documents, and the one place where URIs and paths are converted. */
+import { randomUUID } from "node:crypto";
+import { resolve, sep } from "node:path";
+import type { Location, Range, TextDocumentItem } from "vscode-languageserver/node";
+import { TextDocument } from "vscode-languageserver-textdocument";
+import { URI } from "vscode-uri";
+import type { Place } from "../workspace/report";
+
+/** The analysis tells languages apart by a file's name, which a new, unsaved document does not have. */
+const EXTENSIONS: ReadonlyMap<string, string> = new Map([
+  ["c", ".c"],
+  ["cpp", ".cpp"],
+  ["cuda", ".cu"],
+  ["cuda-cpp", ".cu"],
+  ["hip", ".hip"],
+]);
+
+/** One path for all spellings of a file's URI: escapes decoded, the drive letter in lower case. */
+export function pathOf(uri: string): string | undefined {
+  const parsed = URI.parse(uri);
+  return parsed.scheme === "file" ? resolve(parsed.fsPath) : undefined;
+}
+
+export function fileUri(path: string): string {
+  return URI.file(path).toString();
+}
+
+export function rangeOf({ start, end }: Place): Range {
+  return { start: { line: start.line, character: start.column }, end: { line: end.line, character: end.column } };
+}
+
+export interface OpenDocument {
+  /** For a document that is no file, a made-up path in a folder of its own. */
+  readonly path: string;
+  readonly content: TextDocument;
+}
+
+export class Documents {
+  private readonly byUri = new Map<string, OpenDocument>();
+  private readonly byPath = new Map<string, OpenDocument>();
+
+  /** Undefined for a document that is neither a file nor in a language that the analysis reads. */
+  open({ uri, languageId, version, text }: TextDocumentItem): OpenDocument | undefined {
+    const extension = EXTENSIONS.get(languageId);
+    const path = pathOf(uri) ?? (extension && resolve(sep, randomUUID(), `untitled${extension}`));
+    if (!path) return undefined;
+    const document = { path, content: TextDocument.create(uri, languageId, version, text) };
+    this.byUri.set(uri, document);
+    this.byPath.set(path, document);
+    return document;
+  }
+
+  close(document: OpenDocument): void {
+    this.byUri.delete(document.content.uri);
+    this.byPath.delete(document.path);
+  }
+
+  get(uri: string): OpenDocument | undefined {
+    return this.byUri.get(uri) ?? this.at(pathOf(uri) ?? "");
+  }
+
+  at(path: string): OpenDocument | undefined {
+    return this.byPath.get(path);
+  }
+
+  all(): Iterable<OpenDocument> {
+    return this.byPath.values();
+  }
+
+  path(uri: string): string | undefined {
+    return this.byUri.get(uri)?.path ?? pathOf(uri);
+  }
+
+  /** An open file keeps the client's own spelling, because not every client normalises what it is sent. */
+  uri(path: string): string {
+    return this.at(path)?.content.uri ?? fileUri(path);
+  }
+
+  version(path: string): number | undefined {
+    return this.at(path)?.content.version;
+  }
+
+  location(place: Place): Location {
+    return { uri: this.uri(place.path), range: rangeOf(place) };
+  }
+}

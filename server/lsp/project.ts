@@ -1,0 +1,174 @@
+import type { Problem, Repair, Report, SetupError } from "../workspace/report";
+import { Workspace } from "../workspace/workspace";
+import { messageOf } from "./client";
+
+/** Where a project is. `lone` is its only file, if that lies outside every folder and project. */
+export interface Site {
+  readonly root: string;
+  readonly lone?: string;
+}
+
+export interface ProjectEvents {
+  /** The project has something to check, or no longer has. */
+  changed(): void;
+  failed(what: string, error: unknown): void;
+}
+
+const NOTHING: Report = { files: 0, problems: [], skipped: [], suppressed: 0, baselined: 0, nestedProjects: [] };
+
+/** One workspace and the state of its check, which the scheduler advances and any change starts again. */
+export class Project {
+  /** Undefined until the first check ends. */
+  report?: Report;
+  /** What the first check has found so far. */
+  private readonly early = new Map<string, Problem>();
+  /** When the user last opened or edited one of its files. */
+  touched = 0;
+
+  private workspace?: Workspace;
+  private readonly overlays = new Map<string, string>();
+  private run?: Generator<readonly Problem[], Report>;
+  private dirty = true;
+  private reading = 0;
+  private queue: Promise<void> = Promise.resolve();
+  private readonly proven = new WeakMap<Problem, readonly Repair[]>();
+
+  constructor(
+    readonly site: Site,
+    private readonly events: ProjectEvents,
+  ) {
+    this.reload();
+  }
+
+  /** The report matches the files and the unsaved text. */
+  get current(): boolean {
+    return !this.dirty && this.reading === 0;
+  }
+
+  get runnable(): boolean {
+    return this.dirty && this.reading === 0;
+  }
+
+  problems(): readonly Problem[] {
+    return this.report?.problems ?? [...this.early.values()];
+  }
+
+  setupErrors(): readonly SetupError[] {
+    return this.workspace?.setupErrors() ?? [];
+  }
+
+  isOpen(path: string): boolean {
+    return this.overlays.has(path);
+  }
+
+  setText(path: string, text: string): void {
+    this.overlays.set(path, text);
+    this.workspace?.setOverlay(path, text);
+    for (const [key, problem] of this.early) if (problem.place.path === path) this.early.delete(key);
+    this.touched = performance.now();
+    this.restart();
+  }
+
+  close(path: string): void {
+    this.overlays.delete(path);
+    this.workspace?.closeOverlay(path);
+    this.restart();
+  }
+
+  changedOnDisk(paths: readonly string[]): void {
+    this.read(async () => (await this.workspace?.changedOnDisk(paths)) ?? false);
+  }
+
+  reload(): void {
+    this.read(async () => {
+      if (this.workspace) await this.workspace.reload();
+      else await this.open();
+      return true;
+    });
+  }
+
+  /** Takes steps until `deadline`, and at least one. True if there are new results to publish. */
+  advance(deadline: number): boolean {
+    const known = this.early.size;
+    try {
+      if (!this.workspace) return this.finish(this.report ?? NOTHING);
+      this.run ??= this.workspace.steps({ first: [...this.overlays.keys()] });
+      do {
+        const step = this.run.next();
+        if (step.done) return this.finish(step.value);
+        if (!this.report) for (const problem of step.value) this.early.set(placeKey(problem), problem);
+      } while (performance.now() < deadline);
+    } catch (error) {
+      return this.fail(error);
+    }
+    return this.early.size > known;
+  }
+
+  /** Only while the project is `current`: trying a fix changes the texts under a running check. */
+  provenFixes(problem: Problem): readonly Repair[] {
+    let fixes = this.proven.get(problem);
+    try {
+      fixes ??= this.workspace?.provenFixes(problem) ?? [];
+    } catch (error) {
+      this.events.failed(`No fix for ${problem.rule} in ${problem.place.path}`, error);
+    }
+    this.proven.set(problem, fixes ?? []);
+    return fixes ?? [];
+  }
+
+  suppression(problem: Problem, reason: string): ReturnType<Workspace["suppression"]> {
+    return this.workspace?.suppression(problem, reason);
+  }
+
+  checkedText(path: string): string | undefined {
+    return this.workspace?.text(path);
+  }
+
+  private async open(): Promise<void> {
+    const { root, lone } = this.site;
+    this.workspace = await Workspace.open(root, lone === undefined ? {} : { only: [lone] });
+    for (const [path, text] of this.overlays) this.workspace.setOverlay(path, text);
+  }
+
+  /** Runs one `task` at a time, with the check paused. The task says whether it changed anything. */
+  private read(task: () => Promise<boolean>): void {
+    this.reading++;
+    this.queue = this.queue.then(async () => {
+      try {
+        if (await task()) this.restart();
+      } catch (error) {
+        this.fail(error);
+        this.restart();
+      }
+      this.reading--;
+      this.events.changed();
+    });
+  }
+
+  private restart(): void {
+    this.run = undefined;
+    this.dirty = true;
+    this.events.changed();
+  }
+
+  private finish(report: Report): true {
+    this.report = report;
+    this.early.clear();
+    this.run = undefined;
+    this.dirty = false;
+    return true;
+  }
+
+  /** Old findings would be at the wrong places, so they go. The next change tries again. */
+  private fail(error: unknown): true {
+    const path = this.site.lone ?? this.site.root;
+    this.events.failed(`The check of ${path} failed`, error);
+    const skipped = [{ path, reason: `the check failed: ${messageOf(error)}` }];
+    return this.finish({ ...NOTHING, skipped, nestedProjects: this.report?.nestedProjects ?? [] });
+  }
+}
+
+/** A check that starts again yields the same problems again. */
+function placeKey({ rule, place }: Problem): string {
+  return `${rule}:${place.start.line}:${place.start.column}:${place.path}`;
+}

@@ -1,0 +1,103 @@
+import { basename, dirname } from "node:path";
+import { isWithin } from "../workspace/paths";
+import { CONFIG_FILE, findProjectRoot } from "../workspace/roots";
+import type { Documents, OpenDocument } from "./documents";
+import { Project, type ProjectEvents, type Site } from "./project";
+
+/**
+ * Decides which projects exist and which one a file belongs to. The roots are those that the command line would
+ * choose, so the two agree; projects share nothing.
+ */
+export class Projects {
+  private folders: readonly string[] = [];
+  private projects = new Map<string, Project>();
+  private owners = new Map<string, Project>();
+
+  constructor(
+    private readonly documents: Documents,
+    private readonly events: ProjectEvents & { arranged(): void },
+  ) {}
+
+  all(): Project[] {
+    return [...this.projects.values()];
+  }
+
+  changeFolders(added: readonly string[], removed: readonly string[]): void {
+    const kept = this.folders.filter((folder) => !removed.includes(folder));
+    // Longest first, so that the first folder that holds a file is the innermost.
+    this.folders = [...kept, ...added].sort((a, b) => b.length - a.length);
+    this.arrange();
+  }
+
+  inFolders(path: string): boolean {
+    return this.folderOf(path) !== undefined;
+  }
+
+  ownerOf(path: string): Project | undefined {
+    return this.owners.get(path) ?? this.projects.get(keyOf(this.siteOf(path)));
+  }
+
+  /** A project may reach above the opened folders. That part is context, and is shown only where it is open. */
+  shows(project: Project, path: string): boolean {
+    if (project.isOpen(path)) return true;
+    const folder = this.folderOf(path);
+    const { root } = project.site;
+    return folder !== undefined && (isWithin(folder, root) || findProjectRoot(folder) === root);
+  }
+
+  edited({ path, content }: OpenDocument): void {
+    this.owners.get(path)?.setText(path, content.getText());
+  }
+
+  changedOnDisk(paths: readonly string[]): void {
+    for (const project of this.projects.values()) {
+      if (project.site.lone === undefined) project.changedOnDisk(paths);
+    }
+    if (paths.some((path) => [CONFIG_FILE, ".git"].includes(basename(path)))) this.arrange();
+  }
+
+  reload(): void {
+    for (const project of this.projects.values()) project.reload();
+    this.arrange();
+  }
+
+  /** Creates and drops projects to match the folders, the projects nested in them and the open documents. */
+  arrange(): void {
+    const projects = new Map<string, Project>();
+    const keep = (site: Site): Project => {
+      const key = keyOf(site);
+      const project = projects.get(key) ?? this.projects.get(key) ?? new Project(site, this.events);
+      projects.set(key, project);
+      return project;
+    };
+    for (const folder of this.folders) keep({ root: findProjectRoot(folder) ?? folder });
+    for (const project of projects.values()) {
+      for (const root of project.report?.nestedProjects ?? []) if (this.inFolders(root)) keep({ root });
+    }
+
+    const owners = new Map<string, Project>();
+    for (const { path, content } of this.documents.all()) {
+      const owner = keep(this.siteOf(path));
+      owners.set(path, owner);
+      if (!owner.isOpen(path)) owner.setText(path, content.getText());
+    }
+    for (const [path, owner] of this.owners) if (owners.get(path) !== owner) owner.close(path);
+
+    this.projects = projects;
+    this.owners = owners;
+    this.events.arranged();
+  }
+
+  private folderOf(path: string): string | undefined {
+    return this.folders.find((folder) => isWithin(folder, path));
+  }
+
+  private siteOf(path: string): Site {
+    const root = findProjectRoot(dirname(path)) ?? this.folderOf(path);
+    return root === undefined ? { root: dirname(path), lone: path } : { root };
+  }
+}
+
+function keyOf({ root, lone }: Site): string {
+  return lone ?? root;
+}

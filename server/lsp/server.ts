@@ -1,0 +1,99 @@
+import {
+  type CancellationToken,
+  CodeActionKind,
+  type Connection,
+  ErrorCodes,
+  type ExecuteCommandParams,
+  PositionEncodingKind,
+  ResponseError,
+  type ServerCapabilities,
+  TextDocumentSyncKind,
+  createConnection,
+} from "vscode-languageserver/node";
+import { productVersion } from "../workspace/assets";
+import { APPLY_EDIT, Actions, type Offer, RUN_FIXTURES } from "./actions";
+import { Client } from "./client";
+import { Fixtures } from "./fixtures";
+import { hover } from "./hover";
+import type { Status } from "./protocol";
+import { rulePages } from "./rule-pages";
+import { Session } from "./session";
+import { followFiles, followFolders, initialFolders } from "./sync";
+
+const CHECK_WORKSPACE = "fencelint.server.checkWorkspace";
+
+/** Speaks LSP on standard input and output. The process ends when the client says so, closes the pipe or dies. */
+export function startServer(): void {
+  const { client, fixtures } = serve(createConnection(process.stdin, process.stdout));
+  process.on("uncaughtException", (error) => client.logFailure("Unexpected failure", error));
+  process.on("exit", () => fixtures.abortAll());
+  process.stdout.on("error", () => process.exit(1));
+  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => process.exit(1));
+}
+
+export function serve(connection: Connection): { readonly client: Client; readonly fixtures: Fixtures } {
+  const client = new Client(connection);
+  const session = new Session(client);
+  const fixtures = new Fixtures(client);
+  let folders: readonly string[] = [];
+
+  connection.onInitialize((params) => {
+    client.initialize(params);
+    folders = initialFolders(params);
+    return { capabilities: capabilities(client), serverInfo: { name: "fencelint", version: productVersion() } };
+  });
+  connection.onInitialized(() => followFolders(session, folders));
+  connection.onShutdown(() => {
+    client.shutDown();
+    fixtures.abortAll();
+  });
+  followFiles(session);
+  answerRequests(session, fixtures);
+  connection.listen();
+  return { client, fixtures };
+}
+
+function capabilities({ options, capabilities: { textDocument } }: Client): ServerCapabilities {
+  return {
+    positionEncoding: PositionEncodingKind.UTF16,
+    textDocumentSync: { openClose: true, change: TextDocumentSyncKind.Incremental, save: true },
+    hoverProvider: true,
+    codeActionProvider: textDocument?.codeAction?.codeActionLiteralSupport
+      ? { codeActionKinds: [CodeActionKind.QuickFix] }
+      : true,
+    // VS Code would register the other two as commands of its own, which pass by the extension's check of trust.
+    executeCommandProvider: {
+      commands: options.extension ? [APPLY_EDIT] : [APPLY_EDIT, RUN_FIXTURES, CHECK_WORKSPACE],
+    },
+    workspace: { workspaceFolders: { supported: true, changeNotifications: true } },
+  };
+}
+
+function answerRequests(session: Session, fixtures: Fixtures): void {
+  const { client } = session;
+  const actions = new Actions(session, fixtures);
+
+  const check = (reload: boolean, token: CancellationToken): Promise<Status> => {
+    if (reload) session.projects.reload();
+    return session.settled(token);
+  };
+  const execute = (params: ExecuteCommandParams, token: CancellationToken): Promise<unknown> => {
+    const args: readonly unknown[] = params.arguments ?? [];
+    if (params.command === APPLY_EDIT && args[0]) return actions.apply(args[0] as Offer, token);
+    if (params.command === RUN_FIXTURES) return fixtures.runWithMessages(args.map(String), token);
+    if (params.command === CHECK_WORKSPACE) return check(true, token);
+    throw new ResponseError(ErrorCodes.InvalidParams, `unknown command, or no argument for it: ${params.command}`);
+  };
+
+  client.connection.onHover(client.guard((params, token) => hover(session, fixtures, params, token)));
+  client.connection.onCodeAction(client.guard((params, token) => actions.list(params, token)));
+  client.connection.onExecuteCommand(client.guard(execute));
+  client.answer("fencelint/check", ({ reload }, token) => check(reload === true, token));
+  client.answer("fencelint/rules", ({ id }) => rulePages(id));
+  client.answer("fencelint/fixtures", ({ names }) => fixtures.select(names));
+  client.answer("fencelint/fixtureArms", async ({ id }) => {
+    const { hazard, fixed } = await fixtures.arms(id);
+    return { hazard: hazard.source, fixed: fixed.source };
+  });
+  client.answer("fencelint/runFixtures", ({ names, tools }, token) => fixtures.runForView(names, tools ?? {}, token));
+}

@@ -1,0 +1,91 @@
+import { type CancellationToken, LSPErrorCodes, type Range, ResponseError } from "vscode-languageserver/node";
+import type { Problem } from "../workspace/report";
+import { Activity } from "./activity";
+import { type Client, unlessCancelled } from "./client";
+import { Diagnostics } from "./diagnostics";
+import { Documents, rangeOf } from "./documents";
+import type { Project } from "./project";
+import { Projects } from "./projects";
+import type { Status } from "./protocol";
+import { Scheduler } from "./scheduler";
+import { Watchers } from "./watchers";
+
+export interface Found {
+  readonly project: Project;
+  readonly problem: Problem;
+}
+
+/** The server's state for one client, and the loop that keeps the client's diagnostics up to date. */
+export class Session {
+  readonly documents = new Documents();
+  readonly projects: Projects;
+  readonly diagnostics: Diagnostics;
+  readonly watchers: Watchers;
+  private readonly activity: Activity;
+  private readonly scheduler: Scheduler;
+  private readonly nested = new WeakMap<Project, string>();
+
+  constructor(readonly client: Client) {
+    this.projects = new Projects(this.documents, {
+      changed: () => this.scheduler.wake(),
+      failed: (what, error) => client.logFailure(what, error),
+      arranged: () => this.arranged(),
+    });
+    this.diagnostics = new Diagnostics(client, this.documents, this.projects);
+    this.watchers = new Watchers(client);
+    this.activity = new Activity(client, this.documents, this.projects);
+    this.scheduler = new Scheduler({
+      projects: () => (client.running ? this.projects.all() : []),
+      progressed: (project) => this.progressed(project),
+      busy: () => this.activity.busy(),
+      idle: () => this.activity.idle(),
+    });
+  }
+
+  async settled(token: CancellationToken): Promise<Status> {
+    const allCurrent = (): boolean => this.projects.all().every(({ current }) => current);
+    await unlessCancelled(this.scheduler.when(allCurrent), token);
+    return this.activity.status();
+  }
+
+  /**
+   * Calls `use` with the problems that touch a range, at a moment when their project is current. Fails with
+   * ContentModified if the document changes first, because the range then means something else.
+   */
+  async withProblems<T>(uri: string, range: Range, token: CancellationToken, use: (found: Found[]) => T): Promise<T> {
+    const path = this.documents.path(uri);
+    if (path === undefined) return use([]);
+    const version = this.documents.version(path);
+    const modified = (): boolean => this.documents.version(path) !== version;
+    const ready = (): boolean => modified() || this.projects.ownerOf(path)?.current !== false;
+    do await unlessCancelled(this.scheduler.when(ready), token);
+    while (!ready());
+    if (modified()) throw new ResponseError(LSPErrorCodes.ContentModified, "the document has changed");
+
+    const project = this.projects.ownerOf(path);
+    if (!project) return use([]);
+    const here = project.problems().filter(({ place }) => place.path === path && touch(rangeOf(place), range));
+    return use(here.map((problem) => ({ project, problem })));
+  }
+
+  private progressed(project: Project): void {
+    this.diagnostics.publish(project);
+    const nested = project.report?.nestedProjects.join("\0") ?? "";
+    if (nested === (this.nested.get(project) ?? "")) return;
+    this.nested.set(project, nested);
+    this.projects.arrange();
+  }
+
+  private arranged(): void {
+    this.diagnostics.prune();
+    const roots = this.projects.all().flatMap(({ site }) => (site.lone === undefined ? [site.root] : []));
+    this.watchers.watchOutside(roots.filter((root) => !this.projects.inFolders(root)));
+    this.scheduler.wake();
+  }
+}
+
+function touch(a: Range, b: Range): boolean {
+  const startsBy = ({ start }: Range, { end }: Range): boolean =>
+    start.line < end.line || (start.line === end.line && start.character <= end.character);
+  return startsBy(a, b) && startsBy(b, a);
+}
