@@ -1,6 +1,6 @@
 /** Starts programs without a shell, bounds their output, and ends them with everything that they started. */
-import { spawn, spawnSync, type ChildProcessWithoutNullStreams } from "node:child_process";
-import { stripVTControlCharacters } from "node:util";
+import { spawn, type ChildProcessWithoutNullStreams } from "node:child_process";
+import { signalTree } from "./process-tree";
 import type { Environment } from "./types";
 
 const MAX_OUTPUT = 1 << 20;
@@ -15,18 +15,9 @@ export interface ChildOptions {
   readonly onLine?: (line: string) => void;
 }
 
-/** Children have their own process groups, so nothing else would end them when this process exits. */
+/** Children have their own sessions, so nothing else would end them when this process exits. */
 const running = new Set<number>();
 process.on("exit", () => running.forEach((pid) => signalTree(pid, "SIGKILL")));
-
-function signalTree(pid: number, signal: NodeJS.Signals): void {
-  try {
-    if (process.platform === "win32") spawnSync("taskkill", ["/pid", String(pid), "/t", "/f"]);
-    else process.kill(-pid, signal);
-  } catch {
-    // The group is empty already.
-  }
-}
 
 export class Child {
   /** Settles once the program is gone: with what went wrong, or with nothing if it exited with 0. Never rejects. */
@@ -75,7 +66,7 @@ export class Child {
     signalTree(child.pid, signal);
     this.killTimer ??= setTimeout(() => {
       this.signal("SIGKILL");
-      // A daemon that left the group may hold the pipes open for ever.
+      // A daemon that left the session may hold the pipes open for ever.
       child.stdout.destroy();
       child.stderr.destroy();
     }, GRACE_MS);
@@ -124,7 +115,8 @@ export class Child {
 
 /** What a program printed, cut short and with nothing in it that a terminal would act on. */
 export function excerpt(output: string): string {
-  const text = stripVTControlCharacters(output.slice(0, EXCERPT))
+  const text = output
+    .slice(0, EXCERPT)
     .replace(/[^\P{Cc}\n\t]/gu, "")
     .trim();
   return output.length > EXCERPT ? `${text} ...` : text;
