@@ -1,5 +1,5 @@
-import * as vscode from "vscode";
-import { type DocumentSelector, LanguageClient, State } from "vscode-languageclient/node";
+import type * as vscode from "vscode";
+import { type Disposable, type DocumentSelector, LanguageClient, State } from "vscode-languageclient/node";
 import type { InitializationOptions, Notifications, Requests } from "../server/lsp/protocol";
 
 const LANGUAGES = ["c", "cpp", "cuda-cpp"];
@@ -48,11 +48,11 @@ export class Server {
     return token ? this.client.sendRequest(method, params, token) : this.client.sendRequest(method, params);
   }
 
-  on<M extends keyof Notifications>(method: M, listener: (params: Notifications[M]) => void): vscode.Disposable {
+  on<M extends keyof Notifications>(method: M, listener: (params: Notifications[M]) => void): Disposable {
     return this.client.onNotification(method, listener);
   }
 
-  onRunning(listener: (running: boolean) => void): vscode.Disposable {
+  onRunning(listener: (running: boolean) => void): Disposable {
     return this.client.onDidChangeState(({ newState }) => {
       listener(newState === State.Starting || newState === State.Running);
     });

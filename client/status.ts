@@ -34,7 +34,7 @@ function label(status: Status | undefined): string {
 /** The status bar item, and the two lists behind it. */
 export class StatusItem implements vscode.Disposable {
   private readonly item = vscode.window.createStatusBarItem("status", vscode.StatusBarAlignment.Right);
-  private readonly listeners: readonly vscode.Disposable[];
+  private readonly listeners: readonly { dispose(): void }[];
   /** Undefined while the server is not running. */
   private status?: Status;
 

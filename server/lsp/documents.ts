@@ -1,7 +1,7 @@
 /** The open documents, and the one place where URIs and paths are converted. */
 import { randomUUID } from "node:crypto";
 import { resolve, sep } from "node:path";
-import type { Location, Range, TextDocumentItem } from "vscode-languageserver/node";
+import type { DidChangeTextDocumentParams, Location, Range, TextDocumentItem } from "vscode-languageserver/node";
 import { TextDocument } from "vscode-languageserver-textdocument";
 import { URI } from "vscode-uri";
 import type { Place } from "../workspace/report";
@@ -39,10 +39,14 @@ export class Documents {
   private readonly byUri = new Map<string, OpenDocument>();
   private readonly byPath = new Map<string, OpenDocument>();
 
+  /** `heldAt` resolves links. Two documents may then share a path, and the one that was edited last stands for it. */
+  constructor(private readonly heldAt: (path: string) => string) {}
+
   /** Undefined for a document that is neither a file nor in a language that the analysis reads. */
   open({ uri, languageId, version, text }: TextDocumentItem): OpenDocument | undefined {
+    const file = pathOf(uri);
     const extension = EXTENSIONS.get(languageId);
-    const path = pathOf(uri) ?? (extension && resolve(sep, randomUUID(), `untitled${extension}`));
+    const path = file ? this.heldAt(file) : extension && resolve(sep, randomUUID(), `untitled${extension}`);
     if (!path) return undefined;
     const document = { path, content: TextDocument.create(uri, languageId, version, text) };
     this.byUri.set(uri, document);
@@ -50,16 +54,30 @@ export class Documents {
     return document;
   }
 
-  close(document: OpenDocument): void {
-    this.byUri.delete(document.content.uri);
-    this.byPath.delete(document.path);
+  change({ textDocument, contentChanges }: DidChangeTextDocumentParams): OpenDocument | undefined {
+    const document = this.get(textDocument.uri);
+    if (!document) return undefined;
+    TextDocument.update(document.content, contentChanges, textDocument.version);
+    this.byPath.set(document.path, document);
+    return document;
   }
 
-  get(uri: string): OpenDocument | undefined {
+  /** Returns the document that stands for the same path afterwards, if there is one. */
+  close(uri: string): OpenDocument | undefined {
+    const document = this.get(uri);
+    if (!document) return undefined;
+    this.byUri.delete(document.content.uri);
+    const other = [...this.byUri.values()].find(({ path }) => path === document.path);
+    if (other) this.byPath.set(other.path, other);
+    else this.byPath.delete(document.path);
+    return other;
+  }
+
+  private get(uri: string): OpenDocument | undefined {
     return this.byUri.get(uri) ?? this.at(pathOf(uri) ?? "");
   }
 
-  at(path: string): OpenDocument | undefined {
+  private at(path: string): OpenDocument | undefined {
     return this.byPath.get(path);
   }
 

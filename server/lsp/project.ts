@@ -126,7 +126,8 @@ export class Project {
 
   private async open(): Promise<void> {
     const { root, lone } = this.site;
-    this.workspace = await Workspace.open(root, lone === undefined ? {} : { only: [lone] });
+    // A lone file is always open, and need not exist on disk, so its unsaved text is all there is to read.
+    this.workspace = await Workspace.open(root, lone === undefined ? {} : { only: [] });
     for (const [path, text] of this.overlays) this.workspace.setOverlay(path, text);
   }
 

@@ -1,8 +1,12 @@
-import { basename, dirname } from "node:path";
+import { realpathSync } from "node:fs";
+import { basename, dirname, extname, join, relative } from "node:path";
 import { isWithin } from "../workspace/paths";
 import { CONFIG_FILE, findProjectRoot } from "../workspace/roots";
 import type { Documents, OpenDocument } from "./documents";
 import { Project, type ProjectEvents, type Site } from "./project";
+
+/** Some clients report a branch switch one file at a time. */
+const BATCH_MS = 25;
 
 /**
  * Decides which projects exist and which one a file belongs to. The roots are those that the command line would
@@ -12,6 +16,8 @@ export class Projects {
   private folders: readonly string[] = [];
   private projects = new Map<string, Project>();
   private owners = new Map<string, Project>();
+  private readonly changes = new Set<string>();
+  private batch?: NodeJS.Timeout;
 
   constructor(
     private readonly documents: Documents,
@@ -33,6 +39,17 @@ export class Projects {
     return this.folderOf(path) !== undefined;
   }
 
+  /** The path by which its project knows a file that may be reached through a link. */
+  heldAt(path: string): string {
+    const { root } = this.siteOf(path);
+    try {
+      const held = join(root, relative(realpathSync.native(root), realpathSync.native(path)));
+      return isWithin(root, held) && extname(held) === extname(path) ? held : path;
+    } catch {
+      return path;
+    }
+  }
+
   ownerOf(path: string): Project | undefined {
     return this.owners.get(path) ?? this.projects.get(keyOf(this.siteOf(path)));
   }
@@ -50,6 +67,17 @@ export class Projects {
   }
 
   changedOnDisk(paths: readonly string[]): void {
+    for (const path of paths) this.changes.add(path);
+    this.batch ??= setTimeout(() => this.passOnChanges(), BATCH_MS);
+  }
+
+  /** Hands the collected changes on disk to the projects now. */
+  passOnChanges(): void {
+    clearTimeout(this.batch);
+    this.batch = undefined;
+    const paths = [...this.changes];
+    this.changes.clear();
+    if (paths.length === 0) return;
     for (const project of this.projects.values()) {
       if (project.site.lone === undefined) project.changedOnDisk(paths);
     }

@@ -17,7 +17,7 @@ export interface Found {
 
 /** The server's state for one client, and the loop that keeps the client's diagnostics up to date. */
 export class Session {
-  readonly documents = new Documents();
+  readonly documents: Documents = new Documents((path) => this.projects.heldAt(path));
   readonly projects: Projects;
   readonly diagnostics: Diagnostics;
   readonly watchers: Watchers;
@@ -43,6 +43,7 @@ export class Session {
   }
 
   async settled(token: CancellationToken): Promise<Status> {
+    this.projects.passOnChanges();
     const allCurrent = (): boolean => this.projects.all().every(({ current }) => current);
     await unlessCancelled(this.scheduler.when(allCurrent), token);
     return this.activity.status();
@@ -55,6 +56,7 @@ export class Session {
   async withProblems<T>(uri: string, range: Range, token: CancellationToken, use: (found: Found[]) => T): Promise<T> {
     const path = this.documents.path(uri);
     if (path === undefined) return use([]);
+    this.projects.passOnChanges();
     const version = this.documents.version(path);
     const modified = (): boolean => this.documents.version(path) !== version;
     const ready = (): boolean => modified() || this.projects.ownerOf(path)?.current !== false;

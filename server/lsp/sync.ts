@@ -1,6 +1,5 @@
 /** Carries the client's changes (text, files on disk, folders) into the session. */
 import type { InitializeParams } from "vscode-languageserver/node";
-import { TextDocument } from "vscode-languageserver-textdocument";
 import { pathOf } from "./documents";
 import type { Session } from "./session";
 
@@ -32,16 +31,13 @@ export function followFiles({ client, documents, projects }: Session): void {
     projects.edited(document);
     projects.arrange();
   });
-  connection.onDidChangeTextDocument(({ textDocument, contentChanges }) => {
-    const document = documents.get(textDocument.uri);
-    if (!document) return;
-    TextDocument.update(document.content, contentChanges, textDocument.version);
-    projects.edited(document);
+  connection.onDidChangeTextDocument((params) => {
+    const document = documents.change(params);
+    if (document) projects.edited(document);
   });
   connection.onDidCloseTextDocument(({ textDocument }) => {
-    const document = documents.get(textDocument.uri);
-    if (!document) return;
-    documents.close(document);
+    const successor = documents.close(textDocument.uri);
+    if (successor) projects.edited(successor);
     projects.arrange();
   });
   // A client that watches no files still reports its own saves.

@@ -1,0 +1,13 @@
+import { expect, test } from "vitest";
+import { escapeMarkdown } from "./markdown";
+
+test.each([
+  ["`a<T>*` and *b*", "`a<T>*` and \\*b\\*"],
+  ["[x](command:y)", "\\[x\\]\\(command\\:y\\)"],
+  ["one\n\n# two", "one \\# two"],
+  ["``<b>`", "\\`\\`\\<b\\>\\`"],
+  ["`a``<b>`", "\\`a\\`\\`\\<b\\>\\`"],
+  ["\\`<b>`", "\\\\`<b>`"],
+])("%j stays text", (text, markdown) => {
+  expect(escapeMarkdown(text)).toBe(markdown);
+});
