@@ -1,0 +1,202 @@
+/** The CUDA runtime and driver APIs, and HIP, which mirrors both. */
+import { each, type CopyRow, type Dialect, type Direction, type Table } from "./rows";
+
+type Operands = Pick<CopyRow, "target" | "source" | "bytes" | "direction" | "fill" | "packed" | "symbolOffset">;
+
+/** A blocking copy and its `Async` twin, whose stream is at `stream`. Fills never block the host. */
+function copies(names: string, operands: Operands, stream: number): Table {
+  return {
+    ...each(names, { does: "copy", ...operands, blocking: !operands.fill }),
+    ...each(names.replace(/\w+/g, "$&Async"), { does: "copy", ...operands, stream }),
+  };
+}
+
+function linear(direction: Direction | number): Operands {
+  return { target: 0, source: 1, bytes: 2, direction };
+}
+
+const FILL: Operands = { ...linear("on-device"), fill: true };
+const PITCHED_FILL: Operands = { target: 0, source: 2, direction: "on-device", fill: true };
+const PACKED: Operands = { target: 0, source: 0, direction: "unknown", packed: true };
+
+const RUNTIME: Table = {
+  ...copies("cudaMemcpy", linear(3), 4),
+  ...copies("cudaMemcpyToSymbol", { ...linear("to-device"), symbolOffset: 3 }, 5),
+  ...copies("cudaMemcpyFromSymbol", linear("to-host"), 5),
+  ...copies("cudaMemcpy2D", { target: 0, source: 2, direction: 6 }, 7),
+  ...copies("cudaMemcpy2DToArray", { target: 0, source: 3, direction: 7 }, 8),
+  ...copies("cudaMemcpy2DFromArray", { target: 0, source: 2, direction: 7 }, 8),
+  ...copies("cudaMemcpyPeer", { target: 0, source: 2, bytes: 4, direction: "on-device" }, 5),
+  ...copies("cudaMemcpy3D", PACKED, 1),
+  ...copies("cudaMemset", FILL, 3),
+  ...copies("cudaMemset2D", PITCHED_FILL, 5),
+  // The stream is last in both the CUDA 12 and the CUDA 13 signature.
+  cudaMemcpyBatchAsync: { does: "copy", target: 0, source: 1, direction: "unknown", attributes: 4, stream: -1 },
+  ...each("cudaLaunchKernel cudaLaunchCooperativeKernel", { does: "launch", kernel: 0, grid: 1, packed: 3, stream: 5 }),
+  cudaLaunchKernelEx: { does: "launch", config: 0, kernel: 1, rest: 2 },
+  cudaLaunchKernelExC: { does: "launch", config: 0, kernel: 1, packed: 2 },
+  cudaGraphLaunch: { does: "launch", kernel: 0, stream: 1 },
+  cudaLaunchHostFunc: { does: "host-function", stream: 0, callable: 1, data: 2 },
+  ...each("cudaEventRecord cudaEventRecordWithFlags", { does: "record", event: 0, stream: 1 }),
+  cudaStreamWaitEvent: { does: "wait", on: "event", target: 1, by: 0 },
+  cudaEventSynchronize: { does: "wait", on: "event", target: 0 },
+  cudaEventQuery: { does: "wait", on: "event", target: 0, poll: true },
+  cudaStreamSynchronize: { does: "wait", on: "stream", target: 0 },
+  cudaStreamQuery: { does: "wait", on: "stream", target: 0, poll: true },
+  ...each("cudaDeviceSynchronize cudaThreadSynchronize cudaDeviceReset", { does: "wait-device" }),
+  ...each("cudaEventCreate cudaEventCreateWithFlags", { does: "create", what: "event", flags: 1 }),
+  cudaIpcOpenEventHandle: { does: "create", what: "event", imported: true },
+  ...each("cudaStreamCreate cudaStreamCreateWithFlags cudaStreamCreateWithPriority", {
+    does: "create",
+    what: "stream",
+    flags: 1,
+  }),
+  ...each("cudaEventDestroy cudaStreamDestroy", { does: "destroy" }),
+  ...each("cudaMalloc cudaMallocPitch cudaMallocAsync", { does: "allocate", memory: "device", target: 0 }),
+  ...each("cudaMallocHost cudaHostAlloc", { does: "allocate", memory: "pinned", target: 0 }),
+  cudaHostRegister: { does: "allocate", memory: "pinned", target: 0, existing: true },
+  cudaMallocManaged: { does: "allocate", memory: "managed", target: 0 },
+  ...each("cudaFree cudaFreeHost cudaHostUnregister", { does: "release", target: 0, waits: true }),
+  cudaHostGetDevicePointer: { does: "alias", source: 1 },
+  cudaGetSymbolAddress: { does: "symbol-address", symbol: 1 },
+  cudaSetDevice: { does: "set-device", device: 0 },
+  ...each(
+    "cudaEventElapsedTime cudaGetErrorString cudaGetErrorName cudaGetSymbolSize cudaMemAdvise cudaMemPrefetchAsync",
+    { does: "nothing" },
+  ),
+};
+
+const DRIVER: Table = {
+  ...copies("cuMemcpy", linear("unknown"), 3),
+  ...copies("cuMemcpyHtoD", linear("to-device"), 3),
+  ...copies("cuMemcpyDtoH", linear("to-host"), 3),
+  ...copies("cuMemcpyDtoD", linear("on-device"), 3),
+  ...copies("cuMemcpy2D cuMemcpy3D", PACKED, 1),
+  ...copies("cuMemsetD8 cuMemsetD16 cuMemsetD32", FILL, 3),
+  ...copies("cuMemsetD2D8 cuMemsetD2D16 cuMemsetD2D32", PITCHED_FILL, 5),
+  cuMemcpyBatchAsync: { does: "copy", target: 0, source: 1, direction: "unknown", attributes: 4, stream: -1 },
+  ...each("cuLaunchKernel cuLaunchCooperativeKernel", { does: "launch", kernel: 0, stream: 8, packed: 9 }),
+  cuLaunchKernelEx: { does: "launch", config: 0, kernel: 1, packed: 2 },
+  cuGraphLaunch: { does: "launch", kernel: 0, stream: 1 },
+  cuLaunchHostFunc: { does: "host-function", stream: 0, callable: 1, data: 2 },
+  ...each("cuEventRecord cuEventRecordWithFlags", { does: "record", event: 0, stream: 1 }),
+  cuStreamWaitEvent: { does: "wait", on: "event", target: 1, by: 0 },
+  cuEventSynchronize: { does: "wait", on: "event", target: 0 },
+  cuEventQuery: { does: "wait", on: "event", target: 0, poll: true },
+  cuStreamSynchronize: { does: "wait", on: "stream", target: 0 },
+  cuStreamQuery: { does: "wait", on: "stream", target: 0, poll: true },
+  cuCtxSynchronize: { does: "wait-device" },
+  cuEventCreate: { does: "create", what: "event", flags: 1 },
+  cuIpcOpenEventHandle: { does: "create", what: "event", imported: true },
+  ...each("cuStreamCreate cuStreamCreateWithPriority", { does: "create", what: "stream", flags: 1 }),
+  ...each("cuEventDestroy cuStreamDestroy", { does: "destroy" }),
+  ...each("cuMemAlloc cuMemAllocPitch cuMemAllocAsync", { does: "allocate", memory: "device", target: 0 }),
+  ...each("cuMemAllocHost cuMemHostAlloc", { does: "allocate", memory: "pinned", target: 0 }),
+  cuMemHostRegister: { does: "allocate", memory: "pinned", target: 0, existing: true },
+  cuMemAllocManaged: { does: "allocate", memory: "managed", target: 0 },
+  ...each("cuMemFree cuMemFreeHost cuMemHostUnregister", { does: "release", target: 0, waits: true }),
+  ...each("cuMemHostGetDevicePointer cuModuleGetFunction cuLibraryGetKernel cuKernelGetFunction cuLibraryGetModule", {
+    does: "alias",
+    source: 1,
+  }),
+  ...each("cuModuleGetGlobal cuLibraryGetGlobal", { does: "symbol-address", module: 2, symbol: 3 }),
+  ...each(
+    "cuModuleLoad cuModuleLoadData cuModuleLoadDataEx cuModuleLoadFatBinary cuLibraryLoadData cuLibraryLoadFromFile",
+    { does: "load-module" },
+  ),
+  ...each("cuCtxSetCurrent cuCtxPushCurrent", { does: "set-device", device: 0 }),
+  ...each("cuEventElapsedTime cuGetErrorString cuGetErrorName", { does: "nothing" }),
+};
+
+const CUDA_ONLY: Table = {
+  cudaLibraryGetGlobal: { does: "symbol-address", module: 2, symbol: 3 },
+  cudaLibraryGetKernel: { does: "alias", source: 1 },
+};
+
+const HIP_ONLY: Table = {
+  hipLaunchKernelGGL: { does: "launch", kernel: 0, grid: 1, stream: 4, rest: 5 },
+  hipExtLaunchKernelGGL: { does: "launch", kernel: 0, grid: 1, stream: 4, rest: 8 },
+  hipModuleLaunchKernel: { does: "launch", kernel: 0, stream: 8, packed: 9 },
+  hipMemcpyWithStream: { does: "copy", ...linear(3), stream: 4, blocking: true },
+  hipHostMalloc: { does: "allocate", memory: "pinned", target: 0 },
+  hipHostFree: { does: "release", target: 0, waits: true },
+  ...each("HIP_SYMBOL HIP_KERNEL_NAME", { does: "identity" }),
+};
+
+function spelled(table: Table, dialect: Dialect, prefix?: RegExp): Table {
+  return Object.fromEntries(
+    Object.entries(table).map(([name, row]) => [prefix ? name.replace(prefix, "hip") : name, { ...row, dialect }]),
+  );
+}
+
+/** Where a driver and a runtime function would share a HIP name, HIP follows the runtime. */
+export const GPU: Table = {
+  ...spelled(DRIVER, "hip", /^cu/),
+  ...spelled(RUNTIME, "hip", /^cuda/),
+  ...spelled(HIP_ONLY, "hip"),
+  ...spelled({ ...RUNTIME, ...CUDA_ONLY }, "cuda"),
+  ...spelled(DRIVER, "driver"),
+};
+
+const ATOMICS = "Add Sub Exch Min Max Inc Dec CAS And Or Xor";
+
+export const DEVICE_ATOMICS: Table = {
+  ...each(ATOMICS.replace(/\w+/g, "atomic$&"), { does: "atomic", scope: "device" }),
+  ...each(ATOMICS.replace(/\w+/g, "atomic$&_block"), { does: "atomic", scope: "block" }),
+  ...each(ATOMICS.replace(/\w+/g, "atomic$&_system"), { does: "atomic", scope: "system" }),
+};
+
+/** Field names in the structures that the 2-D and 3-D copies take. */
+export const PACKED_COPY = {
+  hostTarget: ["dstHost"],
+  hostSource: ["srcHost"],
+  target: ["dstDevice", "dstPtr", "dstArray"],
+  source: ["srcDevice", "srcPtr", "srcArray"],
+} as const;
+
+/** The stream in a launch configuration: its field names, and its position in the runtime's structure. */
+export const LAUNCH_STREAM = { fields: ["stream", "hStream"], position: 3 } as const;
+
+export const DEFAULT_STREAM = 0;
+export const LEGACY_STREAM = 1;
+export const PER_THREAD_STREAM = 2;
+export const NON_BLOCKING_FLAG = 1;
+export const INTERPROCESS_FLAG = 4;
+export const NOT_READY = 600;
+export const PER_THREAD_MACROS = ["CUDA_API_PER_THREAD_DEFAULT_STREAM", "HIP_API_PER_THREAD_DEFAULT_STREAM"];
+
+const VALUES: readonly (readonly [number, string])[] = [
+  [0, "cudaSuccess CUDA_SUCCESS hipSuccess cudaStreamDefault CU_STREAM_DEFAULT hipStreamDefault"],
+  [0, "cudaEventDefault CU_EVENT_DEFAULT hipEventDefault"],
+  [1, "cudaEventBlockingSync CU_EVENT_BLOCKING_SYNC hipEventBlockingSync"],
+  [2, "cudaEventDisableTiming CU_EVENT_DISABLE_TIMING hipEventDisableTiming"],
+  [INTERPROCESS_FLAG, "cudaEventInterprocess CU_EVENT_INTERPROCESS hipEventInterprocess"],
+  [NON_BLOCKING_FLAG, "cudaStreamNonBlocking CU_STREAM_NON_BLOCKING hipStreamNonBlocking"],
+  [LEGACY_STREAM, "cudaStreamLegacy CU_STREAM_LEGACY hipStreamLegacy"],
+  [PER_THREAD_STREAM, "cudaStreamPerThread CU_STREAM_PER_THREAD hipStreamPerThread"],
+  [NOT_READY, "cudaErrorNotReady CUDA_ERROR_NOT_READY hipErrorNotReady"],
+  [1, "cudaMemcpyHostToDevice hipMemcpyHostToDevice cudaMemcpySrcAccessOrderStream CU_MEMCPY_SRC_ACCESS_ORDER_STREAM"],
+  [2, "cudaMemcpyDeviceToHost hipMemcpyDeviceToHost"],
+  [2, "cudaMemcpySrcAccessOrderDuringApiCall CU_MEMCPY_SRC_ACCESS_ORDER_DURING_API_CALL"],
+  [3, "cudaMemcpyDeviceToDevice hipMemcpyDeviceToDevice cudaMemcpySrcAccessOrderAny CU_MEMCPY_SRC_ACCESS_ORDER_ANY"],
+];
+
+export const GPU_CONSTANTS: ReadonlyMap<string, number> = new Map(
+  VALUES.flatMap(([value, names]) => names.split(" ").map((name) => [name, value] as const)),
+);
+
+/** By the value of `cudaMemcpyKind`. */
+export const DIRECTIONS: readonly Direction[] = ["unknown", "to-device", "to-host", "on-device"];
+/** The `srcAccessOrder` of a batch copy whose sources are read before the call returns. */
+export const READ_DURING_CALL = 2;
+
+export const EVENT_TYPE = /^(cudaEvent_t|CUevent|hipEvent_t|CUevent_st|ihipEvent_t)$/;
+export const STREAM_TYPE = /^(cudaStream_t|CUstream|hipStream_t|CUstream_st|ihipStream_t)$/;
+export const HANDLE_TYPE =
+  /^((cuda|hip)(Event|Stream|Module|Function|Deviceptr)_t|CU(event|stream|module|function|deviceptr|library|kernel))$/;
+/** Namespaces whose algorithms launch the functors that they are given. */
+export const ALGORITHM_SCOPE = /^(thrust|cub|hipcub|rocprim)$/;
+/** Allocators and containers that hand out page-locked memory. */
+export const PINNED_TYPE = /^(pinned_allocator|universal_host_pinned_(allocator|vector|memory_resource))$/;
+export const CURRENT_DEVICE = /^((cuda|hip)GetDevice|cuCtxGetDevice)$/;
+export const DEVICE_SYMBOL = ["__constant__", "__device__", "__managed__"];

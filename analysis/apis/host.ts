@@ -1,0 +1,132 @@
+/** The C and C++ standard libraries, pthreads, Win32, OpenMP and TBB. */
+import { each, type Table } from "./rows";
+
+const SYNC = "add sub or and xor nand";
+
+export const HOST: Table = {
+  ...each(
+    "pthread_mutex_lock pthread_spin_lock pthread_rwlock_wrlock mtx_lock sem_wait omp_set_lock omp_set_nest_lock EnterCriticalSection AcquireSRWLockExclusive",
+    { does: "lock", mutex: 0 },
+  ),
+  ...each(
+    "pthread_mutex_trylock pthread_mutex_timedlock pthread_spin_trylock mtx_trylock sem_trywait omp_test_lock TryEnterCriticalSection",
+    { does: "lock", mutex: 0, tries: true },
+  ),
+  ...each("pthread_rwlock_rdlock AcquireSRWLockShared", { does: "lock", mutex: 0, shared: true }),
+  ...each(
+    "pthread_mutex_unlock pthread_spin_unlock pthread_rwlock_unlock mtx_unlock sem_post omp_unset_lock omp_unset_nest_lock LeaveCriticalSection ReleaseSRWLockExclusive ReleaseSRWLockShared",
+    { does: "unlock", mutex: 0 },
+  ),
+  ...each("pthread_create CreateThread _beginthreadex", { does: "spawn", callable: 2 }),
+  thrd_create: { does: "spawn", callable: 1 },
+  ...each("pthread_join thrd_join", { does: "join" }),
+  ...each("pthread_once call_once InitOnceExecuteOnce", { does: "once", callable: 1 }),
+  ...each(SYNC.replace(/\w+/g, "__sync_fetch_and_$& __sync_$&_and_fetch __atomic_fetch_$& __atomic_$&_fetch"), {
+    does: "atomic",
+    scope: "host",
+  }),
+  ...each(
+    "__sync_lock_test_and_set __sync_val_compare_and_swap __sync_bool_compare_and_swap __atomic_exchange_n __atomic_compare_exchange_n atomic_fetch_add atomic_fetch_sub atomic_fetch_add_explicit atomic_fetch_sub_explicit InterlockedIncrement InterlockedDecrement InterlockedAdd InterlockedExchangeAdd",
+    { does: "atomic", scope: "host" },
+  ),
+  ...each("malloc calloc aligned_alloc _aligned_malloc memalign valloc _mm_malloc", {
+    does: "allocate",
+    memory: "heap",
+  }),
+  posix_memalign: { does: "allocate", memory: "heap", target: 0 },
+  ...each("free _aligned_free _mm_free munmap realloc", { does: "release", target: 0 }),
+  ...each("memcpy memmove strcpy strncpy", { does: "access", writes: 0, reads: [1] }),
+  ...each("memset bzero sprintf snprintf", { does: "access", writes: 0 }),
+  ...each("fread fgets", { does: "access", writes: 0, reads: [], input: true }),
+  ...each("pread recv", { does: "access", writes: 1, reads: [], input: true }),
+  ...each("fwrite memcmp strlen strcmp puts fputs", { does: "access" }),
+  ...each("exit _exit _Exit abort __builtin_trap __builtin_unreachable longjmp pthread_exit", { does: "stop" }),
+  ...each("printf fprintf assert static_assert", { does: "nothing" }),
+  __builtin_expect: { does: "identity" },
+};
+
+/** Names that are too common to mean anything outside their namespace. */
+export const SCOPED: Readonly<Record<string, Table>> = {
+  std: {
+    lock: { does: "lock" },
+    ...each("thread jthread async", { does: "spawn" }),
+    ...each("move forward ref cref addressof as_const launder begin cbegin data to_address", { does: "identity" }),
+    ...each("fill fill_n iota generate generate_n sort reverse shuffle", { does: "access", writes: 0, reads: [] }),
+    ...each("copy copy_n transform", { does: "access", writes: 2, reads: [0] }),
+    ...each("accumulate reduce equal max_element min_element count count_if find all_of any_of inner_product", {
+      does: "access",
+    }),
+    swap: { does: "swap" },
+    terminate: { does: "stop" },
+  },
+  tbb: each("parallel_for parallel_for_each parallel_reduce parallel_invoke", { does: "spawn", many: true }),
+  boost: { thread: { does: "spawn" } },
+  thrust: each("raw_pointer_cast device_pointer_cast", { does: "identity" }),
+  sycl: {
+    free: { does: "release", target: 0, dialect: "sycl" },
+    ...each("malloc_device aligned_alloc_device", { does: "allocate", memory: "device" }),
+    ...each("malloc_host aligned_alloc_host", { does: "allocate", memory: "pinned" }),
+    ...each("malloc_shared aligned_alloc_shared", { does: "allocate", memory: "managed" }),
+  },
+};
+
+/** Functions of the global namespace that a workspace is just as likely to define for itself. */
+export const IF_UNDEFINED: Table = {
+  read: { does: "access", writes: 1, reads: [], input: true },
+  write: { does: "access", reads: [1] },
+  ...each("thread async", { does: "spawn" }),
+  swap: { does: "swap" },
+};
+
+export const GUARD_TYPE = /^(lock_guard|unique_lock|scoped_lock|shared_lock)$/;
+export const SHARED_GUARD_TYPE = "shared_lock";
+export const THREAD_TYPE = /^(thread|jthread|task_group|pthread_t)$/;
+export const SMART_POINTER_TYPE = /^(unique_ptr|shared_ptr|optional|reference_wrapper)$/;
+export const CONTAINER_TYPE =
+  /^(vector|array|deque|list|queue|stack|span|map|unordered_map|set|string|valarray|host_vector)$/;
+export const ARITHMETIC_TYPE =
+  /^(bool|_Bool|char|short|int|long|float|double|signed|unsigned|s?size_t|ptrdiff_t|u?int\d*(_t)?|(cuda|hip)Error(_t)?|CUresult)( |$)/;
+/** Vendor and standard namespaces: nothing in them is looked for in the workspace. */
+export const LIBRARY_SCOPE = /^(std|thrust|cub|hipcub|rocprim|sycl|cl|tbb|boost|cooperative_groups)$/;
+
+/** What a method of a class outside the workspace does to its object. */
+export type MethodRole =
+  | "lock"
+  | "try-lock"
+  | "lock-shared"
+  | "unlock"
+  | "join"
+  | "self"
+  | "element"
+  | "insert"
+  | "discard"
+  | "load"
+  | "store"
+  | "update"
+  | "observe";
+
+const METHOD_ROLES: readonly (readonly [MethodRole, string])[] = [
+  ["lock", "lock acquire"],
+  ["try-lock", "try_lock try_lock_for"],
+  ["lock-shared", "lock_shared"],
+  ["unlock", "unlock unlock_shared"],
+  ["join", "join"],
+  ["self", "get data begin cbegin c_str value"],
+  ["element", "at front back top"],
+  ["insert", "push_back emplace_back push emplace push_front insert"],
+  ["discard", "clear resize reset assign reserve shrink_to_fit"],
+  ["load", "load"],
+  ["store", "store"],
+  [
+    "update",
+    "fetch_add fetch_sub fetch_and fetch_or fetch_xor fetch_min fetch_max exchange compare_exchange_weak compare_exchange_strong test_and_set",
+  ],
+  ["observe", "size empty end cend capacity length"],
+];
+
+export const METHODS: ReadonlyMap<string, MethodRole> = new Map(
+  METHOD_ROLES.flatMap(([role, names]) => names.split(" ").map((name) => [name, role] as const)),
+);
+
+/** Calls whose result differs from thread to thread. */
+export const THREAD_IDENTITY = /^(omp_get_thread_num|pthread_self|get_id|gettid|GetCurrentThreadId)$/;

@@ -1,0 +1,83 @@
+import type { Model } from "../settings";
+import { DEVICE_ATOMICS, GPU } from "./gpu";
+import { GUARD_TYPE, HOST, SCOPED } from "./host";
+import type { Row } from "./rows";
+
+/** Everything that is known about functions outside the workspace: the tables, and the user's models. */
+export class Apis {
+  private readonly rows: Map<string, Row>;
+  private readonly guards = new Set<string>();
+
+  constructor(models: readonly Model[]) {
+    this.rows = new Map(Object.entries({ ...HOST, ...GPU, ...DEVICE_ATOMICS }));
+    for (const model of models) {
+      const name = model.name.split("::").at(-1) ?? model.name;
+      if (model.effect === "lock-guard") this.guards.add(name);
+      else this.rows.set(name, modelRow(model));
+    }
+  }
+
+  row(name: string, scope: readonly string[] = []): Row | undefined {
+    for (const part of scope) {
+      const table = Object.hasOwn(SCOPED, part) ? SCOPED[part] : undefined;
+      if (table && Object.hasOwn(table, name)) return table[name];
+    }
+    return this.rows.get(name) ?? (name.includes("_") ? this.rows.get(name.replace(VERSION_SUFFIX, "")) : undefined);
+  }
+
+  isGuard(typeName: string): boolean {
+    return GUARD_TYPE.test(typeName) || this.guards.has(typeName);
+  }
+
+  /** The names of the functions whose row passes a test. */
+  names(test: (row: Row, name: string) => boolean): string[] {
+    return [...this.rows].filter(([name, row]) => test(row, name)).map(([name]) => name);
+  }
+}
+
+const VERSION_SUFFIX = /(_v\d)?(_ptsz|_ptds|_spt)?$/;
+
+function modelRow(model: Exclude<Model, { effect: "lock-guard" }>): Row {
+  const optional = (position: number | undefined): number | undefined =>
+    position === undefined ? undefined : position - 1;
+  const dialect = "cuda";
+  switch (model.effect) {
+    case "copy-to-symbol":
+      return {
+        dialect,
+        does: "copy",
+        target: model.symbol - 1,
+        source: model.source - 1,
+        stream: optional(model.stream),
+        direction: "to-device",
+        symbolOffset: Infinity,
+        blocking: model.stream === undefined,
+      };
+    case "copy-async":
+      return {
+        dialect,
+        does: "copy",
+        target: model.target - 1,
+        source: model.source - 1,
+        stream: optional(model.stream),
+        direction: "unknown",
+      };
+    case "launch":
+      return { dialect, does: "launch", kernel: model.kernel - 1, stream: optional(model.stream) };
+    case "record-event":
+      return { dialect, does: "record", event: model.event - 1, stream: optional(model.stream) };
+    case "wait-event":
+      return { dialect, does: "wait", on: "event", target: model.event - 1, by: optional(model.stream) };
+    case "wait-stream":
+      return { dialect, does: "wait", on: "stream", target: model.stream - 1 };
+    case "wait-device":
+      return { dialect, does: "wait-device" };
+    case "lock":
+    case "unlock":
+      return { does: model.effect, mutex: model.mutex - 1 };
+    case "allocate-pinned":
+      return { dialect, does: "allocate", memory: "pinned", target: optional(model.target) };
+    case "release":
+      return { does: "release", target: model.target - 1 };
+  }
+}

@@ -1,0 +1,89 @@
+/** What a library function does, as data. Numbers are argument positions, from 0. */
+export type Dialect = "cuda" | "driver" | "hip" | "sycl";
+export type Direction = "to-device" | "to-host" | "on-device" | "unknown";
+export type MemoryKind = "device" | "pinned" | "managed" | "heap";
+
+export interface CopyRow {
+  readonly does: "copy";
+  readonly target: number;
+  /** For a fill, the value. */
+  readonly source: number;
+  readonly bytes?: number;
+  /** Absent on a call that uses the default stream. The argument itself may be left out too. */
+  readonly stream?: number;
+  /** A fixed direction, or the position of the argument that names it. */
+  readonly direction: Direction | number;
+  readonly blocking?: boolean;
+  readonly fill?: boolean;
+  /** The target is a device symbol, given by name, and this argument is the offset into it. */
+  readonly symbolOffset?: number;
+  /** The operands are fields of the structure at this position, under one of the names in `PACKED_COPY`. */
+  readonly packed?: boolean;
+  /** The operands are arrays of pointers, and this argument's `srcAccessOrder` says when the sources are read. */
+  readonly attributes?: number;
+}
+
+export interface LaunchRow {
+  readonly does: "launch";
+  readonly kernel: number;
+  readonly grid?: number;
+  readonly stream?: number;
+  /** A launch configuration that holds the stream. */
+  readonly config?: number;
+  /** An array of pointers to the arguments. */
+  readonly packed?: number;
+  /** The first of the arguments, when they follow one by one. */
+  readonly rest?: number;
+}
+
+export type Row = { readonly dialect?: Dialect } & (
+  | CopyRow
+  | LaunchRow
+  | { readonly does: "record"; readonly event: number; readonly stream?: number }
+  /** The host waits, unless `by` names a stream that does. A poll returns without waiting. */
+  | {
+      readonly does: "wait";
+      readonly on: "event" | "stream";
+      readonly target: number;
+      readonly by?: number;
+      readonly poll?: boolean;
+    }
+  | { readonly does: "wait-device" }
+  | { readonly does: "create"; readonly what: "event" | "stream"; readonly flags?: number; readonly imported?: boolean }
+  | { readonly does: "destroy" }
+  /** Without `target`, the memory is the result. `existing` marks a call that pins memory that is already there. */
+  | { readonly does: "allocate"; readonly memory: MemoryKind; readonly target?: number; readonly existing?: boolean }
+  | { readonly does: "release"; readonly target: number; readonly waits?: boolean }
+  | { readonly does: "symbol-address"; readonly symbol: number; readonly module?: number }
+  /** Stores in argument 0 another name for, or a part of, the argument at `source`. */
+  | { readonly does: "alias"; readonly source: number }
+  | { readonly does: "load-module" }
+  | { readonly does: "set-device"; readonly device: number }
+  | { readonly does: "host-function"; readonly callable: number; readonly data: number; readonly stream: number }
+  /** Without `mutex`, every argument is one. */
+  | { readonly does: "lock"; readonly mutex?: number; readonly shared?: boolean; readonly tries?: boolean }
+  | { readonly does: "unlock"; readonly mutex: number }
+  /** `many` runs the callable on several threads at once and returns when they are done. */
+  | { readonly does: "spawn"; readonly callable?: number; readonly many?: boolean }
+  | { readonly does: "join" }
+  | { readonly does: "once"; readonly callable: number }
+  | { readonly does: "atomic"; readonly scope: "block" | "device" | "system" | "host" }
+  /** Reads and writes host memory and keeps no pointer. Without `reads`, it reads every other argument. */
+  | { readonly does: "access"; readonly writes?: number; readonly reads?: readonly number[]; readonly input?: boolean }
+  | { readonly does: "identity" }
+  | { readonly does: "swap" }
+  | { readonly does: "stop" }
+  | { readonly does: "nothing" }
+);
+
+export type Table = Record<string, Row>;
+
+/** The same row under several names. */
+export function each(names: string, row: Row): Table {
+  return Object.fromEntries(
+    names
+      .trim()
+      .split(/\s+/)
+      .map((name) => [name, row]),
+  );
+}

@@ -1,0 +1,65 @@
+import type { Expr, Local, Stmt } from "./code";
+
+export type Code = Expr | Stmt;
+
+/** Calls `visit` on a statement or expression and on everything inside it, lambdas too, parents first. */
+export function walk(code: Code | undefined, visit: (code: Code) => void): void {
+  if (!code) return;
+  visit(code);
+  for (const child of children(code)) walk(child, visit);
+}
+
+export function children(code: Code): readonly (Code | undefined)[] {
+  switch (code.kind) {
+    case "call":
+      return [code.callee, ...(code.launch ?? []), ...code.args];
+    case "list":
+      return code.items.map((item) => item.value);
+    case "lambda":
+      return [...code.captures.map((capture) => capture.init), code.body];
+    case "member":
+      return [code.object];
+    case "index":
+      return [code.object, code.index];
+    case "unary":
+    case "cast":
+    case "delete":
+      return [code.operand];
+    case "binary":
+      return [code.left, code.right];
+    case "assign":
+      return [code.target, code.value];
+    case "choice":
+    case "if":
+      return [code.test, code.then, code.otherwise];
+    case "new":
+    case "return":
+      return [code.value];
+    case "statements":
+    case "omp":
+      return [code.body];
+    case "unknown":
+      return code.parts;
+    case "block":
+      return code.body;
+    case "loop":
+      return [code.init, code.each?.range, code.test, code.body, code.step];
+    case "switch":
+      return [code.value, ...code.cases.map((arm) => arm.body)];
+    case "expr":
+      return [code.expr];
+    case "declare":
+      return code.variables.map((variable) => variable.init);
+    case "try":
+      return [code.body, ...code.handlers];
+    default:
+      return [];
+  }
+}
+
+/** The variables that a piece of code declares itself. */
+export function declared(code: Code): readonly Local[] {
+  if (code.kind === "declare") return code.variables;
+  if (code.kind === "lambda") return [...code.params, ...code.captures];
+  return code.kind === "loop" && code.each ? [code.each.variable] : [];
+}

@@ -1,0 +1,49 @@
+/** The methods of `std::atomic`, `cuda::atomic`, `cuda::atomic_ref` and SYCL's `atomic_ref`. */
+import { contains } from "../facts/span";
+import type { Resolved } from "../program/types";
+import type { AtomicScope, ScopeName } from "./effects";
+import type { Invocation } from "./inlining";
+import type { Lowering } from "./lowering";
+import { store } from "./places";
+import { lastField, paths, UNKNOWN, type Value } from "./values";
+
+const SCOPES: readonly (readonly [RegExp, AtomicScope])[] = [
+  [/^(thread_scope_thread|work_item)$/, "thread"],
+  [/^(thread_scope_block|work_group|sub_group)$/, "block"],
+  [/^(thread_scope_device|device)$/, "device"],
+  [/^(thread_scope_system|system)$/, "system"],
+];
+
+function scopeOf(lowering: Lowering, type: Resolved, self: Value): { scope: AtomicScope; named?: ScopeName } {
+  for (const arg of type.args.slice(1)) {
+    const name = lowering.resolve(arg)?.name ?? "";
+    const scope = SCOPES.find(([pattern]) => pattern.test(name))?.[1];
+    if (!scope) continue;
+    const { at } = arg.type;
+    const variables = paths(self).flatMap((path) => lastField(path)?.fact ?? path.root.variable ?? []);
+    return { scope, named: at && { at, declaration: variables.find((variable) => contains(variable.at, at))?.at } };
+  }
+  return { scope: type.scope.includes("cuda") || type.args.length > 1 ? "system" : "host" };
+}
+
+export function atomicMethod(
+  lowering: Lowering,
+  role: "load" | "store" | "update",
+  { name, args, at, call }: Invocation,
+  self: Value,
+): Value {
+  const type = lowering.resolve(self.type);
+  const target = lowering.atomicRefs.get(self.key) ?? self;
+  const local = type?.args.some((arg) => arg.type.name === "local_space");
+  if (type && /^atomic(_ref)?$/.test(type.name) && !local) {
+    lowering.emit(
+      { kind: "atomic", target: lowering.plain(target), ...scopeOf(lowering, type, self), loads: role === "load" },
+      at,
+      call,
+    );
+  }
+  if (name === "test_and_set") lowering.emit({ kind: "lock", mutex: target, shared: false }, at, call);
+  if (role === "load") return target;
+  store(lowering, target, role === "store" || name === "exchange" ? (args[0]?.value ?? UNKNOWN) : UNKNOWN, at);
+  return lowering.temporary("result", name, at, undefined, [target]);
+}

@@ -1,0 +1,121 @@
+import type { Assume, Effect } from "./effects";
+import type { Guard, Node, Site, Surroundings } from "./graph";
+import { either, isNumber, options, type Path, type Value } from "./values";
+
+interface Binding {
+  readonly path: Path;
+  readonly value: Value;
+}
+
+/** One way to the current point: the nodes that lead here, and what variables hold. No tails means no way. */
+export interface Branch {
+  readonly tails: readonly Node[];
+  readonly holds: ReadonlyMap<string, Binding>;
+  readonly guard?: Guard;
+}
+
+const DEAD: Branch = { tails: [], holds: new Map() };
+
+/** Appends nodes to a graph while code is walked in order, and tracks what variables hold along the way. */
+export class Builder {
+  readonly nodes: Node[] = [];
+  branch: Branch = DEAD;
+  inside: Surroundings = { loops: [], once: false };
+  /** What variables held when they were declared; the same on every branch, so it is never copied. */
+  private readonly initial = new Map<string, Value>();
+
+  get alive(): boolean {
+    return this.branch.tails.length > 0;
+  }
+
+  /** Appends a node, even where no path leads to it. */
+  force(effect: Effect, { frame, at, stmt, call }: Site): Node {
+    const { tails, holds, guard } = this.branch;
+    const node: Node = { id: this.nodes.length, effect, next: [], frame, at, stmt, call, guard, inside: this.inside };
+    this.nodes.push(node);
+    for (const tail of tails) tail.next.push(node);
+    this.branch = { tails: [node], holds, guard };
+    return node;
+  }
+
+  emit(effect: Effect, site: Site): void {
+    if (this.alive) this.force(effect, site);
+  }
+
+  assume(test: Assume, site: Site): void {
+    if (!this.alive) return;
+    this.force(test, site);
+    const outer = this.branch.guard;
+    this.branch = { ...this.branch, guard: { test, at: site.at, outer, depth: (outer?.depth ?? 0) + 1 } };
+  }
+
+  /** Ends the current branch and returns it. */
+  leave(): Branch {
+    const { branch } = this;
+    this.branch = DEAD;
+    return branch;
+  }
+
+  /** Lowers code on a branch of its own, and returns where that ends. */
+  on(branch: Branch, lower: () => void): Branch {
+    this.branch = branch;
+    lower();
+    return this.leave();
+  }
+
+  /** Continues from all of these branches. */
+  join(branches: readonly Branch[]): void {
+    const live = branches.filter(({ tails }) => tails.length > 0);
+    this.branch = live.length === 0 ? DEAD : live.reduce((a, b) => this.merge(a, b));
+  }
+
+  /** Leads the current branch back to an earlier node, and ends it. */
+  loopTo(head: Node): void {
+    for (const tail of this.leave().tails) tail.next.push(head);
+  }
+
+  load(path: Path): Value {
+    return this.branch.holds.get(path.key)?.value ?? this.initial.get(path.key) ?? path;
+  }
+
+  declare(path: Path, value: Value): void {
+    this.initial.set(path.key, value);
+    this.forget([path]);
+  }
+
+  bind(path: Path, value: Value): void {
+    if (this.load(path).key === value.key) return;
+    this.branch = { ...this.branch, holds: new Map(this.branch.holds).set(path.key, { path, value }) };
+  }
+
+  /** Drops what is known of variables that went out of scope. */
+  forget(variables: readonly Path[]): void {
+    if (!variables.some(({ key }) => this.branch.holds.has(key))) return;
+    const holds = new Map(this.branch.holds);
+    for (const { key } of variables) holds.delete(key);
+    this.branch = { ...this.branch, holds };
+  }
+
+  private merge(a: Branch, b: Branch): Branch {
+    let holds = a.holds;
+    if (a.holds !== b.holds) {
+      const merged = new Map<string, Binding>();
+      for (const [key, { path }] of [...a.holds, ...b.holds]) {
+        const held = [a, b].flatMap((side) => options(side.holds.get(key)?.value ?? this.initial.get(key) ?? path));
+        // Nothing is done through a null pointer, so the other value is the one that matters.
+        const real = held.filter((value) => !isNumber(value, 0));
+        merged.set(key, { path, value: either(real.length > 0 ? real : held) });
+      }
+      holds = merged;
+    }
+    return { tails: [...new Set([...a.tails, ...b.tails])], holds, guard: commonGuard(a.guard, b.guard) };
+  }
+}
+
+function commonGuard(a: Guard | undefined, b: Guard | undefined): Guard | undefined {
+  while (a && b && a !== b) {
+    if (a.depth >= b.depth) a = a.outer;
+    else b = b.outer;
+  }
+  return a && b;
+}

@@ -1,0 +1,163 @@
+/** Works out what a call expression calls. */
+import { ALGORITHM_SCOPE } from "../apis/gpu";
+import { IF_UNDEFINED, THREAD_TYPE } from "../apis/host";
+import type { Call, Expr, Name } from "../facts/code";
+import { isDeviceOnly } from "../program/calls";
+import { namedType } from "../program/types";
+import { algorithm, launch } from "./gpu-calls";
+import { argumentOf, type Argument } from "./declarations";
+import { evaluate } from "./expressions";
+import { callTargets, enterClosure, spawn, type Invocation } from "./inlining";
+import { libraryCall, libraryMethod } from "./library";
+import type { Lowering } from "./lowering";
+import { construct } from "./objects";
+import { opaqueCall } from "./opaque";
+import { classesOf, functionsNamed, member, read, selfOf } from "./places";
+import { syclMethod } from "./sycl";
+import { methodTargets, onlyMethod, slotTargets } from "./targets";
+import { computed, describe, either, options, paths, UNKNOWN, type Value } from "./values";
+
+export function evaluateCall(lowering: Lowering, call: Call): Value {
+  const { callee } = call;
+  if (call.launch) return launch(lowering, call, argumentsOf(lowering, call));
+  if (callee.kind === "member") return callMember(lowering, callee, call);
+  if (callee.kind === "name" && (callee.scope.length > 0 || !lowering.scope.find(callee.name)))
+    return callName(lowering, callee, call);
+  const value = evaluate(lowering, callee);
+  return callValue(lowering, value, invocationOf(lowering, describe(value), call));
+}
+
+function argumentsOf(lowering: Lowering, call: Call): Argument[] {
+  return call.args.flatMap((expr) => {
+    const arg = argumentOf(lowering, expr);
+    return arg.value.kind === "computed" && arg.value.pack ? arg.value.operands.map((value) => ({ value })) : [arg];
+  });
+}
+
+function invocationOf(lowering: Lowering, name: string, call: Call, self?: Value): Invocation {
+  return { name, args: argumentsOf(lowering, call), self, at: call.at, call };
+}
+
+/** Calls a lambda, a function, a functor or whatever a function pointer may hold. */
+export function callValue(lowering: Lowering, callee: Value, invocation: Invocation): Value {
+  const { graph } = lowering;
+  const all = options(lowering.plain(callee));
+  const closures = all.filter((value) => value.kind === "closure");
+  if (closures.length > 0) {
+    const before = graph.leave();
+    const results: Value[] = [];
+    graph.join(
+      closures.map((closure) => graph.on(before, () => results.push(enterClosure(lowering, closure, invocation)))),
+    );
+    return results.length === 1 && results[0] ? results[0] : either(results);
+  }
+  const functions = all.filter((value) => value.kind === "functions");
+  if (functions.length > 0) {
+    const targets = [
+      ...new Map(functions.flatMap((value) => value.targets).map((target) => [target.fn, target])).values(),
+    ];
+    return callTargets(lowering, targets, { ...invocation, written: functions[0]?.args });
+  }
+  const functor = methodTargets(lowering, classesOf(lowering, callee), "operator()", true);
+  if (functor.length > 0) return callTargets(lowering, functor, { ...invocation, self: lowering.plain(callee) });
+  const stored = paths(callee).flatMap((path) => slotTargets(lowering, path));
+  return stored.length > 0
+    ? callTargets(lowering, stored, { ...invocation, self: undefined })
+    : opaqueCall(lowering, invocation);
+}
+
+function callName(lowering: Lowering, callee: Name, call: Call): Value {
+  const { apis, names, types } = lowering.program;
+  const { context } = lowering.scope.activation;
+  const { name, scope } = callee;
+  const classes = types.enclosing(callee, context, 0, callee.scopeArgs);
+  const own = types.methods(classes, name).length > 0 && name !== classes[0]?.fact.name;
+  const invocation = invocationOf(lowering, name, call, own ? selfOf(lowering) : undefined);
+  const row = own ? undefined : apis.row(name, scope);
+  if (row) return libraryCall(lowering, row, invocation);
+  const waited =
+    scope.at(-1) === "event"
+      ? syclMethod(lowering, invocation, { ...UNKNOWN, type: lowering.ref(namedType("event", ["sycl"])) })
+      : undefined;
+  if (waited) return waited;
+  if (types.field(classes, name))
+    return callValue(lowering, read(lowering, member(lowering, selfOf(lowering), name, classes)), invocation);
+  const functions =
+    name === classes[0]?.fact.name ? undefined : functionsNamed(lowering, callee, classes, invocation.args.length);
+  if (functions) return callValue(lowering, functions, invocation);
+  const args = computed(
+    "list",
+    invocation.args.map(({ value }) => value),
+  );
+  const [made] = /^make_(unique|shared)/.test(name) ? callee.args : [];
+  if (made) {
+    const object = lowering.temporary("fresh", made.name, call.at, lowering.ref(made));
+    lowering.emit({ kind: "allocate", target: object, memory: "heap" }, call.at);
+    construct(lowering, lowering.ref(made), args, call.at, object);
+    return {
+      ...object,
+      type: lowering.ref(namedType(name.includes("unique") ? "unique_ptr" : "shared_ptr", ["std"], [made])),
+    };
+  }
+  const ref = lowering.ref(namedType(name, scope, callee.args));
+  const type = lowering.resolve(ref);
+  const isType =
+    type &&
+    (type.classes.length > 0 ||
+      type.name !== name ||
+      apis.isGuard(name) ||
+      lowering.isPointer(ref) ||
+      lowering.isNumeric(ref) ||
+      /^(dim3|queue|atomic_ref|vector|\w+_ptr)$/.test(name));
+  if (isType && !type.open) return construct(lowering, ref, args, call.at);
+  if (names.variable(name, scope, context)) return callValue(lowering, evaluate(lowering, callee), invocation);
+  const fallback = Object.hasOwn(IF_UNDEFINED, name) ? IF_UNDEFINED[name] : undefined;
+  if (fallback) return libraryCall(lowering, fallback, invocation);
+  if (scope.some((part) => ALGORITHM_SCOPE.test(part)) || args.operands.some((arg) => isDeviceFunctor(lowering, arg))) {
+    const launched = algorithm(lowering, callee, invocation);
+    if (launched) return launched;
+  }
+  return opaqueCall(lowering, invocation);
+}
+
+function isDeviceFunctor(lowering: Lowering, value: Value): boolean {
+  return methodTargets(lowering, classesOf(lowering, value), "operator()", false).some(({ fn }) => isDeviceOnly(fn));
+}
+
+function callMember(lowering: Lowering, callee: Extract<Expr, { kind: "member" }>, call: Call): Value {
+  const { apis, types } = lowering.program;
+  const { name } = callee;
+  const object = argumentOf(lowering, callee.object, false).value;
+  const self = { ...lowering.plain(object), type: object.type ?? lowering.plain(object).type };
+  const invocation = invocationOf(lowering, name, call, self);
+  const type = lowering.resolve(self.type);
+  const wrapped = type?.name.endsWith("_ptr") && !type.indirect && !callee.arrow;
+  const classes = wrapped ? [] : classesOf(lowering, self);
+  const row = apis.row(name);
+  // Libraries that load the driver at run time call it through a table of pointers.
+  if (row?.dialect && types.methods(classes, name).length === 0)
+    return libraryCall(lowering, row, { ...invocation, self: undefined });
+  const methods = methodTargets(lowering, classes, name, true);
+  if (methods.length > 0) return callTargets(lowering, methods, invocation);
+  if (types.field(classes, name))
+    return callValue(lowering, read(lowering, member(lowering, self, name)), { ...invocation, self: undefined });
+  if (types.methods(classes, name).length > 0) return opaqueCall(lowering, invocation);
+  const element = self.type && lowering.resolve(types.element(self.type));
+  if (THREAD_TYPE.test(element?.name ?? "") && /^(emplace_back|emplace|run)$/.test(name)) {
+    spawn(
+      lowering,
+      invocation.args.map(({ value }) => value),
+      call.at,
+    );
+    return self;
+  }
+  const known = syclMethod(lowering, invocation, self) ?? libraryMethod(lowering, invocation, self);
+  if (known) return known;
+  const guessed = !type || type.open ? onlyMethod(lowering, name) : [];
+  if (guessed.length > 0) return callTargets(lowering, guessed, invocation);
+  const stored =
+    !type || type.open ? paths(member(lowering, self, name)).flatMap((path) => slotTargets(lowering, path)) : [];
+  return stored.length > 0
+    ? callTargets(lowering, stored, { ...invocation, self: undefined })
+    : opaqueCall(lowering, invocation);
+}

@@ -1,0 +1,30 @@
+import type { FunctionFact } from "../facts/outline";
+import type { Program } from "../program/program";
+import { Flows } from "./flows";
+import type { Flow } from "./graph";
+
+/** Callers that are lowered for one question. */
+const MOST_CONTEXTS = 40;
+
+/**
+ * Visits the flow of a function and then, for as long as `visit` returns true, those of its callers, which show where
+ * its arguments come from and what happens after it returns. `worth` picks the callers that are lowered at all.
+ */
+export function inContexts(
+  program: Program,
+  fn: FunctionFact,
+  depth: number,
+  visit: (flow: Flow) => boolean,
+  worth: (caller: FunctionFact) => boolean = () => true,
+): void {
+  const flows = program.shared(Flows);
+  const levels = new Map([[fn, 0]]);
+  let lowered = 0;
+  for (const [current, level] of levels) {
+    const flow = worth(current) ? flows.of(current) : undefined;
+    if (flow && ++lowered > MOST_CONTEXTS) return;
+    if ((flow && !visit(flow)) || level >= depth) continue;
+    for (const caller of program.calls.callers(current))
+      if (!levels.has(caller) && levels.size < 8 * MOST_CONTEXTS) levels.set(caller, level + 1);
+  }
+}

@@ -1,0 +1,129 @@
+/** Locals and parameters. */
+import { CONTAINER_TYPE } from "../apis/host";
+import type { Expr, Local } from "../facts/code";
+import { namedType } from "../program/types";
+import { evaluate, held, isPlace, listOf, noteRead, placeOf } from "./expressions";
+import type { Lowering } from "./lowering";
+import { construct, endOfLife } from "./objects";
+import { computed, pathOf, type Path, type Value } from "./values";
+
+/** An argument or initialiser, with the storage that it names in case a reference binds to it. */
+export interface Argument {
+  readonly value: Value;
+  readonly place?: Value;
+}
+
+function ownPath(lowering: Lowering, variable: Local, kind: "local" | "param" | "static"): Path {
+  const { name, nameAt, type } = variable;
+  const { frame } = lowering;
+  // A static is one object however the function is reached.
+  const key =
+    kind === "static"
+      ? `<${name}@${nameAt.file}:${nameAt.start}:${nameAt.macro?.start ?? ""}>`
+      : lowering.keyAt(name, nameAt);
+  return pathOf({ kind, key, name, variable, frame }, type.name === "auto" ? undefined : lowering.ref(type));
+}
+
+/** Gives a variable its first value. One that never changes is just another name for it. */
+function introduce(lowering: Lowering, variable: Local, declared: Path, given: Argument | undefined): void {
+  const { scope, graph } = lowering;
+  const open = declared.type === undefined || (lowering.resolve(declared.type)?.open ?? false);
+  const counter =
+    given?.value.kind === "constant" && typeof given.value.value === "number" && variable.type.pointers === 0;
+  const type = open ? (given?.value.type ?? (counter ? lowering.ref(namedType("int")) : declared.type)) : declared.type;
+  if (variable.type.reference && given?.place?.kind === "path") {
+    const varies = given.value.via !== undefined || scope.activation.mutated.has(variable.name);
+    scope.slots.set(variable.name, { own: given.place, type, varies });
+    return;
+  }
+  const own = { ...declared, type };
+  const varies = scope.activation.mutated.has(variable.name);
+  scope.slots.set(variable.name, { own, type, varies });
+  scope.owned.push(own);
+  const value = given?.value;
+  if (!value) {
+    graph.declare(own, own);
+    return;
+  }
+  const numeric = lowering.isNumeric(type);
+  // A number from an unknown call may differ on each turn of a loop, and only a variable can show that.
+  const perTurn = numeric && graph.inside.loops.length > 0 && value.kind === "path" && value.root.kind === "result";
+  const changes = value.via !== undefined && !value.via.root.variable && numeric;
+  const bound = !(numeric && varies) && !perTurn && !changes && !lowering.watchesStorage(own);
+  graph.declare(own, bound ? (varies ? { ...value, via: undefined } : value) : own);
+  if (varies || !bound) lowering.emit({ kind: "assign", target: own, value, bound }, variable.at);
+}
+
+export function declareParameter(
+  lowering: Lowering,
+  param: Local,
+  given: Argument | undefined,
+  kind: "local" | "param",
+): void {
+  const fallback = kind === "local" && !given && param.init ? { value: evaluate(lowering, param.init) } : undefined;
+  introduce(lowering, param, ownPath(lowering, param, kind), given ?? fallback);
+}
+
+/** Evaluates an argument or an initialiser. One that a reference binds to is named but not read. */
+export function argumentOf(lowering: Lowering, expr: Expr, reads = true): Argument {
+  if (!isPlace(expr)) return { value: evaluate(lowering, expr) };
+  const place = placeOf(lowering, expr);
+  if (reads) noteRead(lowering, expr, place);
+  return { value: held(lowering, expr, place), place };
+}
+
+export function declareLocal(lowering: Lowering, variable: Local): void {
+  const { graph } = lowering;
+  if (!variable.specifiers.some((word) => word === "static" || word === "thread_local")) {
+    const external = variable.specifiers.includes("extern") && !variable.specifiers.includes("__shared__");
+    if (!external) initialise(lowering, variable, ownPath(lowering, variable, "local"));
+    return;
+  }
+  const { inside } = graph;
+  graph.inside = { ...inside, once: true };
+  initialiseStatic(lowering, variable, ownPath(lowering, variable, "static"));
+  graph.inside = inside;
+}
+
+function initialise(lowering: Lowering, variable: Local, own: Path): void {
+  const { init, type, at } = variable;
+  const resolved = lowering.resolve(own.type);
+  const object =
+    own.type &&
+    resolved &&
+    !type.reference &&
+    (type.array || !(lowering.isPointer(own.type) || lowering.isNumeric(own.type) || resolved.open));
+  const direct = init?.kind === "list" && !init.type;
+  if (object && (!init || direct)) {
+    introduce(lowering, variable, own, undefined);
+    const built = construct(lowering, own.type, direct ? listOf(lowering, init) : computed("list", []), at, own);
+    if (built.key !== own.key) lowering.graph.declare(own, built);
+  } else {
+    const single = direct && init.items.length <= 1 ? init.items[0]?.value : init;
+    const given = single && argumentOf(lowering, single, !type.reference);
+    const copied =
+      given && !type.reference && given.place && CONTAINER_TYPE.test(resolved?.name ?? "") && !resolved?.indirect;
+    introduce(lowering, variable, own, copied ? undefined : given);
+    if (copied) lowering.emit({ kind: "assign", target: own, value: given.value, bound: false }, at);
+  }
+  endOfLife(lowering, variable, lowering.scope.slots.get(variable.name)?.own ?? own);
+}
+
+/** The initialiser of a static ran on some earlier call, so it tells what a constant is and nothing about a variable. */
+function initialiseStatic(lowering: Lowering, variable: Local, own: Path): void {
+  const { init, type } = variable;
+  const { temporaries } = lowering;
+  lowering.temporaries = [];
+  const direct = init?.kind === "list" && !init.type;
+  const value = direct ? listOf(lowering, init) : init && evaluate(lowering, init);
+  const slot = { own: { ...own, type: own.type ?? value?.type }, type: own.type ?? value?.type, varies: false };
+  lowering.scope.slots.set(variable.name, slot);
+  if (own.type && (!init || direct) && !type.reference) {
+    construct(lowering, own.type, value?.kind === "computed" ? value : computed("list", []), variable.at, own);
+  } else if (value && (type.reference || value.kind === "functions" || (type.constant && value.kind === "constant"))) {
+    lowering.graph.declare(own, value);
+  } else if (value && value.kind !== "constant") {
+    lowering.emit({ kind: "assign", target: slot.own, value, bound: false }, variable.at);
+  }
+  lowering.temporaries = temporaries;
+}

@@ -1,0 +1,216 @@
+/** Evaluates expressions to values, emitting their effects in order. */
+import type { Expr, List } from "../facts/code";
+import { atomicMethod } from "./atomics";
+import { evaluateCall } from "./calls";
+import { splitOn } from "./conditions";
+import { declareLocal } from "./declarations";
+import type { Lowering } from "./lowering";
+import { construct, destroy } from "./objects";
+import { not, numberOf, operate } from "./operators";
+import { element, member, outerName, read, store, touchesMemory } from "./places";
+import { Scope } from "./scope";
+import { lowerStatement } from "./statements";
+import { computed, constant, either, options, UNKNOWN, ZERO, type Computed, type Value } from "./values";
+
+type Of<K extends Expr["kind"]> = Extract<Expr, { kind: K }>;
+
+export function evaluate(lowering: Lowering, expr: Expr): Value {
+  lowering.spend();
+  switch (expr.kind) {
+    case "literal":
+      return constant(expr.value);
+    case "name":
+    case "member":
+    case "index":
+      return readPlace(lowering, expr);
+    case "unary":
+      return unary(lowering, expr);
+    case "binary":
+      return binary(lowering, expr);
+    case "assign":
+      return assign(lowering, expr.target, expr.op.slice(0, -1), evaluate(lowering, expr.value), expr);
+    case "call":
+      return evaluateCall(lowering, expr);
+    case "choice":
+      return choice(lowering, expr);
+    case "cast":
+      return { ...evaluate(lowering, expr.operand), type: lowering.ref(expr.type) };
+    case "list":
+      return expr.type
+        ? construct(lowering, lowering.ref(expr.type), listOf(lowering, expr), expr.at)
+        : listOf(lowering, expr);
+    case "new": {
+      const type = expr.value.type && lowering.ref(expr.value.type);
+      const object = lowering.temporary("fresh", type?.type.name ?? "new", expr.at, type);
+      const args = listOf(lowering, expr.value);
+      lowering.emit({ kind: "allocate", target: object, memory: "heap" }, expr.at);
+      if (!type) return object;
+      construct(lowering, type, args, expr.at, object);
+      return { ...object, type: lowering.ref({ ...type.type, array: false, pointers: type.type.pointers + 1 }) };
+    }
+    case "delete": {
+      const target = lowering.plain(evaluate(lowering, expr.operand));
+      destroy(lowering, target, expr.at);
+      lowering.emit({ kind: "release", target, how: "free" }, expr.at);
+      return UNKNOWN;
+    }
+    case "lambda": {
+      const outer = lowering.scope;
+      const scope = (lowering.scope = new Scope(outer.activation, outer));
+      for (const capture of expr.captures) declareLocal(lowering, capture);
+      lowering.scope = outer;
+      return { kind: "closure", key: lowering.keyAt("lambda", expr.at), lambda: expr, scope };
+    }
+    case "size":
+      return { ...computed("size", []), key: `size(${expr.names.map(({ name }) => name).join()})` };
+    case "config":
+      return { ...computed("config", []), key: `#${expr.condition}`, at: expr.at };
+    case "statements":
+      lowerStatement(lowering, expr.body);
+      return lowering.temporary("result", "value", expr.at);
+    case "unknown":
+      return lowering.temporary(
+        "result",
+        "value",
+        expr.at,
+        undefined,
+        expr.parts.map((part) => evaluate(lowering, part)),
+      );
+  }
+}
+
+export function listOf(lowering: Lowering, list: List): Computed {
+  const operands = list.items.map(({ value }) => evaluate(lowering, value));
+  return { ...computed("list", operands), fields: list.items.map(({ field }) => field) };
+}
+
+export function isPlace(expr: Expr): boolean {
+  return (
+    expr.kind === "name" ||
+    expr.kind === "member" ||
+    expr.kind === "index" ||
+    (expr.kind === "unary" && expr.op === "*")
+  );
+}
+
+/** The storage that an expression names, without reading it. */
+export function placeOf(lowering: Lowering, expr: Expr): Value {
+  if (expr.kind === "name")
+    return (expr.scope.length === 0 ? lowering.scope.find(expr.name)?.own : undefined) ?? outerName(lowering, expr);
+  if (expr.kind === "member") return member(lowering, container(lowering, expr.object), expr.name);
+  if (expr.kind === "index") return element(lowering, container(lowering, expr.object), evaluate(lowering, expr.index));
+  if (expr.kind !== "unary" || expr.op !== "*") return evaluate(lowering, expr);
+  const pointer = evaluate(lowering, expr.operand);
+  const type = pointer.type && lowering.program.types.element(pointer.type);
+  return either(
+    options(pointer).map((option) => {
+      if (option.kind === "address") return { ...option.target, type: option.target.type ?? type };
+      // `*p = x` must not look like `p = x`.
+      const variable = option.kind === "path" && option.steps.length === 0 && option.root.kind !== "this";
+      return variable || (option.kind === "path" && option.offset)
+        ? element(lowering, { ...option, type: pointer.type }, ZERO)
+        : { ...option, type, via: undefined };
+    }),
+  );
+}
+
+/** The object of a member or an element: only the part that is selected is read. */
+function container(lowering: Lowering, expr: Expr): Value {
+  return isPlace(expr) ? held(lowering, expr, placeOf(lowering, expr)) : evaluate(lowering, expr);
+}
+
+function readPlace(lowering: Lowering, expr: Expr): Value {
+  const place = placeOf(lowering, expr);
+  noteRead(lowering, expr, place);
+  return held(lowering, expr, place);
+}
+
+export function noteRead(lowering: Lowering, expr: Expr, place: Value): void {
+  if (lowering.watches(place) && touchesMemory(lowering, expr, place))
+    lowering.emit({ kind: "read", target: place }, expr.at);
+}
+
+export function held(lowering: Lowering, expr: Expr, place: Value): Value {
+  const value = read(lowering, place);
+  const slot = expr.kind === "name" && expr.scope.length === 0 ? lowering.scope.find(expr.name) : undefined;
+  if (!slot) return value;
+  const varies = value.key !== slot.own.key && slot.varies;
+  return varies || slot.type ? { ...value, type: slot.type ?? value.type, via: varies ? slot.own : value.via } : value;
+}
+
+function unary(lowering: Lowering, expr: Of<"unary">): Value {
+  if (expr.op === "*") return readPlace(lowering, expr);
+  if (expr.op === "++" || expr.op === "--") return assign(lowering, expr.operand, expr.op.slice(1), constant(1), expr);
+  if (expr.op === "&") {
+    const offset = expr.operand.kind === "index";
+    const place = placeOf(lowering, expr.operand);
+    return either(
+      options(place).map((target) =>
+        target.kind === "path" ? { kind: "address", key: `&${target.key}`, target: { ...target, offset } } : target,
+      ),
+    );
+  }
+  const operand = evaluate(lowering, expr.operand);
+  const number = numberOf(operand);
+  if (expr.op === "!") return not(operand);
+  return expr.op === "-" && number !== undefined ? constant(-number) : computed(expr.op, [operand]);
+}
+
+function binary(lowering: Lowering, expr: Of<"binary">): Value {
+  const left = evaluate(lowering, expr.left);
+  const right = evaluate(lowering, expr.right);
+  if (expr.op === ",") return right;
+  if (expr.op === "+" || expr.op === "-") {
+    const pointer = (value: Value): boolean => value.kind === "address" || lowering.isPointer(value.type);
+    // An operand of unknown type that a number is added to may be a pointer just as well.
+    const untyped =
+      left.kind === "path" &&
+      !lowering.isNumeric(left.type) &&
+      (left.root.kind !== "result" || left.offset === true) &&
+      (left.type !== undefined || left.offset === true);
+    if ((pointer(left) || untyped) && !pointer(right))
+      return element(lowering, left, expr.op === "+" ? right : computed("-", [right]), true);
+    if (pointer(right) && expr.op === "+") return element(lowering, right, left, true);
+  }
+  return operate(expr.op, left, right);
+}
+
+/** `target = operand`, or with `op`, `target op= operand`. */
+function assign(lowering: Lowering, target: Expr, op: string, operand: Value, expr: Expr): Value {
+  const place = placeOf(lowering, target);
+  if (/^atomic(_ref)?$/.test(lowering.resolve(place.type)?.name ?? "") && !lowering.isPointer(place.type)) {
+    return atomicMethod(
+      lowering,
+      op === "" ? "store" : "update",
+      { name: op, args: [{ value: operand }], at: expr.at },
+      held(lowering, target, place),
+    );
+  }
+  let value = operand;
+  if (op !== "") {
+    const before = read(lowering, place);
+    const moves = (op === "+" || op === "-") && lowering.isPointer(place.type);
+    value = moves ? element(lowering, before, place, true) : computed(op, [place, operand]);
+  }
+  if (lowering.watches(place) && touchesMemory(lowering, target, place))
+    lowering.emit({ kind: "write", target: place, data: operand }, expr.at);
+  store(lowering, place, value, expr.at);
+  return held(lowering, target, place);
+}
+
+function choice(lowering: Lowering, expr: Of<"choice">): Value {
+  const { graph } = lowering;
+  const via = lowering.temporary("local", "choice", expr.at);
+  const values: Value[] = [];
+  const arms = splitOn(lowering, expr.test).map((branch, index) =>
+    graph.on(branch, () => {
+      if (!graph.alive) return;
+      const value = evaluate(lowering, index === 0 ? expr.then : expr.otherwise);
+      lowering.emit({ kind: "assign", target: via, value, bound: true }, expr.at);
+      values.push(value);
+    }),
+  );
+  graph.join(arms);
+  const value = either(values);
+  return value.kind === "either" ? { ...value, via } : value;
+}

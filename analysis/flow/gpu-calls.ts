@@ -1,0 +1,184 @@
+/** Copies and launches of the CUDA and HIP APIs, as effects. */
+import { ALGORITHM_SCOPE, DIRECTIONS, LAUNCH_STREAM, PACKED_COPY, READ_DURING_CALL, STREAM_TYPE } from "../apis/gpu";
+import type { CopyRow, Dialect, Direction, LaunchRow } from "../apis/rows";
+import type { Call, Name } from "../facts/code";
+import type { Argument } from "./declarations";
+import { evaluate } from "./expressions";
+import type { Invocation } from "./inlining";
+import type { Lowering } from "./lowering";
+import { numberOf } from "./operators";
+import { classesOf, member, read } from "./places";
+import { methodTargets } from "./targets";
+import { constant, either, options, paths, pathsIn, UNKNOWN, ZERO, type Value } from "./values";
+
+/** The memory that a pointer argument points to. */
+export function memoryOf(lowering: Lowering, pointer: Value): Value {
+  return either(
+    options(pointer).map((option) => {
+      if (option.kind !== "address") return option;
+      const held = lowering.loaded(option.target);
+      // `&x` is the storage of `x`, unless `x` is an object that was handed in by value.
+      return held.kind === "path" && classesOf(lowering, option.target).length > 0 ? held : option.target;
+    }),
+  );
+}
+
+/** A stream argument. One that is left out is the default stream. */
+export function streamOf(lowering: Lowering, value: Value | undefined): Value {
+  return value ? { ...lowering.plain(value), via: undefined } : ZERO;
+}
+
+/** What a structure's field was set to, under any of several names. */
+function fieldOf(lowering: Lowering, structure: Value, names: readonly string[]): Value | undefined {
+  for (const name of names) {
+    const place = member(lowering, structure, name);
+    const value = read(lowering, place);
+    if (value.key !== place.key) return value;
+  }
+  return undefined;
+}
+
+function itemsOf(lowering: Lowering, array: Value | undefined): Value[] {
+  const [path] = array ? paths(lowering.plain(array)) : [];
+  return (path?.root.items ?? []).flatMap((item) => (item.kind === "computed" && item.pack ? item.operands : [item]));
+}
+
+export function copy(lowering: Lowering, row: CopyRow, dialect: Dialect, { args, at, call }: Invocation): Value {
+  const arg = (position: number | undefined): Value | undefined =>
+    position === undefined ? undefined : args.at(position)?.value;
+  let [target, source] = [arg(row.target) ?? UNKNOWN, arg(row.source) ?? UNKNOWN];
+  let direction: Direction =
+    typeof row.direction === "string" ? row.direction : (DIRECTIONS[numberOf(arg(row.direction)) ?? 0] ?? "unknown");
+  if (row.packed) {
+    const [hostTarget, hostSource] = [
+      fieldOf(lowering, target, PACKED_COPY.hostTarget),
+      fieldOf(lowering, source, PACKED_COPY.hostSource),
+    ];
+    direction = hostTarget ? "to-host" : hostSource ? "to-device" : "unknown";
+    [target, source] = [
+      hostTarget ?? fieldOf(lowering, target, PACKED_COPY.target) ?? UNKNOWN,
+      hostSource ?? fieldOf(lowering, source, PACKED_COPY.source) ?? UNKNOWN,
+    ];
+  }
+  const attributes = arg(row.attributes);
+  const order = attributes && (fieldOf(lowering, attributes, ["srcAccessOrder"]) ?? itemsOf(lowering, attributes)[0]);
+  const single = (list: Value): Value[] =>
+    itemsOf(lowering, list).length > 0 ? itemsOf(lowering, list) : [lowering.plain(list)];
+  const [targets, sources] = attributes ? [single(target), single(source)] : [[target], [source]];
+  const status = lowering.temporary("result", "status", at);
+  const symbolOffset = row.symbolOffset === undefined ? undefined : (arg(row.symbolOffset) ?? ZERO);
+  const shared = {
+    dialect,
+    symbolOffset,
+    direction,
+    status,
+    stream: streamOf(lowering, arg(row.stream)),
+    bytes: arg(row.bytes),
+    blocking: row.blocking ?? false,
+  };
+  targets.forEach((to, index) => {
+    const from = sources[index] ?? UNKNOWN;
+    const staged = attributes && (order === undefined || numberOf(order) === READ_DURING_CALL);
+    lowering.emit(
+      {
+        kind: "copy",
+        ...shared,
+        staged,
+        target: memoryOf(lowering, to),
+        source: row.fill ? undefined : memoryOf(lowering, from),
+        data: lowering.plain(from),
+      },
+      at,
+      call,
+    );
+  });
+  return status;
+}
+
+/** `kernel<<<grid, block, bytes, stream>>>(args)` */
+export function launch(lowering: Lowering, call: Call, args: readonly Argument[]): Value {
+  const kernel = lowering.plain(evaluate(lowering, call.callee));
+  const [grid, block, , stream] = (call.launch ?? []).map((expr) => evaluate(lowering, expr));
+  const dialect = /\.hip$/i.test(call.at.file) ? "hip" : "cuda";
+  lowering.emit(
+    {
+      kind: "launch",
+      dialect,
+      kernel,
+      grid,
+      block,
+      stream: streamOf(lowering, stream),
+      args: args.map(({ value }) => lowering.plain(value)),
+    },
+    call.at,
+    call,
+  );
+  return UNKNOWN;
+}
+
+export function launchCall(
+  lowering: Lowering,
+  row: LaunchRow,
+  dialect: Dialect,
+  { args, at, call }: Invocation,
+): Value {
+  const arg = (position: number | undefined): Value | undefined =>
+    position === undefined ? undefined : args[position]?.value;
+  const config = arg(row.config);
+  const configured =
+    config && (fieldOf(lowering, config, LAUNCH_STREAM.fields) ?? itemsOf(lowering, config)[LAUNCH_STREAM.position]);
+  const unreadable =
+    config && paths(config).some(({ root }) => root.kind !== "local") ? member(lowering, config, "stream") : undefined;
+  const given =
+    row.rest === undefined ? itemsOf(lowering, arg(row.packed)) : args.slice(row.rest).map(({ value }) => value);
+  lowering.emit(
+    {
+      kind: "launch",
+      dialect,
+      kernel: lowering.plain(arg(row.kernel) ?? UNKNOWN),
+      grid: arg(row.grid) ?? (config && fieldOf(lowering, config, ["gridDim"])),
+      block: row.grid === undefined ? undefined : arg(row.grid + 1),
+      stream: streamOf(lowering, configured ?? unreadable ?? arg(row.stream)),
+      args: given.map((value) => lowering.plain(value)),
+    },
+    at,
+    call,
+  );
+  return lowering.temporary("result", "status", at);
+}
+
+/** A Thrust or CUB algorithm, or any unknown function that is given a device functor, launches that functor. */
+export function algorithm(lowering: Lowering, callee: Name, { args, at, call }: Invocation): Value | undefined {
+  if (/^make_|_(iterator|vector|ptr)$|^par(_nosync)?$/.test(callee.name)) return undefined;
+  const values = args.map(({ value }) => lowering.plain(value));
+  const inner = [
+    ...values,
+    ...values.flatMap((value) => paths(value).flatMap(({ root }) => root.args ?? root.items ?? [])),
+  ];
+  const kernels = inner.flatMap((value): Value[] => {
+    const targets = methodTargets(lowering, classesOf(lowering, value), "operator()", false);
+    if (targets.length > 0) return [{ kind: "functions", key: value.key, targets, args: [] }];
+    return value.kind === "closure" || value.kind === "functions" ? [value] : [];
+  });
+  const mentioned = values.flatMap(pathsIn);
+  const policy = mentioned.find(({ root }) => root.kind === "result" && root.name === "on")?.root.args?.[0];
+  const stream = policy ?? values.find(({ type }) => STREAM_TYPE.test(lowering.resolve(type)?.name ?? ""));
+  const thrust = callee.scope.includes("thrust");
+  if (mentioned.some(({ root }) => /thrust::(host|seq)$/.test(root.name))) return undefined;
+  if (kernels.length === 0 && !callee.scope.some((part) => ALGORITHM_SCOPE.test(part))) return undefined;
+  // Thrust waits for its algorithms unless the policy says otherwise; CUB never does.
+  const blocking = thrust && !mentioned.some(({ root }) => root.name.includes("nosync"));
+  lowering.emit(
+    {
+      kind: "launch",
+      dialect: "cuda",
+      kernel: kernels.length > 0 ? either(kernels) : constant(callee.name),
+      args: values,
+      stream: streamOf(lowering, stream),
+      blocking,
+    },
+    at,
+    call,
+  );
+  return lowering.temporary("result", callee.name, at, undefined, values);
+}

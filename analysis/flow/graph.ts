@@ -1,0 +1,102 @@
+import type { Call, Lambda, Stmt } from "../facts/code";
+import type { FunctionFact } from "../facts/outline";
+import type { Span } from "../facts/span";
+import type { Assume, Effect } from "./effects";
+import type { Value } from "./values";
+
+/** A place in the code of one frame. */
+export interface Site {
+  readonly frame: Frame;
+  readonly at: Span;
+  /** The innermost statement; absent in a constructor's initialiser list. */
+  readonly stmt?: Stmt;
+  readonly call?: Call;
+}
+
+/** One call of a function or lambda within a flow. */
+export interface Frame {
+  readonly key: string;
+  /** For a lambda, the function that it is written in. */
+  readonly fn: FunctionFact;
+  readonly lambda?: Lambda;
+  /** Absent for the function that the flow starts in. */
+  readonly caller?: Site;
+  readonly depth: number;
+  readonly args: readonly Value[];
+  readonly self?: Value;
+}
+
+/** The conditions that every path to a node has passed, innermost first. */
+export interface Guard {
+  readonly test: Assume;
+  readonly at: Span;
+  readonly outer?: Guard;
+  readonly depth: number;
+}
+
+/** What surrounds a node, across calls. */
+export interface Surroundings {
+  /** The "turn" nodes of the enclosing loops, outermost first. */
+  readonly loops: readonly Node[];
+  /** The "spawn" node of the thread that runs it. */
+  readonly thread?: Node;
+  /** It runs once for the whole program: in `call_once`, or in the initialiser of a static. */
+  readonly once: boolean;
+}
+
+export interface Node<E extends Effect = Effect> extends Site {
+  /** Ids grow in the order of the source, so only loops and `goto` lead to a smaller one. */
+  readonly id: number;
+  readonly effect: E;
+  readonly next: Node[];
+  readonly guard?: Guard;
+  readonly inside: Surroundings;
+}
+
+export type NodeOf<K extends Effect["kind"]> = Node<Extract<Effect, { kind: K }>>;
+
+/** One function as a graph of effects, with the calls that matter followed into their callees. */
+export interface Flow {
+  readonly fn: FunctionFact;
+  /** The first is the entry. */
+  readonly nodes: readonly Node[];
+  /** Reached by every path that returns. */
+  readonly exit: Node;
+  readonly frames: readonly Frame[];
+  readonly returns: Value;
+}
+
+export function is<K extends Effect["kind"]>(node: Node, kind: K): node is NodeOf<K> {
+  return node.effect.kind === kind;
+}
+
+export function nodesOf<K extends Effect["kind"]>(flow: Flow, kind: K): NodeOf<K>[] {
+  return flow.nodes.filter((node) => is(node, kind));
+}
+
+export function guardsOf(node: Node): Guard[] {
+  const guards: Guard[] = [];
+  for (let guard = node.guard; guard; guard = guard.outer) guards.push(guard);
+  return guards;
+}
+
+/** The calls that lead to a site, outermost first, and the site itself. */
+export function chainOf(site: Site): Site[] {
+  const chain: Site[] = [];
+  for (let link: Site | undefined = site; link; link = link.frame.caller) chain.unshift(link);
+  return chain;
+}
+
+/** Where two sites stand in the innermost function that reaches both. */
+export function meeting(a: Site, b: Site): readonly [Site, Site] {
+  const [left, right] = [chainOf(a), chainOf(b)];
+  let depth = 0;
+  while (left[depth + 1] && left[depth + 1]?.frame === right[depth + 1]?.frame) depth++;
+  return [intoLambdas(left, depth), intoLambdas(right, depth)];
+}
+
+/** A lambda is part of the function that it is written in. */
+function intoLambdas(chain: readonly Site[], depth: number): Site {
+  const [site] = chain.slice(depth) as [Site];
+  return chain.slice(depth).findLast(({ frame }) => frame.lambda && frame.fn === site.frame.fn) ?? site;
+}

@@ -1,0 +1,271 @@
+/** Follows a call into its callee, with the parameters standing for the caller's values. */
+import type { Block, Call, Local } from "../facts/code";
+import type { FunctionFact } from "../facts/outline";
+import type { Span } from "../facts/span";
+import { bodySize, isKernel } from "../program/calls";
+import { contextOf, namedType, typeOfField, type Context, type TypeRef } from "../program/types";
+import { callValue } from "./calls";
+import { declareParameter, type Argument } from "./declarations";
+import { listOf } from "./expressions";
+import { chainOf, type Frame } from "./graph";
+import { MOST_CALL_TARGETS } from "./limits";
+import type { Lowering } from "./lowering";
+import { mutationsIn } from "./mutations";
+import { construct } from "./objects";
+import { opaqueCall } from "./opaque";
+import { member, selfOf, store } from "./places";
+import { Scope, type Activation } from "./scope";
+import { lowerReturn, lowerStatement } from "./statements";
+import { bestOverloads, bindTemplate, isVariadic } from "./targets";
+import {
+  computed,
+  digest,
+  either,
+  options,
+  pathOf,
+  paths,
+  UNKNOWN,
+  type Closure,
+  type Target,
+  type Value,
+} from "./values";
+
+export interface Invocation {
+  readonly name: string;
+  readonly args: readonly Argument[];
+  readonly self?: Value;
+  readonly written?: readonly TypeRef[];
+  readonly at: Span;
+  readonly call?: Call;
+  /** Leave no node if it is not followed. */
+  readonly silent?: boolean;
+}
+
+/** A function that only finds or wraps an object is no longer than this. */
+const LONGEST_ACCESSOR = 700;
+
+export function callTargets(lowering: Lowering, targets: readonly Target[], invocation: Invocation): Value {
+  const { graph } = lowering;
+  const suited = bestOverloads(
+    lowering,
+    targets,
+    invocation.args.map(({ value }) => value),
+  );
+  const active = new Set(chainOf(lowering.site(invocation.at)).map(({ frame }) => frame.fn));
+  const wanted = suited
+    .filter((target) => !active.has(target.fn) && worthFollowing(lowering, target, invocation))
+    .slice(0, MOST_CALL_TARGETS);
+  const tooDeep = lowering.frame.depth >= lowering.request.depth;
+  if (wanted.length === 0 || tooDeep || !graph.alive) {
+    return opaqueCall(
+      lowering,
+      invocation,
+      suited[0] ?? targets[0],
+      wanted.some(({ fn }) => lowering.program.reach.gpu(fn)),
+    );
+  }
+  const before = graph.leave();
+  const results: Value[] = [];
+  const ends = wanted.map((target) =>
+    graph.on(before, () => results.push(enterFunction(lowering, target, invocation))),
+  );
+  graph.join(ends);
+  return results.length === 1 && results[0] ? results[0] : either(results);
+}
+
+function worthFollowing(lowering: Lowering, { fn, owner, bindings }: Target, { args, self }: Invocation): boolean {
+  const { reach } = lowering.program;
+  if (isKernel(fn)) return false;
+  const given = [...args.map(({ value }) => value), ...(self ? [self] : [])];
+  if (given.some((value) => options(value).some(({ kind }) => kind === "closure" || kind === "functions"))) return true;
+  if (lowering.request.atomics ? reach.atomics(fn) : reach.gpu(fn) || reach.locks(fn)) return true;
+  if (given.some((value) => lowering.watches(value) && !lowering.isNumeric(value.type))) return true;
+  if (bodySize(fn) > LONGEST_ACCESSOR) return false;
+  if (fn.name === owner?.name)
+    return given.some((value) => value !== self && paths(value).length > 0 && !lowering.isNumeric(value.type));
+  if (fn.returns.name === "void" && fn.returns.pointers === 0) return false;
+  return lowering.request.atomics || !lowering.isNumeric({ type: fn.returns, context: contextOf(fn, owner, bindings) });
+}
+
+/** Lowers the function that a flow starts in, or a callee. */
+export function enterFunction(lowering: Lowering, target: Target, invocation?: Invocation): Value {
+  const { fn, owner } = target;
+  const values = invocation?.args.map(({ value }) => value) ?? [];
+  const context = contextOf(fn, owner, bindTemplate(target, invocation?.written ?? [], values));
+  const { params, initialisers, block } = lowering.program.sources.body(fn);
+  const ownType = owner && { type: namedType(owner.name), context };
+  const self = !owner
+    ? undefined
+    : invocation
+      ? invocation.self
+      : pathOf({ kind: "this", key: "<this>", name: "this" }, ownType);
+  const frame = newFrame(
+    lowering,
+    { fn, args: values, self: self && { ...self, type: self.type ?? ownType } },
+    invocation,
+  );
+  const value = run(lowering, frame, context, undefined, block, () => {
+    bindParameters(
+      lowering,
+      invocation ? withDefaults(lowering, target, params, values.length) : params,
+      invocation,
+      isVariadic(fn),
+    );
+    for (const { name, value: list } of initialisers) if (list.kind === "list") initialiseMember(lowering, name, list);
+  });
+  const open = fn.returns.name === "auto" || fn.returns.name === "" || context.bindings.has(fn.returns.name);
+  return open && value.type ? value : { ...value, type: { type: fn.returns, context } };
+}
+
+export function enterClosure(lowering: Lowering, closure: Closure, invocation: Invocation): Value {
+  const { lambda, scope } = closure;
+  const recursive = chainOf(lowering.site(invocation.at)).some(({ frame }) => frame.lambda === lambda);
+  if (recursive || !lowering.graph.alive) return UNKNOWN;
+  const { fn, self } = scope.activation.frame;
+  const frame = newFrame(lowering, { fn, lambda, self, args: invocation.args.map(({ value }) => value) }, invocation);
+  return run(lowering, frame, scope.activation.context, scope, lambda.body, () => {
+    bindParameters(
+      lowering,
+      lambda.params,
+      invocation,
+      lambda.params.some(({ specifiers }) => specifiers.includes("...")),
+    );
+  });
+}
+
+/** Runs the first callable among `args` on a thread of its own, with the others as its arguments. */
+export function spawn(lowering: Lowering, args: readonly Value[], at: Span, many = false): void {
+  const { graph } = lowering;
+  const position = args.findIndex((arg) => options(arg).some(({ kind }) => kind === "closure" || kind === "functions"));
+  const [callable, ...rest] = args.slice(Math.max(position, 0));
+  if (!callable || !graph.alive) return;
+  const { inside } = graph;
+  graph.inside = { ...inside, thread: graph.force({ kind: "spawn", many }, lowering.site(at)) };
+  const started = graph.branch;
+  const method =
+    callable.kind === "functions" &&
+    callable.targets.some(({ fn, owner }) =>
+      owner?.methods.some(({ name, specifiers }) => name === fn.name && !specifiers.includes("static")),
+    );
+  const self = method && rest[0] ? lowering.plain(rest[0]) : undefined;
+  callValue(lowering, callable, {
+    name: "thread",
+    args: rest.slice(method ? 1 : 0).map((value) => ({ value })),
+    self,
+    at,
+  });
+  graph.inside = inside;
+  // A thread that never ends does not stop the one that started it.
+  if (!graph.alive) graph.branch = started;
+  if (many) lowering.emit({ kind: "join" }, at);
+}
+
+function newFrame(
+  lowering: Lowering,
+  parts: Pick<Frame, "fn" | "lambda" | "args" | "self">,
+  invocation?: Invocation,
+): Frame {
+  const caller = invocation && lowering.site(invocation.at, invocation.call);
+  const callee = parts.lambda?.at ?? parts.fn.at;
+  const key = caller ? digest(lowering.keyAt(`${callee.file}:${callee.start}`, caller.at)) : "";
+  const frame = { ...parts, key, caller, depth: caller ? caller.frame.depth + (parts.lambda ? 0 : 1) : 0 };
+  lowering.frames.push(frame);
+  return frame;
+}
+
+function run(
+  lowering: Lowering,
+  frame: Frame,
+  context: Context,
+  parent: Scope | undefined,
+  body: Block,
+  prologue: () => void,
+): Value {
+  const { graph, scope, stmt, temporaries } = lowering;
+  const result = pathOf({ kind: "local", key: `<return@${frame.key}>`, name: frame.fn.name, frame });
+  const mutated = mutationsIn(body).all;
+  const activation: Activation = {
+    frame,
+    context,
+    mutated,
+    result,
+    returns: [],
+    labels: new Map(),
+    breaks: [],
+    continues: [],
+    handedOver: [],
+  };
+  lowering.scope = new Scope(activation, parent);
+  lowering.stmt = undefined;
+  lowering.temporaries = [];
+  if (!frame.caller) graph.force({ kind: "pass" }, lowering.site(frame.fn.nameAt));
+  prologue();
+  // What a constructor's initialisers build lives as long as the object.
+  activation.handedOver.push(...lowering.temporaries.splice(0));
+  lowerStatement(lowering, body);
+  if (graph.alive) lowerReturn(lowering, UNKNOWN, body.at);
+  graph.join(activation.returns.map(({ branch }) => branch));
+  graph.forget(lowering.scope.owned);
+  lowering.scope = scope;
+  lowering.stmt = stmt;
+  lowering.temporaries = [...temporaries, ...activation.handedOver];
+  const values = activation.returns.map(({ value }) => value);
+  const [first] = values;
+  if (first && values.every(({ key, via }) => key === first.key && !via)) return first;
+  const real = values.filter((value) => value.key !== "0" && value.key !== UNKNOWN.key);
+  return { ...either(real.length > 0 ? real : values), via: result };
+}
+
+function bindParameters(
+  lowering: Lowering,
+  params: readonly Local[],
+  invocation: Invocation | undefined,
+  variadic: boolean,
+): void {
+  params.forEach((param, index) => {
+    const pack = variadic && invocation && param.specifiers.includes("...");
+    const rest = invocation?.args.slice(index).map(({ value }) => value) ?? [];
+    const given = pack ? { value: { ...computed("list", rest), pack: true } } : invocation?.args[index];
+    declareParameter(
+      lowering,
+      pack ? { ...param, type: namedType("auto") } : param,
+      given,
+      invocation ? "local" : "param",
+    );
+  });
+}
+
+/** Default arguments usually stand on the prototype, where only a plain number or null is read. */
+function withDefaults(
+  lowering: Lowering,
+  { fn, owner }: Target,
+  params: readonly Local[],
+  given: number,
+): readonly Local[] {
+  if (given >= params.length || params[given]?.init) return params;
+  const { program } = lowering;
+  const same = (other: FunctionFact): boolean => other.name === fn.name && other.params.length === params.length;
+  const prototype = (owner?.methods ?? program.names.prototypes(fn)).find(same);
+  return params.map((param, index) => {
+    const declared = prototype?.params[index];
+    const text = declared && /=\s*(\d+|NULL|nullptr|false|true)\s*$/.exec(program.spelling(declared.at))?.[1];
+    return text
+      ? { ...param, init: { kind: "literal", value: text === "true" ? 1 : Number(text) || 0, at: param.at } }
+      : param;
+  });
+}
+
+function initialiseMember(lowering: Lowering, name: string, list: Parameters<typeof listOf>[1]): void {
+  const { context } = lowering.scope.activation;
+  const { types } = lowering.program;
+  const classes = types.enclosing({ scope: [] }, context);
+  const field = types.field(classes, name);
+  const args = listOf(lowering, list);
+  const self = selfOf(lowering);
+  const [target] = paths(field ? member(lowering, self, name, classes) : self);
+  if (!target) return;
+  const built = field?.fact.type.reference
+    ? args.operands[0]
+    : construct(lowering, field ? typeOfField(field) : lowering.ref(namedType(name)), args, list.at, target);
+  if (field && built && built.key !== target.key) store(lowering, target, built, list.at);
+}

@@ -1,0 +1,253 @@
+/** Calls of vendor and standard functions, as the effects that their rows name. */
+import { INTERPROCESS_FLAG, NON_BLOCKING_FLAG } from "../apis/gpu";
+import { CONTAINER_TYPE, METHODS } from "../apis/host";
+import type { Row } from "../apis/rows";
+import { atomicMethod } from "./atomics";
+import { callValue } from "./calls";
+import type { Effect } from "./effects";
+import { copy, launchCall, memoryOf, streamOf } from "./gpu-calls";
+import { spawn, type Invocation } from "./inlining";
+import type { Lowering } from "./lowering";
+import { numberOf } from "./operators";
+import { element, overwrite, read, store } from "./places";
+import { computed, constant, describe, pathOf, paths, UNKNOWN, ZERO, type Value } from "./values";
+
+/** Calls that order work are taken to succeed, so an error check on them leads nowhere. */
+export function libraryCall(lowering: Lowering, row: Row, invocation: Invocation): Value {
+  const { name, at, call } = invocation;
+  const given = invocation.args.map(({ value }) => value);
+  const arg = (position: number): Value => lowering.plain(given[position] ?? UNKNOWN);
+  const stream = (position: number | undefined): Value =>
+    streamOf(lowering, position === undefined ? undefined : given[position]);
+  const emit = (effect: Effect): Value => {
+    lowering.emit(effect, at, call);
+    return ZERO;
+  };
+  const dialect = row.dialect ?? "cuda";
+  const [out = UNKNOWN] = given;
+  switch (row.does) {
+    case "copy":
+      return copy(lowering, row, dialect, invocation);
+    case "launch":
+      return launchCall(lowering, row, dialect, invocation);
+    case "record":
+      return emit({ kind: "record", dialect, event: arg(row.event), stream: stream(row.stream) });
+    case "wait": {
+      const poll = row.poll ? lowering.temporary("result", "query", at) : undefined;
+      emit({
+        kind: "wait",
+        dialect,
+        on: row.on,
+        poll,
+        target: row.on === "stream" ? stream(row.target) : arg(row.target),
+        by: row.by === undefined ? undefined : stream(row.by),
+      });
+      return poll ?? ZERO;
+    }
+    case "wait-device":
+      return emit({ kind: "wait", dialect, on: "device" });
+    case "create": {
+      const flags = row.flags !== undefined && given[row.flags] ? numberOf(arg(row.flags)) : 0;
+      const has = (flag: number): boolean | undefined => (flags === undefined ? undefined : (flags & flag) !== 0);
+      const traits =
+        row.what === "stream"
+          ? { nonBlocking: has(NON_BLOCKING_FLAG) }
+          : { foreign: row.imported ?? has(INTERPROCESS_FLAG) };
+      return emit({ kind: "create", dialect, what: row.what, target: overwrite(lowering, out), ...traits });
+    }
+    case "load-module":
+      return emit({ kind: "create", dialect, what: "module", target: overwrite(lowering, out) });
+    case "destroy":
+      return emit({ kind: "destroy", target: arg(0) });
+    case "allocate": {
+      const result = row.target === undefined ? lowering.temporary("fresh", name, at) : undefined;
+      const pointer = given[row.target ?? 0] ?? UNKNOWN;
+      emit({
+        kind: "allocate",
+        memory: row.memory,
+        target: result ?? (row.existing ? memoryOf(lowering, pointer) : overwrite(lowering, pointer)),
+      });
+      return result ?? ZERO;
+    }
+    case "release":
+      if (row.waits) emit({ kind: "wait", dialect, on: "device", incidental: true });
+      return emit({ kind: "release", target: arg(row.target), how: row.dialect === "sycl" ? "usm" : "free" });
+    case "symbol-address":
+      return storeThrough(
+        lowering,
+        out,
+        row.module === undefined ? arg(row.symbol) : moduleSymbol(arg(row.module), arg(row.symbol)),
+        invocation,
+      );
+    case "alias":
+      return storeThrough(lowering, out, arg(row.source), invocation);
+    case "set-device":
+      return emit({ kind: "set-device", device: arg(row.device) });
+    case "host-function":
+      // It runs in stream order, not now, so what it does to its data is safe.
+      return emit({ kind: "launch", dialect, kernel: constant(name), args: [], stream: stream(row.stream) });
+    case "lock":
+      for (const mutex of row.mutex === undefined ? given : [arg(row.mutex)])
+        lock(lowering, "lock", lowering.plain(mutex), invocation, row.shared);
+      return row.tries ? lowering.temporary("result", name, at) : ZERO;
+    case "unlock":
+      return emit({ kind: "unlock", mutex: arg(row.mutex) });
+    case "spawn":
+      spawn(lowering, given.slice(row.callable ?? 0), at, row.many);
+      return lowering.temporary("result", name, at);
+    case "join":
+      return emit({ kind: "join" });
+    case "once":
+      return runOnce(lowering, arg(0), given.slice(row.callable), invocation);
+    case "atomic":
+      emit({ kind: "atomic", target: memoryOf(lowering, out), scope: row.scope });
+      return lowering.temporary("result", name, at, undefined, given);
+    case "access":
+      return access(lowering, row, given, invocation);
+    case "identity":
+      return out;
+    case "swap": {
+      const [a, b] = invocation.args;
+      if (a?.place && b?.place)
+        for (const [to, from] of [
+          [a.place, b.value],
+          [b.place, a.value],
+        ] as const)
+          store(lowering, to, from, at);
+      return UNKNOWN;
+    }
+    case "stop":
+      lowering.graph.leave();
+      return UNKNOWN;
+    case "nothing":
+      return ZERO;
+  }
+}
+
+function moduleSymbol(module: Value, symbol: Value): Value {
+  const name = describe(symbol);
+  return pathOf({ kind: "symbol", key: `<${name} in ${module.key}>`, name, args: [module, symbol] });
+}
+
+function storeThrough(lowering: Lowering, out: Value, value: Value, { at }: Invocation): Value {
+  store(lowering, out.kind === "address" ? out.target : element(lowering, out, ZERO), value, at);
+  return ZERO;
+}
+
+function lock(
+  lowering: Lowering,
+  kind: "lock" | "unlock",
+  object: Value,
+  { at, call }: Invocation,
+  shared = false,
+): void {
+  const guard = lowering.guards.get(object.key);
+  for (const mutex of guard?.mutexes ?? [object])
+    lowering.emit({ kind, mutex, shared: guard?.shared ?? shared }, at, call);
+}
+
+function runOnce(
+  lowering: Lowering,
+  flag: Value,
+  [callable, ...args]: readonly Value[],
+  { name, at }: Invocation,
+): Value {
+  const { graph } = lowering;
+  const { inside } = graph;
+  // A flag in each object lets the code run once for each of them.
+  graph.inside = {
+    ...inside,
+    once: inside.once || paths(flag).every(({ root }) => root.kind === "global" || root.kind === "static"),
+  };
+  if (callable) callValue(lowering, callable, { name, args: args.map((value) => ({ value })), at });
+  graph.inside = inside;
+  return ZERO;
+}
+
+function access(
+  lowering: Lowering,
+  row: Extract<Row, { does: "access" }>,
+  given: readonly Value[],
+  { name, at, call }: Invocation,
+): Value {
+  const result = lowering.temporary("result", name, at, undefined, given);
+  const others = given.filter((_, position) => position !== row.writes && (row.reads?.includes(position) ?? true));
+  for (const value of others) {
+    const target = memoryOf(lowering, value);
+    if (lowering.watches(target) && !lowering.isNumeric(value.type)) lowering.emit({ kind: "read", target }, at, call);
+  }
+  const written = given[row.writes ?? -1];
+  const sources = given.filter((value) => value !== written).map((value) => lowering.plain(value));
+  if (written)
+    lowering.emit(
+      { kind: "write", target: memoryOf(lowering, written), data: row.input ? result : computed("?", sources) },
+      at,
+      call,
+    );
+  return result;
+}
+
+/** A method of a standard container, smart pointer, mutex, thread or atomic. */
+export function libraryMethod(lowering: Lowering, invocation: Invocation, self: Value): Value | undefined {
+  const { name, at, call } = invocation;
+  const given = invocation.args.map(({ value }) => lowering.plain(value));
+  const role = METHODS.get(name);
+  const container = CONTAINER_TYPE.test(lowering.resolve(self.type)?.name ?? "");
+  switch (role) {
+    case "lock":
+    case "lock-shared":
+    case "try-lock":
+    case "unlock":
+      lock(lowering, role === "unlock" ? role : "lock", self, invocation, role === "lock-shared");
+      return role === "try-lock" ? constant(1) : UNKNOWN;
+    case "join":
+      lowering.emit({ kind: "join" }, at, call);
+      return UNKNOWN;
+    case "self": {
+      const inner = self.type && lowering.program.types.element(self.type);
+      const type =
+        inner && inner !== self.type
+          ? { ...inner, type: { ...inner.type, pointers: inner.type.pointers + 1 } }
+          : undefined;
+      return given.length === 0
+        ? { ...self, type, ...(self.kind === "path" && { offset: self.offset ?? false }) }
+        : undefined;
+    }
+    case "element": {
+      const place = element(lowering, self, given[0] ?? (name === "front" ? ZERO : UNKNOWN));
+      if (lowering.watches(place) && lowering.isNumeric(place.type))
+        lowering.emit({ kind: "read", target: place }, at, call);
+      return read(lowering, place);
+    }
+    case "insert":
+      if (container && lowering.watches(self))
+        lowering.emit({ kind: "release", target: self, how: "discard" }, at, call);
+      for (const target of paths(element(lowering, self, UNKNOWN))) {
+        lowering.emit(
+          {
+            kind: "assign",
+            target,
+            value: given.length === 1 && given[0] ? given[0] : computed("list", given),
+            bound: false,
+            inserts: true,
+          },
+          at,
+          call,
+        );
+      }
+      return UNKNOWN;
+    case "discard":
+      if (lowering.resolve(self.type)?.name === "atomic_flag") lock(lowering, "unlock", self, invocation);
+      if (lowering.watches(self)) lowering.emit({ kind: "release", target: self, how: "discard" }, at, call);
+      if (name === "reset" && given[0]) store(lowering, self, given[0], at);
+      return UNKNOWN;
+    case "observe":
+      return computed(name, [self]);
+    case "load":
+    case "store":
+    case "update":
+      return atomicMethod(lowering, role, invocation, self);
+    case undefined:
+      return undefined;
+  }
+}

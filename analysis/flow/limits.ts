@@ -1,0 +1,8 @@
+/** Expressions and statements that may be lowered for one flow, with all the calls that it follows. */
+export const MOST_FLOW_STEPS = 150_000;
+/** How many calls deep a flow goes. If it grows too large, the next smaller depth is tried. */
+export const FLOW_DEPTHS = [12, 4, 2, 0];
+/** Visits of a node in some state, for one question about one flow. */
+export const MOST_SEARCH_STEPS = 400_000;
+/** Overloads, overrides or table entries that one call is followed into. */
+export const MOST_CALL_TARGETS = 8;

@@ -1,0 +1,123 @@
+import { HANDLE_TYPE } from "../apis/gpu";
+import type { Call, Stmt, Type } from "../facts/code";
+import type { Span } from "../facts/span";
+import { MOST_FLOW_STEPS } from "./limits";
+import type { Program } from "../program/program";
+import { isArithmetic, type Resolved, type TypeRef } from "../program/types";
+import { within } from "./alias";
+import { Builder } from "./builder";
+import type { Effect } from "./effects";
+import type { Frame, Site } from "./graph";
+import type { Cleanup, Jump, Scope } from "./scope";
+import { either, options, pathOf, paths, type Path, type Root, type Value } from "./values";
+
+export interface Request {
+  /** How many calls deep to follow. */
+  readonly depth: number;
+  /** Memory whose reads, writes and releases become nodes; calls that receive it are followed. */
+  readonly watch: readonly Value[];
+  /** Follow the calls that may hold an atomic operation. */
+  readonly atomics: boolean;
+}
+
+export class TooComplex extends Error {}
+
+/** Everything that lowering one flow needs at hand. */
+export class Lowering {
+  readonly graph = new Builder();
+  readonly frames: Frame[] = [];
+  /** Objects that die at the end of the current statement, unless a variable or a `return` takes them. */
+  temporaries: Cleanup[] = [];
+  readonly handlers: Jump[] = [];
+  /** The mutexes behind each guard object. */
+  readonly guards = new Map<string, { readonly mutexes: readonly Value[]; readonly shared: boolean }>();
+  /** The commands that a SYCL handler depends on, and the event that its submission returns. */
+  readonly submissions = new Map<
+    string,
+    { readonly queue: Value; readonly completion: Value; readonly after: Value[] }
+  >();
+  /** The memory behind each `atomic_ref`. */
+  readonly atomicRefs = new Map<string, Value>();
+  readonly globals = new Map<string, Root>();
+  stmt: Stmt | undefined;
+  scope!: Scope;
+  private readonly resolved = new WeakMap<TypeRef, Resolved>();
+  private steps = 0;
+
+  constructor(
+    readonly program: Program,
+    readonly request: Request,
+  ) {}
+
+  get frame(): Frame {
+    return this.scope.activation.frame;
+  }
+
+  spend(): void {
+    if (++this.steps > MOST_FLOW_STEPS) throw new TooComplex();
+  }
+
+  site(at: Span, call?: Call): Site {
+    return { frame: this.frame, at, stmt: this.stmt, call };
+  }
+
+  emit(effect: Effect, at: Span, call?: Call): void {
+    this.graph.emit(effect, this.site(at, call));
+  }
+
+  ref(type: Type): TypeRef {
+    return { type, context: this.scope.activation.context };
+  }
+
+  resolve(ref: TypeRef | undefined): Resolved | undefined {
+    if (!ref) return undefined;
+    let resolved = this.resolved.get(ref);
+    if (!resolved) this.resolved.set(ref, (resolved = this.program.types.resolve(ref)));
+    return resolved;
+  }
+
+  isNumeric(ref: TypeRef | undefined): boolean {
+    return isArithmetic(this.resolve(ref));
+  }
+
+  isPointer(ref: TypeRef | undefined): boolean {
+    const type = this.resolve(ref);
+    return type !== undefined && (type.indirect || HANDLE_TYPE.test(type.name));
+  }
+
+  /** A key for something that exists once for each call of the current frame. */
+  keyAt(name: string, at: Span): string {
+    return `<${name}@${this.frame.key}:${at.start}${at.macro ? `:${at.macro.start}` : ""}>`;
+  }
+
+  /** An object with no name of its own. */
+  temporary(kind: Root["kind"], name: string, at: Span, type?: TypeRef, args?: readonly Value[]): Path {
+    return pathOf({ kind, key: this.keyAt(name, at), name, frame: this.frame, args }, type);
+  }
+
+  /** What a value refers to: for `&x`, whatever `x` holds now. */
+  plain(value: Value): Value {
+    if (value.kind === "address") return this.plain(this.loaded(value.target));
+    if (value.kind !== "either" || !value.options.some(({ kind }) => kind === "address")) return value;
+    return either(options(value).map((option) => this.plain(option)));
+  }
+
+  /** What a path holds, keeping the declared type where the value has none. */
+  loaded(path: Path): Value {
+    const value = this.graph.load(path);
+    if (value.kind === "address" && value.target.key === path.key) return path;
+    return value.type || !path.type ? value : { ...value, type: path.type };
+  }
+
+  /** Whether a variable is itself a watched buffer, as `x` is when `&x` is copied from. */
+  watchesStorage(variable: Path): boolean {
+    return this.request.watch.some(({ key }) => key === variable.key) && !this.isPointer(variable.type);
+  }
+
+  /** Whether a value is watched memory, or holds some. */
+  watches(value: Value): boolean {
+    return this.request.watch.some((buffer) =>
+      paths(value).some((path) => within(path, buffer) !== "no" || within(buffer, path) !== "no"),
+    );
+  }
+}

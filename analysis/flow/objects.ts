@@ -1,0 +1,164 @@
+/** The start and the end of objects' lives: constructors, aggregates, lock guards, threads and destructors. */
+import { PINNED_TYPE } from "../apis/gpu";
+import { CONTAINER_TYPE, SHARED_GUARD_TYPE, SMART_POINTER_TYPE, THREAD_TYPE } from "../apis/host";
+import { IN_ORDER } from "../apis/sycl";
+import type { Local } from "../facts/code";
+import type { Span } from "../facts/span";
+import type { Resolved, TypeRef } from "../program/types";
+import { callTargets, spawn } from "./inlining";
+import type { Lowering } from "./lowering";
+import { classesOf, member, store } from "./places";
+import { isSyclType } from "./sycl";
+import { methodTargets } from "./targets";
+import { describe, pathsIn, paths, type Computed, type Path, type Value } from "./values";
+
+/** Builds an object, in `storage` or as a temporary, and returns what stands for it. */
+export function construct(lowering: Lowering, ref: TypeRef, list: Computed, at: Span, storage?: Path): Value {
+  const type = lowering.resolve(ref);
+  const args = list.operands;
+  const [first] = args;
+  const object = storage ?? lowering.temporary("local", ref.type.name, at, ref);
+  if (!type) return object;
+  if (ref.type.array) {
+    if (args.length > 0 && object.steps.length === 0) object.root.items = args;
+    return object;
+  }
+  if (lowering.isPointer(ref) || lowering.isNumeric(ref)) return first ? { ...first, type: ref } : object;
+  if (lowering.program.apis.isGuard(type.name) && type.classes.length === 0)
+    return guard(lowering, type, object, args, at);
+  if (type.classes.length > 0) return constructClass(lowering, type, object, list, at);
+  if (THREAD_TYPE.test(type.name) && first) spawn(lowering, args, at);
+  else if (isSyclType(lowering, type, "queue")) return queue(lowering, object, args, at);
+  else if (SMART_POINTER_TYPE.test(type.name) && first && paths(first).length > 0)
+    return { ...lowering.plain(first), type: ref };
+  else if (isPinned(lowering, type)) lowering.emit({ kind: "allocate", target: object, memory: "pinned" }, at);
+  else if (/^atomic_ref$/.test(type.name) && first) lowering.atomicRefs.set(object.key, first);
+  else if (CONTAINER_TYPE.test(type.name) && first)
+    lowering.emit({ kind: "assign", target: object, value: list, bound: false, inserts: true }, at);
+  else initialiseFields(lowering, object, list, [], at);
+  if (object.steps.length === 0 && args.length > 0 && !CONTAINER_TYPE.test(type.name)) object.root.items = args;
+  return object;
+}
+
+/** A container whose allocator hands out page-locked memory. */
+export function isPinned(lowering: Pick<Lowering, "resolve" | "program">, type: Resolved): boolean {
+  if (PINNED_TYPE.test(type.name)) return true;
+  const allocator =
+    type.classes.length === 0 && CONTAINER_TYPE.test(type.name) ? lowering.resolve(type.args[1]) : undefined;
+  if (!allocator) return false;
+  const { apis, calls, sources, types } = lowering.program;
+  const pins = (word: string): boolean => {
+    const row = apis.row(word);
+    return row?.does === "allocate" && row.memory === "pinned";
+  };
+  return (
+    PINNED_TYPE.test(allocator.name) ||
+    types
+      .methods(allocator.classes, "allocate")
+      .flatMap(({ fact, instance }) => calls.definitions(fact, instance.fact))
+      .some((fn) => [...sources.words(fn).all].some(pins))
+  );
+}
+
+function constructClass(lowering: Lowering, type: Resolved, object: Path, list: Computed, at: Span): Value {
+  const [first, second] = list.operands;
+  const copied =
+    first && !second && lowering.resolve(first.type)?.classes.some(({ fact }) => fact === type.classes[0]?.fact);
+  if (copied && !lowering.isPointer(first.type)) return first;
+  const name = type.classes[0]?.fact.name ?? type.name;
+  const constructors = methodTargets(lowering, type.classes, name, false);
+  if (constructors.length > 0) {
+    callTargets(lowering, constructors, { args: list.operands.map((value) => ({ value })), self: object, at, name });
+  } else {
+    initialiseFields(lowering, object, list, type.classes[0]?.fact.fields.map((field) => field.name) ?? [], at);
+  }
+  if (object.root.kind === "local" && object.steps.length === 0) {
+    lowering.temporaries.push({
+      root: object.root,
+      run: (end) => {
+        destroy(lowering, object, end);
+      },
+    });
+  }
+  return object;
+}
+
+function initialiseFields(lowering: Lowering, object: Path, list: Computed, order: readonly string[], at: Span): void {
+  list.operands.forEach((value, index) => {
+    const name = list.fields?.[index] ?? order[index];
+    if (name !== undefined && (value.kind !== "constant" || list.fields?.[index]))
+      store(lowering, member(lowering, object, name), value, at);
+  });
+}
+
+function guard(lowering: Lowering, type: Resolved, object: Path, args: readonly Value[], at: Span): Value {
+  const tagged = (tag: string): boolean => args.some((arg) => describe(arg).endsWith(tag));
+  const moved = args[0] && lowering.guards.get(args[0].key);
+  const mutexes =
+    moved?.mutexes ??
+    args.filter((arg) => !/(defer|adopt|try_to)_lock$/.test(describe(arg))).map((arg) => lowering.plain(arg));
+  const shared = type.name === SHARED_GUARD_TYPE;
+  lowering.guards.set(object.key, { mutexes, shared });
+  if (!moved && !tagged("defer_lock") && !tagged("adopt_lock"))
+    for (const mutex of mutexes) lowering.emit({ kind: "lock", mutex, shared }, at);
+  lowering.temporaries.push({
+    root: object.root,
+    run: (end) => {
+      for (const mutex of mutexes) lowering.emit({ kind: "unlock", mutex }, end);
+    },
+  });
+  return object;
+}
+
+function queue(lowering: Lowering, object: Path, args: readonly Value[], at: Span): Value {
+  const [first] = args;
+  const copied = lowering.resolve(first?.type);
+  if (first && copied && isSyclType(lowering, copied, "queue")) return first;
+  const inputs = args.flatMap(pathsIn);
+  const inOrder = inputs.some(({ root }) => root.name.endsWith(IN_ORDER));
+  const unreadable = inputs.some(({ root, type }) =>
+    root.kind === "param" ? type?.type.name === "property_list" : /prop/i.test(root.name) && root.kind !== "local",
+  );
+  lowering.emit(
+    {
+      kind: "create",
+      dialect: "sycl",
+      what: "stream",
+      target: object,
+      inOrder: inOrder || (unreadable ? undefined : false),
+    },
+    at,
+  );
+  return object;
+}
+
+/** Runs an object's destructor. */
+export function destroy(lowering: Lowering, object: Value, at: Span): void {
+  const classes = classesOf(lowering, object);
+  const name = `~${classes[0]?.fact.name ?? ""}`;
+  const targets = methodTargets(lowering, classes, name, true);
+  if (targets.length > 0) callTargets(lowering, targets, { args: [], self: object, at, name, silent: true });
+}
+
+/** Ties to a variable's scope the temporary that it was initialised with, and the memory that it owns. */
+export function endOfLife(lowering: Lowering, variable: Local, own: Path): void {
+  const { scope } = lowering;
+  const value = lowering.loaded(own);
+  const roots = new Set(paths(value).map(({ root }) => root.key));
+  const type = lowering.resolve(own.type ?? value.type);
+  const pointer = !variable.type.array && (type?.indirect ?? true);
+  const owned = paths(value).every(
+    ({ root, steps }) => steps.length === 0 && (root.key === own.root.key || root.kind === "fresh" || !root.variable),
+  );
+  const sole = type?.name !== "shared_ptr" && type?.name !== "span";
+  if (!variable.type.reference && !pointer && owned && sole && lowering.watches(value)) {
+    scope.cleanups.push({
+      root: paths(value)[0]?.root ?? own.root,
+      run: (at) => {
+        lowering.emit({ kind: "release", target: value, how: "scope" }, at);
+      },
+    });
+  }
+  scope.cleanups.push(...lowering.temporaries.filter(({ root }) => roots.has(root.key)));
+  lowering.temporaries = lowering.temporaries.filter(({ root }) => !roots.has(root.key));
+}

@@ -1,0 +1,65 @@
+/** Calls that are not followed. */
+import { contextOf } from "../program/types";
+import { enterClosure, spawn, type Invocation } from "./inlining";
+import type { Lowering } from "./lowering";
+import { classesOf, overwrite } from "./places";
+import { computed, pathOf, paths, ZERO, type Target, type Value } from "./values";
+
+/** Leaves a "call" node, so that rules see what was handed over, and makes up the result. */
+export function opaqueCall(lowering: Lowering, invocation: Invocation, target?: Target, cut = false): Value {
+  const { name, self, at, call } = invocation;
+  const given = invocation.args.map(({ value }) => value);
+  const args = given.map((value) => lowering.plain(value));
+  const handed = [...args, ...(self ? [self] : [])];
+  if (!invocation.silent && (cut || handed.some((value) => value.kind !== "constant"))) {
+    lowering.emit({ kind: "call", name, args, receiver: self, callee: target?.fn, cut }, at, call);
+  }
+  if (target?.fn.specifiers.includes("noreturn")) lowering.graph.leave();
+  const type = target && { type: target.fn.returns, context: contextOf(target.fn, target.owner, target.bindings) };
+  const result = resultOf(lowering, invocation, handed, target !== undefined && !lowering.isNumeric(type));
+  invocation.args.forEach(({ value, place }, index) => {
+    const param = target?.fn.params[index]?.type;
+    const out =
+      value.kind === "address"
+        ? value
+        : param?.reference && place?.kind === "path"
+          ? { kind: "address" as const, key: place.key, target: place }
+          : undefined;
+    if (!out || param?.constant || out.target.type?.type.constant || classesOf(lowering, out.target).length > 0) return;
+    overwrite(lowering, out);
+    lowering.emit({ kind: "assign", target: out.target, value: result, bound: false }, at);
+  });
+  for (const value of given) if (value.kind === "closure" && !target) runCallback(lowering, value, invocation);
+  // An unknown `CHECK(call)` gives what the call gave.
+  if (!target && !self && given.length === 1 && given[0]?.key === ZERO.key) return ZERO;
+  return { ...result, type };
+}
+
+/**
+ * Two calls with the same arguments are taken to give the same result, as accessors and predicates do. A workspace
+ * function that is too long for an accessor gives a new object each time.
+ */
+function resultOf(lowering: Lowering, { name, at }: Invocation, args: readonly Value[], distinct: boolean): Value {
+  if (distinct) return lowering.temporary("result", name, at, undefined, args);
+  return pathOf({ kind: "result", key: `<${computed(name, args).key}>`, name, args });
+}
+
+/** A lambda that is given to unknown code is taken to run there and then; given to a pool of threads, on one of them. */
+function runCallback(
+  lowering: Lowering,
+  closure: Extract<Value, { kind: "closure" }>,
+  { name, at, self, call }: Invocation,
+): void {
+  if (closure.lambda.device) {
+    lowering.emit({ kind: "launch", dialect: "cuda", kernel: closure, args: [], stream: ZERO }, at, call);
+  } else if (
+    self &&
+    paths(self).some(({ type }) => /pool|task_group|executor/i.test(lowering.resolve(type)?.name ?? ""))
+  ) {
+    spawn(lowering, [closure], at);
+  } else {
+    const before = lowering.graph.branch;
+    enterClosure(lowering, closure, { name, args: [], at });
+    if (!lowering.graph.alive) lowering.graph.branch = before;
+  }
+}

@@ -1,0 +1,38 @@
+import { computed, constant, type Value } from "./values";
+
+const FOLD: Readonly<Record<string, (a: number, b: number) => number | boolean>> = {
+  "+": (a, b) => a + b,
+  "-": (a, b) => a - b,
+  "*": (a, b) => a * b,
+  "%": (a, b) => a % b,
+  "|": (a, b) => a | b,
+  "&": (a, b) => a & b,
+  "^": (a, b) => a ^ b,
+  "<<": (a, b) => a * 2 ** b,
+  "==": (a, b) => a === b,
+  "<": (a, b) => a < b,
+  "&&": (a, b) => a !== 0 && b !== 0,
+  "||": (a, b) => a !== 0 || b !== 0,
+};
+
+/** A value's number, if it has the same one on every path. */
+export function numberOf(value: Value | undefined): number | undefined {
+  return value?.kind === "constant" && typeof value.value === "number" && !value.via ? value.value : undefined;
+}
+
+export function not(value: Value): Value {
+  const number = numberOf(value);
+  return number === undefined ? computed("!", [value]) : constant(Number(number === 0));
+}
+
+/** Folds constants, and spells every comparison with `==`, `<` and `!`, so that opposite tests are seen as such. */
+export function operate(op: string, left: Value, right: Value): Value {
+  if (op === "!=") return not(operate("==", left, right));
+  if (op === ">") return operate("<", right, left);
+  if (op === ">=") return not(operate("<", left, right));
+  if (op === "<=") return not(operate("<", right, left));
+  const [a, b] = [numberOf(left), numberOf(right)];
+  const folded = a === undefined || b === undefined ? NaN : Number(FOLD[op]?.(a, b));
+  if (Number.isFinite(folded)) return constant(folded);
+  return computed(op, op === "==" && right.key < left.key ? [right, left] : [left, right]);
+}

@@ -1,0 +1,179 @@
+/** Happens-before: follows one piece of enqueued work along a path, until the host has waited for it. */
+import { NOT_READY } from "../apis/gpu";
+import type { Program } from "../program/program";
+import { mayBe, same, within } from "./alias";
+import type { Copy, Launch, OpaqueCall, Record, Wait } from "./effects";
+import type { Flow, Node } from "./graph";
+import { isLegacy, Streams } from "./streams";
+import { dependsOn, pathsIn, type Value } from "./values";
+
+export type Enqueued = Copy | Launch | Record;
+
+interface Handle {
+  readonly value: Value;
+  /** A variable in it has changed since, as `i` does in `streams[i]`, so the same words now name another one. */
+  readonly stale: boolean;
+}
+
+/** Work that may not have finished, as the streams and events that are known to come after it. */
+export interface Pending {
+  readonly streams: readonly Handle[];
+  readonly events: readonly Handle[];
+  /** The result of a query that tells whether it has finished. */
+  readonly polled?: Value;
+}
+
+export function isEnqueued(node: Node): node is Node<Enqueued> {
+  const { kind } = node.effect;
+  return kind === "copy" || kind === "launch" || kind === "record";
+}
+
+export function pendingKey({ streams, events, polled }: Pending): string {
+  const keys = (handles: readonly Handle[]): string =>
+    handles
+      .map(({ value, stale }) => value.key + (stale ? "'" : ""))
+      .sort()
+      .join();
+  return `${keys(streams)}/${keys(events)}/${polled?.key ?? ""}`;
+}
+
+/** Where an identity or a stream's kind is unknown, it takes the answer that orders the work. */
+export class Order {
+  readonly streams: Streams;
+
+  constructor(program: Program, flow: Flow) {
+    this.streams = new Streams(program, flow);
+  }
+
+  streamOf(node: Node<Enqueued>): Value {
+    return this.streams.named(node.effect.stream, node);
+  }
+
+  /** The work that a node enqueues; `undefined` if the call itself waits for it. */
+  start(node: Node<Enqueued>): Pending | undefined {
+    const { effect } = node;
+    if (effect.kind !== "record" && effect.blocking) return undefined;
+    const event = effect.kind === "record" ? effect.event : effect.completion;
+    return {
+      streams: [{ value: this.streamOf(node), stale: false }],
+      events: event ? [{ value: event, stale: false }] : [],
+    };
+  }
+
+  /** Whether the work that a node enqueues starts only after the pending work has ended. */
+  precedes(pending: Pending, node: Node<Enqueued>): boolean {
+    const { effect } = node;
+    const stream = this.streamOf(node);
+    if (effect.dialect !== "sycl") return this.covers(pending, stream, false);
+    if (effect.after?.some((event) => this.captured(pending, event))) return true;
+    const barrier = effect.kind === "record" && (effect.after ?? []).length === 0;
+    return holds(pending.streams, stream) && (barrier || this.streams.isInOrder(stream) !== false);
+  }
+
+  /** Whether waiting for an event waits for the pending work. */
+  captured(pending: Pending, event: Value): boolean {
+    return pending.events.some(({ value }) => within(value, event) !== "no");
+  }
+
+  /** The pending work after one more node; `undefined` once the host has waited for it. */
+  advance(pending: Pending, node: Node): Pending | undefined {
+    const { effect } = node;
+    if (isEnqueued(node)) return this.enqueue(pending, node);
+    if (effect.kind === "wait") return this.wait(pending, effect, node);
+    if (effect.kind === "call") return effect.cut || this.mayWait(pending, effect) ? undefined : pending;
+    if (effect.kind === "assume" && effect.subject.key === pending.polled?.key) {
+      const ready = effect.relation === "==" ? effect.value !== NOT_READY : effect.value === NOT_READY;
+      return ready ? undefined : pending;
+    }
+    if (effect.kind === "assign" && pending.polled && effect.value.key.includes(pending.polled.key)) return undefined;
+    if (effect.kind !== "assign") return pending;
+    const { target, value, bound, inserts } = effect;
+    const aged = (handles: readonly Handle[]): readonly Handle[] =>
+      handles.some((handle) => !handle.stale && handle.value.key !== target.key && dependsOn(handle.value, target))
+        ? handles.map((handle) =>
+            handle.value.key !== target.key && dependsOn(handle.value, target) ? { ...handle, stale: true } : handle,
+          )
+        : handles;
+    let [streams, events] = [aged(pending.streams), aged(pending.events)];
+    if (!bound && value.kind !== "constant") {
+      if (holds(streams, value)) streams = adding(streams, target);
+      if (holds(events, value)) events = adding(events, target);
+      else if (!inserts) events = without(events, target);
+    }
+    return streams === pending.streams && events === pending.events ? pending : { streams, events };
+  }
+
+  private enqueue(pending: Pending, node: Node<Enqueued>): Pending | undefined {
+    const { effect } = node;
+    const event = effect.kind === "record" ? effect.event : effect.completion;
+    const stream = this.streamOf(node);
+    // A record on a stream that may be the pending one counts, even if the words name a later element by now.
+    const after =
+      this.precedes(pending, node) ||
+      (effect.dialect !== "sycl" && effect.kind === "record" && holds(pending.streams, stream));
+    if (
+      after &&
+      effect.kind !== "record" &&
+      effect.blocking &&
+      !(effect.kind === "copy" && effect.direction === "on-device")
+    )
+      return undefined;
+    const streams =
+      after && effect.dialect !== "sycl" && !holds(pending.streams, stream)
+        ? adding(pending.streams, stream)
+        : pending.streams;
+    const events = !event ? pending.events : after ? adding(pending.events, event) : without(pending.events, event);
+    return streams === pending.streams && events === pending.events ? pending : { streams, events };
+  }
+
+  private wait(pending: Pending, { on, target, by, poll }: Wait, node: Node): Pending | undefined {
+    if (!target) return undefined;
+    const byEvent = on !== "stream" && this.captured(pending, target);
+    const byStream =
+      on === "stream"
+        ? this.covers(pending, this.streams.named(target, node), true)
+        : on === "handle" && holds(pending.streams, target);
+    if (!byEvent && !byStream) return pending;
+    if (poll && node.inside.loops.length === 0 && node.stmt?.kind !== "loop") return { ...pending, polled: poll };
+    if (!by) return undefined;
+    const streams = adding(pending.streams, this.streams.named(by, node));
+    return streams === pending.streams ? pending : { ...pending, streams };
+  }
+
+  /** A function outside the workspace whose name says that it waits is believed. */
+  private mayWait(pending: Pending, { name, callee, args, receiver }: OpaqueCall): boolean {
+    if (callee || !/sync(?!ed)|wait|finish|drain/i.test(name) || /async/i.test(name)) return false;
+    const given = [...args, ...(receiver ? [receiver] : [])];
+    return (
+      given.length === 0 ||
+      [...pending.streams, ...pending.events].some(({ value }) =>
+        given.some((arg) => pathsIn(value).some((path) => within(path, arg) !== "no")),
+      )
+    );
+  }
+
+  /** Whether a stream comes after the pending work, itself or through the legacy default stream. */
+  private covers({ streams }: Pending, stream: Value, waits: boolean): boolean {
+    return streams.some(({ value, stale }) => {
+      if (mayBe(value, stream) && (waits || !stale || value.key !== stream.key)) return true;
+      if (isLegacy(stream)) return this.streams.isBlocking(value) !== false;
+      return !waits && isLegacy(value) && this.streams.isBlocking(stream) !== false;
+    });
+  }
+}
+
+function holds(handles: readonly Handle[], value: Value): boolean {
+  return handles.some((handle) => mayBe(handle.value, value));
+}
+
+function adding(handles: readonly Handle[], value: Value): readonly Handle[] {
+  const known = handles.some((handle) => !handle.stale && handle.value.key === value.key);
+  return known
+    ? handles
+    : [...handles, { value, stale: false }].filter((handle) => !handle.stale || handle.value.key !== value.key);
+}
+
+function without(handles: readonly Handle[], value: Value): readonly Handle[] {
+  const kept = handles.filter((handle) => handle.stale || same(handle.value, value) !== "yes");
+  return kept.length === handles.length ? handles : kept;
+}

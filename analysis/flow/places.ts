@@ -1,0 +1,235 @@
+/** Names, members and elements as access paths, and stores into them. */
+import { GPU_CONSTANTS } from "../apis/gpu";
+import type { Expr, Name } from "../facts/code";
+import type { VariableFact } from "../facts/outline";
+import type { Span } from "../facts/span";
+import { hasBody } from "../program/calls";
+import { contextOf, typeOfField, type Instance, type TypeRef } from "../program/types";
+import type { Lowering } from "./lowering";
+import { numberOf, operate } from "./operators";
+import { methodTargets } from "./targets";
+import {
+  computed,
+  constant,
+  either,
+  isNumber,
+  options,
+  pathOf,
+  stepped,
+  UNKNOWN,
+  type Path,
+  type Value,
+} from "./values";
+
+export function selfOf(lowering: Lowering): Value {
+  return lowering.frame.self ?? UNKNOWN;
+}
+
+/** What a name that is no local variable refers to. */
+export function outerName(lowering: Lowering, expr: Name): Value {
+  const { names, types } = lowering.program;
+  const { context } = lowering.scope.activation;
+  if (expr.name === "this") return selfOf(lowering);
+  const known = GPU_CONSTANTS.get(expr.name);
+  if (known !== undefined) return constant(known);
+  if (expr.scope.length === 0 && context.bindings.has(expr.name)) return templateValue(lowering, expr);
+  const classes = types.enclosing(expr, context, 0, expr.scopeArgs);
+  const field = types.field(classes, expr.name);
+  if (field) return member(lowering, selfOf(lowering), expr.name, classes);
+  const variable = names.variable(expr.name, expr.scope, context);
+  if (variable) return global(lowering, variable, { type: variable.type, context: contextOf(variable) });
+  const functions = functionsNamed(lowering, expr, classes);
+  if (functions) return functions;
+  const [enumerator] = names.lookup("enumerator", expr.name, expr.scope, context);
+  if (enumerator?.value !== undefined) return constant(enumerator.value);
+  const name = [...expr.scope, expr.name].join("::");
+  return pathOf({ kind: "global", key: `<${name}>`, name });
+}
+
+export function functionsNamed(
+  lowering: Lowering,
+  expr: Name,
+  classes: readonly Instance[],
+  arity?: number,
+): Value | undefined {
+  const { names, types } = lowering.program;
+  const { context } = lowering.scope.activation;
+  const qualifier = expr.scope.at(-1);
+  let targets = methodTargets(lowering, classes, expr.name, expr.scope.length === 0);
+  if (targets.length === 0) {
+    // `T::run()` may be the `run` of any class.
+    const anyClass = qualifier !== undefined && context.bindings.has(qualifier) && classes.length === 0;
+    const found = names.lookup(
+      "function",
+      expr.name,
+      anyClass ? [] : expr.scope,
+      context,
+      (fn) =>
+        hasBody(fn) &&
+        (types.ownerOf(fn) !== undefined) === anyClass &&
+        (arity === undefined ||
+          arity <= fn.params.length ||
+          fn.params.some(({ specifiers }) => specifiers.includes("..."))),
+    );
+    targets = found.map((fn) => ({ fn, owner: types.ownerOf(fn), bindings: new Map() }));
+  }
+  if (targets.length === 0) return undefined;
+  const key = `<${targets.map(({ fn }) => `${fn.name}:${fn.at.start}`).join()}>`;
+  return { kind: "functions", key, targets, args: expr.args.map((type) => lowering.ref(type)) };
+}
+
+/** A template parameter that is used as a value. */
+function templateValue(lowering: Lowering, expr: Name): Value {
+  let bound = lowering.scope.activation.context.bindings.get(expr.name);
+  for (let hops = 0; bound?.context.bindings.get(bound.type.name) && hops < 8; hops++)
+    bound = bound.context.bindings.get(bound.type.name);
+  const name = bound?.type.name ?? expr.name;
+  const number = name === "true" ? 1 : name === "false" ? 0 : Number(name || NaN);
+  if (Number.isFinite(number)) return constant(number);
+  const found = bound ? lowering.program.names.lookup("function", name, bound.type.scope, bound.context, hasBody) : [];
+  if (found.length > 0)
+    return { kind: "functions", key: `<${name}>`, targets: found.map((fn) => ({ fn, bindings: new Map() })), args: [] };
+  return { ...computed("template", []), key: `<template ${name}>` };
+}
+
+export function globalKey(fact: VariableFact): string {
+  return `<${[...fact.scope, fact.name].join("::")}@${fact.file}>`;
+}
+
+function global(lowering: Lowering, fact: VariableFact, type: TypeRef): Value {
+  const key = globalKey(fact);
+  let root = lowering.globals.get(key);
+  if (!root) lowering.globals.set(key, (root = { kind: "global", key, name: fact.name, variable: fact, fact }));
+  const fixed =
+    fact.initAt &&
+    !fact.specifiers.some((word) => word.startsWith("__")) &&
+    (fact.type.constant || fact.type.reference);
+  const init =
+    fixed && fact.initAt.end - fact.initAt.start < 100 ? lowering.program.sources.initialiser(fact) : undefined;
+  const value = init?.kind === "list" && init.items.length === 1 && !fact.type.array ? init.items[0]?.value : init;
+  if (value?.kind === "literal") lowering.graph.declare(pathOf(root), constant(value.value));
+  const referent =
+    fact.type.reference && value?.kind === "name" && value.name !== fact.name
+      ? lowering.program.names.variable(value.name, value.scope, fact)
+      : undefined;
+  return referent && !referent.type.reference ? global(lowering, referent, type) : pathOf(root, type);
+}
+
+/** `object.name`, not yet read. */
+export function member(lowering: Lowering, object: Value, name: string, classes?: readonly Instance[]): Value {
+  const { types } = lowering.program;
+  const owners = classes ?? classesOf(lowering, object);
+  const field = types.field(owners, name);
+  const type = field && typeOfField(field);
+  if (field && type && field.fact.specifiers.includes("static")) return global(lowering, field.fact, type);
+  return either(
+    options(lowering.plain(object)).flatMap((option) => {
+      if (option.kind === "path") return stepped(option, { kind: "field", name, fact: field?.fact }, type);
+      return isNumber(option, 0) ? [] : { ...computed(`.${name}`, [option]), type };
+    }),
+  );
+}
+
+/** The workspace classes of an object, through pointers and smart pointers. */
+export function classesOf(lowering: Lowering, object: Value): readonly Instance[] {
+  const ref = object.type ?? lowering.plain(object).type;
+  const type = lowering.resolve(ref);
+  if (!ref || !type) return [];
+  return type.classes.length > 0 || !type.name.endsWith("_ptr")
+    ? type.classes
+    : (lowering.resolve(lowering.program.types.element(ref))?.classes ?? []);
+}
+
+/** `object[index]`, not yet read; with `offset`, `object + index`. */
+export function element(lowering: Lowering, object: Value, index: Value, offset = false): Value {
+  const ref = object.type ?? lowering.plain(object).type;
+  const type = ref && !offset ? lowering.program.types.element(ref) : ref;
+  return either(
+    options(lowering.plain(object)).flatMap((option) => {
+      const items =
+        option.kind === "computed" && option.op === "list"
+          ? option.operands
+          : option.kind === "path" && option.steps.length === 0
+            ? option.root.items
+            : undefined;
+      if (
+        items &&
+        !offset &&
+        items.some(({ kind }) => kind !== "constant") &&
+        (option.kind !== "path" || items.every(isCallable) || numberOf(index) !== undefined)
+      ) {
+        const item = items[numberOf(index) ?? -1];
+        if (item?.kind !== "constant") return item ?? items;
+      }
+      if (option.kind !== "path") return isNumber(option, 0) ? [] : { ...computed("[]", [option, index]), type };
+      const last = option.steps.at(-1);
+      // An offset pointer and an index into it name one element of the array.
+      if (last?.kind !== "index" || !option.offset)
+        return { ...stepped(option, { kind: "index", index }, type), offset };
+      const array = {
+        ...option,
+        steps: option.steps.slice(0, -1),
+        key: option.key.slice(0, -(last.index.key.length + 2)),
+      };
+      return {
+        ...stepped(
+          array,
+          { kind: "index", index: isNumber(index, 0) ? last.index : operate("+", last.index, index) },
+          type,
+        ),
+        offset,
+      };
+    }),
+  );
+}
+
+function isCallable(value: Value): boolean {
+  return (
+    value.kind === "functions" ||
+    value.kind === "closure" ||
+    value.kind === "constant" ||
+    (value.kind === "computed" && value.op === "list" && value.operands.every(isCallable))
+  );
+}
+
+/** The value that a place holds. */
+export function read(lowering: Lowering, place: Value): Value {
+  return either(options(place).map((option) => (option.kind === "path" ? lowering.loaded(option) : option)));
+}
+
+/** Writes a value to a place. A variable or a field of a local object then stands for the value. */
+export function store(lowering: Lowering, place: Value, value: Value, at: Span): void {
+  const targets = options(place).filter((option): option is Path => option.kind === "path");
+  for (const target of targets) {
+    const variable = target.steps.length === 0 && (target.root.kind === "local" || target.root.kind === "param");
+    const field = target.root.kind === "local" && target.steps.at(-1)?.kind === "field";
+    const numeric = lowering.isNumeric(target.type);
+    const bound = targets.length === 1 && (variable || field) && (!numeric || (value.kind === "constant" && field));
+    if (bound)
+      lowering.graph.bind(
+        target,
+        value.kind === "constant" && field
+          ? target.steps.length === 1 && !target.type
+            ? value
+            : target
+          : { ...value, via: undefined },
+      );
+    else if (variable || field) lowering.graph.bind(target, target);
+    lowering.emit({ kind: "assign", target, value, bound: bound && variable }, at);
+  }
+}
+
+/** Makes a place stand for itself again, because a call has put something new in it. */
+export function overwrite(lowering: Lowering, out: Value): Value {
+  if (out.kind !== "address") return lowering.plain(out);
+  lowering.graph.bind(out.target, out.target);
+  return out.target;
+}
+
+/** Whether reading or writing an expression touches the memory that its path names, rather than a pointer to it. */
+export function touchesMemory(lowering: Lowering, expr: Expr, place: Value): boolean {
+  const type = lowering.resolve(place.type);
+  if (type?.indirect) return false;
+  if (expr.kind === "name" || expr.kind === "member") return type !== undefined && lowering.isNumeric(place.type);
+  return expr.kind === "index" || expr.kind === "unary";
+}

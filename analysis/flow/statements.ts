@@ -1,0 +1,290 @@
+/** Lowers statements to nodes and edges. */
+import type { Block, Loop, Stmt, Switch } from "../facts/code";
+import type { Span } from "../facts/span";
+import type { Branch } from "./builder";
+import { splitOn, splitOnValue } from "./conditions";
+import { declareLocal, declareParameter } from "./declarations";
+import { evaluate } from "./expressions";
+import type { Lowering } from "./lowering";
+import { mutationsIn } from "./mutations";
+import { numberOf, operate } from "./operators";
+import { element, read } from "./places";
+import { Scope, type Jump } from "./scope";
+import { pathOf, paths, UNKNOWN, type Value } from "./values";
+
+type Of<K extends Stmt["kind"]> = Extract<Stmt, { kind: K }>;
+
+export function lowerStatement(lowering: Lowering, stmt: Stmt): void {
+  if (!lowering.graph.alive && mutationsIn(stmt).labels.size === 0) return;
+  lowering.spend();
+  const { stmt: outer, temporaries } = lowering;
+  lowering.stmt = stmt;
+  lowering.temporaries = [];
+  lowerKind(lowering, stmt);
+  for (const temporary of lowering.temporaries.toReversed()) temporary.run(stmt.at);
+  lowering.stmt = outer;
+  lowering.temporaries = temporaries;
+}
+
+function lowerKind(lowering: Lowering, stmt: Stmt): void {
+  const { graph } = lowering;
+  const { activation } = lowering.scope;
+  switch (stmt.kind) {
+    case "block":
+      lowerBlock(lowering, stmt);
+      break;
+    case "expr":
+      evaluate(lowering, stmt.expr);
+      break;
+    case "declare":
+      for (const variable of stmt.variables) declareLocal(lowering, variable);
+      break;
+    case "alias":
+      activation.context = {
+        ...activation.context,
+        bindings: new Map(activation.context.bindings).set(stmt.name, lowering.ref(stmt.type)),
+      };
+      break;
+    case "if":
+      lowerIf(lowering, stmt);
+      break;
+    case "loop":
+      inScope(lowering, stmt, () => {
+        lowerLoop(lowering, stmt);
+      });
+      break;
+    case "switch":
+      inScope(lowering, stmt, () => {
+        lowerSwitch(lowering, stmt);
+      });
+      break;
+    case "return":
+      lowerReturn(lowering, stmt.value ? evaluate(lowering, stmt.value) : UNKNOWN, stmt.at);
+      break;
+    case "break":
+      jump(lowering, activation.breaks.at(-1), stmt.at);
+      break;
+    case "continue":
+      jump(lowering, activation.continues.at(-1), stmt.at);
+      break;
+    case "throw":
+      jump(lowering, lowering.handlers.at(-1), stmt.at);
+      break;
+    case "goto":
+    case "label":
+      lowerLabel(lowering, stmt);
+      break;
+    case "try": {
+      // Only a visible `throw` leads to a handler: library calls are taken to succeed.
+      const thrown: Jump = { scope: lowering.scope, arrivals: [] };
+      lowering.handlers.push(thrown);
+      const body = graph.on(graph.branch, () => {
+        lowerStatement(lowering, stmt.body);
+      });
+      lowering.handlers.pop();
+      const handled = stmt.handlers.map((handler) => {
+        graph.join(thrown.arrivals);
+        lowerStatement(lowering, handler);
+        return graph.leave();
+      });
+      graph.join([body, ...handled]);
+      break;
+    }
+    case "omp":
+      lowerOpenMp(lowering, stmt);
+  }
+}
+
+function closingBrace({ at }: Stmt): Span {
+  return at.macro ? at : { ...at, start: at.end - 1 };
+}
+
+function inScope(lowering: Lowering, stmt: Stmt, lower: () => void): void {
+  const outer = lowering.scope;
+  const scope = (lowering.scope = new Scope(outer.activation, outer));
+  scope.labels = (): ReadonlySet<string> => mutationsIn(stmt).labels;
+  lower();
+  if (lowering.graph.alive) for (const cleanup of scope.cleanups.toReversed()) cleanup.run(closingBrace(stmt));
+  lowering.graph.forget(scope.owned);
+  lowering.scope = outer;
+}
+
+function lowerBlock(lowering: Lowering, block: Block): void {
+  const lower = (): void => {
+    for (const stmt of block.body) lowerStatement(lowering, stmt);
+  };
+  if (block.scoped) inScope(lowering, block, lower);
+  else lower();
+}
+
+function lowerIf(lowering: Lowering, stmt: Of<"if">): void {
+  const { graph } = lowering;
+  const [yes, no] = splitOn(lowering, stmt.test);
+  const then = graph.on(yes, () => {
+    lowerStatement(lowering, stmt.then);
+  });
+  const otherwise = graph.on(no, () => {
+    if (stmt.otherwise) lowerStatement(lowering, stmt.otherwise);
+  });
+  graph.join([then, otherwise]);
+}
+
+/** Ends the lives of everything declared between here and an outer scope. */
+function unwind(
+  lowering: Lowering,
+  stays: (scope: Scope) => boolean,
+  at: Span,
+  spared: ReadonlySet<string> = new Set(),
+): void {
+  for (const scope of lowering.scope.chain()) {
+    if (stays(scope)) return;
+    for (const cleanup of scope.cleanups.toReversed()) if (!spared.has(cleanup.root.key)) cleanup.run(at);
+  }
+}
+
+function jump(lowering: Lowering, target: Jump | undefined, at: Span): void {
+  if (target) unwind(lowering, (scope) => scope === target.scope, at);
+  const branch = lowering.graph.leave();
+  target?.arrivals.push(branch);
+}
+
+export function lowerReturn(lowering: Lowering, value: Value, at: Span): void {
+  const { activation } = lowering.scope;
+  const kept = new Set(
+    paths(value)
+      .filter(({ steps }) => steps.length === 0 && !lowering.isPointer(value.type) && !lowering.isNumeric(value.type))
+      .map(({ root }) => root.key),
+  );
+  const living = [...lowering.temporaries, ...lowering.scope.chain().flatMap((scope) => scope.cleanups)];
+  activation.handedOver.push(
+    ...living.filter((cleanup) => kept.has(cleanup.root.key) && !activation.handedOver.includes(cleanup)),
+  );
+  for (const temporary of lowering.temporaries.toReversed()) if (!kept.has(temporary.root.key)) temporary.run(at);
+  lowering.temporaries = [];
+  if (value.key !== UNKNOWN.key) lowering.emit({ kind: "assign", target: activation.result, value, bound: true }, at);
+  unwind(lowering, () => false, at, kept);
+  if (lowering.graph.alive) activation.returns.push({ branch: lowering.graph.leave(), value });
+}
+
+function lowerLabel(lowering: Lowering, stmt: Of<"goto" | "label">): void {
+  const { graph } = lowering;
+  const { labels } = lowering.scope.activation;
+  const label = labels.get(stmt.label) ?? { arrivals: [] };
+  labels.set(stmt.label, label);
+  if (stmt.kind === "label") {
+    graph.join([graph.branch, ...label.arrivals]);
+    lowering.emit({ kind: "pass" }, stmt.at);
+    label.back = graph.branch;
+    return;
+  }
+  unwind(lowering, (scope) => scope.labels?.().has(stmt.label) ?? true, stmt.at);
+  const head = label.back?.tails[0];
+  if (head) graph.loopTo(head);
+  else label.arrivals.push(graph.leave());
+}
+
+/**
+ * A loop is taken to run at least once, so that a loop that records and a loop that waits agree on their bound.
+ * Its test therefore has effects but decides nothing, unless it is a constant.
+ */
+function lowerLoop(lowering: Lowering, loop: Loop): void {
+  const { graph, scope } = lowering;
+  const { breaks, continues } = scope.activation;
+  const test = (): number | undefined => {
+    lowering.stmt = loop;
+    return loop.test ? numberOf(evaluate(lowering, loop.test)) : loop.each ? undefined : 1;
+  };
+  const once = loop.test?.kind === "literal" && loop.test.value === 0;
+  if (loop.init) lowerStatement(lowering, loop.init);
+  const range = loop.each && evaluate(lowering, loop.each.range);
+  if (!once) varyOverTurns(lowering, loop);
+  if (loop.testFirst && test() === 0) return;
+  const { inside, branch: before } = graph;
+  const head = once || !graph.alive ? undefined : graph.force({ kind: "turn" }, lowering.site(loop.at));
+  if (head) graph.inside = { ...inside, loops: [...inside.loops, head] };
+  const [broken, continued]: [Jump, Jump] = [
+    { scope, arrivals: [] },
+    { scope, arrivals: [] },
+  ];
+  breaks.push(broken);
+  continues.push(continued);
+  if (loop.each && range) {
+    const position = lowering.temporary("local", "position", loop.at);
+    lowering.emit({ kind: "assign", target: position, value: UNKNOWN, bound: false }, loop.at);
+    const place = element(lowering, range, position);
+    if (lowering.watches(place) && !loop.each.variable.type.reference)
+      lowering.emit({ kind: "read", target: place }, loop.each.range.at);
+    declareParameter(lowering, loop.each.variable, { value: read(lowering, place), place }, "local");
+  }
+  lowerStatement(lowering, loop.body);
+  breaks.pop();
+  continues.pop();
+  graph.join([graph.branch, ...continued.arrivals]);
+  if (loop.step && graph.alive) evaluate(lowering, loop.step);
+  const again = graph.alive ? test() : undefined;
+  const end = graph.branch;
+  if (head && again !== 0) graph.loopTo(head);
+  graph.inside = inside;
+  const endless = again !== undefined ? again !== 0 : !loop.test && !loop.each;
+  const exits: Branch[] = [...(endless ? [] : [end]), ...broken.arrivals];
+  graph.join(exits.some(({ tails }) => tails.length > 0) || endless || !loop.testFirst ? exits : [before]);
+}
+
+/** A pointer that the loop changes stands, inside it, for whichever value it has on that turn. */
+function varyOverTurns(lowering: Lowering, loop: Loop): void {
+  const { replaced, advanced } = mutationsIn(loop);
+  for (const name of new Set([...replaced, ...advanced])) {
+    const own = lowering.scope.find(name)?.own;
+    if (!own) continue;
+    const value = lowering.loaded(own);
+    const moves = !replaced.has(name) && lowering.isPointer(own.type);
+    lowering.graph.bind(own, moves ? element(lowering, value, own, true) : own);
+    if (!moves && value.key !== own.key && value.kind !== "constant")
+      lowering.emit({ kind: "assign", target: own, value, bound: false }, loop.at);
+  }
+}
+
+function lowerSwitch(lowering: Lowering, stmt: Switch): void {
+  const { graph, scope } = lowering;
+  const value = evaluate(lowering, stmt.value);
+  const entries = stmt.cases.map(({ label }) => {
+    if (!label) return undefined;
+    const [yes, no] = splitOnValue(lowering, operate("==", value, evaluate(lowering, label)), label.at);
+    graph.branch = no;
+    return yes;
+  });
+  const unmatched = graph.leave();
+  const broken: Jump = { scope, arrivals: entries.includes(undefined) ? [] : [unmatched] };
+  scope.activation.breaks.push(broken);
+  stmt.cases.forEach(({ body }, index) => {
+    graph.join([graph.branch, entries[index] ?? unmatched]);
+    lowerStatement(lowering, body);
+  });
+  scope.activation.breaks.pop();
+  graph.join([graph.branch, ...broken.arrivals]);
+}
+
+function lowerOpenMp(lowering: Lowering, { directive, body, at }: Of<"omp">): void {
+  const { graph } = lowering;
+  const { inside } = graph;
+  const critical = /^critical\s*(?:\(\s*(\w+))?/.exec(directive);
+  const name = `omp critical${critical?.[1] ? ` (${critical[1]})` : ""}`;
+  const mutex = critical && pathOf({ kind: "global", key: `<${name}>`, name });
+  const parallel = /^(parallel|task)/.test(directive) && !/num_threads\s*\(\s*1\s*\)/.test(directive);
+  if (mutex) lowering.emit({ kind: "lock", mutex, shared: false }, at);
+  else if (parallel && graph.alive)
+    graph.inside = { ...inside, thread: graph.force({ kind: "spawn", many: true }, lowering.site(at)) };
+  else if (/^(single|master|masked)/.test(directive))
+    graph.inside = { ...inside, thread: inside.thread?.inside.thread };
+  else if (/^atomic/.test(directive)) atomicStatement(lowering, body);
+  lowerStatement(lowering, body);
+  graph.inside = inside;
+  if (mutex) lowering.emit({ kind: "unlock", mutex }, at);
+  else if (parallel) lowering.emit({ kind: "join" }, at);
+}
+
+function atomicStatement(lowering: Lowering, body: Stmt): void {
+  const expr = body.kind === "expr" ? body.expr : undefined;
+  const target = expr?.kind === "assign" ? expr.target : expr?.kind === "unary" ? expr.operand : undefined;
+  if (target) lowering.emit({ kind: "atomic", target: evaluate(lowering, target), scope: "host" }, body.at);
+}

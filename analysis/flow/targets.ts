@@ -1,0 +1,85 @@
+/** Which bodies a call may run. */
+import { METHODS } from "../apis/host";
+import type { FunctionFact } from "../facts/outline";
+import { hasBody } from "../program/calls";
+import type { Bindings, Instance, TypeRef } from "../program/types";
+import type { Lowering } from "./lowering";
+import { lastField, type Path, type Target, type Value } from "./values";
+
+/** The bodies of a method, and with `dispatch`, those that override it. */
+export function methodTargets(
+  lowering: Lowering,
+  classes: readonly Instance[],
+  name: string,
+  dispatch: boolean,
+): Target[] {
+  const { calls, types } = lowering.program;
+  return types.methods(classes, name).flatMap(({ fact, instance }) => {
+    const own = calls
+      .definitions(fact, instance.fact)
+      .map((fn) => ({ fn, owner: instance.fact, bindings: instance.bindings }));
+    return dispatch && fact.specifiers.includes("virtual")
+      ? [...own, ...calls.overrides(fact, instance.fact).map((fn) => plainTarget(lowering, fn))]
+      : own;
+  });
+}
+
+function plainTarget(lowering: Lowering, fn: FunctionFact): Target {
+  return { fn, owner: lowering.program.types.ownerOf(fn), bindings: new Map() };
+}
+
+/** For an object of unknown class: the method of that name, if just one class nearby has one. */
+export function onlyMethod(lowering: Lowering, name: string): Target[] {
+  if (METHODS.has(name)) return [];
+  const { names, types } = lowering.program;
+  const found = names.nearest(
+    "function",
+    name,
+    lowering.frame.fn.file,
+    (fn) => hasBody(fn) && types.ownerOf(fn) !== undefined,
+  );
+  return new Set(found.map((fn) => fn.scope.at(-1))).size === 1 ? found.map((fn) => plainTarget(lowering, fn)) : [];
+}
+
+/** The functions that a pointer in a field or a global may hold. */
+export function slotTargets(lowering: Lowering, pointer: Path): Target[] {
+  const { slots } = lowering.program;
+  const field = lastField(pointer);
+  const fact = field ? field.fact : pointer.root.fact;
+  const found = fact ? slots.targetsOf(fact) : field ? slots.targets(field.name) : [];
+  return found.map((fn) => plainTarget(lowering, fn));
+}
+
+export function isVariadic(fn: FunctionFact): boolean {
+  return fn.params.some(({ specifiers }) => specifiers.includes("..."));
+}
+
+/** The overloads that suit the arguments best, by their number and then by the names of their types. */
+export function bestOverloads(
+  lowering: Lowering,
+  targets: readonly Target[],
+  args: readonly Value[],
+): readonly Target[] {
+  const possible = targets.filter(({ fn }) => fn.params.length >= args.length || isVariadic(fn));
+  if (possible.length < 2) return possible;
+  const names = args.map((arg) => arg.type?.type.name);
+  const score = ({ fn }: Target): number =>
+    (fn.params.length === args.length ? 100 : 0) +
+    fn.params.filter(({ type }, index) => type.name === names[index]).length;
+  const best = Math.max(...possible.map(score));
+  return possible.filter((target) => score(target) === best);
+}
+
+/** A function's template parameters: those written at the call, then those that its arguments show. */
+export function bindTemplate(target: Target, written: readonly TypeRef[], args: readonly Value[]): Bindings {
+  const { template, params } = target.fn;
+  if (!template) return target.bindings;
+  const bindings = new Map(target.bindings);
+  template
+    .filter(({ name }) => !bindings.has(name))
+    .forEach(({ name }, index) => {
+      const deduced = args[params.findIndex(({ type }) => type.name === name && type.pointers === 0)]?.type;
+      bindings.set(name, written[index] ?? deduced);
+    });
+  return bindings;
+}

@@ -1,0 +1,210 @@
+/**
+ * What expressions stand for. Pointers are collapsed: `p`, `*p` and `p->` name one object, so `frame->sync.filled` is
+ * a root and two field steps. Equal keys mean equal values.
+ */
+import type { Lambda, Variable } from "../facts/code";
+import type { ClassFact, FunctionFact, VariableFact } from "../facts/outline";
+import type { Span } from "../facts/span";
+import type { Bindings, TypeRef } from "../program/types";
+import type { Frame } from "./graph";
+import type { Scope } from "./scope";
+
+export interface Root {
+  /**
+   * "param" and "this" belong to the function that the flow starts in. "static" is a static local. "result" comes
+   * from a call that was not followed, "fresh" from an allocation. "symbol" is a global of a module loaded at run time.
+   */
+  readonly kind: "param" | "this" | "local" | "static" | "global" | "result" | "fresh" | "symbol";
+  readonly key: string;
+  readonly name: string;
+  readonly variable?: Variable;
+  /** The declaration of a global or a static member; absent for a name that the workspace does not declare. */
+  readonly fact?: VariableFact;
+  /** The call of the function that declares it. */
+  readonly frame?: Frame;
+  /** The arguments of a call; for a symbol, its module. */
+  readonly args?: readonly Value[];
+  /** The elements that it was initialised with. */
+  items?: readonly Value[];
+}
+
+export type Step =
+  | { readonly kind: "field"; readonly name: string; readonly fact?: VariableFact }
+  | { readonly kind: "index"; readonly index: Value };
+
+interface Common {
+  readonly key: string;
+  readonly type?: TypeRef;
+  /** The variable that it was read from, when that may hold other values on other paths. Conditions test that. */
+  readonly via?: Path;
+}
+
+export interface Path extends Common {
+  readonly kind: "path";
+  readonly root: Root;
+  readonly steps: readonly Step[];
+  /** The last index came from pointer arithmetic, so this still points into the array. */
+  readonly offset?: boolean;
+}
+
+export interface Constant extends Common {
+  readonly kind: "constant";
+  readonly value: number | string;
+}
+
+export interface Computed extends Common {
+  readonly kind: "computed";
+  /** An operator; "list" for braces; "config" for a preprocessor condition; "?" where only the operands are known. */
+  readonly op: string;
+  readonly operands: readonly Value[];
+  readonly fields?: readonly (string | undefined)[];
+  /** A parameter pack, which a call spreads. */
+  readonly pack?: boolean;
+  readonly at?: Span;
+}
+
+export interface Target {
+  readonly fn: FunctionFact;
+  readonly owner?: ClassFact;
+  readonly bindings: Bindings;
+}
+
+export interface Functions extends Common {
+  readonly kind: "functions";
+  readonly targets: readonly Target[];
+  /** Template arguments written after the name. */
+  readonly args: readonly TypeRef[];
+}
+
+export interface Closure extends Common {
+  readonly kind: "closure";
+  readonly lambda: Lambda;
+  readonly scope: Scope;
+}
+
+export type Value =
+  | Path
+  | Constant
+  | Computed
+  | Functions
+  | Closure
+  /** `&x`, which a callee may store through. */
+  | (Common & { readonly kind: "address"; readonly target: Path })
+  | (Common & { readonly kind: "either"; readonly options: readonly Value[] });
+
+/** Past this, an expression is kept only as the paths that it mentions, so that `x = x + x` cannot double for ever. */
+const LONGEST_KEY = 240;
+const MOST_OPTIONS = 24;
+
+export function digest(text: string): string {
+  let hash = 0x811c9dc5;
+  for (let index = 0; index < text.length; index++) hash = Math.imul(hash ^ text.charCodeAt(index), 0x01000193);
+  return (hash >>> 0).toString(36);
+}
+
+export function constant(value: number | string): Constant {
+  return { kind: "constant", key: typeof value === "string" ? `"${digest(value)}"` : String(value), value };
+}
+
+export const ZERO = constant(0);
+export const UNKNOWN: Computed = { kind: "computed", key: "?", op: "?", operands: [] };
+
+export function isNumber(value: Value | undefined, number: number): boolean {
+  return value?.kind === "constant" && value.value === number;
+}
+
+export function pathOf(root: Root, type?: TypeRef): Path {
+  return { kind: "path", key: root.key, root, steps: [], type };
+}
+
+export function stepped(path: Path, step: Step, type?: TypeRef): Path {
+  const key = path.key + (step.kind === "field" ? `.${step.name};` : `[${step.index.key}]`);
+  if (key.length > 4 * LONGEST_KEY) return { ...path, type };
+  return { kind: "path", key, root: path.root, steps: [...path.steps, step], type };
+}
+
+/** A path without its last steps. */
+export function truncated(path: Path, length: number): Path {
+  return path.steps.slice(0, length).reduce((outer, step) => stepped(outer, step), pathOf(path.root));
+}
+
+export function computed(op: string, operands: readonly Value[]): Computed {
+  const key = `${op}(${operands.map((operand) => operand.key).join(",")})`;
+  if (key.length <= LONGEST_KEY) return { kind: "computed", key, op, operands };
+  if (op === "list") return { kind: "computed", key: `list(${digest(key)})`, op, operands };
+  const leaves = [
+    ...new Map(operands.flatMap(pathsIn).map((path) => [path.root.key, pathOf(path.root)])).values(),
+  ].slice(0, 8);
+  return {
+    kind: "computed",
+    key: `?${digest(key)}(${leaves.map((leaf) => leaf.key).join(",")})`,
+    op: "?",
+    operands: leaves,
+  };
+}
+
+export function options(value: Value): readonly Value[] {
+  return value.kind === "either" ? value.options : [value];
+}
+
+export function either(values: readonly Value[]): Value {
+  const distinct = [...new Map(values.flatMap(options).map((value) => [value.key, value])).values()].slice(
+    0,
+    MOST_OPTIONS,
+  );
+  const [first] = distinct;
+  if (!first || distinct.length === 1) return first ?? UNKNOWN;
+  const key = `(${distinct.map((value) => value.key).join("|")})`;
+  const type = distinct.find((value) => value.type)?.type;
+  return { kind: "either", key: key.length > 2 * LONGEST_KEY ? `(${digest(key)})` : key, options: distinct, type };
+}
+
+/** The paths that a value may be. */
+export function paths(value: Value): Path[] {
+  return options(value).flatMap((option) =>
+    option.kind === "path" ? [option] : option.kind === "address" ? [option.target] : [],
+  );
+}
+
+/** Every path that a value is worked out from: itself, its operands, its indexes and the arguments of its calls. */
+export function pathsIn(value: Value): Path[] {
+  const found = new Map<string, Path>();
+  const visit = (part: Value): void => {
+    if (part.kind === "address") visit(part.target);
+    else if (part.kind === "either") part.options.forEach(visit);
+    else if (part.kind === "computed") part.operands.forEach(visit);
+    else if (part.kind === "path" && !found.has(part.key)) {
+      found.set(part.key, part);
+      for (const step of part.steps) if (step.kind === "index") visit(step.index);
+      part.root.args?.forEach(visit);
+      part.root.items?.forEach(visit);
+    }
+  };
+  visit(value);
+  return [...found.values()];
+}
+
+/** Whether assigning to `variable` may make `value` name something else. */
+export function dependsOn(value: Value, variable: Path): boolean {
+  return value.key.includes(variable.key);
+}
+
+export function isThreadLocal(root: Root): boolean {
+  return root.variable?.specifiers.includes("thread_local") ?? false;
+}
+
+/** It lives as long as the program, and all threads see the same one. */
+export function isStatic(root: Root): boolean {
+  return (root.kind === "global" || root.kind === "static") && !isThreadLocal(root);
+}
+
+export function lastField(path: Path): Extract<Step, { kind: "field" }> | undefined {
+  return path.steps.findLast((step) => step.kind === "field");
+}
+
+/** A short name for messages. */
+export function describe(value: Value): string {
+  const [path] = paths(value);
+  if (!path) return value.kind === "constant" ? String(value.value) : "a value";
+  return lastField(path)?.name ?? path.root.name;
+}

@@ -1,0 +1,166 @@
+import type { Apis } from "../apis";
+import { METHODS } from "../apis/host";
+import type { Memory } from "../facts/memory";
+import type { ClassFact, FunctionFact } from "../facts/outline";
+import type { Sources } from "../facts/sources";
+import type { Names } from "./names";
+import type { Slots } from "./slots";
+import type { Types } from "./types";
+
+export function isKernel(fn: FunctionFact): boolean {
+  return fn.specifiers.includes("__global__");
+}
+
+export function isDeviceOnly(fn: FunctionFact): boolean {
+  return isKernel(fn) || (fn.specifiers.includes("__device__") && !fn.specifiers.includes("__host__"));
+}
+
+export function hasBody(fn: FunctionFact): boolean {
+  return fn.bodyAt !== undefined;
+}
+
+export function bodySize(fn: FunctionFact): number {
+  const at = fn.bodyAt?.macro ?? fn.bodyAt;
+  return at ? at.end - at.start : 0;
+}
+
+/** Who may call whom, judged by the words in each body. It needs no parse, and errs towards too many edges. */
+export class Calls {
+  readonly callees: (fn: FunctionFact) => readonly FunctionFact[];
+  readonly callers: (fn: FunctionFact) => readonly FunctionFact[];
+  /** The functions whose bodies hold a word, in any file. */
+  readonly using: (word: string) => readonly FunctionFact[];
+  private readonly usingByFile: (key: string) => readonly FunctionFact[];
+  private readonly named: (key: string) => readonly FunctionFact[];
+
+  constructor(
+    private readonly sources: Sources,
+    private readonly names: Names,
+    private readonly types: Types,
+    private readonly slots: Slots,
+    apis: () => Apis,
+    memory: Memory,
+  ) {
+    this.usingByFile = memory.remember((key: string) =>
+      sources.functionsUsing(...(key.split("\n") as [string, string])),
+    );
+    this.using = memory.remember((word: string) =>
+      sources.filesUsing(word).flatMap((file) => this.usingIn(file, word)),
+    );
+    this.named = memory.remember((key: string) => this.findNamed(...(key.split("\n") as [string, string])));
+    this.callees = memory.remember((fn: FunctionFact) => {
+      const { all, called } = sources.words(fn);
+      const found = new Set<FunctionFact>();
+      for (const word of all) {
+        if (METHODS.has(word) || apis().row(word)) continue;
+        const local = (): readonly FunctionFact[] => names.inFile("function", word, fn.file);
+        if (called.has(word) || local().length > 0)
+          for (const callee of this.named(`${word}\n${fn.file}`)) found.add(callee);
+        for (const callee of this.implicit(word, fn.file)) found.add(callee);
+      }
+      found.delete(fn);
+      return [...found];
+    });
+    this.callers = memory.remember((fn: FunctionFact) => this.findCallers(fn));
+  }
+
+  usingIn(file: string, word: string): readonly FunctionFact[] {
+    return this.usingByFile(`${file}\n${word}`);
+  }
+
+  /** The bodies of a method that a class declares, wherever they are. */
+  definitions(method: FunctionFact, owner: ClassFact): FunctionFact[] {
+    if (hasBody(method)) return [method];
+    const fits = (fn: FunctionFact): boolean =>
+      hasBody(fn) && !fn.owner && fn.scope.at(-1) === owner.name && fn.params.length === method.params.length;
+    const special = method.name.startsWith("~") || method.name.startsWith("operator");
+    if (!special) return this.names.nearest("function", method.name, owner.file, fits);
+    return this.filesThatSee(owner.name, owner.file)
+      .flatMap((file) => this.names.inFile("function", method.name, file))
+      .filter(fits);
+  }
+
+  /** The methods that override a virtual one. */
+  overrides(method: FunctionFact, owner: ClassFact): FunctionFact[] {
+    return this.sources
+      .filesDefining("function", method.name)
+      .filter((file) => this.sources.visibleFrom(file).has(owner.file))
+      .flatMap((file) => this.names.inFile("function", method.name, file))
+      .filter((fn) => {
+        const derived = hasBody(fn) && fn.params.length === method.params.length ? this.types.ownerOf(fn) : undefined;
+        return derived !== undefined && derived !== owner && this.types.derivesFrom(derived, owner);
+      });
+  }
+
+  /** The functions that hold a word, among the files that can see its declaration in `home`. */
+  usersOf(word: string, home: string): FunctionFact[] {
+    return this.sources
+      .filesUsing(word)
+      .filter((file) => this.sees(file, home))
+      .flatMap((file) => this.usingIn(file, word));
+  }
+
+  private sees(file: string, home: string): boolean {
+    const { sources } = this;
+    if (sources.visibleFrom(file).has(home) || sources.visibleFrom(home).has(file)) return true;
+    return sources.includers(file).some((includer) => sources.visibleFrom(includer).has(home));
+  }
+
+  private filesThatSee(word: string, home: string): string[] {
+    return this.sources.filesMentioning(word).filter((file) => this.sources.visibleFrom(file).has(home));
+  }
+
+  private findNamed(word: string, file: string): readonly FunctionFact[] {
+    const found = this.names.nearest("function", word, file, hasBody);
+    if (found.length === 0) return this.isSlot(word, file) ? this.slots.targets(word) : [];
+    // An overload or a same-named wrapper in this file must not hide what it calls in another.
+    if (found.some((fn) => fn.file !== file)) return found;
+    return [...found, ...this.names.nearest("function", word, file, (fn) => hasBody(fn) && fn.file !== file)];
+  }
+
+  /** Whether a word that names no function is declared, where this file can see it, as a field or a global. */
+  private isSlot(word: string, file: string): boolean {
+    const visible = this.sources.visibleFrom(file);
+    return this.sources
+      .filesMentioning(word)
+      .some((other) => visible.has(other) && this.names.inFile("variable", word, other).length > 0);
+  }
+
+  /** What runs without being named when a body names a class or a table. */
+  private implicit(word: string, file: string): readonly FunctionFact[] {
+    const table = this.names
+      .inFile("variable", word, file)
+      .find((variable) => !variable.owner && variable.initAt && variable.type.array);
+    if (table && !table.type.name.match(/^(unsigned|char|int|float|double|short|long|uint)/))
+      return this.slots.targetsOf(table);
+    return this.names
+      .nearest("class", word, file, () => true)
+      .flatMap((owner) =>
+        owner.methods
+          .filter(({ name }) => name === word || name === `~${word}` || name === "operator()")
+          .flatMap((method) => this.definitions(method, owner)),
+      );
+  }
+
+  private findCallers(fn: FunctionFact): FunctionFact[] {
+    const owner = this.types.ownerOf(fn);
+    const callers = new Set<FunctionFact>();
+    if (owner) {
+      const unnamed = fn.name.startsWith("~") || fn.name.startsWith("operator");
+      const home = this.declaringFile(fn, owner);
+      for (const caller of this.usersOf(unnamed ? owner.name : fn.name, home)) callers.add(caller);
+    } else {
+      const users = fn.internal ? this.usersOf(fn.name, fn.file) : this.using(fn.name);
+      for (const caller of users) if (this.named(`${fn.name}\n${caller.file}`).includes(fn)) callers.add(caller);
+    }
+    for (const slot of this.slots.holding(fn, fn.file)) for (const caller of this.using(slot)) callers.add(caller);
+    callers.delete(fn);
+    return [...callers];
+  }
+
+  /** A virtual method is called through the base class that first declares it. */
+  private declaringFile(fn: FunctionFact, owner: ClassFact): string {
+    const [inherited] = this.types.methods(this.types.bases({ fact: owner, bindings: new Map() }), fn.name);
+    return inherited?.fact.specifiers.includes("virtual") ? inherited.fact.file : owner.file;
+  }
+}

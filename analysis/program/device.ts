@@ -1,0 +1,141 @@
+/** What device code does with symbols and with its parameters, read from the syntax of its bodies. */
+import { DEVICE_SYMBOL } from "../apis/gpu";
+import type { Expr } from "../facts/code";
+import type { FunctionFact, VariableFact } from "../facts/outline";
+import type { Span } from "../facts/span";
+import { declared, walk, type Code } from "../facts/walk";
+import { isKernel } from "./calls";
+import type { Program } from "./program";
+
+export function isDeviceSymbol(fact: VariableFact | undefined): fact is VariableFact {
+  return fact?.specifiers.some((word) => DEVICE_SYMBOL.includes(word)) ?? false;
+}
+
+export interface SymbolUse {
+  /** The device functions and kernels that read it, themselves or through calls, each with where it does. */
+  readonly readers: ReadonlyMap<FunctionFact, Span>;
+  readonly written: boolean;
+}
+
+export interface Access {
+  readonly reads: boolean;
+  readonly writes: boolean;
+}
+
+/** The variable at the bottom of `a.b[i]`, `*(a + i)` or `&a`. */
+export function baseOf(expr: Expr): Extract<Expr, { kind: "name" }> | undefined {
+  if (expr.kind === "name") return expr;
+  if (expr.kind === "member" || expr.kind === "index") return baseOf(expr.object);
+  if (expr.kind === "unary" || expr.kind === "cast") return baseOf(expr.operand);
+  if (expr.kind === "call" && expr.callee.kind === "member") return baseOf(expr.callee.object);
+  return expr.kind === "binary" && (expr.op === "+" || expr.op === "-") ? baseOf(expr.left) : undefined;
+}
+
+export class Device {
+  readonly usesOf: (symbol: VariableFact) => SymbolUse;
+  /** What a kernel does to the memory behind each of its parameters. */
+  readonly accesses: (kernel: FunctionFact) => readonly Access[];
+
+  constructor(private readonly program: Program) {
+    this.usesOf = program.memory.remember((symbol: VariableFact) => this.findUses(symbol));
+    this.accesses = program.memory.remember((kernel: FunctionFact) =>
+      kernel.params.map(({ name, type }) => {
+        const access = this.accessIn(program.sources.body(kernel).block, name, 0);
+        return type.constant ? { reads: true, writes: false } : access;
+      }),
+    );
+  }
+
+  /** Marked for the device, or marked by a macro that is not in the workspace and doing nothing on the host. */
+  runsOnDevice(fn: FunctionFact): boolean {
+    if (isKernel(fn) || fn.specifiers.includes("__device__")) return true;
+    return fn.specifiers.some((word) => /^[A-Z_][A-Z\d_]+$/.test(word)) && !this.program.reach.gpu(fn);
+  }
+
+  /** Where a piece of code names a symbol, unless a local of the same name hides it. */
+  mention(code: Code, name: string, params: readonly { readonly name: string }[]): Span | undefined {
+    const hiders: { readonly from: number; readonly to: number }[] = params.some((param) => param.name === name)
+      ? [{ from: 0, to: Infinity }]
+      : [];
+    let found: Span | undefined;
+    walk(code, (part) => {
+      for (const inner of part.kind === "block" ? part.body : [part.kind === "loop" && part.init ? part.init : part]) {
+        const hides =
+          (inner !== part || part.kind !== "declare") && declared(inner).some((local) => local.name === name);
+        if (hides) hiders.push({ from: inner.at.start, to: part.at.end });
+      }
+      const hidden = hiders.some(({ from, to }) => from <= part.at.start && part.at.end <= to);
+      if (part.kind === "name" && part.name === name && (part.scope.length > 0 || !hidden)) found ??= part.at;
+    });
+    return found;
+  }
+
+  private findUses(symbol: VariableFact): SymbolUse {
+    const { calls, names, sources } = this.program;
+    const readers = new Map<FunctionFact, Span>();
+    let written = false;
+    for (const fn of calls.using(symbol.name)) {
+      const meant = this.runsOnDevice(fn) ? this.meant(symbol, fn) : undefined;
+      const at = meant ? this.mention(sources.body(fn).block, symbol.name, fn.params) : undefined;
+      if (!at) continue;
+      readers.set(fn, at);
+      written ||=
+        !symbol.specifiers.includes("__constant__") && this.accessIn(sources.body(fn).block, symbol.name, 0).writes;
+    }
+    for (const [fn, at] of readers) {
+      const callers = isKernel(fn)
+        ? []
+        : [
+            ...calls.callers(fn),
+            ...(fn.owner && names.inFile("function", fn.name, fn.file).length > 0
+              ? calls.usersOf(fn.owner.name, fn.file)
+              : []),
+          ];
+      for (const caller of callers)
+        if (!readers.has(caller) && this.runsOnDevice(caller) && this.mayCall(caller, fn)) readers.set(caller, at);
+    }
+    return { readers, written };
+  }
+
+  private mayCall(caller: FunctionFact, fn: FunctionFact): boolean {
+    return fn.name.startsWith("operator") || this.program.sources.words(caller).all.has(fn.name);
+  }
+
+  private meant(symbol: VariableFact, fn: FunctionFact): boolean {
+    const { names } = this.program;
+    return [[], symbol.scope].some((qualifiers) => {
+      const found = names.variable(symbol.name, qualifiers, fn);
+      return found?.file === symbol.file && found.scope.join() === symbol.scope.join();
+    });
+  }
+
+  /** A pointer that is passed on, or copied to another, may be read and written. */
+  private accessIn(body: Code, name: string, depth: number): Access {
+    const stores = new Set<Expr>();
+    const aliases: string[] = [];
+    let [reads, writes] = [false, false];
+    const named = (expr: Expr | undefined): boolean => expr !== undefined && baseOf(expr)?.name === name;
+    const pointer = (expr: Expr): boolean =>
+      named(expr) && expr.kind !== "index" && expr.kind !== "member" && !(expr.kind === "unary" && expr.op === "*");
+    walk(body, (code) => {
+      if (code.kind === "assign" && named(code.target)) {
+        writes = true;
+        const base = baseOf(code.target);
+        if (code.op === "=" && base) stores.add(base);
+      } else if (code.kind === "unary" && (code.op === "++" || code.op === "--")) writes ||= named(code.operand);
+      else if (code.kind === "call") writes ||= code.args.some(pointer);
+      else if (code.kind === "name") reads ||= code.name === name && !stores.has(code);
+      for (const local of declared(code))
+        if (
+          local.name !== name &&
+          named(local.init) &&
+          (local.type.pointers > 0 || local.type.reference || local.type.name === "auto")
+        )
+          aliases.push(local.name);
+    });
+    return {
+      reads,
+      writes: writes || (depth < 2 && aliases.some((alias) => this.accessIn(body, alias, depth + 1).writes)),
+    };
+  }
+}

@@ -1,0 +1,39 @@
+/** How near files are to each other, and what their folders say about them. */
+
+export function folderOf(path: string): string {
+  return path.slice(0, path.lastIndexOf("/") + 1);
+}
+
+/** The number of leading folders that two paths share; a half more when they stand in the same one. */
+export function nearness(a: string, b: string): number {
+  let shared = 0;
+  let index = 0;
+  for (; index < a.length && a[index] === b[index]; index++) if (a[index] === "/") shared++;
+  return a.includes("/", index) || b.includes("/", index) ? shared : shared + 0.5;
+}
+
+/** Files in groups of equal nearness to `from`, nearest first. */
+export function byNearness(files: readonly string[], from: string): string[][] {
+  const groups = new Map<number, string[]>();
+  for (const file of files) {
+    const score = nearness(file, from);
+    const group = groups.get(score);
+    if (group) group.push(file);
+    else groups.set(score, [file]);
+  }
+  return [...groups].sort(([a], [b]) => b - a).map(([, group]) => group);
+}
+
+const AUXILIARY =
+  "(unit_?|perf_?|g)?(tests?|testing|examples?|samples?|demos?|tools?|bench(es|marks?)?|perf|tutorials?)";
+const AUXILIARY_FOLDER = new RegExp(`^(.*/)?${AUXILIARY}/`, "i");
+const AUXILIARY_FILE = new RegExp(`(^|/)(${AUXILIARY}([_-][^/]*)?|[^/]*[_-]${AUXILIARY})\\.\\w+$`, "i");
+
+/** The folder of tests, examples or tools that a file stands in, or the file itself if its name marks it as one. */
+export function auxiliaryPart(path: string): string | undefined {
+  return AUXILIARY_FOLDER.exec(path)?.[0] ?? (AUXILIARY_FILE.test(path) ? path : undefined);
+}
+
+export function isPublicHeader(path: string): boolean {
+  return /(^|\/)(include|public|api)\//i.test(path);
+}

@@ -1,0 +1,200 @@
+import { HANDLE_TYPE } from "../apis/gpu";
+import { ARITHMETIC_TYPE, CONTAINER_TYPE, SMART_POINTER_TYPE } from "../apis/host";
+import type { Type } from "../facts/code";
+import type { ClassFact, Declared, FunctionFact, VariableFact } from "../facts/outline";
+import type { Names, Place } from "./names";
+
+/** Template parameters and local aliases in force. A parameter that nobody has supplied maps to `undefined`. */
+export type Bindings = ReadonlyMap<string, TypeRef | undefined>;
+
+export interface Context extends Place {
+  readonly bindings: Bindings;
+  /** The class whose members need no qualifier here. */
+  readonly owner?: ClassFact;
+}
+
+/** A type as written, with what is needed to understand it. */
+export interface TypeRef {
+  readonly type: Type;
+  readonly context: Context;
+}
+
+export interface Instance {
+  readonly fact: ClassFact;
+  readonly bindings: Bindings;
+}
+
+/** A type with aliases and template parameters followed. */
+export interface Resolved {
+  readonly name: string;
+  readonly scope: readonly string[];
+  readonly args: readonly TypeRef[];
+  /** It is a pointer or an array. */
+  readonly indirect: boolean;
+  /** A template parameter that could be anything, or `auto`. */
+  readonly open: boolean;
+  /** The workspace classes that it may be: more than one for specialisations and `#if` arms. */
+  readonly classes: readonly Instance[];
+}
+
+export interface Member<T> {
+  readonly fact: T;
+  readonly instance: Instance;
+}
+
+const NO_BINDINGS: Bindings = new Map();
+const DEEPEST_ALIAS = 12;
+
+export function namedType(name: string, scope: readonly string[] = [], args: readonly Type[] = []): Type {
+  return { name, scope, args, pointers: 0, reference: false, array: false, constant: false };
+}
+
+/** The context in which a declaration's own types and body are written. */
+export function contextOf(fact: Declared, owner = fact.owner, outer: Bindings = NO_BINDINGS): Context {
+  const open = [...(owner?.template ?? []), ...(fact.template ?? [])].filter(({ name }) => !outer.has(name));
+  const bindings =
+    open.length === 0 ? outer : new Map([...outer, ...open.map(({ name }) => [name, undefined] as const)]);
+  return { file: fact.file, scope: fact.scope, bindings, owner };
+}
+
+export function typeOfField({ fact, instance }: Member<VariableFact>): TypeRef {
+  return { type: fact.type, context: contextOf(fact, instance.fact, instance.bindings) };
+}
+
+export function isArithmetic(type: Resolved | undefined): boolean {
+  return type !== undefined && !type.indirect && ARITHMETIC_TYPE.test(type.name);
+}
+
+/** Classes, their members and their bases, through aliases and template arguments. */
+export class Types {
+  constructor(private readonly names: Names) {}
+
+  resolve(ref: TypeRef, depth = 0): Resolved {
+    const { type, context } = ref;
+    const indirect = type.pointers > 0 || type.array;
+    const args = type.args.map((arg) => ({ type: arg, context }));
+    const plain: Resolved = {
+      name: type.name,
+      scope: type.scope,
+      args,
+      indirect,
+      open: type.name === "auto",
+      classes: [],
+    };
+    if (depth > DEEPEST_ALIAS || plain.open || /^(void|)$/.test(type.name)) return plain;
+    if (ARITHMETIC_TYPE.test(type.name) || HANDLE_TYPE.test(type.name)) return plain;
+    const follow = (target: TypeRef): Resolved => {
+      const resolved = this.resolve(target, depth + 1);
+      return indirect ? { ...resolved, indirect } : resolved;
+    };
+    if (type.scope.length === 0 && context.bindings.has(type.name)) {
+      const bound = context.bindings.get(type.name);
+      return bound ? follow(bound) : { ...plain, open: true };
+    }
+    const [alias] = this.members(this.enclosing(type, context, depth), (fact) => fact.aliases, type.name, depth + 1);
+    if (alias)
+      return follow({
+        type: alias.fact.type,
+        context: contextOf(alias.fact, alias.instance.fact, alias.instance.bindings),
+      });
+    const classes = this.names.lookup("class", type.name, type.scope, context);
+    if (classes.length > 0) return { ...plain, classes: this.instances(classes, args, context, depth) };
+    const [global] = this.names.lookup(
+      "alias",
+      type.name,
+      type.scope,
+      context,
+      (fact) => !fact.owner && (fact.type.name !== type.name || fact.type.scope.length > 0),
+    );
+    if (!global) return plain;
+    const bindings = new Map(global.template?.map(({ name }, index) => [name, args[index]]));
+    return follow({ type: global.type, context: contextOf(global, undefined, bindings) });
+  }
+
+  /** What `value[i]`, `*value` or `value->` reaches: the element of a container or smart pointer, else the type. */
+  element(ref: TypeRef): TypeRef {
+    const { type, context } = ref;
+    if (type.array) return { type: { ...type, array: false }, context };
+    if (type.pointers > 0) return { type: { ...type, pointers: type.pointers - 1 }, context };
+    const resolved = this.resolve(ref);
+    if (resolved.classes.length > 0 || !(CONTAINER_TYPE.test(resolved.name) || SMART_POINTER_TYPE.test(resolved.name)))
+      return ref;
+    return resolved.args[resolved.name.endsWith("map") ? 1 : 0] ?? ref;
+  }
+
+  field(classes: readonly Instance[], name: string): Member<VariableFact> | undefined {
+    return this.members(classes, (fact) => fact.fields, name)[0];
+  }
+
+  /** Methods as their class declares them, with or without a body. */
+  methods(classes: readonly Instance[], name: string): Member<FunctionFact>[] {
+    return this.members(classes, (fact) => fact.methods, name);
+  }
+
+  /** The class that a function belongs to, also when it is defined outside the braces. */
+  ownerOf(fn: FunctionFact): ClassFact | undefined {
+    const name = fn.scope.at(-1);
+    if (fn.owner || name === undefined) return fn.owner;
+    const classes = this.names.lookup("class", name, [], fn);
+    return classes.find((fact) => fact.methods.some((method) => method.name === fn.name));
+  }
+
+  bases({ fact, bindings }: Instance, depth = 0): Instance[] {
+    const context = { ...contextOf(fact, undefined, bindings), owner: undefined };
+    return fact.bases
+      .flatMap((type) => this.resolve({ type, context }, depth + 1).classes)
+      .filter((base) => base.fact !== fact);
+  }
+
+  derivesFrom(fact: ClassFact, base: ClassFact, depth = 0): boolean {
+    if (fact === base) return true;
+    if (depth > DEEPEST_ALIAS) return false;
+    return this.bases({ fact, bindings: NO_BINDINGS }).some((parent) => this.derivesFrom(parent.fact, base, depth + 1));
+  }
+
+  /** The classes whose members a name can be: the one that qualifies it, or the one that it is written in. */
+  enclosing(name: Pick<Type, "scope">, context: Context, depth = 0, args: readonly Type[] = []): readonly Instance[] {
+    const qualifier = name.scope.at(-1);
+    if (qualifier === undefined) return context.owner ? [{ fact: context.owner, bindings: context.bindings }] : [];
+    return this.resolve({ type: namedType(qualifier, name.scope.slice(0, -1), args), context }, depth + 4).classes;
+  }
+
+  private members<T extends Declared>(
+    classes: readonly Instance[],
+    list: (fact: ClassFact) => readonly T[],
+    name: string,
+    depth = 0,
+  ): Member<T>[] {
+    if (depth > DEEPEST_ALIAS) return [];
+    return classes.flatMap((instance) => {
+      const own = list(instance.fact).filter((fact) => fact.name === name);
+      if (own.length > 0) return own.map((fact) => ({ fact, instance }));
+      return instance.fact.bases.length === 0
+        ? []
+        : this.members(this.bases(instance, depth + 2), list, name, depth + 3);
+    });
+  }
+
+  /** Binds template arguments, and leaves out specialisations that they rule out. */
+  private instances(
+    classes: readonly ClassFact[],
+    args: readonly TypeRef[],
+    context: Context,
+    depth: number,
+  ): Instance[] {
+    if (args.length === 0 && context.owner && classes.includes(context.owner))
+      return [{ fact: context.owner, bindings: context.bindings }];
+    const fits = (fact: ClassFact): boolean =>
+      (fact.specialises ?? []).every((pattern, index) => {
+        const arg = args[index];
+        if (!arg || fact.template?.some(({ name }) => name === pattern.name)) return true;
+        const given = this.resolve(arg, depth + 6);
+        return given.open || given.name === pattern.name || arg.type.name === pattern.name;
+      });
+    return classes.filter(fits).map((fact) => {
+      const position = (name: string, index: number): number =>
+        fact.specialises?.findIndex((pattern) => pattern.name === name) ?? index;
+      return { fact, bindings: new Map(fact.template?.map(({ name }, index) => [name, args[position(name, index)]])) };
+    });
+  }
+}

@@ -1,0 +1,119 @@
+/** The atomic operations that a kernel performs, itself or through device functions. */
+import type { FunctionFact } from "../../analysis/facts/outline";
+import { Flows } from "../../analysis/flow/flows";
+import { chainOf, nodesOf, type Flow, type NodeOf } from "../../analysis/flow/graph";
+import { kernelsOf } from "../../analysis/flow/kernels";
+import { paths, stepped, type Path, type Value } from "../../analysis/flow/values";
+import { isKernel } from "../../analysis/program/calls";
+import { Device } from "../../analysis/program/device";
+import type { Program } from "../../analysis/program/program";
+
+export type Atomic = NodeOf<"atomic">;
+
+/** An atomic of a launched kernel, with its target in the terms of the host code that launches it. */
+export interface Update {
+  readonly flow: Flow;
+  readonly atomic: Atomic;
+  readonly object: Path;
+  /** The argument or variable that the object is reached through. */
+  readonly base: Value;
+  /** The launch's arguments that the target's index depends on. */
+  readonly selectors: readonly Value[];
+}
+
+const DEEPEST_DEVICE_CALL = 4;
+
+/** The kernels that reach a function, and the host functions whose SYCL kernels do. */
+export function kernelsAbove(program: Program, fn: FunctionFact): FunctionFact[] {
+  const levels = new Map([[fn, 0]]);
+  const found: FunctionFact[] = [];
+  for (const [current, level] of levels) {
+    if (isKernel(current) || isLaunched(program, current) || submitsSycl(program, current)) found.push(current);
+    else if (
+      level < DEEPEST_DEVICE_CALL &&
+      (program.shared(Device).runsOnDevice(current) || program.reach.seesSycl(current.file))
+    ) {
+      for (const caller of program.calls.callers(current)) if (!levels.has(caller)) levels.set(caller, level + 1);
+    }
+  }
+  return found;
+}
+
+/** A kernel that is marked by a macro from outside the workspace shows itself at its launch. */
+function isLaunched(program: Program, fn: FunctionFact): boolean {
+  if (fn.specifiers.includes("__device__") || !program.shared(Device).runsOnDevice(fn)) return false;
+  return launchesOf(program, fn).length > 0;
+}
+
+export function submitsSycl(program: Program, fn: FunctionFact): boolean {
+  return program.sources.words(fn).called.has("parallel_for") && program.reach.seesSycl(fn.file);
+}
+
+export function launchesOf(program: Program, kernel: FunctionFact): NodeOf<"launch">[] {
+  return program.calls
+    .callers(kernel)
+    .flatMap((caller) => nodesOf(program.shared(Flows).of(caller), "launch"))
+    .filter(({ effect }) => kernelsOf(program, effect).includes(kernel));
+}
+
+/** The SYCL launch whose lambda a node stands in. */
+export function syclLaunchOf(flow: Flow, atomic: Atomic): NodeOf<"launch"> | undefined {
+  const lambdas = chainOf(atomic).map(({ frame }) => frame.lambda);
+  return nodesOf(flow, "launch").find(
+    ({ effect: { kernel } }) => kernel.kind === "closure" && lambdas.includes(kernel.lambda),
+  );
+}
+
+export function updatesOf(program: Program, host: Flow, { effect }: NodeOf<"launch">): Update[] {
+  const flows = program.shared(Flows);
+  if (effect.kernel.kind === "closure") {
+    const { lambda } = effect.kernel;
+    const flow = effect.dialect === "sycl" ? flows.atomicsOf(host.fn) : undefined;
+    return (flow ? nodesOf(flow, "atomic") : [])
+      .filter((atomic) => chainOf(atomic).some(({ frame }) => frame.lambda === lambda))
+      .flatMap((atomic) =>
+        paths(atomic.effect.target).flatMap((object) =>
+          flow ? [{ flow, atomic, object, base: { ...object, key: object.root.key, steps: [] }, selectors: [] }] : [],
+        ),
+      );
+  }
+  return kernelsOf(program, effect)
+    .filter(program.reach.atomics)
+    .flatMap((kernel) => {
+      const flow = flows.atomicsOf(kernel);
+      const argument = (name: string): Value | undefined =>
+        effect.args[kernel.params.findIndex((param) => param.name === name)];
+      return nodesOf(flow, "atomic").flatMap((atomic) =>
+        paths(atomic.effect.target).flatMap(({ root, steps, ...target }): Update[] => {
+          const managed = root.fact?.specifiers.includes("__managed__")
+            ? { ...target, root, steps: [], key: root.key }
+            : undefined;
+          const base = root.kind === "param" ? argument(root.name) : managed;
+          const selectors = kernel.params.flatMap(({ name, type }) =>
+            type.pointers === 0 && steps.some((step) => step.kind === "index" && selects(step.index, name))
+              ? (argument(name) ?? [])
+              : [],
+          );
+          return paths(base ?? flow.returns).flatMap((path) =>
+            base
+              ? [
+                  {
+                    flow,
+                    atomic,
+                    base,
+                    selectors,
+                    object: steps.reduce<Path>((outer, step) => stepped(outer, step), path),
+                  },
+                ]
+              : [],
+          );
+        }),
+      );
+    });
+}
+
+/** Whether a parameter moves an index directly, rather than through data that is loaded. */
+function selects(index: Value, name: string): boolean {
+  if (index.kind === "path") return index.steps.length === 0 && index.root.name === name;
+  return index.kind === "computed" && index.op !== "%" && index.operands.some((operand) => selects(operand, name));
+}

@@ -1,0 +1,180 @@
+import { Memory } from "../analysis/facts/memory";
+import { SourceStore } from "../analysis/facts/source-store";
+import type { Skip } from "../analysis/facts/span";
+import { Program } from "../analysis/program/program";
+import { DEFAULT_SETTINGS, type Settings } from "../analysis/settings";
+import { loadParser } from "../analysis/syntax/parser";
+import type { Checker, CheckRequest, CheckResult, Grammar } from "./checker-api";
+import { applyEdits, editsByFile } from "./edits";
+import { RULES } from "./index";
+import type { Finding, Fix, Rule, Severity, Task } from "./rule";
+
+export interface CheckerOptions {
+  /** Outline every file instead of those that a question needs. The findings are the same; only tests want this. */
+  readonly eager?: boolean;
+  readonly rules?: readonly Rule[];
+}
+
+const RANK: Readonly<Record<Severity, number>> = { error: 0, warning: 1, note: 2 };
+
+export async function createChecker(
+  grammar: Grammar,
+  settings: Settings = DEFAULT_SETTINGS,
+  options: CheckerOptions = {},
+): Promise<Checker> {
+  const memory = new Memory();
+  const checker = new ProgramChecker(
+    new SourceStore(memory, await loadParser(grammar), options),
+    memory,
+    options.rules ?? RULES,
+  );
+  checker.configure(settings);
+  return checker;
+}
+
+class ProgramChecker implements Checker {
+  private readonly program: Program;
+  private readonly rules: ReadonlyMap<string, () => Iterable<Task>>;
+
+  constructor(
+    private readonly store: SourceStore,
+    private readonly memory: Memory,
+    rules: readonly Rule[],
+  ) {
+    this.program = new Program(store, memory);
+    this.rules = new Map(rules.map((rule) => [rule.id, rule.prepare(this.program)]));
+  }
+
+  setFile(path: string, text: string): void {
+    this.store.setFile(path, text);
+  }
+
+  removeFile(path: string): void {
+    this.store.removeFile(path);
+  }
+
+  text(path: string): string | undefined {
+    return this.store.text(path);
+  }
+
+  configure(settings: Settings): void {
+    this.store.setMacros(settings.macros);
+    this.program.configure(settings);
+  }
+
+  check(request?: CheckRequest): CheckResult {
+    const steps = this.steps(request);
+    for (;;) {
+      const step = steps.next();
+      if (step.done) return step.value;
+    }
+  }
+
+  *steps({ rules, first }: CheckRequest = {}): Generator<readonly Finding[], CheckResult> {
+    const skipped: Skip[] = [...this.store.skippedFiles()];
+    const attempt = <T>(rule: string, file: string, work: () => readonly T[]): readonly T[] => {
+      try {
+        const { value, skips } = this.memory.watch(work);
+        skipped.push(...skips);
+        return value;
+      } catch (error) {
+        skipped.push({ file, reason: `${rule} failed: ${error instanceof Error ? error.message : String(error)}` });
+        return [];
+      }
+    };
+    const tasks: (readonly [string, Task])[] = [];
+    for (const [rule, list] of this.rules) {
+      if (rules && !rules.includes(rule)) continue;
+      tasks.push(...attempt(rule, ".", () => [...list()]).map((task) => [rule, task] as const));
+      yield [];
+    }
+    const urgent = ([, task]: readonly [string, Task]): number => Number(first?.has(task.file) ?? false);
+    const findings: Finding[] = [];
+    for (const [rule, task] of tasks.toSorted((a, b) => urgent(b) - urgent(a))) {
+      const found = attempt(rule, task.file, () => task.run()).map(withSafeFixes);
+      findings.push(...found);
+      yield found;
+    }
+    return { findings: distinct(findings), skipped: distinctSkips(skipped) };
+  }
+
+  repairs(finding: Finding, fix: Fix): boolean {
+    const before = tally(this.check().findings);
+    const originals = new Map<string, string | undefined>();
+    try {
+      for (const [file, edits] of editsByFile(fix.edits)) {
+        originals.set(file, this.text(file));
+        this.setFile(file, applyEdits(this.text(file) ?? "", edits));
+      }
+      const after = tally(this.check().findings, finding);
+      const own = identity(finding);
+      return (
+        (after.get(own) ?? 0) < (before.get(own) ?? 1) &&
+        [...after].every(([key, count]) => count <= (before.get(key) ?? 0))
+      );
+    } catch {
+      return false;
+    } finally {
+      for (const [file, text] of originals) {
+        if (text === undefined) this.removeFile(file);
+        else this.setFile(file, text);
+      }
+    }
+  }
+}
+
+/** A fix that cannot be worked out is absent; the finding stands. */
+function withSafeFixes(finding: Finding): Finding {
+  return {
+    ...finding,
+    fixes() {
+      try {
+        return finding.fixes();
+      } catch {
+        return [];
+      }
+    },
+  };
+}
+
+function identity({ rule, at, subject }: Finding): string {
+  return [rule, at.file, subject].join("\n");
+}
+
+/** Errors and warnings by identity. Notes count only when a note is what is being repaired. */
+function tally(findings: readonly Finding[], repaired?: Finding): Map<string, number> {
+  const counts = new Map<string, number>();
+  for (const finding of findings) {
+    const counted =
+      finding.severity !== "note" || (repaired?.severity === "note" && identity(finding) === identity(repaired));
+    if (counted) counts.set(identity(finding), (counts.get(identity(finding)) ?? 0) + 1);
+  }
+  return counts;
+}
+
+function compare(a: string, b: string): number {
+  return a < b ? -1 : Number(a > b);
+}
+
+/** Of one rule's findings at one place, the most severe stands. The order in which tasks ran makes no difference. */
+function distinct(findings: readonly Finding[]): Finding[] {
+  const evidence = ({ related }: Finding): string => related.map(({ at }) => `${at.file}:${at.start}`).join();
+  const sorted = findings.toSorted(
+    (a, b) =>
+      compare(a.at.file, b.at.file) ||
+      a.at.start - b.at.start ||
+      compare(a.rule, b.rule) ||
+      RANK[a.severity] - RANK[b.severity] ||
+      compare(a.message, b.message) ||
+      compare(evidence(a), evidence(b)),
+  );
+  return sorted.filter(({ at, rule }, index) => {
+    const previous = sorted[index - 1];
+    return previous?.at.file !== at.file || previous.at.start !== at.start || previous.rule !== rule;
+  });
+}
+
+function distinctSkips(skips: readonly Skip[]): Skip[] {
+  const byText = new Map(skips.map((skip) => [`${skip.file}\n${skip.reason}`, skip]));
+  return [...byText].sort(([a], [b]) => compare(a, b)).map(([, skip]) => skip);
+}

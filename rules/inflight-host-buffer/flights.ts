@@ -1,0 +1,129 @@
+/** Follows each asynchronous copy until the host has waited for it, and finds what touches its buffers before that. */
+import { within } from "../../analysis/flow/alias";
+import { opposite } from "../../analysis/flow/branches";
+import { guardsOf, is, nodesOf, type Flow, type Node } from "../../analysis/flow/graph";
+import { Order, pendingKey, type Pending } from "../../analysis/flow/order";
+import { search, searchFrom, type Question } from "../../analysis/flow/search";
+import { dependsOn, paths, pathsIn } from "../../analysis/flow/values";
+import type { Span } from "../../analysis/facts/span";
+import type { Program } from "../../analysis/program/program";
+import { periodOf, type Buffer } from "./overlap";
+import { touchOf, type Touch } from "./touches";
+
+export interface Tracked extends Buffer {
+  /** Where it was pinned, for CUDA and HIP. */
+  readonly pinned?: Span;
+  /** It is known to be host memory. */
+  readonly onHost: boolean;
+}
+
+export interface Hazard {
+  readonly flow: Flow;
+  readonly buffer: Tracked;
+  readonly node: Node;
+  readonly touch: Touch;
+  /** The streams and events that come after the copy, on each path to the touch. */
+  readonly pending: readonly Pending[];
+  /** The touch belongs to the next call of the function. */
+  readonly nextCall: boolean;
+}
+
+interface State {
+  readonly pending: Pending;
+  readonly age: number;
+}
+
+/** The largest ring of buffers that is followed all the way round. */
+const LONGEST_RING = 4;
+
+/** `outlives` says that the copy may still be running when the function returns. */
+export function follow(
+  program: Program,
+  flow: Flow,
+  buffer: Tracked,
+  repeats: () => boolean,
+): { hazards: Hazard[]; outlives: boolean } {
+  const order = new Order(program, flow);
+  const pending = order.start(buffer.copy);
+  const hazards = new Map<Node, Hazard>();
+  const leaving = new Map<string, State>();
+  const period = paths(buffer.value).map(periodOf)[0] ?? 1;
+  const oldest = period <= LONGEST_RING ? period : 1;
+  const question = (start: State, nextCall: boolean): Question<State> => ({
+    start,
+    key: (state) => `${pendingKey(state.pending)} ${state.age}`,
+    step(state, node) {
+      if (node.inside.thread !== buffer.copy.inside.thread) return [state];
+      if (nextCall && skipsWait(flow, node)) return [];
+      const touch = touchOf(program, buffer, state.age, node, buffer.onHost);
+      if (touch) {
+        const known = hazards.get(node);
+        if (!known || known.nextCall === nextCall)
+          hazards.set(node, {
+            flow,
+            buffer,
+            node,
+            touch,
+            nextCall,
+            pending: [...(known?.pending ?? []), state.pending],
+          });
+        if (touch !== "unknown") return [];
+      }
+      if (node === flow.exit && !nextCall) leaving.set(pendingKey(state.pending), state);
+      if (replaces(buffer, node)) return [];
+      const moved =
+        is(node, "assign") &&
+        paths(buffer.value).some(
+          (path) =>
+            path.root.key !== node.effect.target.key &&
+            path.steps.some((step) => step.kind === "index" && dependsOn(step.index, node.effect.target)),
+        );
+      const age = moved ? Math.min(state.age + 1, oldest) : state.age;
+      const next = order.advance(state.pending, node);
+      return !next ? [] : [next === state.pending && age === state.age ? state : { pending: next, age }];
+    },
+  });
+  if (pending) searchFrom(flow, program.memory, buffer.copy, question({ pending, age: 0 }, false));
+  if (leaving.size > 0 && persists(buffer) && repeats())
+    for (const state of leaving.values()) search(flow, program.memory, question(state, true));
+  return { hazards: [...hazards.values()], outlives: leaving.size > 0 };
+}
+
+/** Whether the buffer's name comes to stand for other memory. */
+function replaces({ value }: Buffer, { effect }: Node): boolean {
+  if (effect.kind !== "assign" && effect.kind !== "allocate") return false;
+  const { target } = effect;
+  const pointer =
+    effect.kind === "allocate" ||
+    (!effect.inserts && target.type?.type.pointers !== 0 && !(effect.bound && target.key !== value.key));
+  return (
+    pointer &&
+    paths(value).length === 1 &&
+    within(value, target) === "yes" &&
+    (effect.kind === "allocate" || paths(target)[0]?.steps.at(-1)?.kind !== "index" || target.key === value.key)
+  );
+}
+
+/** The next call finds the same buffer only if it is kept in an object or a global, and no argument picks it. */
+function persists({ value }: Buffer): boolean {
+  return paths(value).some((path) => {
+    const kept =
+      path.root.kind === "param"
+        ? path.steps.some(({ kind }) => kind === "field")
+        : ["this", "global", "static"].includes(path.root.kind);
+    return kept && path.steps.every((step) => step.kind === "field" || pathsIn(step.index).length === 0);
+  });
+}
+
+/** A wait under a flag that outlives the call, such as `if (busy)`, is taken to run when a copy is in flight. */
+function skipsWait(flow: Flow, node: Node): boolean {
+  if (
+    !is(node, "assume") ||
+    !pathsIn(node.effect.subject).some(
+      ({ root, steps }) => root.kind !== "local" && (root.kind !== "param" || steps.length > 0),
+    )
+  )
+    return false;
+  const here = { test: node.effect, at: node.at, depth: 0 };
+  return nodesOf(flow, "wait").some((wait) => guardsOf(wait).some((guard) => opposite(guard, here)));
+}

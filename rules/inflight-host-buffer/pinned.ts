@@ -1,0 +1,103 @@
+/** Which memory is page-locked. */
+import type { FunctionFact } from "../../analysis/facts/outline";
+import { within } from "../../analysis/flow/alias";
+import { inContexts } from "../../analysis/flow/contexts";
+import { nodesOf, type Flow, type Node } from "../../analysis/flow/graph";
+import { isPinned } from "../../analysis/flow/objects";
+import { isIn, storeOf, Stores, type Store } from "../../analysis/flow/stores";
+import { paths, pathsIn, type Value } from "../../analysis/flow/values";
+import type { Span } from "../../analysis/facts/span";
+import type { Program } from "../../analysis/program/program";
+
+interface Spread {
+  /** The functions that get hold of the memory that one function pins. */
+  readonly holders: readonly FunctionFact[];
+  /** The fields and globals that it is kept in, with the allocation. */
+  readonly stores: readonly (readonly [Store, Span])[];
+}
+
+const DEEPEST_ALLOCATOR = 3;
+
+export class Pins {
+  readonly spreadOf: (allocator: FunctionFact) => Spread;
+
+  constructor(private readonly program: Program) {
+    this.spreadOf = program.memory.remember((allocator: FunctionFact) => this.follow(allocator));
+  }
+
+  words(): string[] {
+    return this.program.apis.names((row) => row.does === "allocate" && row.memory === "pinned");
+  }
+
+  /** Where a buffer was pinned, if it was. */
+  pinnedAt(flow: Flow, buffer: Value): Span | undefined {
+    const here = pinsIn(flow, buffer);
+    if (here) return here.at;
+    const { calls, sources, types } = this.program;
+    for (const path of paths(buffer)) {
+      const store = storeOf(path);
+      const declared = store?.fact ?? path.root.variable;
+      const type =
+        declared && path.root.frame && declared.type.args.length + Number(store !== undefined) > 0
+          ? types.resolve({
+              type: declared.type,
+              context: { ...(store?.fact ?? path.root.frame.fn), bindings: new Map(), owner: store?.fact?.owner },
+            })
+          : store?.fact && types.resolve({ type: store.fact.type, context: { ...store.fact, bindings: new Map() } });
+      if (declared && type && isPinned({ program: this.program, resolve: (ref) => ref && types.resolve(ref) }, type))
+        return declared.at;
+      if (!store) continue;
+      const users = new Set(store.fact?.owner ? calls.usersOf(store.name, store.fact.file) : calls.using(store.name));
+      const near = (fn: FunctionFact): boolean =>
+        users.has(fn) || calls.callers(fn).some((caller) => users.has(caller)) || sources.words(fn).all.has("return");
+      const allocators = [...new Set(this.words().flatMap(calls.using))].filter(near);
+      const kept = allocators.flatMap((fn) => this.spreadOf(fn).stores).find(([known]) => isIn(known, path));
+      if (kept) return kept[1];
+    }
+    return undefined;
+  }
+
+  /** The functions that use the fields and globals in which an allocator's memory is kept. */
+  usersFrom(allocator: FunctionFact): FunctionFact[] {
+    const { holders, stores } = this.spreadOf(allocator);
+    return [
+      ...holders,
+      ...stores.flatMap(([store]) => this.program.shared(Stores).users(store, true) ?? []).map(({ fn }) => fn),
+    ];
+  }
+
+  private follow(allocator: FunctionFact): Spread {
+    const holders: FunctionFact[] = [];
+    const stores: (readonly [Store, Span])[] = [];
+    inContexts(this.program, allocator, DEEPEST_ALLOCATOR, (flow) => {
+      const allocations = nodesOf(flow, "allocate").filter(({ effect }) => effect.memory === "pinned");
+      if (allocations.length > 0) holders.push(flow.fn);
+      const kept = [
+        ...allocations.map(({ effect, at }) => [effect.target, at] as const),
+        ...nodesOf(flow, "assign").flatMap(({ effect }) => {
+          const pin = effect.bound ? undefined : pinsIn(flow, effect.value);
+          return pin ? [[effect.target, pin.at] as const] : [];
+        }),
+      ];
+      for (const [target, at] of kept)
+        for (const store of paths(target).flatMap((path) => storeOf(path) ?? [])) stores.push([store, at]);
+      const outParameter = kept.some(([target]) =>
+        paths(target).some((path) => path.root.kind === "param" && !storeOf(path)),
+      );
+      return outParameter || pinsIn(flow, flow.returns) !== undefined;
+    });
+    return { holders, stores };
+  }
+}
+
+/** The node of a flow that pinned a buffer, itself or before it was assigned to the variable that the buffer is in. */
+function pinsIn(flow: Flow, buffer: Value, depth = 0): Node | undefined {
+  const direct = nodesOf(flow, "allocate").find(
+    ({ effect }) => effect.memory === "pinned" && within(buffer, effect.target) !== "no",
+  );
+  if (direct || depth > 1 || pathsIn(buffer).length === 0) return direct;
+  const sources = nodesOf(flow, "assign").filter(
+    ({ effect }) => !effect.bound && effect.value.kind !== "computed" && within(buffer, effect.target) !== "no",
+  );
+  return sources.map(({ effect }) => pinsIn(flow, effect.value, depth + 1)).find((node) => node !== undefined);
+}

@@ -1,0 +1,120 @@
+import { COMMANDS } from "../../analysis/apis/sycl";
+import type { FunctionFact } from "../../analysis/facts/outline";
+import { spanKey } from "../../analysis/facts/span";
+import { within } from "../../analysis/flow/alias";
+import { inContexts } from "../../analysis/flow/contexts";
+import { Flows } from "../../analysis/flow/flows";
+import { nodesOf, type Flow, type NodeOf } from "../../analysis/flow/graph";
+import { paths, type Value } from "../../analysis/flow/values";
+import type { Program } from "../../analysis/program/program";
+import type { Finding, Rule } from "../rule";
+import { tasksFor } from "../tasks";
+import { follow, type Hazard, type Tracked } from "./flights";
+import { allocationOf } from "./overlap";
+import { Pins } from "./pinned";
+import { ID, report, siteOf } from "./report";
+
+const DEEPEST_CALLER = 5;
+
+interface Outcome {
+  readonly findings: readonly Finding[];
+  /** A copy is still running when the function returns, and its callers can reach the buffer. */
+  readonly open: boolean;
+}
+
+export const inflightHostBuffer: Rule = {
+  id: ID,
+  summary: "The host overwrites, releases or reads a buffer that an asynchronous copy still uses.",
+  prepare(program) {
+    const pins = program.shared(Pins);
+    const outcome = program.memory.remember((fn: FunctionFact) => judge(program, program.shared(Flows).of(fn)));
+    const upwards = (fn: FunctionFact): Finding[] => {
+      const findings: Finding[] = [];
+      inContexts(program, fn, DEEPEST_CALLER, (flow) => {
+        findings.push(...outcome(flow.fn).findings);
+        return outcome(flow.fn).open;
+      });
+      return findings;
+    };
+    const copies = (): string[] =>
+      program.apis.names((row) => row.does === "copy" && !row.blocking && !row.fill && row.direction !== "on-device");
+    const commands = [...COMMANDS].filter(([, command]) => command.does === "copy").map(([name]) => name);
+    const tasks = [
+      tasksFor(program, copies, upwards),
+      tasksFor(
+        program,
+        () => pins.words(),
+        (allocator) => pins.usersFrom(allocator).flatMap(upwards),
+      ),
+      tasksFor(
+        program,
+        () => (program.sources.filesMentioning("sycl").length > 0 ? commands : []),
+        upwards,
+        program.reach.seesSycl,
+      ),
+    ];
+    return () => tasks.flatMap((list) => list());
+  },
+};
+
+function buffersIn(program: Program, flow: Flow): Tracked[] {
+  return nodesOf(flow, "copy").flatMap((copy) => {
+    const { blocking, direction, source, target, staged } = copy.effect;
+    if (blocking || direction === "on-device") return [];
+    return [
+      source && direction !== "to-host" && !staged ? track(program, flow, copy, source, "source") : undefined,
+      direction !== "to-device" ? track(program, flow, copy, target, "destination") : undefined,
+    ].filter((buffer) => buffer !== undefined);
+  });
+}
+
+function track(
+  program: Program,
+  flow: Flow,
+  copy: NodeOf<"copy">,
+  value: Value,
+  role: Tracked["role"],
+): Tracked | undefined {
+  const held = paths(value);
+  const kinds = nodesOf(flow, "allocate")
+    .filter(({ effect }) => within(value, effect.target) !== "no")
+    .map(({ effect }) => effect.memory);
+  if (held.length === 0 || (kinds.length > 0 && kinds.every((kind) => kind === "device"))) return undefined;
+  const automatic = held.every(({ root }) => root.kind === "local" && root.variable?.type.pointers === 0);
+  if (copy.effect.dialect === "sycl") return { copy, value, role, onHost: kinds.length > 0 || automatic };
+  const pinned = program.shared(Pins).pinnedAt(flow, value);
+  if (pinned) return { copy, value, role, pinned, onHost: true };
+  // The runtime stages a pageable source before it returns, and in practice waits for a pageable destination.
+  const pageable =
+    role === "destination" &&
+    copy.frame.depth === 0 &&
+    copy.effect.direction === "to-host" &&
+    (automatic || kinds.includes("heap"));
+  return pageable ? { copy, value, role, onHost: true } : undefined;
+}
+
+function judge(program: Program, plain: Flow): Outcome {
+  const wanted = buffersIn(program, plain);
+  if (wanted.length === 0) return { findings: [], open: false };
+  const flow = program.shared(Flows).watching(
+    plain.fn,
+    wanted.flatMap(({ value }) => allocationOf(value)),
+  );
+  const repeats = (): boolean => program.entries.entry(flow.fn) !== undefined;
+  const bySite = new Map<string, [Hazard, ...Hazard[]]>();
+  let open = false;
+  for (const buffer of buffersIn(program, flow)) {
+    const certain = buffer.pinned !== undefined || buffer.copy.effect.dialect === "sycl";
+    const { hazards, outlives } = follow(program, flow, buffer, repeats);
+    open ||=
+      certain &&
+      outlives &&
+      paths(buffer.value).some((path) => path.root.kind !== "local" || within(path, flow.returns) !== "no");
+    for (const hazard of hazards.filter(({ touch }) => certain || touch === "read")) {
+      const key = `${spanKey(siteOf(hazard).at)} ${String(certain && hazard.touch !== "unknown")}`;
+      const known = bySite.get(key);
+      bySite.set(key, known ? [...known, hazard] : [hazard]);
+    }
+  }
+  return { findings: [...bySite.values()].map((hazards) => report(program, hazards)), open };
+}

@@ -1,0 +1,31 @@
+import type { FunctionFact } from "../analysis/facts/outline";
+import type { Program } from "../analysis/program/program";
+import type { Finding, Task } from "./rule";
+
+/**
+ * The usual shape of a rule's work: one task for each file that uses one of some words, which judges the functions
+ * that do. Each function's findings are remembered until something that they rest on changes.
+ */
+export function tasksFor(
+  program: Program,
+  words: () => readonly string[],
+  judge: (fn: FunctionFact) => readonly Finding[],
+  among: (file: string) => boolean = () => true,
+): () => Task[] {
+  const { memory, sources } = program;
+  const judged = memory.remember((fn: FunctionFact) => {
+    sources.words(fn);
+    return judge(fn);
+  });
+  const wordsByFile = memory.remember((): ReadonlyMap<string, readonly string[]> => {
+    const files = new Map<string, string[]>();
+    for (const word of words())
+      for (const file of sources.filesUsing(word).filter(among)) files.set(file, [...(files.get(file) ?? []), word]);
+    return files;
+  });
+  return () =>
+    [...wordsByFile(undefined)].map(([file, used]) => ({
+      file,
+      run: () => [...new Set(used.flatMap((word) => program.calls.usingIn(file, word)))].flatMap(judged),
+    }));
+}

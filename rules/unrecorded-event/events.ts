@@ -1,0 +1,214 @@
+/** Who can record an event: what the workspace does with it, and whether it gets out of sight. */
+import { mayBe, same, within } from "../../analysis/flow/alias";
+import { walk } from "../../analysis/facts/walk";
+import { chainOf, is, nodesOf, type Flow, type Node, type NodeOf, type Site } from "../../analysis/flow/graph";
+import { isEnqueued } from "../../analysis/flow/order";
+import { isIn, passesThrough, storeOf, Stores, type Found, type Store } from "../../analysis/flow/stores";
+import { describe, paths, pathsIn, truncated, type Path, type Value } from "../../analysis/flow/values";
+import type { Program } from "../../analysis/program/program";
+
+export interface Wait {
+  readonly flow: Flow;
+  readonly node: NodeOf<"wait">;
+  readonly event: Value;
+  /** The wait, or the call that hands the event to a helper that waits on it. */
+  readonly site: Site;
+  /** The event as that call names it: the wrapper object, where there is one. */
+  readonly handle: Value;
+}
+
+export interface Life {
+  readonly creations: readonly Found[];
+  readonly records: readonly Found<NodeOf<"record">>[];
+  /** Every record is among `records`: the event neither comes from code that cannot be seen nor goes there. */
+  readonly closed: boolean;
+  readonly store?: Store;
+}
+
+export function waitsIn(program: Program, flow: Flow): Wait[] {
+  return nodesOf(flow, "wait").flatMap((node) => {
+    const { on, target: event } = node.effect;
+    if (on !== "event" || !event || paths(event).length === 0) return [];
+    let [site, handle]: [Site, Value] = [node, event];
+    for (const { frame } of chainOf(node).toReversed()) {
+      const passed = frame.args.some(
+        (arg) => same(arg, handle) === "yes" || (arg.kind !== "constant" && isElement(handle, arg)),
+      );
+      const wrapper =
+        frame.self && within(handle, frame.self) !== "no" && offersRecord(program, handle) ? frame.self : undefined;
+      if (!frame.caller || frame.lambda || !(passed || wrapper)) break;
+      [site, handle] = [frame.caller, passed ? handle : (wrapper ?? handle)];
+    }
+    return [{ flow, node, event, site, handle }];
+  });
+}
+
+function isElement(element: Value, array: Value): boolean {
+  const fields = (value: Value): number =>
+    Math.max(...paths(value).map(({ steps }) => steps.filter(({ kind }) => kind === "field").length));
+  return within(element, array) !== "no" && fields(element) === fields(array);
+}
+
+/** Whether an event is the member of a thin class that has a method which does nothing but record it. */
+export function offersRecord(program: Program, event: Value): boolean {
+  const owner = paths(event).flatMap((path) => storeOf(path)?.fact?.owner ?? [])[0];
+  const does = (words: ReadonlySet<string>, ...kinds: string[]): boolean =>
+    [...words].some((word) => kinds.includes(program.apis.row(word)?.does ?? word));
+  return (owner?.methods ?? []).some(
+    (method) =>
+      owner &&
+      method.name !== owner.name &&
+      program.calls.definitions(method, owner).some((fn) => {
+        const { all } = program.sources.words(fn);
+        return does(all, "record") && !does(all, "copy", "launch", "<<<", "wait");
+      }),
+  );
+}
+
+/** Whether a node hands a value to code that the flow does not follow, or leaves it where others can find it. */
+function leaks(node: Node, holds: (value: Value) => boolean): boolean {
+  if (is(node, "call"))
+    return (
+      node.effect.args.some(holds) ||
+      (node.effect.receiver !== undefined && !node.effect.callee && holds(node.effect.receiver))
+    );
+  if (is(node, "launch")) return node.effect.args.some(holds);
+  if (!is(node, "assign") || node.effect.bound) return false;
+  const { value } = node.effect;
+  return (value.kind === "computed" && value.op === "list" ? value.operands : [value]).some(holds);
+}
+
+/** Whether this flow gives the event, or an object that holds it, to code that may record it. */
+export function isHandedOut({ flow, event }: Wait): boolean {
+  const holds = (value: Value): boolean =>
+    within(event, value) !== "no" ||
+    paths(value).some(({ root }) => root.items?.some((item) => within(event, item) !== "no"));
+  return flow.nodes.some((node) => {
+    const harmless =
+      is(node, "call") && node.effect.callee && !node.effect.cut && !node.effect.args.some((arg) => mayBe(arg, event));
+    return !harmless && leaks(node, holds);
+  });
+}
+
+export function recordsIn({ flow, event }: Wait): NodeOf<"record">[] {
+  return nodesOf(flow, "record").filter(({ effect }) => mayBe(effect.event, event));
+}
+
+export class Lives {
+  private readonly stores: Stores;
+
+  constructor(private readonly program: Program) {
+    this.stores = program.shared(Stores);
+  }
+
+  of(wait: Wait): Life {
+    const [path, ...others] = paths(wait.handle);
+    const own = { creations: [], records: recordsIn(wait).map((node) => ({ flow: wait.flow, node })), closed: false };
+    if (!path || others.length > 0) return own;
+    const local =
+      path.root.kind === "local" ||
+      path.root.kind === "fresh" ||
+      (path.root.kind === "static" && !path.root.frame?.caller);
+    const creations = nodesOf(wait.flow, "create").filter(
+      ({ effect }) => effect.what === "event" && mayBe(effect.target, wait.event),
+    );
+    if (local && creations.length > 0) {
+      const escapes =
+        isHandedOut(wait) || within(wait.event, wait.flow.returns) !== "no" || this.isCaptured(wait, path);
+      return {
+        ...own,
+        creations: creations.map((node) => ({ flow: wait.flow, node })),
+        closed: !escapes && creations.every(({ effect }) => !effect.foreign),
+      };
+    }
+    const store = storeOf(path);
+    // The wait inside a wrapper class is judged for each instance, where that is used.
+    const generic =
+      wait.handle === wait.event &&
+      path.root.kind === "this" &&
+      truncated(path, 1).key === path.key &&
+      offersRecord(this.program, wait.event);
+    return store && !generic ? this.ofStore(store, wait) : own;
+  }
+
+  private ofStore(store: Store, wait: Wait): Life {
+    const users = this.stores.users(store);
+    if (!users) return { creations: [], records: [], closed: false };
+    const inside = (value: Value): boolean => passesThrough(store, value);
+    const holds = (value: Value): boolean =>
+      isIn(store, value) ||
+      (wait.handle !== wait.event &&
+        inside(value) &&
+        paths(value).some((path) => storeOf(path)?.name === describe(wait.event)));
+    const creations: Found[] = [];
+    const records: Found<NodeOf<"record">>[] = [];
+    let closed = !wait.flow.nodes.some(
+      (node) =>
+        is(node, "call") && !node.effect.callee && node.effect.args.some((arg) => within(wait.event, arg) !== "no"),
+    );
+    let assigned = false;
+    for (const flow of users) {
+      const sources = nodesOf(flow, "assign").filter(
+        ({ effect }) => inside(effect.target) && holds(effect.target) && effect.value.kind !== "constant",
+      );
+      const isEvent = (value: Value): boolean =>
+        inside(value) || sources.some(({ effect }) => mayBe(effect.value, value));
+      for (const node of flow.nodes) {
+        if (is(node, "record") && isEvent(node.effect.event)) records.push({ flow, node });
+        if (is(node, "create") && node.effect.what === "event" && isEvent(node.effect.target)) {
+          creations.push({ flow, node });
+          closed &&= !node.effect.foreign;
+        }
+        closed &&= !leaks(node, holds);
+      }
+      assigned ||= sources.length > 0;
+      // Whoever gave the event still has it.
+      closed &&= !sources.some(({ effect }) =>
+        paths(effect.value).some(({ root }) => root.kind === "param" || root.kind === "global" || root.kind === "this"),
+      );
+      closed &&= !(
+        holds(flow.returns) &&
+        this.program.entries.entry(flow.fn) &&
+        !isPrivateAccessor(this.program, flow)
+      );
+    }
+    const hidden =
+      store.fact && (store.fact.access !== "public" || (store.fact.owner?.access ?? "public") !== "public");
+    const fromHere = creations.length > 0 || (hidden === true && assigned);
+    return {
+      creations,
+      records: records.filter((record) => !isPriming(record, creations)),
+      closed: closed && fromHere,
+      store,
+    };
+  }
+
+  /** A lambda that names the event and is not run by the flow may be run by someone else. */
+  private isCaptured({ flow }: Wait, { root }: Path): boolean {
+    let captured = false;
+    walk(this.program.sources.body(root.frame?.fn ?? flow.fn).block, (code) => {
+      if (code.kind !== "lambda" || flow.frames.some(({ lambda }) => lambda === code)) return;
+      walk(code.body, (part) => (captured ||= part.kind === "name" && part.name === root.name));
+    });
+    return captured;
+  }
+}
+
+function isPrivateAccessor(program: Program, { fn }: Flow): boolean {
+  return program.entries.ownCallers(fn).length > 0 && program.entries.entry(fn)?.reason === "is exported";
+}
+
+/** A record straight after creation, on a new stream with no work on it, captures nothing. */
+function isPriming({ flow, node }: Found<NodeOf<"record">>, creations: readonly Found[]): boolean {
+  const { stream } = node.effect;
+  const before = flow.nodes.filter(({ id }) => id < node.id);
+  return (
+    creations.some((creation) => creation.flow === flow && creation.node.id < node.id) &&
+    before.some((other) => is(other, "create") && other.effect.target.key === stream.key) &&
+    !before.some(
+      (other) =>
+        (isEnqueued(other) && mayBe(other.effect.stream, stream)) ||
+        (is(other, "call") && other.effect.args.flatMap(pathsIn).some((arg) => mayBe(arg, stream))),
+    )
+  );
+}

@@ -1,0 +1,101 @@
+/** Records that are there in the source and still do not reach the wait. */
+import { mayBe, same } from "../../analysis/flow/alias";
+import { opposite } from "../../analysis/flow/branches";
+import { guardsOf, is, nodesOf, type Flow, type Guard, type Node, type NodeOf } from "../../analysis/flow/graph";
+import { Order, pendingKey, type Pending } from "../../analysis/flow/order";
+import { search, searchFrom } from "../../analysis/flow/search";
+import { dependsOn } from "../../analysis/flow/values";
+import type { Program } from "../../analysis/program/program";
+import { recordsIn, type Life, type Wait } from "./events";
+import type { Cause } from "./hazard";
+
+function configurations(node: Node): Guard[] {
+  return guardsOf(node).filter(({ test }) => test.subject.key.startsWith("#"));
+}
+
+function under(node: Node, { test }: Guard): boolean {
+  return guardsOf(node).some(
+    (guard) => guard.test.subject.key === test.subject.key && guard.test.relation === test.relation,
+  );
+}
+
+export function compiledOut(program: Program, wait: Wait, { records, creations, closed }: Life): Cause | undefined {
+  const [record] = records;
+  if (!record || !closed) return undefined;
+  const guard = configurations(record.node).find((candidate) => {
+    if (under(wait.node, candidate) || !records.every(({ node }) => under(node, candidate))) return false;
+    if (creations.length > 0 && creations.every(({ node }) => under(node, candidate))) return false;
+    const replaces = (flow: Flow): boolean =>
+      nodesOf(flow, "wait").some(
+        (node) => node.effect.on !== "event" && guardsOf(node).some((other) => opposite(other, candidate)),
+      );
+    return ![wait.flow, ...records.map(({ flow }) => flow)].some(replaces) && reachedWithout(program, wait, candidate);
+  });
+  return guard && { kind: "compiled-out", record, guard };
+}
+
+/** Whether the wait still runs where a condition fails: a flag that is set beside the record may keep it away. */
+function reachedWithout(program: Program, { flow, node: wait }: Wait, { test }: Guard): boolean {
+  let reached = false;
+  search(flow, program.memory, {
+    start: true,
+    key: String,
+    step(state, node) {
+      reached ||= node === wait;
+      return is(node, "assume") &&
+        node.effect.subject.key === test.subject.key &&
+        node.effect.relation === test.relation
+        ? []
+        : [state];
+    },
+  });
+  return reached;
+}
+
+/** One event that is recorded on several streams before a single wait keeps only the last record. */
+export function replaced(program: Program, wait: Wait): Cause | undefined {
+  const { flow } = wait;
+  const records = recordsIn(wait);
+  if (records.length < 2 && !records.some(({ inside }) => inside.loops.length > 0)) return undefined;
+  const order = new Order(program, flow);
+  let cause: Cause | undefined;
+  for (const first of records) {
+    const { event } = first.effect;
+    const pending = order.start(first);
+    if (!pending) continue;
+    searchFrom<{ pending: Pending; second?: NodeOf<"record"> }>(flow, program.memory, first, {
+      start: { pending },
+      key: (state) => `${pendingKey(state.pending)} ${state.second?.id ?? ""}`,
+      step(state, node) {
+        const { effect } = node;
+        let { second } = state;
+        if (node === wait.node && second) {
+          const ownStream =
+            wait.node.effect.by &&
+            state.pending.streams.some(
+              ({ value, stale }) =>
+                !stale && same(value, order.streams.named(wait.node.effect.by ?? value, node)) === "yes",
+            );
+          if (!ownStream && !order.captured(state.pending, wait.event)) cause ??= { kind: "replaced", first, second };
+        }
+        const consumed =
+          effect.kind === "wait"
+            ? effect.target && mayBe(effect.target, event)
+            : effect.kind === "call" && effect.args.some((arg) => mayBe(arg, event));
+        const another =
+          (effect.kind === "assign" && dependsOn(event, effect.target)) ||
+          (effect.kind === "create" && mayBe(effect.target, event));
+        if (consumed || (another && !second)) return [];
+        let next = order.advance(state.pending, node);
+        if (next && is(node, "record") && same(node.effect.event, event) === "yes" && !second) {
+          if (order.precedes(state.pending, node)) return [];
+          second = node;
+        }
+        if (next && second && next.events.length > 0)
+          next = { ...next, events: next.events.filter(({ value }) => value.key !== event.key) };
+        return next ? [next === state.pending && second === state.second ? state : { pending: next, second }] : [];
+      },
+    });
+  }
+  return cause;
+}
