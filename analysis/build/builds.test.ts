@@ -225,6 +225,8 @@ describe("hostile input", () => {
     ["CMakeLists.txt", "if(1)\n".repeat(50_000)],
     ["meson.build", `a = ['x']\n${"a = [a, a]\n".repeat(60)}library('l', a)`],
     ["meson.build", "[".repeat(50_000)],
+    ["meson.build", "l = library('l', 'a.c', link_with: l)\n".repeat(3000)],
+    ["CMakeLists.txt", "while(1)\n".repeat(20)],
   ])("stops and says so in %s, input %#", (file, text) => {
     expect(skipsOf({ [file]: text })).toEqual([{ file, reason: expect.stringContaining("read only in part") }]);
   });

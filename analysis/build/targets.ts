@@ -2,6 +2,7 @@
 import type { Range } from "../facts/span";
 import type { Compilation, Target } from "./builds";
 import { readFlags } from "./command-line";
+import { append, type Budget, STEP } from "./reading";
 
 export interface TargetSource {
   readonly path: string;
@@ -20,14 +21,18 @@ export function compilationsIn(
   targets: readonly DeclaredTarget[],
   path: string,
   flagsOf: (target: DeclaredTarget) => readonly string[],
+  budget: Budget,
 ): Compilation[] {
+  const linkers = new Map<string, DeclaredTarget[]>();
+  for (const target of targets) for (const name of target.links) append(linkers, name, target);
   return targets.flatMap((target) => {
     const wrappers = new Map(
       target.sources.filter((source) => source.path === path).map(({ wrapper }) => [wrapper?.path, wrapper]),
     );
     if (wrappers.size === 0) return [];
     const flags = flagsOf(target);
-    const holders = holdersOf(targets, target);
+    const holders = holdersOf(linkers, target, budget);
+    budget.spend(wrappers.size * flags.length * STEP);
     return [...wrappers.values()].map((wrapper) => ({
       ...readFlags([...flags, ...(wrapper?.flags ?? [])]),
       target: { name: target.name, kind: target.kind },
@@ -37,11 +42,12 @@ export function compilationsIn(
   });
 }
 
-function holdersOf(targets: readonly DeclaredTarget[], first: DeclaredTarget): Target[] {
+function holdersOf(linkers: ReadonlyMap<string, DeclaredTarget[]>, first: DeclaredTarget, budget: Budget): Target[] {
   const holders = new Set([first]);
   for (const held of holders) {
-    if (held.kind === "program") continue;
-    for (const target of targets) if (target.links.includes(held.name)) holders.add(target);
+    const users = held.kind === "program" ? [] : (linkers.get(held.name) ?? []);
+    budget.spend(STEP + users.length * 5);
+    for (const user of users) holders.add(user);
   }
   return [...holders].map(({ name, kind }) => ({ name, kind }));
 }

@@ -103,7 +103,7 @@ export function fuzzBuilds(seed: number): void {
   for (let edits = below(8); edits > 0; edits--) {
     const from = below(pieces.length);
     const taken = pieces.slice(from, from + 1 + below(4)).join("");
-    const times = [0, 1, 1, 1, 2, 40, taken.length < 200 ? 3000 : 1][below(7)] ?? 1;
+    const times = taken.length > 200 ? 1 : ([0, 1, 1, 1, 2, 40, 3000][below(7)] ?? 1);
     const added = below(10) ? taken : String.fromCharCode(below(128));
     pieces = pieces.toSpliced(below(2) ? from : below(pieces.length), below(3), added.repeat(times));
   }

@@ -1,4 +1,5 @@
 /** The conditions of `if` and `while`. */
+import { STEP } from "../reading";
 import type { Argument } from "./parse";
 import { safePattern } from "./patterns";
 import type { Scope } from "./scope";
@@ -22,6 +23,7 @@ const TRUE = /^(ON|YES|TRUE|Y|-?\d+)$/i;
 
 export function holds(args: readonly Argument[], scope: Scope, questions: Questions): boolean {
   const words = args.flatMap((arg) => scope.argument(arg).map((text) => ({ text, quoted: arg.quoting !== "none" })));
+  scope.budget.spend(STEP * (words.length + 2));
   let at = 0;
   const take = (keyword: string | RegExp): string | undefined => {
     const word = words[at];

@@ -41,7 +41,7 @@ export class Project {
   }
 
   compilations(path: string): Compilation[] {
-    return compilationsIn([...this.targets.values()], path, (target) => {
+    const flagsOfTarget = (target: DeclaredTarget): string[] => {
       const folder = this.folders.get(target.name);
       const variables = [...FLAG_VARIABLES, ...GPU_FLAG_VARIABLES];
       const linked = new Set(target.links);
@@ -52,9 +52,10 @@ export class Project {
         ...(this.flags.get(target.name) ?? []),
         ...(this.flags.get(path) ?? []),
       ];
-      this.budget.spend(flags.reduce((sum, flag) => sum + flag.length * 4, 0));
+      this.budget.spend(flags.reduce((sum, flag) => sum + flag.length * 4, linked.size * 50));
       return flags.flatMap((flag) => shellCommands(flag).flat());
-    });
+    };
+    return compilationsIn([...this.targets.values()], path, flagsOfTarget, this.budget);
   }
 
   /** `folder` is the scope of the CMakeLists.txt, and `at` the command in it that led here. */

@@ -45,11 +45,12 @@ export class Recipes implements Reading {
     const found = new Map<string, Compilation>();
     const name = nameOf(path);
     const users = new Set(this.users.get(name));
+    const mayCompile = (job: Job): boolean =>
+      users.has(job) ||
+      job.recipe.some((line) => line.includes(name) || (job.prerequisites.length === 0 && line.includes("-o")));
     this.makefile.budget.attempt(this.tree.memory, this.root, () => {
-      for (const job of this.jobs.values()) {
+      for (const job of [...this.jobs.values()].filter(mayCompile).sort((a, b) => a.at.start - b.at.start)) {
         if (found.size >= MAX_LISTED) break;
-        const unlisted = job.prerequisites.length === 0 && job.recipe.some((line) => line.includes("-o"));
-        if (!users.has(job) && !unlisted && !job.recipe.some((line) => line.includes(name))) continue;
         for (const words of this.commands(job)) {
           const names = (word: string): boolean => nameOf(word) === name && this.makefile.locate(word) === path;
           if (!isCompilerCall(words) || !words.some(names)) continue;

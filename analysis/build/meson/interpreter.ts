@@ -23,7 +23,7 @@ export class MesonRun implements Reading {
 
   constructor(
     private readonly tree: Tree,
-    root: string,
+    private readonly root: string,
     private readonly options: Options,
   ) {
     this.variables.set("true", true).set("false", false);
@@ -32,7 +32,11 @@ export class MesonRun implements Reading {
 
   compilations(path: string): Compilation[] {
     const flagsOf = (target: DeclaredTarget): string[] => [...this.projectFlags, ...(this.targets.get(target) ?? [])];
-    return compilationsIn([...this.targets.keys()], path, flagsOf);
+    let found: Compilation[] = [];
+    this.budget.attempt(this.tree.memory, this.root, () => {
+      found = compilationsIn([...this.targets.keys()], path, flagsOf, this.budget);
+    });
+    return found;
   }
 
   reached(file: string): boolean {

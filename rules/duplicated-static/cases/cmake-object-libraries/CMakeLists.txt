@@ -1,0 +1,7 @@
+project(blas C)
+foreach(precision float double)
+  add_library(axpy_${precision} OBJECT axpy.c)
+  target_compile_definitions(axpy_${precision} PRIVATE real=${precision} axpy=axpy_${precision})
+  list(APPEND objects $<TARGET_OBJECTS:axpy_${precision}>)
+endforeach()
+add_library(blas ${objects})

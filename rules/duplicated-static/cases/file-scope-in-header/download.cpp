@@ -1,0 +1,7 @@
+#include "stats.h"
+
+void downloaded(long bytes) {
+    statsLock.lock();
+    bytesMoved += bytes;
+    statsLock.unlock();
+}

@@ -1,0 +1,5 @@
+#include <pthread.h>
+
+#include "plan.inc"
+
+int ENTRY(void) { return make_plan(); }

@@ -1,0 +1,7 @@
+#include "heap.h"
+
+void shrink(long bytes) {
+    enter_heap();
+    heap_used -= bytes;
+    leave_heap();
+}

@@ -1,0 +1,3 @@
+#include "cache.h"
+
+void find_b(void) { hit(); }

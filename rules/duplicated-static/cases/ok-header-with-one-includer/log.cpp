@@ -1,0 +1,5 @@
+#include "log.h"
+
+int linesWritten;
+
+void writeLine() { countLine(); }

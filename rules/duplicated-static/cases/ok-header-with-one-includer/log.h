@@ -1,0 +1,10 @@
+#pragma once
+#include <mutex>
+
+extern int linesWritten;
+
+static void countLine() {
+    static std::mutex counting;
+    std::lock_guard<std::mutex> hold(counting);
+    ++linesWritten;
+}

@@ -1,0 +1,5 @@
+project(blas C)
+add_compile_definitions(real=float)
+add_library(blas_static STATIC axpy.c)
+add_library(blas_shared SHARED axpy.c)
+target_compile_definitions(blas_shared PRIVATE BLAS_EXPORTS)

@@ -1,0 +1,5 @@
+#include "ledger.h"
+
+long entries;
+
+void buy() { Ledger::post(); }

@@ -1,0 +1,3 @@
+#include "ledger.h"
+
+void sell() { Ledger::post(); }

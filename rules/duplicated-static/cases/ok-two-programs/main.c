@@ -1,0 +1,3 @@
+long flops;
+
+int main(void) { return 0; }

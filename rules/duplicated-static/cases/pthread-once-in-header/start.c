@@ -1,0 +1,3 @@
+#include "table.h"
+
+void start(void) { need_table(); }

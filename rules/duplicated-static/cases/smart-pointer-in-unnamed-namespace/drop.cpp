@@ -1,0 +1,6 @@
+#include "events.hpp"
+
+void drop() {
+    auto hold = events::lockPending();
+    events::pending().clear();
+}

@@ -1,0 +1,62 @@
+/** The ways in which a static comes to exist more than once. */
+import type { Declared, FunctionFact } from "../../analysis/facts/outline";
+import type { Related } from "../rule";
+import type { Region } from "./regions";
+import type { Static } from "./statics";
+import type { Touch } from "./touches";
+
+/** A region that every copy has. */
+export const EVERY_COPY = "*";
+
+export interface Reason {
+  /** Completes "exists once for each…". */
+  readonly each: string;
+  readonly related: readonly Related[];
+  /** Functions that each lead to a different copy, where the source shows some. */
+  readonly entries?: readonly FunctionFact[];
+  /** The macros that differ from copy to copy. */
+  readonly macros?: ReadonlySet<string>;
+}
+
+export interface Copying {
+  /** The code is stamped out by the preprocessor, so that one function in the source is several in the program. */
+  readonly byMacros: boolean;
+  /** The evidence that there really are copies. It may be costly, so it is asked for last. */
+  reason(): Reason | undefined;
+  /** Which copy of the guard a region uses; `undefined` if it does not count. */
+  copyOf(region: Region): string | undefined;
+  /** Whether each copy of the guard has its own copy of the state. */
+  multiplies(touch: Pick<Touch, "state" | "via" | "through" | "arms">, all: readonly Touch[]): boolean;
+}
+
+export function isInternal(fact: Declared): boolean {
+  return fact.internal || (fact.owner?.internal ?? false);
+}
+
+/** The linker keeps one of it, however many units define it. */
+export function isMerged({ home }: Static): boolean {
+  const inline = home.owner !== undefined || home.specifiers.includes("inline") || (home.template?.length ?? 0) > 0;
+  return !isInternal(home) && inline;
+}
+
+/** A macro that is expanded twice. State that only one expansion touches is that expansion's own. */
+export function byExpansion(instances: readonly Static[]): Copying | undefined {
+  const [first, second] = instances;
+  const macro = first?.variable.at.macro?.name;
+  if (!first || !second || macro === undefined) return undefined;
+  const entries = instances.flatMap(({ home }) => ("params" in home ? [home] : []));
+  const related = [first, second].map(({ variable: { at } }) => ({
+    at: { file: at.file, start: at.start, end: at.end },
+    message: `this expansion of \`${macro}\` makes a copy`,
+  }));
+  return {
+    byMacros: entries.some((fn) => fn.bodyAt?.macro),
+    reason: () => ({ each: `expansion of \`${macro}\``, related, entries }),
+    copyOf({ guard, start }) {
+      // A macro that only declares a lock makes different locks on purpose.
+      const declaresOnly = entries.length === 0 && !start.at.macro;
+      return declaresOnly ? undefined : String(instances.findIndex(({ variable }) => variable === guard?.variable));
+    },
+    multiplies: ({ state }) => state?.variable.at.macro?.name === macro,
+  };
+}

@@ -1,0 +1,329 @@
+/** Copies that come from compiling or including a file more than once. */
+import type { Compilation } from "../../analysis/build/builds";
+import type { FunctionFact, Include } from "../../analysis/facts/outline";
+import type { Span } from "../../analysis/facts/span";
+import { isUnit } from "../../analysis/file-kinds";
+import { hasBody } from "../../analysis/program/calls";
+import { folderOf } from "../../analysis/program/paths";
+import type { Program } from "../../analysis/program/program";
+import { spelling } from "../fixing/style";
+import { type Copying, EVERY_COPY, isInternal, isMerged, type Reason } from "./copies";
+import { isFunction, type Static } from "./statics";
+import { excludes } from "./steps";
+
+/** How many of a header's units are looked at. */
+const MOST_UNITS = 12;
+const CAPITALS = /^[A-Z][A-Z\d_]{2,}$/;
+
+/** A reason for copies, with the macros that differ between them. */
+interface Variants extends Reason {
+  readonly macros: ReadonlySet<string>;
+  /** The file whose contents, with all that it includes, are repeated. */
+  readonly repeated: string;
+}
+
+/** Get it with `program.shared(FileCopies)`. */
+export class FileCopies {
+  /** The file itself if it is a unit, and the units that include it, nearest first. */
+  readonly units: (file: string) => readonly string[];
+  readonly includedTwice: (file: string) => Variants | undefined;
+  private readonly compiledTwice: (unit: string) => Variants | undefined;
+
+  constructor(private readonly program: Program) {
+    const { memory, sources } = program;
+    this.units = memory.remember((file: string) => {
+      const files = new Set([file]);
+      for (const next of files) for (const includer of sources.includers(next)) files.add(includer);
+      return [...files].filter(isUnit);
+    });
+    this.includedTwice = memory.remember((file: string) => this.findIncludedTwice(file));
+    this.compiledTwice = memory.remember((unit: string) => this.findCompiledTwice(unit));
+  }
+
+  /** A quick test for a file whose functions get their names from macros, as those of a repeated file must. */
+  mayBeTemplated(file: string): boolean {
+    const text = this.program.sources.text(file) ?? "";
+    if (this.program.sources.includers(file).length > 0 && !isHeader(file)) return true;
+    return (
+      /^\w[\w \t*]*[ \t*][A-Z][A-Z\d_]{2,}[ \t]*\([^;{}]*\)\s*\{/m.test(text) || this.includedTwice(file) !== undefined
+    );
+  }
+
+  *copyings(item: Static): Generator<Copying> {
+    const { file } = item.home;
+    const twice = this.includedTwice(file);
+    const own = isInternal(item.home) || isFunction(item.home);
+    if (twice && own) yield this.repeating(twice);
+    if (!own || (isMerged(item) && !this.hasMacroName(item.home))) return;
+    const units = this.units(file);
+    const perUnit = units.length > 1 && (isInternal(item.home) || this.isNamedByIncluders(item));
+    if (perUnit && isHeader(file)) yield this.perUnit(item, units);
+    yield* this.perCompilation(file, units);
+    if (perUnit && !isHeader(file)) yield this.perUnit(item, units);
+  }
+
+  private *perCompilation(file: string, units: readonly string[]): Generator<Copying> {
+    // Includers come first: a file that is included as a template is seldom compiled by itself.
+    for (const unit of units.slice(0, MOST_UNITS).toSorted((a, b) => Number(a === file) - Number(b === file))) {
+      const variants = this.compiledTwice(unit);
+      if (!variants) continue;
+      const include = this.includeOf(file, unit);
+      const link = include ? [{ at: include.at, message: `${nameOf(file)} is included here` }] : [];
+      yield this.repeating({ ...variants, related: [...variants.related, ...link] });
+      return;
+    }
+  }
+
+  private repeating(variants: Variants): Copying {
+    const { sources } = this.program;
+    const varies = (condition: string): boolean => wordsIn(condition).some((word) => variants.macros.has(word));
+    const repeated = (file: string): boolean =>
+      file === variants.repeated ||
+      (sources.visibleFrom(variants.repeated).has(file) &&
+        (isUnit(variants.repeated) || !sources.directives(file).guarded));
+    return {
+      byMacros: true,
+      reason: () => variants,
+      copyOf: () => EVERY_COPY,
+      multiplies: ({ state, via, arms }, all) => {
+        if (via.some(({ name, at }) => variants.macros.has(name) || this.isChosenByMacro(name, at))) return true;
+        // State that only one arm of a varying `#if` touches belongs to the variants of that arm.
+        const chosen = arms.filter(({ condition }) => varies(condition));
+        if (
+          chosen.length > 0 &&
+          !all.some((other) => other.state?.variable === state?.variable && excludes(other.arms, chosen))
+        )
+          return true;
+        return state !== undefined && repeated(state.home.file) && this.isPrivate(state);
+      },
+    };
+  }
+
+  private perUnit(item: Static, units: readonly string[]): Copying {
+    const { file } = item.home;
+    const byMacros = !isInternal(item.home) || this.hasMacroName(item.home);
+    return {
+      byMacros,
+      reason: () => {
+        const pair = this.linkedPair(units.filter((unit) => this.program.sources.includers(unit).length === 0));
+        const related = pair?.flatMap((unit) => {
+          const at = this.includeOf(file, unit)?.at;
+          return at ? [{ at, message: `${nameOf(unit)} gets a copy of its own here` }] : [];
+        });
+        return related && { each: `file that includes ${nameOf(file)}`, related };
+      },
+      copyOf: ({ fn }) => (isUnit(fn.file) && fn.file !== file ? fn.file : EVERY_COPY),
+      multiplies: ({ state, through, via }) => {
+        if (byMacros && via.some(({ name, at }) => this.isChosenByMacro(name, at))) return true;
+        // A unit's private state is one for the program when every copy gets at it through that unit's functions.
+        const crosses = through.some((fn) => isUnit(fn.file) && fn.file !== file && !isInternal(fn));
+        return (
+          state !== undefined &&
+          !crosses &&
+          this.isPrivate(state) &&
+          (state.home.file === file || !isUnit(state.home.file) || through.length === 0)
+        );
+      },
+    };
+  }
+
+  /** Every unit that holds its definition has one of its own. */
+  private isPrivate(state: Static): boolean {
+    const { home, variable } = state;
+    if (variable.specifiers.includes("extern")) return false;
+    const onDevice = variable.specifiers.some((word) => word === "__device__" || word === "__constant__");
+    return isInternal(home) || onDevice || this.hasMacroName(home) || (isFunction(home) && !isMerged(state));
+  }
+
+  private hasMacroName({ name, nameAt }: Static["home"]): boolean {
+    return CAPITALS.test(name) || this.isChosenByMacro(name, nameAt);
+  }
+
+  /** The name is pasted together, or comes from a macro that has several definitions. */
+  private isChosenByMacro(name: string, at: Span): boolean {
+    const { sources } = this.program;
+    if (!at.macro) return false;
+    if (this.program.spelling(spelling(at)) !== name) return true;
+    const macro = at.macro.name;
+    const definitions = sources
+      .filesDefining("macro", macro)
+      .flatMap((file) => sources.directives(file).macros.filter((fact) => fact.name === macro));
+    return definitions.some((fact) => !wordsIn(fact.body).includes(name));
+  }
+
+  private isNamedByIncluders({ home }: Static): boolean {
+    const { sources } = this.program;
+    if (!isFunction(home)) return false;
+    const signature = wordsIn(this.program.spelling({ ...home.at, end: home.paramsAt.end }));
+    const definers = sources
+      .includers(home.file)
+      .filter((file) => sources.directives(file).macros.some(({ name }) => signature.includes(name)));
+    return definers.length > 1 || (this.hasMacroName(home) && !home.specifiers.includes("inline") && !home.owner);
+  }
+
+  /** The `#include` in a unit that leads to a file. */
+  private includeOf(file: string, unit: string): Include | undefined {
+    const { sources } = this.program;
+    const { includes } = sources.directives(unit);
+    if (file === unit) return undefined;
+    return (
+      includes.find(({ target }) => target === file) ??
+      includes.find(({ target }) => target && sources.visibleFrom(target).has(file))
+    );
+  }
+
+  private findIncludedTwice(file: string): Variants | undefined {
+    const { sources } = this.program;
+    if (sources.includers(file).length === 0 || sources.directives(file).guarded) return undefined;
+    const repeats = new Set([file]);
+    for (const repeated of repeats) {
+      for (const includer of sources.includers(repeated)) {
+        const { includes, macros, guarded } = sources.directives(includer);
+        const own = includes.filter(({ target }) => target === repeated);
+        if (!guarded && !isUnit(includer)) repeats.add(includer);
+        const first = own.find((include) =>
+          own.some((other) => other !== include && !excludes(other.arms, include.arms)),
+        );
+        const second = first && own.find((other) => other !== first && !excludes(other.arms, first.arms));
+        if (!first || !second) continue;
+        const between = wordsIn(this.program.spelling({ ...first.at, end: second.at.start }));
+        return {
+          each: `time that ${nameOf(includer)} includes ${nameOf(repeated)}`,
+          related: [first, second].map(({ at }) => ({ at, message: "this `#include` makes a copy" })),
+          macros: new Set(macros.map(({ name }) => name).filter((name) => between.includes(name))),
+          repeated,
+        };
+      }
+    }
+    return undefined;
+  }
+
+  private findCompiledTwice(unit: string): Variants | undefined {
+    const functions = this.program.sources.outline(unit).functions.filter((fn) => hasBody(fn) && !isInternal(fn));
+    if (this.hasMain(unit)) return undefined;
+    let known = false;
+    for (const list of this.program.builds.configurations(unit)) {
+      known = true;
+      for (const [index, first] of list.entries()) {
+        const second = list.slice(index + 1).find((other) => this.coexist(first, other, unit, functions));
+        if (!second) continue;
+        const related = [first, second].map((compilation, which) => {
+          const flags = differences(compilation, which ? first : second).filter((name) => name in compilation.defines);
+          const shown = flags
+            .slice(-3)
+            .map((name) => `-D${name}${compilation.defines[name] === "1" ? "" : `=${compilation.defines[name]}`}`);
+          return {
+            at: compilation.at,
+            message: `${nameOf(unit)} is compiled here${shown.length > 0 ? `, with ${shown.join(" ")}` : ""}`,
+          };
+        });
+        const macros = new Set(list.flatMap((other) => differences(first, other)));
+        return { each: `time that ${nameOf(unit)} is compiled`, related, macros, repeated: unit };
+      }
+    }
+    return known ? undefined : this.namedByCommandLine(unit, functions);
+  }
+
+  /** Two objects of one source can be in one process only if their macros keep the symbols apart. */
+  private coexist(a: Compilation, b: Compilation, unit: string, functions: readonly FunctionFact[]): boolean {
+    const macros = differences(a, b);
+    if (macros.length === 0 || inSeparatePrograms([a], [b])) return false;
+    if (sharesTarget([a], [b])) return true;
+    const renamed = (fn: FunctionFact): boolean => {
+      const signature = wordsIn(this.program.spelling({ ...fn.at, end: fn.paramsAt.end }));
+      const words = [...fn.scope, ...fn.arms.flatMap(({ condition }) => wordsIn(condition)), ...signature];
+      return (
+        words.some((word) => macros.includes(word) && !/EXPORT|API|DLL|SHARED|STATIC/.test(word)) ||
+        this.isChosenByMacro(fn.name, fn.nameAt)
+      );
+    };
+    const included = this.program.sources
+      .directives(unit)
+      .includes.flatMap(({ target }) =>
+        target && !this.program.sources.directives(target).guarded
+          ? this.program.sources.outline(target).functions.filter(hasBody)
+          : [],
+      );
+    return [...functions, ...included].some(renamed);
+  }
+
+  /** A function whose name looks like a macro that nothing in the workspace defines. */
+  private namedByCommandLine(unit: string, functions: readonly FunctionFact[]): Variants | undefined {
+    const { sources, names } = this.program;
+    const visible = sources.visibleFrom(unit);
+    const undefinedMacro = (word: string): boolean =>
+      CAPITALS.test(word) &&
+      !sources.filesDefining("macro", word).some((file) => visible.has(file) || sources.visibleFrom(file).has(unit));
+    for (const fn of functions) {
+      if (fn.owner || fn.returns.name === "" || fn.at.macro || sources.words(fn).all.size === 0) continue;
+      const macro = wordsIn(this.program.spelling(fn.nameAt)).find(undefinedMacro);
+      if (!macro || names.prototypes(fn).length > 0) continue;
+      const elsewhere = sources.filesUsing(macro).filter((file) => file !== unit);
+      if (elsewhere.length > 0 && sources.filesDefining("function", fn.name).length < 2) continue;
+      const message = `only the compiler's command line defines \`${macro}\`, so this file is built once for each variant`;
+      return {
+        each: `time that ${nameOf(unit)} is compiled`,
+        related: [{ at: fn.nameAt, message }],
+        macros: new Set([macro]),
+        repeated: unit,
+      };
+    }
+    return undefined;
+  }
+
+  hasMain(unit: string): boolean {
+    const { sources, names } = this.program;
+    return (
+      sources.filesDefining("function", "main").includes(unit) && names.inFile("function", "main", unit).some(hasBody)
+    );
+  }
+
+  /** Two of the units that may be in one process. */
+  private linkedPair(all: readonly string[]): readonly string[] | undefined {
+    const units = all.toSorted((a, b) => Number(this.hasMain(a)) - Number(this.hasMain(b))).slice(0, MOST_UNITS);
+    for (const [index, first] of units.entries()) {
+      const second = all.find(
+        (other) => other !== first && !units.slice(0, index).includes(other) && this.mayLink(first, other),
+      );
+      if (second) return [first, second];
+    }
+    return undefined;
+  }
+
+  private mayLink(a: string, b: string): boolean {
+    const { sources, builds } = this.program;
+    if (this.hasMain(a) && this.hasMain(b)) return false;
+    const besideMain = (unit: string): boolean =>
+      sources.filesDefining("function", "main").some((file) => folderOf(file) === folderOf(unit));
+    if (folderOf(a) !== folderOf(b) && besideMain(a) && besideMain(b)) return false;
+    return !inSeparatePrograms(builds.compilations(a), builds.compilations(b));
+  }
+}
+
+function differences(a: Compilation, b: Compilation): string[] {
+  return Object.keys({ ...a.defines, ...b.defines }).filter((name) => a.defines[name] !== b.defines[name]);
+}
+
+function sharesTarget(a: readonly Compilation[], b: readonly Compilation[]): boolean {
+  const names = new Set(a.flatMap(({ targets }) => targets.map(({ kind, name }) => `${kind} ${name}`)));
+  return b.some(({ targets }) => targets.some(({ kind, name }) => names.has(`${kind} ${name}`)));
+}
+
+function inSeparatePrograms(a: readonly Compilation[], b: readonly Compilation[]): boolean {
+  const inProgram = (list: readonly Compilation[]): boolean =>
+    list.length > 0 && list.every(({ target }) => target?.kind === "program");
+  return inProgram(a) && inProgram(b) && !sharesTarget(a, b);
+}
+
+/** An ordinary header, as opposed to a piece of code that is included to be repeated. */
+export function isHeader(file: string): boolean {
+  return /\.(h|hh|hpp|hxx|cuh)$/i.test(file);
+}
+
+function wordsIn(text: string): string[] {
+  return text.match(/[A-Za-z_]\w*/g) ?? [];
+}
+
+function nameOf(path: string): string {
+  return path.slice(folderOf(path).length);
+}

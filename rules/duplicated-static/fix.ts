@@ -1,0 +1,275 @@
+/** Gives a guard one definition: an inline accessor in C++, a weak definition in C. */
+import type { Name } from "../../analysis/facts/code";
+import type { Arm } from "../../analysis/facts/outline";
+import { contains, type Range } from "../../analysis/facts/span";
+import type { Program } from "../../analysis/program/program";
+import {
+  addInclude,
+  freshName,
+  indentUnit,
+  joinName,
+  lineEnd,
+  lineStart,
+  nextLine,
+  remove,
+  spelling,
+} from "../fixing/style";
+import type { Edit, Fix } from "../rule";
+import { type Declarator, readDeclarator } from "./declarator";
+import { FileCopies, isHeader } from "./file-copies";
+import { movingGroup } from "./group";
+import { guardedBy, type Hazard } from "./hazard";
+import { type Placement, placeOutside } from "./placement";
+import { Regions } from "./regions";
+import { isFunction, type Static, Statics } from "./statics";
+import { excludes, partsOf } from "./steps";
+import { HEADERS } from "./vocabulary";
+
+interface Moved extends Declarator {
+  readonly item: Static;
+  readonly arms: readonly Arm[];
+  readonly name: string;
+}
+
+export function oneDefinition(program: Program, hazard: Hazard): Fix[] {
+  const [first] = hazard.instances;
+  const declaration = spelling(first.variable.at);
+  const text = program.sources.text(declaration.file) ?? "";
+  const group = movingGroup(program, hazard);
+  const placement = placeOutside(program, declaration);
+  if (!group || !placement) return [];
+  const copies = program.shared(FileCopies);
+  const inC = copies.units(declaration.file).some((unit) => unit.endsWith(".c"));
+  const moved = group.flatMap((item): Moved[] => {
+    const declarator = readDeclarator(program, item, placement.offset);
+    const name = declarator && newName(program, hazard, item, declarator, inC);
+    return declarator && name ? [{ ...declarator, item, name, arms: armsOf(program, item, placement) }] : [];
+  });
+  if (moved.length < group.length) return [];
+  const uses = moved.map((one) =>
+    !inC && isFunction(one.item.home) ? [] : rewriteUses(program, one, moved, inC, placement),
+  );
+  if (uses.includes(undefined)) return [];
+
+  const guard =
+    copies.includedTwice(declaration.file) ||
+    (!program.sources.directives(declaration.file).guarded && isHeader(declaration.file));
+  const body = inC ? weakDefinitions(text, moved) : conditional(moved, (one) => accessor(one, indentUnit(text)));
+  const macro = `${moved[0]?.name.replace(/([a-z])([A-Z])/g, "$1_$2").toUpperCase() ?? ""}_DEFINED`;
+  const about = `One definition for the whole program, shared by every copy of the code below.`;
+  const lines = [
+    inC ? `/* ${about} */` : `// ${about}`,
+    ...(guard ? [`#ifndef ${macro}`, `#define ${macro}`, ...body, "#endif"] : body),
+  ];
+  const edits = distinct([
+    ...moved.flatMap((one) => includesFor(program, one, placement, inC)),
+    { ...declaration, start: placement.offset, end: placement.offset, text: [...lines, "", ""].join(lineEnd(text)) },
+    ...replaceDeclarations(program, text, moved, inC, placement),
+    ...uses.flatMap((edit) => edit ?? []),
+  ]);
+  const how = inC ? "a weak definition" : "an inline accessor";
+  return [{ kind: "one-definition", title: `Define \`${moved[0]?.spelled ?? ""}\` once, with ${how}`, edits }];
+}
+
+/** A name that nothing else has. In C, a lock over the same state joins the one that an earlier fix defined. */
+function newName(program: Program, hazard: Hazard, item: Static, { spelled }: Declarator, inC: boolean): string {
+  const { home, variable } = item;
+  const base = spelled.replace(/\s*##\s*/g, "_").replace(/^_+|_+$/g, "");
+  const owner =
+    isFunction(home) && !variable.at.macro && /^[a-z]\w*$/.test(home.name) && !home.nameAt.macro ? home.name : "shared";
+  const wanted = inC ? joinName(base, owner, base) : joinName(`${base} ${home.name}`, "shared", base);
+  return freshName(wanted, (name) => {
+    const files = program.sources
+      .filesMentioning(name)
+      .filter((file) => new RegExp(`\\b${name}\\b`).test(program.sources.text(file) ?? ""));
+    const joins = (file: string): boolean =>
+      inC &&
+      hazard.region.kind === "lock" &&
+      !program.sources.visibleFrom(file).has(home.file) &&
+      file !== home.file &&
+      program.names.inFile("variable", name, file).some((fact) => {
+        const touches = [...guardedBy(program, [{ variable: fact, home: fact }]).values()].flatMap(
+          (guarded) => guarded.touches,
+        );
+        const same = touches.some(({ state }) => state && state.variable === hazard.touch.state?.variable);
+        return same && !fact.internal && fact.type.name === variable.type.name && item === hazard.instances[0];
+      });
+    return !files.every(joins);
+  });
+}
+
+/** The `#if` arms between the new definition and the old one. */
+function armsOf(program: Program, { home, variable }: Static, placement: Placement): Arm[] {
+  const { list } = isFunction(home) ? program.shared(Statics).steps(home) : { list: [] };
+  const outer = variable.at.macro ? [] : home.arms.slice(placement.depth);
+  return [...outer, ...(list.find(({ local }) => local === variable)?.arms ?? [])];
+}
+
+function conditional(moved: readonly Moved[], define: (one: Moved) => string[]): string[] {
+  const test = ({ arms }: Moved): string =>
+    arms
+      .map(
+        ({ condition, holds }) =>
+          (holds ? "" : "!") + (/^\w+(\(\w+\))?$|^\(.*\)$/.test(condition) ? condition : `(${condition})`),
+      )
+      .join(" && ");
+  return [...new Set(moved.map(test))].flatMap((condition) => {
+    const lines = moved.filter((one) => test(one) === condition).flatMap(define);
+    return condition ? [`#if ${condition}`, ...lines, "#endif"] : lines;
+  });
+}
+
+function accessor({ name, type, before, after, spelled }: Moved, indent: string): string[] {
+  const local = spelled.includes("##") ? "instance" : spelled;
+  return [
+    `inline ${type}& ${name}() {`,
+    `${indent}static ${before}${local}${after};`,
+    `${indent}return ${local};`,
+    "}",
+  ];
+}
+
+function weakDefinitions(text: string, moved: readonly Moved[]): string[] {
+  const define =
+    (mark: string, zero: string) =>
+    (one: Moved): string[] => [`${mark} ${one.before}${one.name}${one.after}${one.after.includes("=") ? "" : zero};`];
+  const portable = /_WIN32|_MSC_VER|WINDOWS/.test(text) && moved.some(({ type }) => !type.startsWith("pthread_"));
+  if (!portable) return conditional(moved, define("__attribute__((weak))", ""));
+  const mark = [
+    "#ifdef _WIN32",
+    "#define ONE_DEFINITION __declspec(selectany)",
+    "#else",
+    "#define ONE_DEFINITION __attribute__((weak))",
+    "#endif",
+  ];
+  return [...mark, ...conditional(moved, define("ONE_DEFINITION", " = {0}")), "#undef ONE_DEFINITION"];
+}
+
+/** A macro's file need not include what its body uses. */
+function includesFor(program: Program, { item, arms }: Moved, { offset }: Placement, inC: boolean): Edit[] {
+  const { type, at } = item.variable;
+  const { file } = spelling(at);
+  const seen = [...program.sources.visibleFrom(file)].flatMap((other) => program.sources.directives(other).includes);
+  return [type, ...type.args].flatMap(({ name }) => {
+    const header = HEADERS.find(([pattern]) => pattern.test(name))?.[1];
+    const present = seen.some(
+      (include) => `<${include.name}>` === header && (include.at.file !== file || include.at.start < offset),
+    );
+    if (!header || present || !at.macro || arms.length > 0 || (inC && !header.endsWith(".h>"))) return [];
+    return addInclude(program.sources.text(file) ?? "", file, header, offset);
+  });
+}
+
+function replaceDeclarations(
+  program: Program,
+  text: string,
+  moved: readonly Moved[],
+  inC: boolean,
+  { qualifier }: Placement,
+): Edit[] {
+  return moved.flatMap(({ item }) => {
+    const at = spelling(item.variable.at);
+    if (inC || !isFunction(item.home)) return [withEmptiedArm(text, remove(text, at)), ...outOfClass(program, item)];
+    const siblings = moved.filter((other) => spelling(other.item.variable.at).start === at.start);
+    const scope = item.variable.at.macro ? qualifier : "";
+    return [
+      { ...at, text: siblings.map((one) => `static ${one.type}& ${one.spelled} = ${scope}${one.name}();`).join(" ") },
+    ];
+  });
+}
+
+/** An `#else` with nothing left in it goes too. */
+function withEmptiedArm(text: string, edit: Edit): Edit {
+  const previous = lineStart(text, Math.max(0, edit.start - 2));
+  const emptied =
+    /^\s*#\s*else\s*$/.test(text.slice(previous, edit.start)) &&
+    /^\s*#\s*endif/.test(text.slice(edit.end, nextLine(text, edit.end)));
+  return emptied ? { ...edit, start: previous } : edit;
+}
+
+/** Deletes the definition of a static member. */
+function outOfClass({ sources, names }: Program, { home }: Static): Edit[] {
+  if (isFunction(home) || !home.owner) return [];
+  const { owner } = home;
+  return sources
+    .filesMentioning(home.name)
+    .flatMap((file) => names.inFile("variable", home.name, file))
+    .filter((fact) => !fact.owner && fact.scope.at(-1) === owner.name)
+    .map(({ at, file }) => {
+      const text = sources.text(file) ?? "";
+      const header = /template\s*<[^;{}]*>\s*$/.exec(text.slice(Math.max(0, at.start - 300), at.start))?.[0] ?? "";
+      return remove(text, { ...at, start: at.start - header.length });
+    });
+}
+
+/** Points every use at the new definition; `undefined` if one of them cannot be rewritten. */
+function rewriteUses(
+  program: Program,
+  one: Moved,
+  moved: readonly Moved[],
+  inC: boolean,
+  { qualifier }: Placement,
+): Edit[] | undefined {
+  const statics = program.shared(Statics);
+  const { home, variable } = one.item;
+  const edits: Edit[] = [];
+  for (const fn of program.shared(Regions).users(one.item)) {
+    const { list, locals } = statics.steps(fn);
+    for (const step of list) {
+      for (const part of partsOf(step.expr)) {
+        if (part.kind === "member" && part.name === variable.name && home.owner) return undefined;
+        const names = part.kind === "size" ? part.names : part.kind === "name" ? [part] : [];
+        for (const name of names.filter((other) => other.name === variable.name)) {
+          if (part.kind === "size") return undefined;
+          if (!statics.named(name, fn).some((other) => other.variable === variable)) continue;
+          // The same text may mean an automatic variable in another configuration.
+          const rivals = (locals.get(name) ?? []).filter((local) => !moved.some(({ item }) => item.variable === local));
+          const at = spelling(name.at);
+          if (rivals.length > 0 || !isRewritable(program, name, at, one) || excludes(step.arms, one.arms))
+            return undefined;
+          const sameScope =
+            name.scope.length === 0 && !name.at.macro && fn.scope.join("::").startsWith(qualifier.slice(2, -2));
+          edits.push({ ...at, text: inC ? one.name : `${sameScope ? "" : qualifier}${one.name}()` });
+        }
+      }
+    }
+  }
+  return accountsForAll(program, one, edits) ? edits : undefined;
+}
+
+function isRewritable(program: Program, name: Name, at: Range, { item: { home, variable }, spelled }: Moved): boolean {
+  const typed = program.spelling(at).replace(/\s/g, "");
+  if (!typed.endsWith(spelled.replace(/\s/g, ""))) return false;
+  // Another macro's body may serve other functions too.
+  return !isFunction(home) || !name.at.macro || name.at.macro.name === variable.at.macro?.name;
+}
+
+/** A global may also be named where no function is: in an initialiser, or in a macro that is not used yet. */
+function accountsForAll(
+  program: Program,
+  { item: { home, variable }, spelled }: Moved,
+  edits: readonly Edit[],
+): boolean {
+  const { sources } = program;
+  if (isFunction(home) || spelled.includes("##")) return true;
+  const word = new RegExp(`(?<![\\w.>]|std::|<)${variable.name}\\b`, "g");
+  return sources.filesMentioning(variable.name).every((file) => {
+    if (!sources.visibleFrom(file).has(home.file)) return true;
+    const places = [
+      ...sources.outline(file).variables.flatMap(({ initAt }) => initAt ?? []),
+      ...sources.directives(file).macros.map(({ at }) => at),
+    ];
+    return places.every((place) =>
+      [...program.spelling(place).matchAll(word)].every(({ index }) => {
+        const at = { file, start: place.start + index, end: place.start + index };
+        return [spelling(variable.at), ...edits].some((edit) => contains(edit, at));
+      }),
+    );
+  });
+}
+
+function distinct(edits: readonly Edit[]): Edit[] {
+  return [
+    ...new Map(edits.map((edit) => [JSON.stringify([edit.file, edit.start, edit.end, edit.text]), edit])).values(),
+  ];
+}

@@ -1,0 +1,105 @@
+/** Decides whether a guard multiplies while the state that it guards does not. */
+import type { Program } from "../../analysis/program/program";
+import { byExpansion, type Copying, EVERY_COPY, type Reason } from "./copies";
+import { FileCopies } from "./file-copies";
+import { type Region, Regions } from "./regions";
+import { isFunction, type Static, Statics } from "./statics";
+import { byInstantiation } from "./template-copies";
+import { type Guarded, type Touch, Touches } from "./touches";
+import { LOCK_TYPE, ONCE_TYPE } from "./vocabulary";
+
+export interface Hazard {
+  readonly instances: readonly [Static, ...Static[]];
+  readonly copying: Copying;
+  readonly reason: Reason;
+  readonly region: Region;
+  readonly touch: Touch;
+  readonly guarded: ReadonlyMap<Region, Guarded>;
+}
+
+const MOST_REGIONS = 40;
+const STRENGTH = { write: 0, use: 1, read: 2 };
+
+export function* copyingsOf(program: Program, instances: readonly [Static, ...Static[]]): Generator<Copying> {
+  const expansion = byExpansion(instances);
+  if (expansion) yield expansion;
+  yield* byInstantiation(program, instances[0]);
+  yield* program.shared(FileCopies).copyings(instances[0]);
+}
+
+export function findHazard(program: Program, instances: readonly [Static, ...Static[]]): Hazard | undefined {
+  let guarded: Map<Region, Guarded> | undefined;
+  // A local static that guards nothing is told from its own function, without reading a build file.
+  if (isFunction(instances[0].home) && program.shared(Regions).guardedBy(instances[0]).length === 0) return undefined;
+  for (const copying of copyingsOf(program, instances)) {
+    guarded ??= guardedBy(program, instances);
+    const shared = sharedState(program, guarded, copying);
+    const reason = shared && copying.reason();
+    if (reason) return { instances, copying, reason, guarded, ...shared };
+  }
+  return undefined;
+}
+
+export function guardedBy(program: Program, instances: readonly Static[]): Map<Region, Guarded> {
+  const regions = instances.flatMap((item) => program.shared(Regions).guardedBy(item)).slice(0, MOST_REGIONS);
+  return new Map(regions.map((region) => [region, program.shared(Touches).within(region)]));
+}
+
+export function isGuardType(program: Program, item: Static): boolean {
+  const name = program.shared(Statics).typeName(item);
+  return [name, item.variable.type.args[0]?.name ?? ""].some((type) => LOCK_TYPE.test(type) || ONCE_TYPE.test(type));
+}
+
+/** The best evidence that two copies of the guard stand over one piece of state. */
+function sharedState(
+  program: Program,
+  guarded: ReadonlyMap<Region, Guarded>,
+  copying: Copying,
+): Pick<Hazard, "region" | "touch"> | undefined {
+  const sites = new Map<unknown, { region: Region; touch: Touch; copy: string }[]>();
+  let ownState = false;
+  let writesObject = false;
+  for (const [region, { touches, ...rest }] of guarded) {
+    const copy = copying.copyOf(region);
+    writesObject ||= rest.writesObject;
+    for (const touch of touches) {
+      // Setting a lock up is part of guarding, unless the lock is everyone's.
+      const isLock = touch.state && isGuardType(program, touch.state);
+      if (copy === undefined || (isLock && (region.kind === "lock" || touch.access === "read"))) continue;
+      if (copying.multiplies(touch, touches)) ownState ||= touch.access !== "read" && !isLock;
+      else if (!touch.under.some((other) => protects(other, copying))) {
+        const key = touch.state?.variable ?? touch.name;
+        sites.set(key, [...(sites.get(key) ?? []), { region, touch, copy }]);
+      }
+    }
+  }
+  const common = [...sites.values()].filter((list) =>
+    list.some(({ copy }) => copy === EVERY_COPY || copy !== list[0]?.copy),
+  );
+  ownState ||= [...sites.values()].some(
+    (list) => !common.includes(list) && list.some(({ touch }) => touch.access !== "read"),
+  );
+  // A guard that has data of its own to protect is not there for what it merely reads or passes on.
+  const counts = ({ region, touch }: Pick<Hazard, "region" | "touch">): boolean => {
+    if (touch.access === "write") return true;
+    if (touch.access === "use") return !ownState;
+    return region.kind === "lock" && !ownState && !writesObject && (!touch.state || isChanged(program, touch.state));
+  };
+  const rank = ({ touch }: Pick<Hazard, "touch">): number => STRENGTH[touch.access] * 10 + touch.through.length;
+  return common
+    .flat()
+    .toSorted((a, b) => rank(a) - rank(b))
+    .find(counts);
+}
+
+/** Another lock, which is not duplicated, already keeps the copies apart. */
+function protects({ lock: { guard }, through }: Touch["under"][number], copying: Copying): boolean {
+  if (!guard) return through.length > 0;
+  return !copying.multiplies({ state: guard, via: guard.via, through, arms: [] }, []);
+}
+
+/** A variable that nothing changes is a constant. One that is defined outside the workspace may change there. */
+function isChanged(program: Program, state: Static): boolean {
+  const users = program.shared(Regions).users(state).slice(0, MOST_REGIONS);
+  return state.variable.specifiers.includes("extern") || users.some((fn) => program.shared(Touches).changes(fn, state));
+}
