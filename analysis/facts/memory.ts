@@ -40,14 +40,17 @@ export class Memory {
 
   /**
    * A remembering version of `compute`, which must not ask for its own answer. An answer keyed by an object has to
-   * read an input that changes when that object goes out of use, or it is kept for ever.
+   * read an input that changes when that object goes out of use, or it is kept for ever. `forgotten` is told of each
+   * answer that is dropped.
    */
-  remember<K, V>(compute: (key: K) => V): (key: K) => V {
+  remember<K, V>(compute: (key: K) => V, forgotten?: (key: K) => void): (key: K) => V {
     const answers = new Map<K, { readonly value: V; readonly cell: Cell }>();
     return (key: K): V => {
       let answer = answers.get(key);
       if (!answer) {
-        const cell = new Cell(() => answers.delete(key));
+        const cell = new Cell(() => {
+          if (answers.delete(key)) forgotten?.(key);
+        });
         answer = { value: this.within(cell, () => compute(key)), cell };
         answers.set(key, answer);
       }

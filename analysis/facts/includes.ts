@@ -1,0 +1,124 @@
+/** Which workspace file each `#include` names. No include path is known, so nearness decides. */
+import { Role, hashOf } from "../syntax/keys";
+import type { Directive, Layout } from "../syntax/layout";
+import { lex, stringValue } from "../syntax/lexer";
+import { Expander, Expansion } from "../syntax/expander";
+import { inForce } from "../syntax/macro";
+import { DirectiveKind } from "../syntax/scan";
+import { spell } from "../syntax/token";
+import { LimitError } from "../limits";
+import { type Files, baseName } from "./files";
+import type { Memory } from "./memory";
+import type { Include } from "./outline";
+import { type Steady, sameItems } from "./steady";
+
+/** A workspace file of the same name is a wrapper or a stub, unless it is asked for in quotes from its own folder. */
+const SYSTEM_HEADER =
+  /^(?:(?:assert|complex|ctype|errno|fcntl|float|inttypes|limits|locale|malloc|math|memory|omp|pthread|sched|semaphore|signal|std(?:arg|atomic|bool|def|int|io|lib)|strings?|threads|time|unistd|windows|cuda|cuda_runtime(?:_api)?|cuda_fp16|nvrtc|mpi)\.h|(?:sys|hip|sycl|CL|linux)\/.*)$/;
+
+/** How many folders two paths share. */
+export function sharedFolders(one: string, other: string): number {
+  let shared = 0;
+  for (let at = 0; at < one.length && one.charCodeAt(at) === other.charCodeAt(at); at++)
+    if (one.charCodeAt(at) === 47) shared++;
+  return shared;
+}
+
+/** The candidate that shares most folders with a file; then the shallowest, then the first by name. */
+export function nearest(from: string, candidates: readonly string[]): string | undefined {
+  let best: string | undefined;
+  let bestScore = -Infinity;
+  for (const path of candidates) {
+    const score = sharedFolders(from, path) * 1000 - sharedFolders(path, path);
+    if (score > bestScore || (score === bestScore && best !== undefined && path < best))
+      [best, bestScore] = [path, score];
+  }
+  return best;
+}
+
+function normalise(path: string): string {
+  if (!path.includes("./") && !path.includes("//")) return path;
+  const parts: string[] = [];
+  for (const part of path.split("/")) {
+    if (part === ".." && parts.length > 0 && parts.at(-1) !== "..") parts.pop();
+    else if (part !== "." && part !== "") parts.push(part);
+  }
+  return parts.join("/");
+}
+
+export class Includes {
+  readonly of: (path: string) => readonly Include[];
+  readonly targets: (path: string) => readonly string[];
+  readonly includers: (path: string) => readonly string[];
+  readonly visibleFrom: (path: string) => ReadonlySet<string>;
+
+  constructor(
+    memory: Memory,
+    steady: Steady,
+    private readonly files: Files,
+  ) {
+    this.of = memory.remember((path: string): Include[] => {
+      const layout = files.layout(path);
+      return layout.directives
+        .filter((each) => each.kind === DirectiveKind.include && each.live)
+        .map((each) => this.read(layout, each));
+    });
+    this.targets = steady.answers(
+      (path: string): string[] => this.of(path).flatMap((include) => include.target ?? []),
+      sameItems,
+    );
+    this.includers = steady.answers((path: string): string[] => {
+      const candidates = [baseName(path), ""].flatMap((name) => files.index.files(Role.included, hashOf(name)));
+      return [...new Set(candidates)].filter((candidate) => this.targets(candidate).includes(path)).sort();
+    }, sameItems);
+    this.visibleFrom = steady.answers(
+      (path: string): Set<string> => {
+        const visible = new Set([path]);
+        for (const file of visible) for (const target of this.targets(file)) visible.add(target);
+        return visible;
+      },
+      (old, fresh) => sameItems([...old], [...fresh]),
+    );
+  }
+
+  private read(layout: Layout, directive: Directive): Include {
+    const { file } = layout;
+    const written = layout.operand(directive);
+    const literal = /^(?:\/\*.*?\*\/\s*)*(["<])([^">]*)/;
+    const [, bracket, name = written] =
+      literal.exec(written) ?? literal.exec(computed(layout, directive, written)) ?? [];
+    const target = bracket ? this.resolve(file, name.replaceAll("\\", "/"), bracket === '"') : undefined;
+    const at = { file, start: directive.start, end: directive.end };
+    return { name, ...(target !== undefined && { target }), arms: layout.armsOf(directive.branch), at };
+  }
+
+  private resolve(from: string, name: string, quoted: boolean): string | undefined {
+    const candidates = this.files.named(baseName(name));
+    if (candidates.length === 0) return undefined;
+    const beside = normalise(from.slice(0, from.lastIndexOf("/") + 1) + name);
+    if (quoted && candidates.includes(beside)) return beside;
+    if (SYSTEM_HEADER.test(name) && (!quoted || name.startsWith("cuda"))) return undefined;
+    const suffix = `/${normalise(name).replace(/^(?:\.\.\/)+/, "")}`;
+    const others = candidates.filter((path) => path !== from);
+    const exact = others.filter((path) => `/${path}`.endsWith(suffix));
+    return nearest(
+      from,
+      exact.length > 0 || !quoted
+        ? exact
+        : others.filter((path) => `/${path}`.toLowerCase().endsWith(suffix.toLowerCase())),
+    );
+  }
+}
+
+/** `#include NAME`, as far as the file's own macros say. */
+function computed(layout: Layout, directive: Directive, written: string): string {
+  const tokens = lex(written);
+  const expansion = new Expansion(layout.file, (name) => inForce(layout, name, directive.start).macros, "one");
+  try {
+    const expanded = new Expander(() => tokens.shift(), expansion).rest();
+    return expanded[0]?.kind === "string" ? `"${stringValue(expanded[0].text)}"` : spell(expanded);
+  } catch (error) {
+    if (error instanceof LimitError) return "";
+    throw error;
+  }
+}

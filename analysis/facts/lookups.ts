@@ -1,0 +1,194 @@
+/** Answers from the scans alone which files may use or define a name, following macros that may produce it. */
+import { isUnit } from "../file-kinds";
+import { INCLUDES_IN_BODY, PASTES_TOKENS, Role, hashOf } from "../syntax/keys";
+import type { Layout } from "../syntax/layout";
+import { macroOf } from "../syntax/macro";
+import { DirectiveKind } from "../syntax/scan";
+import type { Files } from "./files";
+import type { Includes } from "./includes";
+import type { Memory } from "./memory";
+import type { DefinitionKind } from "./sources";
+import { type Steady, sameItems } from "./steady";
+
+/** A name as the index knows it. A macro of a file that nothing includes counts only `within` what that file sees. */
+interface Origin {
+  readonly hash: number;
+  readonly within?: string;
+}
+
+/** A macro that pastes tokens. `pattern` matches what it can make, and is "" if its own text tells nothing. */
+interface Paste {
+  readonly pattern: string;
+  readonly macro: string;
+}
+
+/** The roles in which a name can stand for what a macro makes of it, in code and outside it. */
+const IN_CODE = [Role.mentioned] as const;
+const DECLARING = [Role.variable, Role.member, Role.argument] as const;
+
+export class Lookups {
+  readonly mentioning: (word: string) => readonly string[];
+  readonly using: (word: string) => readonly string[];
+  /** The files in which a macro or an included file may bring the word into a function. */
+  readonly usingIndirectly: (word: string) => ReadonlySet<string>;
+  private readonly definers: (kindAndName: string) => readonly string[];
+  private readonly pastesIn: (path: string) => readonly Paste[];
+  private readonly pastes: (all: true) => ReadonlyMap<string, { readonly test: RegExp; readonly macros: Origin[] }>;
+  private readonly genericPasters: (declaring: boolean) => ReadonlySet<string>;
+
+  constructor(
+    memory: Memory,
+    steady: Steady,
+    private readonly files: Files,
+    private readonly includes: Includes,
+  ) {
+    const { index } = files;
+    this.pastesIn = steady.answers(
+      (path: string): Paste[] => pastesOf(files.layout(path)),
+      (old, fresh) => JSON.stringify(old) === JSON.stringify(fresh),
+    );
+    this.pastes = memory.remember(() => {
+      const byPattern = new Map<string, { test: RegExp; macros: Origin[] }>();
+      for (const path of index.files(Role.trait, PASTES_TOKENS)) {
+        for (const { pattern, macro } of this.pastesIn(path)) {
+          let entry = byPattern.get(pattern);
+          if (!entry) byPattern.set(pattern, (entry = { test: new RegExp(`^${pattern}$`), macros: [] }));
+          entry.macros.push({ hash: hashOf(macro), within: this.confined(path) });
+        }
+      }
+      return byPattern;
+    });
+    this.genericPasters = memory.remember((declaring: boolean) =>
+      this.reach(this.pastes(true).get("")?.macros ?? [], declaring),
+    );
+    this.mentioning = memory.remember((word: string): string[] => index.files(Role.mentioned, hashOf(word)).sort());
+    this.usingIndirectly = steady.answers(
+      (word: string): Set<string> => {
+        const paths = this.throughMacros(word, false);
+        const including = index.files(Role.trait, INCLUDES_IN_BODY);
+        if (including.length === 0) return paths;
+        const holders = new Set([...paths, ...this.mentioning(word)]);
+        for (const path of including) {
+          for (const file of includes.visibleFrom(path)) if (file !== path && holders.has(file)) paths.add(path);
+        }
+        return paths;
+      },
+      (old, fresh) => old.size === fresh.size && [...old].every((path) => fresh.has(path)),
+    );
+    this.using = steady.answers(
+      (word: string): string[] => [...new Set([...this.mentioning(word), ...this.usingIndirectly(word)])].sort(),
+      sameItems,
+    );
+    this.definers = steady.answers((key: string): string[] => {
+      const [kind, name = ""] = key.split(" ") as [DefinitionKind, string?];
+      const hash = hashOf(name);
+      if (kind === "macro") return index.files(Role.macro, hash).sort();
+      const paths = this.throughMacros(name, true);
+      for (const path of index.files(Role[kind], hash)) paths.add(path);
+      this.addArgumentOfMacro({ hash }, paths);
+      return [...paths].sort();
+    }, sameItems);
+  }
+
+  defining(kind: DefinitionKind, name: string): readonly string[] {
+    return this.definers(`${kind} ${/^operator\b/.test(name) ? "operator" : name.replace(/^~/, "")}`);
+  }
+
+  /** The files that use a macro which may produce a word; if `declaring`, outside their functions. */
+  private throughMacros(word: string, declaring: boolean): Set<string> {
+    const origins = this.macrosHolding({ hash: hashOf(word) });
+    const pastes = this.pastes(true);
+    for (const { test, macros } of pastes.values()) if (test.test(word)) origins.push(...macros);
+    const paths = this.reach(origins, declaring);
+    if (!pastes.has("")) return paths;
+    for (const pieces of this.splits(word)) {
+      const pasters = this.genericPasters(declaring);
+      const holders = pieces.map((piece) => this.reach([{ hash: hashOf(piece) }], declaring));
+      for (const path of holders[0] ?? [])
+        if (pasters.has(path) && holders.every((each) => each.has(path))) paths.add(path);
+    }
+    return paths;
+  }
+
+  /** The ways to cut a word into two or three names that the workspace has. Short pieces and numbers are left out. */
+  private splits(word: string): string[][] {
+    const isTrivial = (piece: string): boolean => /^_*[a-zA-Z]?$|^_*\d/.test(piece);
+    const exists = (piece: string): boolean => isTrivial(piece) || this.files.index.has(Role.mentioned, hashOf(piece));
+    const splits: string[][] = [];
+    if (word.length > 128) return splits;
+    for (let head = 1; head < word.length; head++) {
+      if (!exists(word.slice(0, head))) continue;
+      for (let tail = head; tail < word.length; tail++) {
+        const pieces = [word.slice(0, head), word.slice(head, tail).replace(/^_|_$/g, ""), word.slice(tail)];
+        if (!exists(pieces[2] ?? "") || !exists(pieces[1] ?? "")) continue;
+        const telling = pieces.filter((piece) => !isTrivial(piece));
+        splits.push(telling.length > 0 ? telling : [word.slice(0, head)]);
+      }
+    }
+    return splits;
+  }
+
+  private confined(path: string): string | undefined {
+    return isUnit(path) && this.includes.includers(path).length === 0 ? path : undefined;
+  }
+
+  private macrosHolding({ hash, within }: Origin): Origin[] {
+    const visible = within === undefined ? undefined : this.includes.visibleFrom(within);
+    const macros: Origin[] = [];
+    this.files.index.some(Role.replacement, hash, (path, macro) => {
+      if (!visible || visible.has(path)) macros.push({ hash: macro, within: within ?? this.confined(path) });
+    });
+    return macros;
+  }
+
+  /** The files that hold one of these names, or a macro that leads to one. */
+  private reach(origins: readonly Origin[], declaring: boolean): Set<string> {
+    const paths = new Set<string>();
+    const seen = new Set<string>();
+    const queue = [...origins];
+    for (let origin = queue.pop(); origin; origin = queue.pop()) {
+      const { hash, within } = origin;
+      if (seen.has(`${hash} undefined`) || seen.has(`${hash} ${within}`)) continue;
+      seen.add(`${hash} ${within}`);
+      const visible = within === undefined ? undefined : this.includes.visibleFrom(within);
+      for (const role of declaring ? DECLARING : IN_CODE) {
+        if (role === Role.argument) this.addArgumentOfMacro(origin, paths);
+        else this.files.index.some(role, hash, (path) => void ((!visible || visible.has(path)) && paths.add(path)));
+      }
+      for (const macro of this.macrosHolding(origin)) queue.push(macro);
+    }
+    return paths;
+  }
+
+  private addArgumentOfMacro({ hash, within }: Origin, paths: Set<string>): void {
+    const { index } = this.files;
+    const visible = within === undefined ? undefined : this.includes.visibleFrom(within);
+    index.some(Role.argument, hash, (path, callee) => {
+      if (!paths.has(path) && (!visible || visible.has(path)) && index.has(Role.macro, callee)) paths.add(path);
+    });
+  }
+}
+
+function pastesOf(layout: Layout): Paste[] {
+  const pastes: Paste[] = [];
+  for (const line of layout.directives) {
+    if (line.kind !== DirectiveKind.define || !line.live || !layout.text.slice(line.start, line.end).includes("##"))
+      continue;
+    const { name, tokens, slots } = macroOf(layout, line);
+    let pattern = "";
+    tokens.forEach((token, at) => {
+      const continues = tokens[at + 1]?.text === "##";
+      if (token.text === "##" || (!continues && tokens[at - 1]?.text !== "##")) return;
+      if (slots[at] === -1) pattern += token.text.replace(/\W/g, "\\$&");
+      else if (!pattern.endsWith(".*")) pattern += ".*";
+      if (continues) return;
+      if (!pattern.startsWith("\\,"))
+        pastes.push({
+          pattern: /[a-zA-Z\d].*[a-zA-Z\d_]|_.*[a-zA-Z\d]|^[^.]*$/.test(pattern) ? pattern : "",
+          macro: name,
+        });
+      pattern = "";
+    });
+  }
+  return pastes;
+}

@@ -1,0 +1,28 @@
+/** The stated limits. Each is above what real code brings; what passes one is skipped and reported. */
+
+/** Characters in one file. */
+export const MAX_FILE_SIZE = 32 * 1024 * 1024;
+/** Brackets, scopes, `#if` groups or macro arguments inside one another. */
+export const MAX_NESTING = 256;
+/** Levels of statements and expressions in one function, where each `else if` and each operator of a chain is one. */
+export const MAX_TREE_DEPTH = 600;
+/** Tokens that one use of a macro may produce, intermediate results included. */
+export const MAX_MACRO_TOKENS = 500_000;
+/** Tokens that all macros may produce in one function, or in one file outside its functions. */
+export const MAX_EXPANDED_TOKENS = 3_000_000;
+/** Tokens in one function or initialiser, or in one declaration. */
+export const MAX_BODY_TOKENS = 500_000;
+/** Tokens in one expression. */
+export const MAX_EXPRESSION_TOKENS = 100_000;
+/** Definitions of one macro, under different `#if` arms, that are followed at one use. */
+export const MAX_MACRO_ALTERNATIVES = 3;
+/** Readings of one function whose `#if` arms split a statement. */
+export const MAX_BODY_VARIANTS = 3;
+/** Files included inside one another within a function. */
+export const MAX_BODY_INCLUDE_DEPTH = 8;
+
+/** Its message is the reason that the user reads. */
+export class LimitError extends Error {}
+
+export const TOO_DEEP = `nested more than ${MAX_NESTING} levels deep`;
+export const TOO_LONG_A_CHAIN = `statements or operators are chained more than ${MAX_TREE_DEPTH} levels deep`;

@@ -1,0 +1,87 @@
+/** The code that an outline left unread: a function's words and body, a variable's initialiser. */
+import type { Block, Expr, Stmt } from "../facts/code";
+import type { Body, Words } from "../facts/sources";
+import type { Span } from "../facts/span";
+import { type Surroundings, codeVariants, everyToken } from "./code-tokens";
+import { readName } from "./names";
+import type { Deferred } from "./outline-facts";
+import type { CppParser } from "./parser";
+import { Run } from "./run";
+import { Statements } from "./statements";
+import type { Token } from "./token";
+
+function codeOf({ run, code }: Deferred): Token[] {
+  return run.tokens.slice(...code);
+}
+
+export function readWords(deferred: Deferred, where: Surroundings): Words {
+  const all = new Set<string>();
+  const called = new Set<string>();
+  const run = new Run(where.layout.file, everyToken(codeOf(deferred), where));
+  for (let at = 0; at < run.length; at++) {
+    const { kind, text } = run.at(at);
+    if (kind === "omp") all.add("#omp");
+    else if (text === "<<" && run.text(at + 1) === "<") all.add("<<<");
+    if (kind !== "word") continue;
+    all.add(text);
+    let next = run.text(at + 1) === "<" ? run.closingAngle(at + 1, run.length) + 1 : at + 1;
+    // `(kernel)<<<`
+    if (run.text(next) === ")" && run.text(next + 1) === "<<") next++;
+    if (next > 0 && (run.text(next) === "(" || (run.text(next) === "<<" && run.text(next + 1) === "<")))
+      called.add(text);
+  }
+  return { all, called };
+}
+
+/** `at` is the span of the function's braces. */
+export function readBody(deferred: Deferred, at: Span, where: Surroundings, parser: CppParser): Body {
+  const { file } = where.layout;
+  const written = deferred.run.tokens.slice(deferred.params, deferred.run.after(deferred.params));
+  const paramsRun = new Run(file, codeVariants(written, where)[0]?.tokens ?? []);
+  const params = new Statements(paramsRun, parser).expressions.operands.parameters(0);
+  const readings = codeVariants(codeOf(deferred), where).map(({ tokens, test }) => ({
+    test,
+    ...readCode(new Run(file, tokens), at, parser),
+  }));
+  const last = readings.pop();
+  const block = readings.reduceRight<Block>(
+    (otherwise, { test, block: then }) => (test ? blockOf([{ kind: "if", test, then, otherwise, at }], at) : then),
+    last?.block ?? blockOf([], at),
+  );
+  return { params, initialisers: (readings[0] ?? last)?.initialisers ?? [], block };
+}
+
+export function blockOf(body: readonly Stmt[], at: Span): Block {
+  return { kind: "block", body, scoped: true, at };
+}
+
+function readCode(run: Run, span: Span, parser: CppParser): Pick<Body, "initialisers" | "block"> {
+  const statements = new Statements(run, parser);
+  const initialisers: Body["initialisers"][number][] = [];
+  const guarded = run.text(0) === "try";
+  let at = Number(guarded);
+  while (at < run.length && run.text(at) !== "{") {
+    if (!run.isWord(at)) {
+      at = run.after(at);
+      continue;
+    }
+    const { name, end } = readName(run, at, run.length);
+    const hasArguments = run.text(end) === "(" || run.text(end) === "{";
+    if (hasArguments) initialisers.push({ name, value: statements.expressions.operands.list(end) });
+    at = hasArguments ? run.after(end) : end;
+  }
+  if (at >= run.length) return { initialisers, block: blockOf([], span) };
+  if (guarded) return { initialisers, block: blockOf([statements.guardedBlock(at)], span) };
+  // A closing brace too many ends the block early, and what follows still belongs to the function.
+  if (run.after(at) < run.length) {
+    const tokens = run.tokens.slice(at).toSpliced(run.partner(at) - at, 1);
+    return { initialisers, block: blockOf(new Statements(new Run(run.file, tokens), parser).block(0).body, span) };
+  }
+  return { initialisers, block: statements.block(at) };
+}
+
+export function readInitialiser(deferred: Deferred, where: Surroundings, parser: CppParser): Expr {
+  const run = new Run(where.layout.file, codeVariants(codeOf(deferred), where)[0]?.tokens ?? []);
+  const { expressions } = new Statements(run, parser);
+  return deferred.params >= 0 ? expressions.operands.list(0) : expressions.expression(0, run.length);
+}

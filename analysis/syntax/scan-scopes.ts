@@ -1,0 +1,142 @@
+/** Guesses, from punctuation alone, which names a file defines. It may guess too many, never too few. */
+import { type KeyCollector, Role, hashOf } from "./keys";
+
+const [NAMESPACE, CLASS, STRUCT, UNION, ENUM, TYPEDEF, USING, OPERATOR] =
+  "namespace class struct union enum typedef using operator".split(" ").map((word) => hashOf(word));
+
+/** What `last` is after a name or number. */
+export const AFTER_WORD = 97;
+
+type Scope = "namespace" | "class" | "enum";
+
+/** Follows the declarations outside function bodies. The scanner itself counts the braces inside them. */
+export class ScopeGuesser {
+  private scope: Scope = "namespace";
+  private outer: Scope[] = [];
+  private parens = 0;
+  /** The scopes and parentheses open at each enclosing `#if`. */
+  private readonly saved: { readonly scope: Scope; readonly outer: Scope[]; readonly parens: number }[] = [];
+  /** A brace was closed that had not been opened. */
+  underflowed = false;
+
+  private opens: Scope | undefined;
+  private functions: number[] = [];
+  private classes: number[] = [];
+  private words = 0;
+  private word = 0;
+  private callee = 0;
+  private typedef = false;
+  private afterClass = false;
+  private inBases = false;
+  private inPointer = false;
+  private hasParens = false;
+  private assigns = false;
+  private macroLike = false;
+
+  /** With `flat`, the braces cannot be trusted, and everything counts as standing at namespace scope. */
+  constructor(
+    private readonly keys: KeyCollector,
+    private readonly flat: boolean,
+  ) {}
+
+  name(hash: number, last: number, upperCase: boolean): void {
+    const { keys } = this;
+    if (this.typedef || this.word === USING) keys.add(Role.alias, hash, 0);
+    this.word = hash;
+    if (this.scope === "enum") keys.add(Role.enumerator, hash, 0);
+    if (this.parens > 0) {
+      keys.add(Role.argument, hash, this.callee);
+      if (!this.inPointer && !this.flat) return;
+    }
+    if (this.words++ === 0) this.macroLike = upperCase;
+    keys.add(this.scope === "namespace" || this.flat ? Role.variable : Role.member, hash, 0);
+    if (this.afterClass) {
+      keys.add(Role.class, hash, 0);
+      keys.add(Role.alias, hash, 0);
+    }
+    if (hash === CLASS || hash === STRUCT || hash === UNION) {
+      // After `<` or a comma it introduces a template parameter.
+      if (last !== 60 && last !== 44 && this.opens !== "enum") this.opens = "class";
+      this.inBases = false;
+    } else if (hash === ENUM) this.opens = "enum";
+    else if (hash === NAMESPACE) this.opens = "namespace";
+    else if (hash === TYPEDEF) this.typedef = true;
+    else if (hash === OPERATOR) this.functions.push(hash);
+    else if (this.opens && !this.inBases) this.classes.push(hash);
+  }
+
+  /** Any punctuation but a brace. */
+  punctuation(code: number, last: number, next: number): void {
+    if (code === 59) this.endDeclaration();
+    else if (code === 40) {
+      if (last === AFTER_WORD || last === 41) {
+        if (this.parens === 0 || this.inPointer || this.flat) this.functions.push(this.word);
+      }
+      if (this.parens++ === 0) this.callee = last === AFTER_WORD ? this.word : 0;
+      this.hasParens = true;
+    } else if (code === 41) {
+      if (this.parens > 0) this.parens--;
+      this.inPointer = false;
+    } else if (code === 42 || code === 38) this.inPointer ||= last === 40 || last === 58;
+    else if (this.parens > 0) return;
+    else if (code === 60 && last === AFTER_WORD) this.functions.push(this.word);
+    else if (code === 58 && last !== 58 && next !== 58) this.inBases = true;
+    else if (code === 61) this.assigns = true;
+  }
+
+  /** True if the brace opens code, whose names define nothing. */
+  open(last: number): boolean {
+    if (this.parens > 0 && !this.flat) return true;
+    const { opens } = this;
+    for (const hash of this.functions) this.keys.add(Role.function, hash, 0);
+    for (const hash of this.classes) this.keys.add(opens === "enum" ? Role.alias : Role.class, hash, 0);
+    // `MACRO(x) {` may open a class or a namespace.
+    const maybeScope = this.macroLike && this.words === 1 && !this.assigns;
+    const isCode = opens
+      ? last === 41 && this.words > 2
+      : !maybeScope && (this.hasParens || this.assigns || last === 125);
+    this.endDeclaration();
+    if (isCode && !this.flat) return true;
+    this.outer.push(this.scope);
+    this.scope = opens ?? (maybeScope || this.scope === "namespace" ? "namespace" : "class");
+    return false;
+  }
+
+  close(): void {
+    this.endDeclaration();
+    this.afterClass = this.scope !== "namespace";
+    const outer = this.outer.pop();
+    this.underflowed ||= !outer;
+    this.scope = outer ?? "namespace";
+  }
+
+  get depth(): number {
+    return this.outer.length;
+  }
+
+  enterConditional(): void {
+    this.saved.push({ scope: this.scope, outer: this.outer.slice(), parens: this.parens });
+  }
+
+  nextArm(): void {
+    const saved = this.saved.at(-1);
+    if (!saved) return;
+    // The arm that ends here may share its opening brace with the next.
+    for (const hash of this.classes) this.keys.add(Role.class, hash, 0);
+    this.scope = saved.scope;
+    this.outer = saved.outer.slice();
+    this.parens = saved.parens;
+  }
+
+  leaveConditional(): void {
+    this.saved.pop();
+  }
+
+  private endDeclaration(): void {
+    if (this.functions.length > 0) this.functions = [];
+    if (this.classes.length > 0) this.classes = [];
+    this.opens = undefined;
+    this.parens = this.words = 0;
+    this.typedef = this.afterClass = this.inBases = this.inPointer = this.hasParens = this.assigns = false;
+  }
+}

@@ -1,0 +1,86 @@
+/** One macro's replacement with its arguments put in, stringified and pasted. */
+import { lex } from "./lexer";
+import type { Macro } from "./macro";
+import { Token, spell } from "./token";
+
+export interface Invocation {
+  readonly name: Token;
+  /** What the tokens of the replacement take as their range. */
+  readonly start: number;
+  readonly end: number;
+  /** The arguments as written, and the commas between them. */
+  readonly args: readonly (readonly Token[])[];
+  readonly commas: readonly Token[];
+}
+
+/** A stringified argument may name a kernel or a pragma. Past this it is only a message. */
+const LONGEST_STRINGIFIED = 48;
+
+export function substitute(
+  macro: Macro,
+  call: Invocation,
+  expand: (tokens: readonly Token[]) => readonly Token[],
+): Token[] {
+  const { tokens, slots } = macro;
+  const last = (macro.params?.length ?? 0) - 1;
+  const written = (slot: number): readonly Token[] => {
+    if (!macro.variadic || slot < last) return call.args[slot] ?? [];
+    return call.args
+      .slice(slot)
+      .flatMap((arg, index) => [...arg, ...call.commas.slice(slot + index, slot + index + 1)]);
+  };
+  const expanded: (readonly Token[] | undefined)[] = [];
+  const out: Token[] = [];
+  const place = (from: Token, kind: Token["kind"], text: string): Token => {
+    const token = new Token(kind, text, call.start, call.end, from.spaced);
+    token.macro = from.macro;
+    return token;
+  };
+  let pasting = false;
+  /** The left operand of `##` was an empty argument. */
+  let leftIsEmpty = false;
+  let optionalEnd = -1;
+  for (let at = 0; at < tokens.length; at++) {
+    const token = tokens[at];
+    if (!token || at === optionalEnd) continue;
+    if (token.text === "##") {
+      pasting = true;
+      continue;
+    }
+    if (token.text === "__VA_OPT__" && macro.variadic) {
+      optionalEnd = closingParenthesis(tokens, ++at);
+      if (written(last).length === 0) at = optionalEnd;
+      continue;
+    }
+    const slot = slots[at] ?? -1;
+    const from = out.length;
+    if (token.text === "#" && (slots[at + 1] ?? -1) >= 0) {
+      const argument = written(slots[++at] ?? 0).slice(0, LONGEST_STRINGIFIED);
+      out.push(place(token, "string", `"${spell(argument).replace(/["\\]/g, "\\$&")}"`));
+    } else if (slot < 0) out.push(place(token, token.kind, token.text));
+    else {
+      const raw = pasting || tokens[at + 1]?.text === "##";
+      for (const each of raw ? written(slot) : (expanded[slot] ??= expand(written(slot)))) out.push(each.copy());
+    }
+    const [left, right] = [out[from - 1], out[from]];
+    if (pasting && left && !leftIsEmpty) {
+      // `, ## __VA_ARGS__` pastes nothing: it drops the comma if there are no arguments.
+      if (left.text === "," && macro.variadic && slot === last) out.length -= right ? 0 : 1;
+      else if (right) {
+        const [joined, extra] = left.text.length < 1024 ? lex(left.text + right.text) : [];
+        if (joined && !extra) out.splice(from - 1, 2, place(token, joined.kind, joined.text));
+      }
+    }
+    leftIsEmpty = !right && (!pasting || leftIsEmpty);
+    pasting = false;
+  }
+  return out;
+}
+
+function closingParenthesis(tokens: readonly Token[], open: number): number {
+  for (let at = open, depth = 0; at < tokens.length; at++) {
+    if (tokens[at]?.text === "(") depth++;
+    else if (tokens[at]?.text === ")" && --depth === 0) return at;
+  }
+  return tokens.length;
+}
