@@ -3,7 +3,7 @@ import { Lines } from "../../analysis/facts/lines";
 import type { Range, Skip } from "../../analysis/facts/span";
 import { isSource } from "../../analysis/file-kinds";
 import type { CheckResult } from "../../rules/checker-api";
-import type { Finding, Fix } from "../../rules/rule";
+import type { Finding } from "../../rules/rule";
 import { essence } from "./comments";
 import { type Config, type Level, isOffEverywhere, levelOf } from "./config";
 import { isWanted } from "./discovery";
@@ -125,7 +125,7 @@ export class Review {
         related: finding.related.map((related) => ({ place: this.place(related.at), message: related.message })),
         identity: () => ({ file: at.file, subject, code: essence(code).slice(0, CODE_LENGTH) }),
         fixes: () =>
-          fixesOf(finding).map(({ kind, title, edits }) => ({
+          finding.fixes().map(({ kind, title, edits }) => ({
             kind,
             title,
             changes: edits.map((edit) => ({ ...this.place(edit), text: edit.text })),
@@ -163,14 +163,5 @@ export class Review {
 
   private absolute(file: string): string {
     return join(this.files.root, file);
-  }
-}
-
-/** A fix that cannot be worked out is absent. It must not cost the user the finding. */
-export function fixesOf(finding: Finding): readonly Fix[] {
-  try {
-    return finding.fixes();
-  } catch {
-    return [];
   }
 }

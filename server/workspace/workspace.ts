@@ -5,7 +5,7 @@ import type { Finding, Fix } from "../../rules/rule";
 import { loadGrammar } from "./assets";
 import { ProjectFiles } from "./project-files";
 import type { Change, Problem, Repair, Report, SetupError } from "./report";
-import { Review, fixesOf } from "./review";
+import { Review } from "./review";
 import { DEFAULT_SETUP, type Setup, loadSetup } from "./setup";
 import { suppressionEdit } from "./suppressions";
 
@@ -123,7 +123,7 @@ export class Workspace {
   *provenEdits(problem: Problem): Generator<Fix> {
     const finding = this.origins.get(problem);
     if (!finding) return;
-    for (const fix of fixesOf(finding)) if (this.checker.repairs(finding, fix)) yield fix;
+    for (const fix of finding.fixes()) if (this.checker.repairs(finding, fix)) yield fix;
   }
 
   /** Adds a comment that suppresses a problem. Undefined for the note on an unused suppression. */
