@@ -7,7 +7,7 @@ export const MAX_NESTING = 256;
 /** Levels of statements and expressions in one function, where each `else if` and each operator of a chain is one. */
 export const MAX_TREE_DEPTH = 600;
 /** Tokens that one use of a macro may produce, intermediate results included. */
-export const MAX_MACRO_TOKENS = 500_000;
+export const MAX_MACRO_TOKENS = 250_000;
 /** Tokens that all macros may produce in one function, or in one file outside its functions. */
 export const MAX_EXPANDED_TOKENS = 3_000_000;
 /** Tokens in one function or initialiser, or in one declaration. */

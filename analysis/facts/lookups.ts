@@ -10,7 +10,7 @@ import type { Memory } from "./memory";
 import type { DefinitionKind } from "./sources";
 import { type Steady, sameItems } from "./steady";
 
-/** A name as the index knows it. A macro of a file that nothing includes counts only `within` what that file sees. */
+/** A name as the index knows it. A macro may count only `within` what one file sees. */
 interface Origin {
   readonly hash: number;
   readonly within?: string;
@@ -26,6 +26,8 @@ interface Paste {
 const IN_CODE = [Role.mentioned] as const;
 const DECLARING = [Role.variable, Role.member, Role.argument] as const;
 
+const FEW_FILES = 16;
+
 export class Lookups {
   readonly mentioning: (word: string) => readonly string[];
   readonly using: (word: string) => readonly string[];
@@ -34,6 +36,8 @@ export class Lookups {
   private readonly definers: (kindAndName: string) => readonly string[];
   private readonly pastesIn: (path: string) => readonly Paste[];
   private readonly pastes: (all: true) => ReadonlyMap<string, { readonly test: RegExp; readonly macros: Origin[] }>;
+  /** What `reach` gives for one name, in code and outside it. Pieces of words recur. */
+  private readonly holders: readonly ((hash: number) => ReadonlySet<string>)[];
   private readonly genericPasters: (declaring: boolean) => ReadonlySet<string>;
 
   constructor(
@@ -53,13 +57,17 @@ export class Lookups {
         for (const { pattern, macro } of this.pastesIn(path)) {
           let entry = byPattern.get(pattern);
           if (!entry) byPattern.set(pattern, (entry = { test: new RegExp(`^${pattern}$`), macros: [] }));
-          entry.macros.push({ hash: hashOf(macro), within: this.confined(path) });
+          const hash = hashOf(macro);
+          for (const within of this.confines(path, hash)) entry.macros.push({ hash, within });
         }
       }
       return byPattern;
     });
     this.genericPasters = memory.remember((declaring: boolean) =>
       this.reach(this.pastes(true).get("")?.macros ?? [], declaring),
+    );
+    this.holders = [false, true].map((declaring) =>
+      memory.remember((hash: number) => this.reach([{ hash }], declaring)),
     );
     this.mentioning = memory.remember((word: string): string[] => index.files(Role.mentioned, hashOf(word)).sort());
     this.usingIndirectly = steady.answers(
@@ -103,7 +111,7 @@ export class Lookups {
     if (!pastes.has("")) return paths;
     for (const pieces of this.splits(word)) {
       const pasters = this.genericPasters(declaring);
-      const holders = pieces.map((piece) => this.reach([{ hash: hashOf(piece) }], declaring));
+      const holders = pieces.flatMap((piece) => this.holders[Number(declaring)]?.(hashOf(piece)) ?? []);
       for (const path of holders[0] ?? [])
         if (pasters.has(path) && holders.every((each) => each.has(path))) paths.add(path);
     }
@@ -128,15 +136,26 @@ export class Lookups {
     return splits;
   }
 
-  private confined(path: string): string | undefined {
-    return isUnit(path) && this.includes.includers(path).length === 0 ? path : undefined;
+  /** The files that see this definition of a macro, where it means nothing to others or they have their own. */
+  private confines(path: string, macro: number): readonly (string | undefined)[] {
+    let definers = 0;
+    const isCommon = this.files.index.some(Role.macro, macro, () => ++definers > FEW_FILES);
+    if (!isUnit(path) && !isCommon) return [undefined];
+    const seeing = new Set([path]);
+    for (const file of seeing) {
+      for (const includer of this.includes.includers(file)) seeing.add(includer);
+      if (seeing.size > FEW_FILES) return [undefined];
+    }
+    return [...seeing];
   }
 
   private macrosHolding({ hash, within }: Origin): Origin[] {
     const visible = within === undefined ? undefined : this.includes.visibleFrom(within);
     const macros: Origin[] = [];
     this.files.index.some(Role.replacement, hash, (path, macro) => {
-      if (!visible || visible.has(path)) macros.push({ hash: macro, within: within ?? this.confined(path) });
+      if (visible && !visible.has(path)) return;
+      for (const file of within === undefined ? this.confines(path, macro) : [within])
+        macros.push({ hash: macro, within: file });
     });
     return macros;
   }
@@ -153,7 +172,7 @@ export class Lookups {
       const visible = within === undefined ? undefined : this.includes.visibleFrom(within);
       for (const role of declaring ? DECLARING : IN_CODE) {
         if (role === Role.argument) this.addArgumentOfMacro(origin, paths);
-        else this.files.index.some(role, hash, (path) => void ((!visible || visible.has(path)) && paths.add(path)));
+        else this.files.index.some(role, hash, (path) => (!visible || visible.has(path)) && paths.add(path));
       }
       for (const macro of this.macrosHolding(origin)) queue.push(macro);
     }
@@ -163,8 +182,10 @@ export class Lookups {
   private addArgumentOfMacro({ hash, within }: Origin, paths: Set<string>): void {
     const { index } = this.files;
     const visible = within === undefined ? undefined : this.includes.visibleFrom(within);
+    const isMacro = new Map<number, boolean>();
     index.some(Role.argument, hash, (path, callee) => {
-      if (!paths.has(path) && (!visible || visible.has(path)) && index.has(Role.macro, callee)) paths.add(path);
+      if (!isMacro.has(callee)) isMacro.set(callee, index.has(Role.macro, callee));
+      if (isMacro.get(callee) && (!visible || visible.has(path))) paths.add(path);
     });
   }
 }

@@ -104,7 +104,9 @@ export class MacroTable {
     const header = nearest(path, headers);
     const guessed = header === undefined ? NONE : this.left(`${header}\0${name}`);
     const plainly = /^[A-Z][A-Z\d]*_[A-Z\d_]+$/.test(name) || (/^[A-Z][A-Z\d]{3,}$/.test(name) && guessed[0]?.params);
-    return plainly ? guessed : NONE;
+    // `THREADS_X` is as often a constant of this file's own.
+    const isValue = guessed.some(({ params, tokens }) => !params && tokens.some((token) => token.kind === "number"));
+    return plainly && !isValue ? guessed : NONE;
   }
 
   /** What the files that `path` includes leave defined. Real definitions come before `#ifndef` defaults. */

@@ -46,7 +46,7 @@ export class NameIndex {
   }
 
   /** Calls `visit` for each file that holds a name in a role, until it returns true. Returns whether it did. */
-  some(role: Role, hash: number, visit: (path: string, detail: number) => boolean | void): boolean {
+  some(role: Role, hash: number, visit: (path: string, detail: number) => unknown): boolean {
     const key = keyOf(role, hash);
     this.inputs.read(key);
     for (let entry = this.heads[slotOf(key, TABLE_BITS)] ?? -1; entry >= 0;) {

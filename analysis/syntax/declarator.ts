@@ -234,8 +234,7 @@ class DeclaratorReader {
     const close = run.partner(at);
     if (this.beforePointer < 0) this.beforePointer = this.names.length;
     const outer = { pointers: this.pointers, reference: this.reference, typeEnd: this.typeEnd };
-    this.pointers = 0;
-    this.reference = false;
+    Object.assign(this, { pointers: 0, reference: false });
     this.end = close;
     for (this.at++; this.at < close && run.text(this.at) !== "(" && this.step(););
     this.array = run.text(this.at) === "[" || (this.reference && run.text(close + 1) === "[");

@@ -128,7 +128,11 @@ export class Operands {
     }
     if (startsName(run, at)) return this.named(at, end);
     const after = run.after(at);
-    if (token.text === "{") return { expr: this.list(at), end: after };
+    if (token.text === "{") {
+      // An unknown macro may take a block as its argument.
+      if (run.find(";", at + 1, after - 1) === after - 1) return { expr: this.list(at), end: after };
+      return { expr: { kind: "statements", body: this.code.block(at), at: run.span(at, after) }, end: after };
+    }
     if (token.text === "[") return this.lambda(at, end);
     if (token.text === "(") return this.parenthesised(at, end);
     const span = run.span(at, after);

@@ -70,9 +70,13 @@ export class OutlineFacts {
     const template = readTemplateHead(run);
     const end = run.text(run.length - 1) === ";" ? run.length - 1 : run.length;
     const first = run.text(template.end);
-    if (first === "using") return this.using(run, template, end, context);
-    if (first === "template") return this.instantiation(run, template.end + 1, end);
-    if (/^(?:friend|static_assert|_Static_assert|namespace|concept)$/.test(first) || run.text(1) === "template") return;
+    if (first === "using") this.using(run, template, end, context);
+    if (first === "template") this.instantiation(run, template.end + 1, end);
+    if (
+      /^(?:using|template|friend|static_assert|_Static_assert|namespace|concept)$/.test(first) ||
+      run.text(1) === "template"
+    )
+      return;
     let previous: Declarator | undefined;
     for (let at = template.end; at < end;) {
       const declarator = readDeclarator(run, at, end, previous);

@@ -42,6 +42,8 @@ export class ScopeGuesser {
   name(hash: number, last: number, upperCase: boolean): void {
     const { keys } = this;
     if (this.typedef || this.word === USING) keys.add(Role.alias, hash, 0);
+    // In `T min NO_EXPANSION (…)` the name is not the word before the parenthesis.
+    if (upperCase && last === AFTER_WORD && this.words > 1) this.functions.push(this.word);
     this.word = hash;
     if (this.scope === "enum") keys.add(Role.enumerator, hash, 0);
     if (this.parens > 0) {
@@ -70,7 +72,7 @@ export class ScopeGuesser {
     if (code === 59) this.endDeclaration();
     else if (code === 40) {
       if (last === AFTER_WORD || last === 41) {
-        if (this.parens === 0 || this.inPointer || this.flat) this.functions.push(this.word);
+        this.functions.push(this.word);
       }
       if (this.parens++ === 0) this.callee = last === AFTER_WORD ? this.word : 0;
       this.hasParens = true;
@@ -86,7 +88,8 @@ export class ScopeGuesser {
 
   /** True if the brace opens code, whose names define nothing. */
   open(last: number): boolean {
-    if (this.parens > 0 && !this.flat) return true;
+    // After `)` it may be a whole function that follows a half-typed parameter list.
+    if (this.parens > 0 && last !== 41 && !this.flat) return true;
     const { opens } = this;
     for (const hash of this.functions) this.keys.add(Role.function, hash, 0);
     for (const hash of this.classes) this.keys.add(opens === "enum" ? Role.alias : Role.class, hash, 0);
