@@ -1,6 +1,7 @@
 import { resolve } from "node:path";
 import { isFailure } from "../workspace/report";
 import { RULE_NAMES, unknownRule } from "../workspace/rule-names";
+import { tuneEngine } from "./engine";
 import { type Outcome, checkProjects, merge } from "./outcome";
 import { EXIT, UsageError, complain, shownPath, wantsColour } from "./terminal";
 
@@ -30,6 +31,7 @@ export async function check(paths: readonly string[], options: CheckOptions): Pr
   if (options.baseline === "" || options.writeBaseline === "")
     throw new UsageError("the baseline's file name is empty");
 
+  tuneEngine();
   const baseline = options.writeBaseline === undefined && options.baseline && resolve(options.baseline);
   const projects = await checkProjects(paths.length > 0 ? paths : ["."], options.rule, baseline);
   let outcome = merge(projects);

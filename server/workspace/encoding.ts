@@ -69,7 +69,7 @@ function decodeEastAsian(bytes: Buffer): Pick<Decoded, "text" | "encoding"> | un
 /** Accented Latin letters stand alone inside words; Chinese and Japanese characters come in runs. */
 function looksEastAsian(text: string): boolean {
   const inRuns = count(text, /\P{ASCII}(?=\P{ASCII})/gu);
-  const inWords = count(text, /[a-z]\P{ASCII}(?!\P{ASCII})|(?<!\P{ASCII})\P{ASCII}[a-z]/giu);
+  const inWords = count(text, /[A-Za-z]\P{ASCII}(?!\P{ASCII})|(?<!\P{ASCII})\P{ASCII}[A-Za-z]/gu);
   return inRuns >= inWords;
 }
 

@@ -79,6 +79,7 @@ describe("configuration", () => {
 });
 
 describe("compile_commands.json", () => {
+  const failing = (workspace) => found(workspace).flatMap((line) => (line.endsWith("note") ? [] : line.split(":")[0]));
   const files = { ".gitignore": "build*/\nout/\n", "src/solve.c": LOCK_PER_VARIANT, "src/pool.c": "double scratch;\n" };
   const database = JSON.stringify([
     { directory: "/ci/build", file: "../src/solve.c", command: "cc -DENTRY=upper -c ../src/solve.c -o u.o" },
@@ -91,9 +92,9 @@ describe("compile_commands.json", () => {
 
   test("is found in an ignored build folder, when it appears, in UTF-16", async () => {
     const workspace = await open(files);
-    expect(paths(workspace)).toEqual([]);
+    expect(failing(workspace)).toEqual([]);
     await change(workspace, { "build-release/compile_commands.json": Buffer.from(`\ufeff${database}`, "utf16le") });
-    expect(paths(workspace)).toEqual(["src/solve.c"]);
+    expect(failing(workspace)).toEqual(["src/solve.c"]);
   });
 
   test("may be configured, and its absence stops nothing", async () => {
@@ -102,7 +103,7 @@ describe("compile_commands.json", () => {
       { path: join(workspace.root, "out/db.json"), reason: "cannot be read: no such file or directory" },
     ]);
     await change(workspace, { "out/db.json": database });
-    expect(paths(workspace)).toEqual(["src/solve.c"]);
+    expect(failing(workspace)).toEqual(["src/solve.c"]);
     expect(workspace.check().skipped).toEqual([]);
   });
 });
