@@ -32,8 +32,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
       const chosen = name ?? (await pickFixture(server, "Run a fixture"))?.id;
       if (chosen !== undefined) await runs.run([chosen]);
     },
-    "fencelint.openWalkthrough": () =>
-      vscode.commands.executeCommand("workbench.action.openWalkthrough", `${context.extension.id}#start`),
+    "fencelint.openWalkthrough": () => openWalkthrough(`${context.extension.id}#start`),
   };
   context.subscriptions.push(
     log,
@@ -74,4 +73,10 @@ async function explainRule(server: Server, id?: string): Promise<void> {
   const items = pages.map((page) => ({ label: page.id, detail: page.summary, uri: page.uri }));
   const choice = id === undefined ? await vscode.window.showQuickPick(items, { title: "Explain a rule" }) : items[0];
   if (choice) await vscode.commands.executeCommand("markdown.showPreviewToSide", vscode.Uri.parse(choice.uri));
+}
+
+/** VS Code reads the extensions' walkthroughs after the first such request, which therefore shows its own instead. */
+async function openWalkthrough(id: string): Promise<void> {
+  await vscode.commands.executeCommand("workbench.action.openWalkthrough", id);
+  await vscode.commands.executeCommand("workbench.action.openWalkthrough", id);
 }

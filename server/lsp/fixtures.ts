@@ -18,6 +18,8 @@ import { loadGrammar, packagePath } from "../workspace/assets";
 import type { Client } from "./client";
 import type { FixtureRun, Tools } from "./protocol";
 
+const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
+
 /** It waits a turn first, so that messages are read between the analyses of two fixtures. */
 async function newChecker(): Promise<Checker> {
   await nextTurn();
@@ -104,11 +106,15 @@ export class Fixtures {
     const run = new AbortController();
     this.runs.add(run);
     const listeners = tokens.map((token) => token.onCancellationRequested(() => run.abort()));
+    // The runner ends its processes on an exit, which a signal would bypass. At other times a signal must kill at once.
+    const exit = (): never => process.exit(1);
+    for (const signal of SIGNALS) process.on(signal, exit);
     try {
       const options = { createChecker: newChecker, nvcc, cxx, launcher, signal: run.signal, onProgress };
       return await runFixtures(this.select(names), options);
     } finally {
       this.runs.delete(run);
+      for (const signal of SIGNALS) process.off(signal, exit);
       for (const listener of listeners) listener.dispose();
     }
   }

@@ -24,14 +24,12 @@ const CHECK_WORKSPACE = "fencelint.server.checkWorkspace";
 
 /** Speaks LSP on standard input and output. The process ends when the client says so, closes the pipe or dies. */
 export function startServer(): void {
-  const { client, fixtures } = serve(createConnection(process.stdin, process.stdout));
+  const client = serve(createConnection(process.stdin, process.stdout));
   process.on("uncaughtException", (error) => client.logFailure("Unexpected failure", error));
-  process.on("exit", () => fixtures.abortAll());
   process.stdout.on("error", () => process.exit(1));
-  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => process.exit(1));
 }
 
-export function serve(connection: Connection): { readonly client: Client; readonly fixtures: Fixtures } {
+export function serve(connection: Connection): Client {
   const client = new Client(connection);
   const session = new Session(client);
   const fixtures = new Fixtures(client);
@@ -50,7 +48,7 @@ export function serve(connection: Connection): { readonly client: Client; readon
   followFiles(session);
   answerRequests(session, fixtures);
   connection.listen();
-  return { client, fixtures };
+  return client;
 }
 
 function capabilities({ options, capabilities: { textDocument } }: Client): ServerCapabilities {
