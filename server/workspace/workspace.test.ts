@@ -82,11 +82,11 @@ describe("compile_commands.json", () => {
   const failing = (workspace) => found(workspace).flatMap((line) => (line.endsWith("note") ? [] : line.split(":")[0]));
   const files = { ".gitignore": "build*/\nout/\n", "src/solve.c": LOCK_PER_VARIANT, "src/pool.c": "double scratch;\n" };
   const database = JSON.stringify([
-    { directory: "/ci/build", file: "../src/solve.c", command: "cc -DENTRY=upper -c ../src/solve.c -o u.o" },
+    { directory: "/ci/build", file: "../src/solve.c", command: "cc -Dsolve=upper -c ../src/solve.c -o u.o" },
     {
       directory: "C:\\ci\\build",
       file: "C:\\ci\\src\\solve.c",
-      arguments: ["cc", "-DENTRY=lower", "-c", "solve.c", "-o", "l.o"],
+      arguments: ["cc", "-Dsolve=lower", "-c", "solve.c", "-o", "l.o"],
     },
   ]);
 

@@ -31,7 +31,7 @@ static void note() {
 /** A duplicated-static finding on line 4 of solve.c, if the build compiles it twice. */
 export const LOCK_PER_VARIANT = `#include <pthread.h>
 extern double scratch;
-void ENTRY(void) {
+void solve(void) {
   static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
   pthread_mutex_lock(&lock);
   scratch += 1;
