@@ -8,7 +8,8 @@ export function explain(rule: string | undefined): void {
     process.stdout.write([...RULE_SUMMARIES].map(([name, summary]) => `${name.padEnd(width)}  ${summary}\n`).join(""));
     return;
   }
+  if (!RULE_NAMES.includes(rule)) throw new UsageError(unknownRule(rule));
   const page = ruleDoc(rule);
-  if (page === undefined) throw new UsageError(unknownRule(rule));
+  if (page === undefined) throw new UsageError(`the page of ${rule} is missing from this installation`);
   process.stdout.write(page);
 }

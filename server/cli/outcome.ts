@@ -27,11 +27,11 @@ export async function checkProjects(
   const checked: CheckedProject[] = [];
   // A folder sorts before what it holds, so a nested project is found before its own turn comes.
   const queue: Target[] = groupByProject(existing(paths)).sort((a, b) => compareText(a.root, b.root));
-  const seen = new Set<string>();
+  const whole = new Set<string>();
   for (let target; (target = queue.shift());) {
     const real = realpathSync(target.root);
-    if (seen.has(real)) continue;
-    seen.add(real);
+    if (whole.has(real)) continue;
+    if (target.paths.includes(target.root)) whole.add(real);
     const workspace = await Workspace.open(target.root, { only: target.only, named: target.paths, baseline });
     const errors = workspace.setupErrors();
     if (errors.length > 0) throw new UsageError(...errors.map(describeSetupError));

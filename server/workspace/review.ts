@@ -15,6 +15,8 @@ import type { Setup } from "./setup";
 import { SUPPRESSION_MARK, type Suppression, findSuppressions, hiddenBy } from "./suppressions";
 
 const CODE_LENGTH = 160;
+/** What the checker blames when a rule fails as a whole. */
+const WHOLE_PROJECT = ".";
 
 /** Turns one check's findings into what the user sees: scope, severities, suppressions, baseline and positions. */
 export class Review {
@@ -96,7 +98,7 @@ export class Review {
     if (rule === "") return note("This suppression names no rule, so it hides nothing.", form);
     if (!RULE_NAMES.includes(rule)) return note(unknownRule(rule), form);
     if (!this.rules.includes(rule) || levelOf(this.config, rule, at.file) === "off") return [];
-    if (skipped.some(({ file }) => file === at.file)) return [];
+    if (skipped.some(({ file }) => file === at.file || file === WHOLE_PROJECT)) return [];
     return note(
       `This suppression of ${rule} hides no finding.`,
       "Remove it, or move it to the finding's line or the line above.",
@@ -137,7 +139,9 @@ export class Review {
   }
 
   private skipped(byChecker: readonly Skip[]): Skipped[] {
-    const all = [...this.files.skipped(), ...byChecker].filter(({ file }) => this.isChosen(file));
+    const all = [...this.files.skipped(), ...byChecker].filter(
+      ({ file }) => file === WHOLE_PROJECT || this.isChosen(file),
+    );
     for (const file of this.chosenPaths ?? []) {
       const reason = this.whyLeftOut(file);
       if (reason !== undefined) all.push({ file, reason });

@@ -1,6 +1,7 @@
 import { rmSync, symlinkSync } from "node:fs";
 import { join, relative } from "node:path";
-import { describe, expect, test } from "vitest";
+import { describe, expect, test, vi } from "vitest";
+import { RULES } from "../../rules/index";
 import { folderWith, projectWith, put } from "../../test/support/folders";
 import { ENCODINGS, LOCK_PER_UNIT, LOCK_PER_VARIANT, lockPerType, unrecordedWait } from "../../test/support/hazards";
 import { Workspace } from "./workspace";
@@ -26,6 +27,18 @@ test.each(Object.entries(ENCODINGS))("%s gives the findings of a clean file", as
   const workspace = await open({ "a.cu": save(source) });
   const starts = workspace.check().problems.map(({ place }) => place.start);
   expect(starts).toEqual([{ line: 1, column: source.indexOf("cudaStreamWaitEvent") }]);
+});
+
+test("a rule that fails as a whole is reported for any path, and its suppressions are not called unused", async () => {
+  const prepare = vi.spyOn(RULES[0], "prepare").mockReturnValue(() => {
+    throw new Error("broken");
+  });
+  const workspace = await open({ "a.c": `// fencelint-ignore ${RULES[0].id}: known\n` });
+  prepare.mockRestore();
+  expect(workspace.check({ paths: [join(workspace.root, "a.c")] })).toMatchObject({
+    problems: [],
+    skipped: [{ path: workspace.root, reason: expect.stringContaining("broken") }],
+  });
 });
 
 describe("configuration", () => {

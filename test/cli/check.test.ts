@@ -1,6 +1,6 @@
 import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { openSync, readFileSync } from "node:fs";
+import { openSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { RULE_NAMES } from "../../server/workspace/rule-names";
@@ -85,6 +85,16 @@ describe("paths", () => {
     expect(whole).toMatchObject({ files: 3, places: ["one/a.cpp:4", "one/inner/a.cpp:4"] });
     expect(whole.findings[1].severity).toBe("note");
     expect(checkJson(root, "two", "one/inner/a.cpp", "one")).toEqual(whole);
+  });
+
+  test("a project that is named in two ways loses none of its paths", () => {
+    const root = folderWith({
+      "real/fencelint.json": "",
+      "real/a.cpp": lockPerType("a"),
+      "real/b.cpp": lockPerType("b"),
+    });
+    symlinkSync("real", join(root, "link"));
+    expect(checkJson(root, "link/a.cpp", "real/b.cpp").places).toEqual(["link/a.cpp:4", "real/b.cpp:4"]);
   });
 
   test("--rule picks rules", () => {
