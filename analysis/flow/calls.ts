@@ -3,7 +3,7 @@ import { ALGORITHM_SCOPE } from "../apis/gpu";
 import { IF_UNDEFINED, THREAD_TYPE } from "../apis/host";
 import type { Call, Expr, Name } from "../facts/code";
 import { isDeviceOnly } from "../program/calls";
-import { namedType } from "../program/types";
+import { contextOf, namedType } from "../program/types";
 import { algorithm, launch } from "./gpu-calls";
 import { argumentOf, type Argument } from "./declarations";
 import { evaluate } from "./expressions";
@@ -85,10 +85,7 @@ function callName(lowering: Lowering, callee: Name, call: Call): Value {
   const functions =
     name === classes[0]?.fact.name ? undefined : functionsNamed(lowering, callee, classes, invocation.args.length);
   if (functions) return callValue(lowering, functions, invocation);
-  const args = computed(
-    "list",
-    invocation.args.map(({ value }) => value),
-  );
+  const args = computed("list", invocation.args.map(({ value }) => value));
   const [made] = /^make_(unique|shared)/.test(name) ? callee.args : [];
   if (made) {
     const object = lowering.temporary("fresh", made.name, call.at, lowering.ref(made));
@@ -117,7 +114,9 @@ function callName(lowering: Lowering, callee: Name, call: Call): Value {
     const launched = algorithm(lowering, callee, invocation);
     if (launched) return launched;
   }
-  return opaqueCall(lowering, invocation);
+  const result = opaqueCall(lowering, invocation);
+  const prototype = result.kind === "path" ? names.declaration(name, context.file) : undefined;
+  return prototype ? { ...result, type: { type: prototype.returns, context: contextOf(prototype) } } : result;
 }
 
 function isDeviceFunctor(lowering: Lowering, value: Value): boolean {

@@ -2,11 +2,11 @@
 import type { Block, Call, Local } from "../facts/code";
 import type { FunctionFact } from "../facts/outline";
 import type { Span } from "../facts/span";
-import { bodySize, isKernel } from "../program/calls";
 import { contextOf, namedType, typeOfField, type Context, type TypeRef } from "../program/types";
 import { callValue } from "./calls";
 import { declareParameter, type Argument } from "./declarations";
 import { listOf } from "./expressions";
+import { worthFollowing } from "./following";
 import { chainOf, type Frame } from "./graph";
 import { MOST_CALL_TARGETS } from "./limits";
 import type { Lowering } from "./lowering";
@@ -41,9 +41,6 @@ export interface Invocation {
   readonly silent?: boolean;
 }
 
-/** A function that only finds or wraps an object is no longer than this. */
-const LONGEST_ACCESSOR = 700;
-
 export function callTargets(lowering: Lowering, targets: readonly Target[], invocation: Invocation): Value {
   const { graph } = lowering;
   const suited = bestOverloads(
@@ -71,20 +68,6 @@ export function callTargets(lowering: Lowering, targets: readonly Target[], invo
   );
   graph.join(ends);
   return results.length === 1 && results[0] ? results[0] : either(results);
-}
-
-function worthFollowing(lowering: Lowering, { fn, owner, bindings }: Target, { args, self }: Invocation): boolean {
-  const { reach } = lowering.program;
-  if (isKernel(fn)) return false;
-  const given = [...args.map(({ value }) => value), ...(self ? [self] : [])];
-  if (given.some((value) => options(value).some(({ kind }) => kind === "closure" || kind === "functions"))) return true;
-  if (lowering.request.atomics ? reach.atomics(fn) : reach.gpu(fn) || reach.locks(fn)) return true;
-  if (given.some((value) => lowering.watches(value) && !lowering.isNumeric(value.type))) return true;
-  if (bodySize(fn) > LONGEST_ACCESSOR) return false;
-  if (fn.name === owner?.name)
-    return given.some((value) => value !== self && paths(value).length > 0 && !lowering.isNumeric(value.type));
-  if (fn.returns.name === "void" && fn.returns.pointers === 0) return false;
-  return lowering.request.atomics || !lowering.isNumeric({ type: fn.returns, context: contextOf(fn, owner, bindings) });
 }
 
 /** Lowers the function that a flow starts in, or a callee. */

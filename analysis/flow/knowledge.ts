@@ -37,8 +37,10 @@ export function lastUses(flow: Flow): ReadonlyMap<string, number> {
 /** What is known after a node, or `undefined` if the path cannot pass it. */
 export function after(known: Knowledge, node: Node, uses: ReadonlyMap<string, number>): Knowledge | undefined {
   const { effect } = node;
+  if (effect.kind !== "assume" && effect.kind !== "assign" && effect.kind !== "create" && effect.kind !== "allocate") return known;
   const learn = (key: string, bounds: Bounds | undefined, stale?: string): Knowledge => {
     const useful = bounds && (uses.get(key) ?? -1) > node.id - (node.inside.loops.length > 0 ? 1 : 0);
+    if (!useful && (known.size === 0 || stale === undefined)) return known;
     const kept = [...known].filter(
       ([other]) => (uses.get(other) ?? -1) >= node.id && !(stale !== undefined && other.includes(stale)),
     );
@@ -55,8 +57,6 @@ export function after(known: Knowledge, node: Node, uses: ReadonlyMap<string, nu
     case "create":
     case "allocate":
       return learn(effect.target.key, NOT_NULL, effect.target.key);
-    default:
-      return known;
   }
 }
 

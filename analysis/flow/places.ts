@@ -194,6 +194,7 @@ function isCallable(value: Value): boolean {
 
 /** The value that a place holds. */
 export function read(lowering: Lowering, place: Value): Value {
+  if (place.kind === "path") return lowering.loaded(place);
   return either(options(place).map((option) => (option.kind === "path" ? lowering.loaded(option) : option)));
 }
 

@@ -1,7 +1,7 @@
 import type { Memory } from "../facts/memory";
 import type { Flow, Node } from "./graph";
 import { after, common, knowing, lastUses, NOTHING, type Knowledge } from "./knowledge";
-import { MOST_SEARCH_STEPS } from "./limits";
+import { MOST_SEARCH_STEPS, MOST_STATES } from "./limits";
 
 /** A question about the paths of a flow, as a small state machine. */
 export interface Question<S> {
@@ -12,64 +12,81 @@ export interface Question<S> {
   step(state: S, node: Node): readonly S[];
 }
 
-const usesOf = new WeakMap<Flow, ReadonlyMap<string, number>>();
+interface Visit<S> {
+  readonly state: S;
+  readonly known: Knowledge;
+  waiting: boolean;
+}
+
+interface Survey {
+  readonly uses: ReadonlyMap<string, number>;
+  /** What every path to a node knows on arrival; absent where none arrives. */
+  readonly known: readonly (Knowledge | undefined)[];
+}
+
+const surveys = new WeakMap<Flow, Survey>();
+const ANY_PATH: Question<true> = { start: true, key: () => "", step: () => [true] };
+
+function surveyOf(flow: Flow, memory: Memory): Survey {
+  let survey = surveys.get(flow);
+  if (!survey) {
+    const uses = lastUses(flow);
+    const visits = walk(flow, memory, uses, flow.nodes.slice(0, 1), NOTHING, ANY_PATH);
+    surveys.set(flow, (survey = { uses, known: visits.map((states) => states?.get("")?.known) }));
+  }
+  return survey;
+}
 
 /**
  * Walks every path of a flow from its entry. Paths that reach a node in the same state are merged and keep only what
  * both know, so the work is polynomial, yet two branches on one condition stay correlated whenever the first of them
- * changed the state (property simulation: Das, Lerner and Seigle, 2002).
+ * changed the state (the technique is known as property simulation).
  */
 export function search<S>(flow: Flow, memory: Memory, question: Question<S>): void {
-  const uses = usesOf.get(flow) ?? lastUses(flow);
-  usesOf.set(flow, uses);
-  const seen: (Map<string, { state: S; known: Knowledge; waiting: boolean }> | undefined)[] = [];
-  let lowest = 0;
+  walk(flow, memory, surveyOf(flow, memory).uses, flow.nodes.slice(0, 1), NOTHING, question);
+}
+
+/** Asks a question about the paths that go through one node, from just after it. */
+export function searchFrom<S>(flow: Flow, memory: Memory, from: Node, question: Question<S>): void {
+  const { uses, known } = surveyOf(flow, memory);
+  const before = known[from.id];
+  const start = before && after(before, from, uses);
+  // A question that starts at a copy is about the paths on which that copy succeeded.
+  const status = from.effect.kind === "copy" ? from.effect.status : undefined;
+  if (start) walk(flow, memory, uses, from.next, status ? knowing(start, status, 0) : start, question);
+}
+
+function walk<S>(flow: Flow, memory: Memory, uses: Survey["uses"], starts: readonly Node[], initial: Knowledge, question: Question<S>): (Map<string, Visit<S>> | undefined)[] {
+  const seen = new Array<Map<string, Visit<S>> | undefined>(flow.nodes.length);
+  let lowest = flow.nodes.length;
+  let waiting = 0;
   const arrive = (node: Node, state: S, key: string, known: Knowledge): void => {
-    const states = (seen[node.id] ??= new Map<string, { state: S; known: Knowledge; waiting: boolean }>());
+    const states = (seen[node.id] ??= new Map<string, Visit<S>>());
     const earlier = states.get(key);
     const merged = earlier ? common(earlier.known, known) : known;
-    if (merged === earlier?.known) return;
+    if (earlier ? merged === earlier.known : states.size >= MOST_STATES) return;
+    if (!earlier?.waiting) waiting++;
     states.set(key, { state: earlier ? earlier.state : state, known: merged, waiting: true });
     lowest = Math.min(lowest, node.id);
   };
-  if (flow.nodes[0]) arrive(flow.nodes[0], question.start, question.key(question.start), NOTHING);
+  for (const node of starts) arrive(node, question.start, question.key(question.start), initial);
   // Always taking the lowest node lets both arms of a branch arrive before their join is visited.
-  for (let steps = 0; lowest < flow.nodes.length;) {
+  for (let steps = 0; waiting > 0; ) {
     const node = flow.nodes[lowest++];
     for (const [key, visit] of (node && seen[node.id]) ?? []) {
       if (!node || !visit.waiting) continue;
       visit.waiting = false;
+      waiting--;
       if (++steps > MOST_SEARCH_STEPS) {
-        memory.skip({
-          file: flow.fn.file,
-          reason: `\`${flow.fn.name}\` has too many paths: the search stopped after ${MOST_SEARCH_STEPS} steps`,
-        });
-        return;
+        memory.skip({ file: flow.fn.file, reason: `\`${flow.fn.name}\` has too many paths: a search stopped after ${MOST_SEARCH_STEPS} steps` });
+        return seen;
       }
       const known = after(visit.known, node, uses);
-      if (!known) continue;
-      for (const state of question.step(visit.state, node)) {
-        const changed = state !== visit.state;
-        // A question that a copy starts is about the paths on which that copy succeeded.
-        const status =
-          changed && visit.state === question.start && node.effect.kind === "copy" ? node.effect.status : undefined;
-        for (const next of node.next)
-          arrive(next, state, changed ? question.key(state) : key, status ? knowing(known, status, 0) : known);
+      for (const state of known ? question.step(visit.state, node) : []) {
+        const next = state === visit.state ? key : question.key(state);
+        for (const successor of node.next) arrive(successor, state, next, known ?? NOTHING);
       }
     }
   }
-}
-
-/** Asks a question about the paths that go through one node, from that node on. */
-export function searchFrom<S>(flow: Flow, memory: Memory, from: Node, question: Question<S>): void {
-  type State = { readonly inner: S } | undefined;
-  search<State>(flow, memory, {
-    start: undefined,
-    key: (state) => (state ? `+${question.key(state.inner)}` : ""),
-    step(state, node) {
-      if (state) return question.step(state.inner, node).map((inner) => (inner === state.inner ? state : { inner }));
-      if (node === from) return [{ inner: question.start }];
-      return node.id < from.id ? [state] : [];
-    },
-  });
+  return seen;
 }

@@ -148,6 +148,7 @@ export function options(value: Value): readonly Value[] {
 }
 
 export function either(values: readonly Value[]): Value {
+  if (values.length === 1 && values[0]) return values[0];
   const distinct = [...new Map(values.flatMap(options).map((value) => [value.key, value])).values()].slice(
     0,
     MOST_OPTIONS,
@@ -161,6 +162,7 @@ export function either(values: readonly Value[]): Value {
 
 /** The paths that a value may be. */
 export function paths(value: Value): Path[] {
+  if (value.kind === "path") return [value];
   return options(value).flatMap((option) =>
     option.kind === "path" ? [option] : option.kind === "address" ? [option.target] : [],
   );

@@ -1,11 +1,15 @@
 import type { Apis } from "../apis";
-import { METHODS } from "../apis/host";
+import { ARITHMETIC_TYPE, METHODS } from "../apis/host";
 import type { Memory } from "../facts/memory";
 import type { ClassFact, FunctionFact } from "../facts/outline";
 import type { Sources } from "../facts/sources";
 import type { Names } from "./names";
 import type { Slots } from "./slots";
 import type { Types } from "./types";
+
+const KEYWORD = /^(if|for|while|switch|return|sizeof|catch|const|auto|void|int|bool|float|double|char|unsigned|\w+_cast|decltype)$/;
+/** `Type name;`, `Type<T> name(…)`, `Type{…}` and the like. */
+const OBJECT_DECLARATION = /\b([A-Za-z_]\w*)(?:<[^;(){}\n]{0,80}>)?(?:\s+\w+\s*[;({]|\{)/g;
 
 export function isKernel(fn: FunctionFact): boolean {
   return fn.specifiers.includes("__global__");
@@ -27,6 +31,8 @@ export function bodySize(fn: FunctionFact): number {
 /** Who may call whom, judged by the words in each body. It needs no parse, and errs towards too many edges. */
 export class Calls {
   readonly callees: (fn: FunctionFact) => readonly FunctionFact[];
+  /** The callees that can be told from the function's own file. */
+  readonly localCallees: (fn: FunctionFact) => readonly FunctionFact[];
   readonly callers: (fn: FunctionFact) => readonly FunctionFact[];
   /** The functions whose bodies hold a word, in any file. */
   readonly using: (word: string) => readonly FunctionFact[];
@@ -48,15 +54,22 @@ export class Calls {
       sources.filesUsing(word).flatMap((file) => this.usingIn(file, word)),
     );
     this.named = memory.remember((key: string) => this.findNamed(...(key.split("\n") as [string, string])));
+    const vendor = (word: string): boolean => METHODS.has(word) || apis().row(word) !== undefined;
+    this.localCallees = memory.remember((fn: FunctionFact) => {
+      const found = [...sources.words(fn).all].flatMap((word) => (vendor(word) ? [] : this.local(word, fn.file)));
+      return [...new Set(found)].filter((callee) => callee !== fn);
+    });
     this.callees = memory.remember((fn: FunctionFact) => {
       const { all, called } = sources.words(fn);
-      const found = new Set<FunctionFact>();
+      const found = new Set(this.localCallees(fn));
+      const text = (fn.bodyAt && sources.text(fn.file)?.slice(fn.bodyAt.start, fn.bodyAt.end)) ?? "";
+      const objects = new Set([...text.matchAll(OBJECT_DECLARATION)].map(([, type]) => type));
+      const declares = (word: string): boolean => objects.has(word);
       for (const word of all) {
-        if (METHODS.has(word) || apis().row(word)) continue;
-        const local = (): readonly FunctionFact[] => names.inFile("function", word, fn.file);
-        if (called.has(word) || local().length > 0)
-          for (const callee of this.named(`${word}\n${fn.file}`)) found.add(callee);
-        for (const callee of this.implicit(word, fn.file)) found.add(callee);
+        if (vendor(word) || KEYWORD.test(word)) continue;
+        const table = (): boolean => names.inFile("function", word, fn.file).length > 0;
+        if (called.has(word) || table()) for (const callee of this.named(`${word}\n${fn.file}`)) found.add(callee);
+        if (called.has(word) || declares(word)) for (const callee of this.special(names.nearest("class", word, fn.file, () => true))) found.add(callee);
       }
       found.delete(fn);
       return [...found];
@@ -121,25 +134,30 @@ export class Calls {
   /** Whether a word that names no function is declared, where this file can see it, as a field or a global. */
   private isSlot(word: string, file: string): boolean {
     const visible = this.sources.visibleFrom(file);
+    const name = word.replace(/\W/g, "");
+    const declared = new RegExp(`\\*\\s*${name}\\s*(\\[\\w*\\])?\\)|[\\w>]\\s+${name}\\s*(\\[\\w*\\]\\s*)?[;=]`);
     return this.sources
       .filesMentioning(word)
-      .some((other) => visible.has(other) && this.names.inFile("variable", word, other).length > 0);
+      .some((other) => visible.has(other) && declared.test(this.sources.text(other) ?? "") && this.names.inFile("variable", word, other).length > 0);
   }
 
-  /** What runs without being named when a body names a class or a table. */
-  private implicit(word: string, file: string): readonly FunctionFact[] {
-    const table = this.names
-      .inFile("variable", word, file)
-      .find((variable) => !variable.owner && variable.initAt && variable.type.array);
-    if (table && !table.type.name.match(/^(unsigned|char|int|float|double|short|long|uint)/))
-      return this.slots.targetsOf(table);
-    return this.names
-      .nearest("class", word, file, () => true)
-      .flatMap((owner) =>
-        owner.methods
-          .filter(({ name }) => name === word || name === `~${word}` || name === "operator()")
-          .flatMap((method) => this.definitions(method, owner)),
-      );
+  /** What a word may run in its own file: a function, the entries of a table, or the special members of a class. */
+  private local(word: string, file: string): readonly FunctionFact[] {
+    const tables = this.names.inFile("variable", word, file).filter(({ owner, initAt, type }) => !owner && initAt && type.array && !ARITHMETIC_TYPE.test(type.name));
+    return [
+      ...this.names.inFile("function", word, file).filter(hasBody),
+      ...tables.flatMap(this.slots.targetsOf),
+      ...this.special(this.names.inFile("class", word, file)),
+    ];
+  }
+
+  /** What runs without being named where an object is made. */
+  private special(classes: readonly ClassFact[]): readonly FunctionFact[] {
+    return classes.flatMap((owner) =>
+      owner.methods
+        .filter(({ name }) => name === owner.name || name === `~${owner.name}` || name === "operator()")
+        .flatMap((method) => this.definitions(method, owner)),
+    );
   }
 
   private findCallers(fn: FunctionFact): FunctionFact[] {

@@ -54,7 +54,6 @@ export class Names {
     this.candidateFiles = memory.remember((key: string) => {
       const [kind, name, from] = key.split("\n") as [Kind, string, string];
       const files = sources.filesDefining(kind, name);
-      if (files.length === 0) return [];
       const visible = sources.visibleFrom(from);
       const others = byNearness(
         files.filter((file) => !visible.has(file)),
@@ -85,6 +84,7 @@ export class Names {
 
   /** The nearest definitions of a name that pass a test, whatever their scope. */
   nearest<K extends Kind>(kind: K, name: string, from: string, accept: (fact: Facts[K]) => boolean): Facts[K][] {
+    if (this.sources.filesDefining(kind, name).length === 0) return [];
     const groups = this.candidateFiles(`${kind}\n${name}\n${from}`);
     for (const [distance, files] of groups.entries()) {
       const found = files
@@ -123,6 +123,17 @@ export class Names {
     if (!first || defines(first)) return first;
     const same = (fact: VariableFact): boolean => defines(fact) && !fact.internal && sameScope(fact, first);
     return this.nearest("variable", name, first.file, same)[0] ?? first;
+  }
+
+  /** The prototype of a function that has no body in the workspace. */
+  declaration(name: string, from: string): FunctionFact | undefined {
+    const visible = this.sources.visibleFrom(from);
+    const declared = new RegExp(`[\\w*&>]\\s+[*&]*${name.replace(/\W/g, "")}\\s*\\([^{};]*\\)\\s*;`);
+    return this.sources
+      .filesMentioning(name)
+      .filter((file) => visible.has(file) && declared.test(this.sources.text(file) ?? ""))
+      .flatMap((file) => this.inFile("function", name, file))
+      .find(({ owner }) => !owner);
   }
 
   /** The prototypes of a function that its own file can see. */

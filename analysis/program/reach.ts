@@ -8,23 +8,13 @@ import type { FunctionFact } from "../facts/outline";
 import type { Sources, Words } from "../facts/sources";
 import { bodySize, isDeviceOnly, type Calls } from "./calls";
 
-/** How many calls below a function an effect is still looked for. */
-const DEEPEST_GPU_EFFECT = 6;
-const DEEPEST_LOCK_WRAPPER = 2;
-/** A lock that outlives its function is taken in a wrapper, and wrappers are short. */
-const LONGEST_LOCK_WRAPPER = 500;
+/** How many times a chain of calls may pass into another file before its effect is no longer looked for. */
+const DEEPEST_GPU_EFFECT = 3;
+const DEEPEST_ATOMIC = 2;
+/** A lock that outlives its function, or a choice of device, is made in a wrapper, and wrappers are short. */
+const LONGEST_WRAPPER = 500;
 
-const ORDERING = new Set<Row["does"]>([
-  "copy",
-  "launch",
-  "record",
-  "wait",
-  "wait-device",
-  "create",
-  "symbol-address",
-  "set-device",
-  "host-function",
-]);
+const ORDERING = new Set<Row["does"]>(["copy", "launch", "record", "wait", "wait-device", "symbol-address", "host-function"]);
 const LOCK_WORD = /^(lock|unlock|try_lock|lock_shared|test_and_set)$/;
 
 type Summary = (fn: FunctionFact) => boolean;
@@ -35,6 +25,8 @@ export class Reach {
   readonly gpu: Summary;
   /** It may return with a lock taken or released. */
   readonly locks: Summary;
+  /** It is a short wrapper that selects a device, makes a stream or frees GPU memory. */
+  readonly prepares: Summary;
   /** It may update memory atomically. */
   readonly atomics: Summary;
   /** It starts threads itself. */
@@ -64,32 +56,19 @@ export class Reach {
       (fn) => !isDeviceOnly(fn),
       (words, fn) => some(words.all, gpuWord) || this.usesSycl(words, fn),
     );
-    this.locks = this.summary(
-      DEEPEST_LOCK_WRAPPER,
-      (fn) => bodySize(fn) <= LONGEST_LOCK_WRAPPER,
-      (words) => some(words.all, locking),
-    );
+    const short = (fn: FunctionFact): boolean => bodySize(fn) <= LONGEST_WRAPPER;
+    this.locks = this.summary(1, short, (words) => some(words.all, locking));
+    this.prepares = this.summary(0, short, (words) => some(words.all, (word) => apis().row(word)?.dialect !== undefined && does(word, "set-device", "create", "release", "allocate", "alias")));
     this.atomics = this.summary(
-      3,
+      DEEPEST_ATOMIC,
       () => true,
       (words) => some(words.all, (word) => does(word, "atomic") || /^atomic(_ref)?$|^fetch_/.test(word)),
     );
-    this.spawns = this.summary(
-      0,
-      () => true,
-      (words) =>
-        some(
-          words.all,
-          (word) =>
-            word === "#omp" || word === "tbb" || word === "async" || THREAD_TYPE.test(word) || does(word, "spawn"),
-        ),
-    );
+    const spawning = (word: string): boolean => word === "#omp" || word === "tbb" || word === "async" || THREAD_TYPE.test(word) || does(word, "spawn");
+    // A container of threads that is a member shows only as `emplace_back`.
+    this.spawns = memory.remember((fn: FunctionFact) => some(sources.words(fn).all, (word) => spawning(word) || word === "emplace_back"));
     this.guards = memory.remember(
-      (fn: FunctionFact) =>
-        some(
-          sources.words(fn).all,
-          (word) => word === "static" || word === "#omp" || locking(word) || does(word, "once"),
-        ) || calls.callees(fn).some(this.locks),
+      (fn: FunctionFact) => some(sources.words(fn).all, (word) => word === "#omp" || locking(word) || does(word, "once")) || calls.callees(fn).some(this.locks),
     );
   }
 
@@ -100,13 +79,19 @@ export class Reach {
   /** One remembered answer for each depth, so that recursion cannot make an answer depend on the order of asking. */
   private summary(depth: number, enters: Summary, direct: (words: Words, fn: FunctionFact) => boolean): Summary {
     const own = this.memory.remember((fn: FunctionFact) => direct(this.sources.words(fn), fn) && enters(fn));
-    let within = own;
+    const inFile = this.memory.remember((fn: FunctionFact): readonly FunctionFact[] => {
+      const reached = new Set([fn]);
+      for (const next of reached) for (const callee of this.calls.localCallees(next)) if (enters(callee)) reached.add(callee);
+      return [...reached];
+    });
+    let within = this.memory.remember((fn: FunctionFact) => own(fn) || (enters(fn) && inFile(fn).some(own)));
+    const nearby = within;
     for (let level = 0; level < depth; level++) {
       const below = within;
       within = this.memory.remember((fn: FunctionFact) => {
-        if (own(fn)) return true;
-        const callees = enters(fn) ? this.calls.callees(fn) : [];
-        return callees.some(own) || callees.some(below);
+        if (nearby(fn) || !enters(fn)) return nearby(fn);
+        const callees = inFile(fn).flatMap(this.calls.callees).filter(({ file }) => file !== fn.file);
+        return callees.some(nearby) || callees.some(below);
       });
     }
     return within;
@@ -115,11 +100,8 @@ export class Reach {
 
 function ordersWork(row: Row | undefined): boolean {
   if (!row?.dialect) return false;
-  return (
-    ORDERING.has(row.does) ||
-    (row.does === "allocate" && row.memory !== "device") ||
-    (row.does === "release" && row.waits === true)
-  );
+  if (row.does === "create") return row.what === "event";
+  return ORDERING.has(row.does) || (row.does === "allocate" && row.memory !== "device");
 }
 
 function some(words: ReadonlySet<string>, test: (word: string) => boolean): boolean {

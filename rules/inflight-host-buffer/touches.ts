@@ -61,12 +61,6 @@ function byUnknownCode(
   )
     return undefined;
   if (role === "destination") return "read";
-  const { names, sources } = program;
-  const visible = sources.visibleFrom(node.frame.fn.file);
-  const [prototype] = sources
-    .filesMentioning(name)
-    .filter((file) => visible.has(file))
-    .flatMap((file) => names.inFile("function", name, file));
-  const type = prototype?.params[position]?.type;
+  const type = program.names.declaration(name, node.frame.fn.file)?.params[position]?.type;
   return !type ? "unknown" : type.constant ? undefined : "write";
 }

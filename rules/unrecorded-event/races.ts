@@ -2,12 +2,12 @@
 import { mayBe, same, within } from "../../analysis/flow/alias";
 import { exclusive } from "../../analysis/flow/branches";
 import { Flows } from "../../analysis/flow/flows";
-import { is, nodesOf, type Flow, type Node } from "../../analysis/flow/graph";
+import { is, nodesOf, type Flow, type Node, type NodeOf } from "../../analysis/flow/graph";
 import { footprint } from "../../analysis/flow/kernels";
-import { isFailure } from "../../analysis/flow/operands";
+import { isFailure, operandsOf } from "../../analysis/flow/operands";
 import { isEnqueued, Order, pendingKey, type Enqueued, type Pending } from "../../analysis/flow/order";
 import { searchFrom } from "../../analysis/flow/search";
-import { dependsOn, type Value } from "../../analysis/flow/values";
+import { dependsOn, paths, type Value } from "../../analysis/flow/values";
 import type { Program } from "../../analysis/program/program";
 import { recordsIn, waitsIn, type Wait } from "./events";
 import type { Race } from "./hazard";
@@ -43,7 +43,7 @@ function explore(program: Program, flow: Flow): { races: Map<string, Race>; down
     ...nodesOf(flow, "record").map(({ id }) => id),
   );
   for (const producer of [...nodesOf(flow, "copy"), ...nodesOf(flow, "launch")]) {
-    const pending = producer.id < last ? order.start(producer) : undefined;
+    const pending = producer.id < last && sharesData(flow, producer) ? order.start(producer) : undefined;
     if (!pending) continue;
     let written: readonly Value[] | undefined;
     const writes = (): readonly Value[] => (written ??= footprint(program, producer.effect).writes);
@@ -103,6 +103,16 @@ function explore(program: Program, flow: Flow): { races: Map<string, Race>; down
     if (blamed && !races.has(waitKey(blamed))) races.set(waitKey(blamed), race);
   }
   return { races, downloads };
+}
+
+/** Whether anything off the producer's stream names one of its operands. It saves reading kernels for nothing. */
+function sharesData(flow: Flow, { effect }: NodeOf<"copy"> | NodeOf<"launch">): boolean {
+  if (effect.kind === "copy" && effect.direction !== "to-device" && effect.direction !== "on-device") return true;
+  const keys = new Set((effect.kind === "copy" ? [effect.target] : effect.args).flatMap(paths).map(({ key }) => key));
+  return flow.nodes.some(({ effect: other }) => {
+    const elsewhere = other.kind === "call" || ((other.kind === "copy" || other.kind === "launch") && other.stream.key !== effect.stream.key);
+    return elsewhere && operandsOf(other).flatMap(paths).some(({ key }) => keys.has(key));
+  });
 }
 
 function readsUnordered(

@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, statSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { extname, join, relative } from "node:path";
 import { fileURLToPath } from "node:url";
 import { Lines } from "../../analysis/facts/lines";
@@ -15,7 +15,7 @@ const MARKER = /\/\/ (expect|allow|note|miss): ([a-z-]+)|\/\* (expect|allow|note
  */
 export function loadCases() {
   return readdirSync(RULES_FOLDER)
-    .filter((rule) => statSync(join(RULES_FOLDER, rule, "cases"), { throwIfNoEntry: false }))
+    .filter((rule) => existsSync(join(RULES_FOLDER, rule, "cases")))
     .flatMap((rule) => readdirSync(join(RULES_FOLDER, rule, "cases")).map((name) => loadCase(rule, name)));
 }
 

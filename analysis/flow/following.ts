@@ -1,0 +1,58 @@
+/** Which calls a flow follows. Most code does nothing that the rules care about, and is never parsed. */
+import { HANDLE_TYPE } from "../apis/gpu";
+import { SMART_POINTER_TYPE } from "../apis/host";
+import { SYCL_TYPE } from "../apis/sycl";
+import { bodySize, isKernel } from "../program/calls";
+import { contextOf, type Resolved } from "../program/types";
+import type { Invocation } from "./inlining";
+import type { Lowering } from "./lowering";
+import { options, paths, type Target, type Value } from "./values";
+
+/** A function that only finds a stream, an event or a lock is no longer than this. */
+const LONGEST_ACCESSOR = 900;
+/** One that only returns a pointer or a reference to a part of an object is no longer than this. */
+const LONGEST_GETTER = 160;
+
+export function worthFollowing(lowering: Lowering, target: Target, { args, self }: Invocation): boolean {
+  const { fn, owner } = target;
+  const { reach } = lowering.program;
+  const given = [...args.map(({ value }) => value), ...(self ? [self] : [])];
+  if (isKernel(fn)) return false;
+  // What a callee sets up once matters only for what it returns.
+  if (lowering.graph.inside.once && lowering.frame.depth > 0) return bodySize(fn) <= LONGEST_GETTER && isAccessor(lowering, target);
+  if (given.some((value) => options(value).some(({ kind }) => kind === "closure" || kind === "functions"))) return true;
+  if (given.some((value) => lowering.watches(value) && !lowering.isNumeric(value.type))) return true;
+  if (lowering.request.atomics) return reach.atomics(fn) || (bodySize(fn) <= LONGEST_ACCESSOR && fn.returns.name !== "void");
+  if (fn.name === owner?.name ? keepsHandle(lowering, target, args.map(({ value }) => value)) : isAccessor(lowering, target)) return true;
+  return reach.prepares(fn) || reach.locks(fn) || reach.gpu(fn);
+}
+
+function isHandle(lowering: Lowering, type: Resolved | undefined): boolean {
+  if (!type) return false;
+  const { name, classes, scope } = type;
+  return HANDLE_TYPE.test(name) || /mutex|lock/i.test(name) || lowering.program.apis.isGuard(name) || (classes.length === 0 && scope.includes("sycl") && SYCL_TYPE.test(name));
+}
+
+function isAccessor(lowering: Lowering, { fn, owner, bindings }: Target): boolean {
+  const { returns } = fn;
+  const size = bodySize(fn);
+  if (size > LONGEST_ACCESSOR || (returns.name === "void" && returns.pointers === 0)) return false;
+  const ref = { type: returns, context: contextOf(fn, owner, bindings) };
+  if (lowering.isNumeric(ref) || /^(string|char)$/.test(returns.name) && returns.constant) return false;
+  if (size <= LONGEST_GETTER && (returns.pointers > 0 || returns.reference || /^(auto|decay_t|decltype)$/.test(returns.name))) return true;
+  const type = lowering.resolve(ref);
+  if (isHandle(lowering, type)) return true;
+  if (type && SMART_POINTER_TYPE.test(type.name)) return isHandle(lowering, lowering.resolve(type.args[0]));
+  // A singleton, or a pool's next entry.
+  const words = returns.pointers > 0 || returns.reference ? lowering.program.sources.words(fn).all : undefined;
+  return (size <= LONGEST_GETTER && type !== undefined && (type.open || type.indirect)) || ["static", "back", "front", "top"].some((word) => words?.has(word));
+}
+
+/** Whether a constructor is given a stream, an event, a lock or a reference, which the object may then stand for. */
+function keepsHandle(lowering: Lowering, { fn }: Target, args: readonly Value[]): boolean {
+  const keeps = (value: Value, index: number): boolean => {
+    const type = fn.params[index]?.type;
+    return paths(value).length > 0 && (isHandle(lowering, lowering.resolve(value.type)) || (type !== undefined && !type.constant && (type.reference || type.pointers > 0)));
+  };
+  return bodySize(fn) <= LONGEST_ACCESSOR && args.some(keeps);
+}
