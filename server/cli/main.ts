@@ -1,3 +1,4 @@
+#!/usr/bin/env node
 import { Command, CommanderError, Option } from "commander";
 import { productVersion } from "../workspace/assets";
 import type { CheckOptions } from "./check";
