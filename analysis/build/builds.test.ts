@@ -227,6 +227,7 @@ describe("hostile input", () => {
     ["meson.build", "[".repeat(50_000)],
     ["meson.build", "l = library('l', 'a.c', link_with: l)\n".repeat(3000)],
     ["CMakeLists.txt", "while(1)\n".repeat(20)],
+    ["CMakeLists.txt", `set(a x)\n${"list(APPEND a ${a})\n".repeat(18)}add_library(l \${a})`],
   ])("stops and says so in %s, input %#", (file, text) => {
     expect(skipsOf({ [file]: text })).toEqual([{ file, reason: expect.stringContaining("read only in part") }]);
   });

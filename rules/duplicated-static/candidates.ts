@@ -1,10 +1,11 @@
-/** Finds the statics that are spelled in a file. The text decides what is worth a parse. */
+/** Finds the statics that are spelled in a file and may have copies. The text decides what is worth a parse. */
 import type { FunctionFact, MacroFact, VariableFact } from "../../analysis/facts/outline";
-import type { Span } from "../../analysis/facts/span";
-import { isUnit } from "../../analysis/file-kinds";
 import { isDeviceOnly } from "../../analysis/program/calls";
 import type { Program } from "../../analysis/program/program";
-import { lineStart, lineStop, logicalLineStart, spelling } from "../fixing/style";
+import { inMacroDefinition, spelling } from "../fixing/style";
+import { FileCopies, namesFunctionByMacro } from "./file-copies";
+import { keywordlessMentionsIn, type Mention, mentionsIn, suggestsLock } from "./mentions";
+import { type Head, namespaceNames, Skim } from "./skim";
 import { type Static, Statics } from "./statics";
 
 /** One declaration in the source. A macro's has an instance for each expansion. */
@@ -14,97 +15,93 @@ export interface Candidate {
   readonly mayGuard: boolean;
 }
 
-const DECLARATION = /\bstatic\s[^;=(){}]{1,300}[;={(]/g;
-const LOCKING = /mutex|mtx|lock|once|sem(aphore|_)|spin|atomic|critical|__sync|exchange|acquire|test_and_set/i;
-const NOT_LOCKS = /[bc]lock/gi;
-/** Declarations that have static storage, and perhaps internal linkage, without the keyword. */
-const WITHOUT_KEYWORD = /\bnamespace\s*\{|\btemplate\s*<[^;{}()]*>[\s\w:]*\b(\w*mutex|once_flag)\s+\w+\s*[;{]/;
-const MOST_EXPANSIONS = 32;
-const MOST_MENTIONS = 40;
+const MOST_EXPANSIONS = 16;
+const FUNCTION_MACRO = /\w\s*\([^()]*\)[\s\w]*\{/;
 
-export function candidatesIn(program: Program, file: string, mayBeTemplated: () => boolean): Candidate[] {
-  const text = program.sources.text(file) ?? "";
-  const guards = new Set<string>();
-  const others = new Set<string>();
-  const macros = new Map<MacroFact, boolean>();
-  for (const { 0: declaration, index } of text.matchAll(DECLARATION)) {
-    const made = declaration.includes("auto") ? text.slice(index, lineStop(text, index + declaration.length + 1)) : "";
-    const locking = LOCKING.test((declaration + made).replace(NOT_LOCKS, ""));
-    const isCall = declaration.endsWith("(");
-    if (isCall && !/(semaphore|atomic|_ptr)\b[^(]*\w\s*\($/.test(declaration)) continue;
-    if (
-      /\b(constexpr|thread_local|__shared__)\b/.test(declaration) ||
-      (/\bconst\b/.test(declaration) && !locking && !declaration.includes("auto"))
-    )
-      continue;
-    const name = /(\w+)\s*(\[[^]*)?.$/.exec(declaration)?.[1] ?? "";
-    const mayGuard = locking || usedAsGuard(text, name);
-    const start = logicalLineStart(text, index);
-    if (/^\s*#/.test(text.slice(start, start + 40))) {
-      const macro = program.sources.directives(file).macros.find(({ at }) => at.start <= index && index < at.end);
-      if (macro) macros.set(macro, mayGuard || LOCKING.test(macro.body) || (macros.get(macro) ?? false));
-    } else if (mayGuard) guards.add(name);
-    else if (start < index && !isCall) others.add(name);
-    // Later declarators, as in `static int count = 0, done = 0;`.
-    for (const [, later = ""] of text.slice(index, lineStop(text, index)).matchAll(/,\s*(\w+)\s*(?=[=,;])/g)) {
-      if (locking || (/^\D/.test(later) && usedAsGuard(text, later))) guards.add(later);
-    }
-  }
-  const names = [...guards, ...(others.size > 0 && mayBeTemplated() ? others : [])];
-  const found = new Map<Static["variable"], Static>();
-  const take = (functions: readonly FunctionFact[], variables: readonly VariableFact[]): void => {
-    for (const item of staticsOf(program, functions, variables)) {
-      if (spelling(item.variable.at).file === file) found.set(item.variable, item);
+export function candidatesIn(program: Program, file: string): Candidate[] {
+  const { sources, names } = program;
+  const text = sources.text(file) ?? "";
+  const mentions = [...mentionsIn(text)];
+  const keywordless = [...keywordlessMentionsIn(text)];
+  if (mentions.length + keywordless.length === 0) return [];
+  const copies = program.shared(FileCopies);
+
+  const included = sources.includers(file).length > 0;
+  const repeated = copies.mayBeRepeated(file);
+  // A note does not justify reading the build files for a unit in which no function is named by a macro.
+  const remarkable = repeated && (included || namesFunctionByMacro(text));
+  const templates = text.includes("template");
+  const found = new Map<Static["variable"], { item: Static; mayGuard: boolean }>();
+  const take = (items: readonly Static[], mayGuard: boolean): void => {
+    for (const item of items) {
+      if (spelling(item.variable.at).file === file && !found.get(item.variable)?.mayGuard)
+        found.set(item.variable, { item, mayGuard });
     }
   };
-  for (const name of names)
-    take(program.sources.functionsUsing(file, name), program.names.inFile("variable", name, file));
-  if (WITHOUT_KEYWORD.test(text) && (!isUnit(file) || LOCKING.test(text))) {
-    const variables = program.sources
-      .outline(file)
-      .variables.filter(
-        ({ name, type }) => LOCKING.test(type.name + (type.args[0]?.name ?? "")) || usedAsGuard(text, name),
-      );
-    for (const { name } of variables) guards.add(name);
-    take([], variables);
+
+  const skim = new Skim(text);
+  const macros = text.includes("define") ? mentions.filter(({ offset }) => inMacroDefinition(text, offset)) : [];
+  const plain =
+    repeated || included || templates ? [...mentions, ...keywordless].sort((a, b) => a.offset - b.offset) : [];
+  for (const mention of plain.filter((other) => !macros.includes(other))) {
+    const mayGuard = mention.mayGuard();
+    if (!mayGuard && !remarkable) continue;
+    skim.through(mention.offset);
+    const heads = [...skim.braces, ...(skim.head ? [skim.head] : [])];
+    const outside = skim.braces.every((head) => head.words.includes("namespace") || namespaceNames(head));
+    if (outside ? !mayGuard : !skim.head?.words.includes("static")) continue;
+    const copied =
+      repeated || heads.some(({ words }) => words.includes("template")) || (included && mayBeInternal(heads));
+    if (!copied) continue;
+    const { name } = mention;
+    const items = staticsOf(
+      program,
+      outside ? [] : sources.functionsUsing(file, name),
+      names.inFile("variable", name, file),
+    );
+    take(
+      items.filter(({ variable }) => variable.name === name),
+      mayGuard,
+    );
   }
-  for (const [macro, mayGuard] of macros) {
-    const limit = found.size + (mayGuard ? MOST_EXPANSIONS : 2);
-    for (const user of filesExpanding(program, macro)) {
-      const functions = program.sources.functionsUsing(user, "static");
-      if (mayGuard) take([], program.sources.outline(user).variables);
-      for (const fn of functions) if (found.size < limit && (fn.bodyAt?.macro ?? mayGuard)) take([fn], []);
-      if (found.size >= limit) break;
-    }
+
+  for (const macro of macros.length > 0 ? sources.directives(file).macros : []) {
+    const own = macros.filter(({ offset }) => macro.at.start <= offset && offset < macro.at.end);
+    const pasted = own.length > 0 && macro.body.includes("##") && suggestsLock(macro.body);
+    const mayGuard = pasted || own.some((mention) => mention.mayGuard());
+    if (mayGuard || (own.length > 0 && FUNCTION_MACRO.test(macro.body)))
+      take(expansions(program, macro, own, mayGuard), mayGuard);
   }
-  const inGuardMacro = ({ macro }: Span): boolean =>
-    [...macros].some(([{ name }, mayGuard]) => mayGuard && name === macro?.name);
-  return grouped([...found.values()]).map((instances) => {
-    const { name, at } = instances[0].variable;
-    return { instances, mayGuard: guards.has(name) || inGuardMacro(at) };
-  });
+  return grouped([...found.values()].map(({ item }) => item)).map((instances) => ({
+    instances,
+    mayGuard: found.get(instances[0].variable)?.mayGuard ?? false,
+  }));
 }
 
-/** Whether a name is locked, or both tested and set to a constant. */
-function usedAsGuard(text: string, name: string): boolean {
-  let [tested, set, mentions] = [false, false, 0];
-  for (
-    let at = text.indexOf(name);
-    name && at >= 0 && mentions < MOST_MENTIONS;
-    at = text.indexOf(name, at + name.length)
-  ) {
-    if (/\w/.test(text.charAt(at - 1) + text.charAt(at + name.length))) continue;
-    mentions++;
-    const before = text.slice(Math.max(lineStart(text, at), at - 120), at);
-    const after = text.slice(at + name.length, at + name.length + 40);
-    if (/^\s*(\.|->)\s*(try_)?(lock|acquire)\b/.test(after)) return true;
-    if (/[({][\s&*]*$/.test(before) && LOCKING.test(before.replace(NOT_LOCKS, ""))) return true;
-    if (/^\s*[\w:<>]+\s+\w+\s*[({]&?$/.test(before) && !/^\s*return/.test(before) && /^[)}];/.test(after)) return true;
-    if (/\breturn\s*[&*]?$/.test(before) && text.includes("unlock")) return true;
-    tested ||= /\b(if|while)\s*\(/.test(before);
-    set ||= /^\s*=\s*(\d|true|false)\w*\s*;/i.test(after) && !/\bstatic\b/.test(before) && mentions > 1;
+/** The outermost declaration says `static`, perhaps through a macro, or stands in an unnamed namespace. */
+function mayBeInternal(heads: readonly Head[]): boolean {
+  const words = heads.find((head) => !namespaceNames(head))?.words ?? [];
+  const specifiers = words.slice(0, words.includes("(") ? words.indexOf("(") : undefined);
+  if (specifiers.some((word) => /^(class|struct|union)$/.test(word))) return false;
+  return specifiers.at(-1) === "namespace" || specifiers.some((word) => /^(static|[A-Z_][A-Z\d_]{2,})$/.test(word));
+}
+
+/** The statics that a macro's first expansions declare. Two are enough to tell that there are copies. */
+function expansions(program: Program, macro: MacroFact, mentions: readonly Mention[], mayGuard: boolean): Static[] {
+  const { sources } = program;
+  const found: Static[] = [];
+  const limit = (mayGuard ? MOST_EXPANSIONS : 2) * mentions.length;
+  const own = ({ variable }: Static): boolean => variable.at.macro?.name === macro.name;
+  const word = macro.body.includes("##") || mentions.length > 1 ? "static" : (mentions[0]?.name ?? "");
+  for (const file of filesExpanding(program, macro)) {
+    if (mayGuard) found.push(...staticsOf(program, [], sources.outline(file).variables).filter(own));
+    for (const fn of sources.functionsUsing(file, macro.params?.includes(word) ? "static" : word)) {
+      if (found.length < limit && (mayGuard || fn.bodyAt?.macro))
+        found.push(...staticsOf(program, [fn], []).filter(own));
+    }
+    if (found.length >= limit) break;
   }
-  return tested && set;
+  return found;
 }
 
 /** The files that name a macro, or another macro that names it. */

@@ -1,9 +1,10 @@
 /** A static's declaration as text that can stand somewhere else. */
+import type { Arm } from "../../analysis/facts/outline";
 import type { Program } from "../../analysis/program/program";
 import { lex } from "../../analysis/syntax/lexer";
 import { spelling } from "../fixing/style";
 import { FileCopies } from "./file-copies";
-import { isFunction, type Static, Statics } from "./statics";
+import { isFunction, type Static, Statics, typedName } from "./statics";
 import { templatesAround } from "./template-copies";
 
 /** The declaration is `before + spelled + after`, without `static` and the semicolon. */
@@ -16,11 +17,18 @@ export interface Declarator {
   readonly type: string;
 }
 
+/** A static on its way out of the repeated code, with its new name and the `#if` arms that go with it. */
+export interface Moved extends Declarator {
+  readonly item: Static;
+  readonly arms: readonly Arm[];
+  readonly name: string;
+}
+
 /** `undefined` if it names something that would not be known, or not the same in every copy, at `offset`. */
 export function readDeclarator(program: Program, item: Static, offset: number): Declarator | undefined {
   const { variable } = item;
   if (variable.at.macro && !variable.nameAt.macro) return undefined;
-  const [at, nameAt] = [spelling(variable.at), spelling(variable.nameAt)];
+  const [at, nameAt] = [spelling(variable.at), typedName(program, variable.nameAt)];
   const text = program.sources.text(at.file) ?? "";
   const tokens = lex(text, at.start, at.end);
   let depth = 0;
@@ -28,9 +36,9 @@ export function readDeclarator(program: Program, item: Static, offset: number): 
     depth += Number("([{".includes(token.text)) - Number(")]}".includes(token.text));
     return depth === 0 && (token.text === ";" || (token.text === "," && variable.type.args.length < 2));
   });
-  const own = tokens.filter(({ start }) => start >= nameAt.end);
+
   const stop = commas.find(({ start }) => start >= nameAt.end)?.start;
-  if (stop === undefined || tokens.some((token) => token.text === "#") || own[0]?.text === "##") return undefined;
+  if (stop === undefined || tokens.some((token) => token.text === "#")) return undefined;
   // A later declarator takes its type from the words before the first one's name.
   const firstStop = commas[0]?.start ?? stop;
   const firstName = tokens.findLast(

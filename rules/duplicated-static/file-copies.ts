@@ -1,6 +1,6 @@
 /** Copies that come from compiling or including a file more than once. */
 import type { Compilation } from "../../analysis/build/builds";
-import type { FunctionFact, Include } from "../../analysis/facts/outline";
+import type { FunctionFact } from "../../analysis/facts/outline";
 import type { Span } from "../../analysis/facts/span";
 import { isUnit } from "../../analysis/file-kinds";
 import { hasBody } from "../../analysis/program/calls";
@@ -10,9 +10,8 @@ import { spelling } from "../fixing/style";
 import { type Copying, EVERY_COPY, isInternal, isMerged, type Reason } from "./copies";
 import { isFunction, type Static } from "./statics";
 import { excludes } from "./steps";
+import { inSeparatePrograms, MOST_UNITS, sharesTarget, Units } from "./units";
 
-/** How many of a header's units are looked at. */
-const MOST_UNITS = 12;
 const CAPITALS = /^[A-Z][A-Z\d_]{2,}$/;
 
 /** A reason for copies, with the macros that differ between them. */
@@ -24,29 +23,23 @@ interface Variants extends Reason {
 
 /** Get it with `program.shared(FileCopies)`. */
 export class FileCopies {
-  /** The file itself if it is a unit, and the units that include it, nearest first. */
-  readonly units: (file: string) => readonly string[];
   readonly includedTwice: (file: string) => Variants | undefined;
+  private readonly units: Units;
   private readonly compiledTwice: (unit: string) => Variants | undefined;
 
   constructor(private readonly program: Program) {
-    const { memory, sources } = program;
-    this.units = memory.remember((file: string) => {
-      const files = new Set([file]);
-      for (const next of files) for (const includer of sources.includers(next)) files.add(includer);
-      return [...files].filter(isUnit);
-    });
+    const { memory } = program;
+    this.units = program.shared(Units);
     this.includedTwice = memory.remember((file: string) => this.findIncludedTwice(file));
     this.compiledTwice = memory.remember((unit: string) => this.findCompiledTwice(unit));
   }
 
-  /** A quick test for a file whose functions get their names from macros, as those of a repeated file must. */
-  mayBeTemplated(file: string): boolean {
-    const text = this.program.sources.text(file) ?? "";
-    if (this.program.sources.includers(file).length > 0 && !isHeader(file)) return true;
-    return (
-      /^\w[\w \t*]*[ \t*][A-Z][A-Z\d_]{2,}[ \t]*\([^;{}]*\)\s*\{/m.test(text) || this.includedTwice(file) !== undefined
-    );
+  /** A quick test, which reads no build file, for a file that the preprocessor may see more than once. */
+  mayBeRepeated(file: string): boolean {
+    if (this.program.sources.includers(file).length === 0) return isUnit(file) && !this.units.linksOnce(file);
+    if (!isHeader(file) || this.includedTwice(file)) return true;
+    const units = this.program.sources.directives(file).guarded ? [] : this.units.of(file).slice(0, MOST_UNITS);
+    return units.length > 1 && namesFunctionByMacro(this.program.sources.text(file) ?? "");
   }
 
   *copyings(item: Static): Generator<Copying> {
@@ -55,11 +48,10 @@ export class FileCopies {
     const own = isInternal(item.home) || isFunction(item.home);
     if (twice && own) yield this.repeating(twice);
     if (!own || (isMerged(item) && !this.hasMacroName(item.home))) return;
-    const units = this.units(file);
+    const units = this.units.of(file);
     const perUnit = units.length > 1 && (isInternal(item.home) || this.isNamedByIncluders(item));
-    if (perUnit && isHeader(file)) yield this.perUnit(item, units);
-    yield* this.perCompilation(file, units);
-    if (perUnit && !isHeader(file)) yield this.perUnit(item, units);
+    if (!perUnit || !isHeader(file)) yield* this.perCompilation(file, units);
+    if (perUnit) yield this.perUnit(item, units);
   }
 
   private *perCompilation(file: string, units: readonly string[]): Generator<Copying> {
@@ -67,7 +59,7 @@ export class FileCopies {
     for (const unit of units.slice(0, MOST_UNITS).toSorted((a, b) => Number(a === file) - Number(b === file))) {
       const variants = this.compiledTwice(unit);
       if (!variants) continue;
-      const include = this.includeOf(file, unit);
+      const include = this.units.includeOf(file, unit);
       const link = include ? [{ at: include.at, message: `${nameOf(file)} is included here` }] : [];
       yield this.repeating({ ...variants, related: [...variants.related, ...link] });
       return;
@@ -105,9 +97,9 @@ export class FileCopies {
     return {
       byMacros,
       reason: () => {
-        const pair = this.linkedPair(units.filter((unit) => this.program.sources.includers(unit).length === 0));
+        const pair = this.units.linkedPair(units.filter((unit) => this.program.sources.includers(unit).length === 0));
         const related = pair?.flatMap((unit) => {
-          const at = this.includeOf(file, unit)?.at;
+          const at = this.units.includeOf(file, unit)?.at;
           return at ? [{ at, message: `${nameOf(unit)} gets a copy of its own here` }] : [];
         });
         return related && { each: `file that includes ${nameOf(file)}`, related };
@@ -161,17 +153,6 @@ export class FileCopies {
     return definers.length > 1 || (this.hasMacroName(home) && !home.specifiers.includes("inline") && !home.owner);
   }
 
-  /** The `#include` in a unit that leads to a file. */
-  private includeOf(file: string, unit: string): Include | undefined {
-    const { sources } = this.program;
-    const { includes } = sources.directives(unit);
-    if (file === unit) return undefined;
-    return (
-      includes.find(({ target }) => target === file) ??
-      includes.find(({ target }) => target && sources.visibleFrom(target).has(file))
-    );
-  }
-
   private findIncludedTwice(file: string): Variants | undefined {
     const { sources } = this.program;
     if (sources.includers(file).length === 0 || sources.directives(file).guarded) return undefined;
@@ -199,8 +180,8 @@ export class FileCopies {
   }
 
   private findCompiledTwice(unit: string): Variants | undefined {
+    if (this.units.hasMain(unit) || this.units.linksOnce(unit)) return undefined;
     const functions = this.program.sources.outline(unit).functions.filter((fn) => hasBody(fn) && !isInternal(fn));
-    if (this.hasMain(unit)) return undefined;
     let known = false;
     for (const list of this.program.builds.configurations(unit)) {
       known = true;
@@ -210,7 +191,8 @@ export class FileCopies {
         const related = [first, second].map((compilation, which) => {
           const flags = differences(compilation, which ? first : second).filter((name) => name in compilation.defines);
           const shown = flags
-            .slice(-3)
+            .filter((name) => !compilation.defines[name]?.includes('"'))
+            .slice(-2)
             .map((name) => `-D${name}${compilation.defines[name] === "1" ? "" : `=${compilation.defines[name]}`}`);
           return {
             at: compilation.at,
@@ -270,49 +252,14 @@ export class FileCopies {
     }
     return undefined;
   }
-
-  hasMain(unit: string): boolean {
-    const { sources, names } = this.program;
-    return (
-      sources.filesDefining("function", "main").includes(unit) && names.inFile("function", "main", unit).some(hasBody)
-    );
-  }
-
-  /** Two of the units that may be in one process. */
-  private linkedPair(all: readonly string[]): readonly string[] | undefined {
-    const units = all.toSorted((a, b) => Number(this.hasMain(a)) - Number(this.hasMain(b))).slice(0, MOST_UNITS);
-    for (const [index, first] of units.entries()) {
-      const second = all.find(
-        (other) => other !== first && !units.slice(0, index).includes(other) && this.mayLink(first, other),
-      );
-      if (second) return [first, second];
-    }
-    return undefined;
-  }
-
-  private mayLink(a: string, b: string): boolean {
-    const { sources, builds } = this.program;
-    if (this.hasMain(a) && this.hasMain(b)) return false;
-    const besideMain = (unit: string): boolean =>
-      sources.filesDefining("function", "main").some((file) => folderOf(file) === folderOf(unit));
-    if (folderOf(a) !== folderOf(b) && besideMain(a) && besideMain(b)) return false;
-    return !inSeparatePrograms(builds.compilations(a), builds.compilations(b));
-  }
 }
 
 function differences(a: Compilation, b: Compilation): string[] {
   return Object.keys({ ...a.defines, ...b.defines }).filter((name) => a.defines[name] !== b.defines[name]);
 }
 
-function sharesTarget(a: readonly Compilation[], b: readonly Compilation[]): boolean {
-  const names = new Set(a.flatMap(({ targets }) => targets.map(({ kind, name }) => `${kind} ${name}`)));
-  return b.some(({ targets }) => targets.some(({ kind, name }) => names.has(`${kind} ${name}`)));
-}
-
-function inSeparatePrograms(a: readonly Compilation[], b: readonly Compilation[]): boolean {
-  const inProgram = (list: readonly Compilation[]): boolean =>
-    list.length > 0 && list.every(({ target }) => target?.kind === "program");
-  return inProgram(a) && inProgram(b) && !sharesTarget(a, b);
+export function namesFunctionByMacro(text: string): boolean {
+  return /^\w[\w \t*]{0,80}[ \t*][A-Z][A-Z\d_]{2,}[ \t]*\([^;{}]{0,400}\{/m.test(text);
 }
 
 /** An ordinary header, as opposed to a piece of code that is included to be repeated. */

@@ -1,35 +1,31 @@
 /** Gives a guard one definition: an inline accessor in C++, a weak definition in C. */
-import type { Name } from "../../analysis/facts/code";
 import type { Arm } from "../../analysis/facts/outline";
-import { contains, type Range } from "../../analysis/facts/span";
 import type { Program } from "../../analysis/program/program";
+import { editsByFile } from "../edits";
 import {
   addInclude,
   freshName,
+  indentAt,
   indentUnit,
   joinName,
   lineEnd,
   lineStart,
   nextLine,
+  realigned,
   remove,
   spelling,
 } from "../fixing/style";
 import type { Edit, Fix } from "../rule";
-import { type Declarator, readDeclarator } from "./declarator";
+import { type Moved, readDeclarator } from "./declarator";
 import { FileCopies, isHeader } from "./file-copies";
 import { movingGroup } from "./group";
 import { guardedBy, type Hazard } from "./hazard";
 import { type Placement, placeOutside } from "./placement";
-import { Regions } from "./regions";
 import { isFunction, type Static, Statics } from "./statics";
-import { excludes, partsOf } from "./steps";
+import { excludes } from "./steps";
+import { Units } from "./units";
+import { rewriteUses } from "./uses";
 import { HEADERS } from "./vocabulary";
-
-interface Moved extends Declarator {
-  readonly item: Static;
-  readonly arms: readonly Arm[];
-  readonly name: string;
-}
 
 export function oneDefinition(program: Program, hazard: Hazard): Fix[] {
   const [first] = hazard.instances;
@@ -39,11 +35,14 @@ export function oneDefinition(program: Program, hazard: Hazard): Fix[] {
   const placement = placeOutside(program, declaration);
   if (!group || !placement) return [];
   const copies = program.shared(FileCopies);
-  const inC = copies.units(declaration.file).some((unit) => unit.endsWith(".c"));
+  const inC = program
+    .shared(Units)
+    .of(declaration.file)
+    .some((unit) => unit.endsWith(".c"));
   const moved = group.flatMap((item): Moved[] => {
     const declarator = readDeclarator(program, item, placement.offset);
-    const name = declarator && newName(program, hazard, item, declarator, inC);
-    return declarator && name ? [{ ...declarator, item, name, arms: armsOf(program, item, placement) }] : [];
+    const one = declarator && { ...declarator, item, arms: armsOf(program, item, placement) };
+    return one ? [{ ...one, name: newName(program, hazard, item, one, inC) }] : [];
   });
   if (moved.length < group.length) return [];
   const uses = moved.map((one) =>
@@ -61,22 +60,37 @@ export function oneDefinition(program: Program, hazard: Hazard): Fix[] {
     inC ? `/* ${about} */` : `// ${about}`,
     ...(guard ? [`#ifndef ${macro}`, `#define ${macro}`, ...body, "#endif"] : body),
   ];
+  const indented = (line: string): string => (line.startsWith("#") ? line : indentAt(text, placement.offset) + line);
   const edits = distinct([
     ...moved.flatMap((one) => includesFor(program, one, placement, inC)),
-    { ...declaration, start: placement.offset, end: placement.offset, text: [...lines, "", ""].join(lineEnd(text)) },
+    {
+      ...declaration,
+      start: placement.offset,
+      end: placement.offset,
+      text: [...lines.map(indented), "", ""].join(lineEnd(text)),
+    },
     ...replaceDeclarations(program, text, moved, inC, placement),
     ...uses.flatMap((edit) => edit ?? []),
   ]);
+  const aligned = [...editsByFile(edits)].flatMap(([file, own]) => realigned(program.sources.text(file) ?? "", own));
   const how = inC ? "a weak definition" : "an inline accessor";
-  return [{ kind: "one-definition", title: `Define \`${moved[0]?.spelled ?? ""}\` once, with ${how}`, edits }];
+  return [{ kind: "one-definition", title: `Define \`${moved[0]?.spelled ?? ""}\` once, with ${how}`, edits: aligned }];
 }
 
 /** A name that nothing else has. In C, a lock over the same state joins the one that an earlier fix defined. */
-function newName(program: Program, hazard: Hazard, item: Static, { spelled }: Declarator, inC: boolean): string {
+function newName(
+  program: Program,
+  hazard: Hazard,
+  item: Static,
+  { spelled, arms }: Omit<Moved, "name">,
+  inC: boolean,
+): string {
   const { home, variable } = item;
-  const base = spelled.replace(/\s*##\s*/g, "_").replace(/^_+|_+$/g, "");
+  const base = spelled.replace(/\s*##\s*_?/g, "_").replace(/^_+|_+$/g, "");
   const owner =
-    isFunction(home) && !variable.at.macro && /^[a-z]\w*$/.test(home.name) && !home.nameAt.macro ? home.name : "shared";
+    isFunction(home) && !variable.at.macro && /^[a-z]\w*$/.test(home.name) && !home.nameAt.macro
+      ? home.name
+      : (variable.at.macro?.name.toLowerCase() ?? stemOf(home.file));
   const wanted = inC ? joinName(base, owner, base) : joinName(`${base} ${home.name}`, "shared", base);
   return freshName(wanted, (name) => {
     const files = program.sources
@@ -92,10 +106,15 @@ function newName(program: Program, hazard: Hazard, item: Static, { spelled }: De
           (guarded) => guarded.touches,
         );
         const same = touches.some(({ state }) => state && state.variable === hazard.touch.state?.variable);
-        return same && !fact.internal && fact.type.name === variable.type.name && item === hazard.instances[0];
+        const fits = fact.type.name === variable.type.name || excludes(fact.arms, arms);
+        return same && fits && !fact.internal && variable.name === hazard.instances[0].variable.name;
       });
     return !files.every(joins);
   });
+}
+
+function stemOf(file: string): string {
+  return /([A-Za-z]\w*)[^/]*$/.exec(file)?.[1] ?? "shared";
 }
 
 /** The `#if` arms between the new definition and the old one. */
@@ -200,72 +219,6 @@ function outOfClass({ sources, names }: Program, { home }: Static): Edit[] {
       const header = /template\s*<[^;{}]*>\s*$/.exec(text.slice(Math.max(0, at.start - 300), at.start))?.[0] ?? "";
       return remove(text, { ...at, start: at.start - header.length });
     });
-}
-
-/** Points every use at the new definition; `undefined` if one of them cannot be rewritten. */
-function rewriteUses(
-  program: Program,
-  one: Moved,
-  moved: readonly Moved[],
-  inC: boolean,
-  { qualifier }: Placement,
-): Edit[] | undefined {
-  const statics = program.shared(Statics);
-  const { home, variable } = one.item;
-  const edits: Edit[] = [];
-  for (const fn of program.shared(Regions).users(one.item)) {
-    const { list, locals } = statics.steps(fn);
-    for (const step of list) {
-      for (const part of partsOf(step.expr)) {
-        if (part.kind === "member" && part.name === variable.name && home.owner) return undefined;
-        const names = part.kind === "size" ? part.names : part.kind === "name" ? [part] : [];
-        for (const name of names.filter((other) => other.name === variable.name)) {
-          if (part.kind === "size") return undefined;
-          if (!statics.named(name, fn).some((other) => other.variable === variable)) continue;
-          // The same text may mean an automatic variable in another configuration.
-          const rivals = (locals.get(name) ?? []).filter((local) => !moved.some(({ item }) => item.variable === local));
-          const at = spelling(name.at);
-          if (rivals.length > 0 || !isRewritable(program, name, at, one) || excludes(step.arms, one.arms))
-            return undefined;
-          const sameScope =
-            name.scope.length === 0 && !name.at.macro && fn.scope.join("::").startsWith(qualifier.slice(2, -2));
-          edits.push({ ...at, text: inC ? one.name : `${sameScope ? "" : qualifier}${one.name}()` });
-        }
-      }
-    }
-  }
-  return accountsForAll(program, one, edits) ? edits : undefined;
-}
-
-function isRewritable(program: Program, name: Name, at: Range, { item: { home, variable }, spelled }: Moved): boolean {
-  const typed = program.spelling(at).replace(/\s/g, "");
-  if (!typed.endsWith(spelled.replace(/\s/g, ""))) return false;
-  // Another macro's body may serve other functions too.
-  return !isFunction(home) || !name.at.macro || name.at.macro.name === variable.at.macro?.name;
-}
-
-/** A global may also be named where no function is: in an initialiser, or in a macro that is not used yet. */
-function accountsForAll(
-  program: Program,
-  { item: { home, variable }, spelled }: Moved,
-  edits: readonly Edit[],
-): boolean {
-  const { sources } = program;
-  if (isFunction(home) || spelled.includes("##")) return true;
-  const word = new RegExp(`(?<![\\w.>]|std::|<)${variable.name}\\b`, "g");
-  return sources.filesMentioning(variable.name).every((file) => {
-    if (!sources.visibleFrom(file).has(home.file)) return true;
-    const places = [
-      ...sources.outline(file).variables.flatMap(({ initAt }) => initAt ?? []),
-      ...sources.directives(file).macros.map(({ at }) => at),
-    ];
-    return places.every((place) =>
-      [...program.spelling(place).matchAll(word)].every(({ index }) => {
-        const at = { file, start: place.start + index, end: place.start + index };
-        return [spelling(variable.at), ...edits].some((edit) => contains(edit, at));
-      }),
-    );
-  });
 }
 
 function distinct(edits: readonly Edit[]): Edit[] {

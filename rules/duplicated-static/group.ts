@@ -80,7 +80,9 @@ function steersLock(step: Step, test: Step, { variable }: Static): boolean {
 
 /** One copy calls another while it holds the lock, which a single lock would turn into a deadlock. */
 function takes(program: Program, fn: FunctionFact, { instances }: Hazard): boolean {
-  const regions = program.shared(Regions).of(fn);
+  // A function that returns a guard is how the region takes the lock.
+  const regions =
+    program.apis.isGuard(fn.returns.name) || fn.returns.name === "auto" ? [] : program.shared(Regions).of(fn);
   return regions.some(({ guard }) => instances.some(({ variable }) => variable === guard?.variable));
 }
 

@@ -1,4 +1,5 @@
 /** Decides whether a guard multiplies while the state that it guards does not. */
+import type { Name } from "../../analysis/facts/code";
 import type { Program } from "../../analysis/program/program";
 import { byExpansion, type Copying, EVERY_COPY, type Reason } from "./copies";
 import { FileCopies } from "./file-copies";
@@ -36,6 +37,25 @@ export function findHazard(program: Program, instances: readonly [Static, ...Sta
     const shared = sharedState(program, guarded, copying);
     const reason = shared && copying.reason();
     if (reason) return { instances, copying, reason, guarded, ...shared };
+  }
+  return undefined;
+}
+
+/** A duplicated lock that guards nothing of its own, around a call whose effects are unknown. */
+export function findForeignCall(
+  program: Program,
+  instances: readonly [Static, ...Static[]],
+): { reason: Reason; call: Name } | undefined {
+  if (!isGuardType(program, instances[0])) return undefined;
+  for (const copying of copyingsOf(program, instances)) {
+    const all = [...guardedBy(program, instances).values()];
+    const busy = all.some(
+      ({ touches, writesObject }) =>
+        writesObject || touches.some((touch) => touch.access !== "read" && copying.multiplies(touch, touches)),
+    );
+    const call = busy ? undefined : all.find(({ outside }) => outside)?.outside;
+    const reason = call && copying.reason();
+    if (reason) return { reason, call };
   }
   return undefined;
 }

@@ -54,7 +54,10 @@ export class Regions {
     const is = (other: Static | undefined): boolean => other?.variable === variable;
     for (const fn of users) {
       const { list } = this.statics.steps(fn);
-      const returns = list.some((step) => step.role === "return" && this.statics.reached(step.expr, fn).some(is));
+      const { name, pointers, reference } = fn.returns;
+      const handsOut = (reference || pointers > 0 || !ARITHMETIC_TYPE.test(name)) && variable.type.name !== "char";
+      const returns =
+        handsOut && list.some((step) => step.role === "return" && this.statics.reached(step.expr, fn).some(is));
       if (!returns && !this.leaked(fn, DEEPEST_WRAPPER).some((move) => is(move.guard))) continue;
       for (const caller of calls.callers(fn)) users.add(caller);
     }
@@ -82,6 +85,8 @@ export class Regions {
     const moves = (this.moves[depth]?.(fn) ?? []).filter((move) => move.guard && move.does !== "pass");
     const hands = this.program.apis.isGuard(fn.returns.name) || fn.returns.name === "auto";
     return moves.filter(({ does, guard, step }) => {
+      // Clearing a plain variable releases nothing, unless the same function took it.
+      if (step.expr?.kind === "assign" && does === "release" && guard && !isAtomicWord(guard)) return false;
       if (does === "hold") return step.role === "return" || (hands && this.returnsLocal(step, fn));
       return (
         does !== "once" && moves.every((other) => other.guard?.variable !== guard?.variable || other.does === does)
@@ -173,14 +178,16 @@ export class Regions {
   private isLock(operand: Expr, fn: FunctionFact): boolean {
     if (operand.kind !== "name" && operand.kind !== "call" && operand.kind !== "unary") return false;
     return this.statics.reached(operand, fn).some((item) => {
-      const { type, specifiers } = item.variable;
-      if (operand.kind === "unary" && (specifiers.includes("volatile") || type.name.startsWith("atomic"))) return true;
+      const { type } = item.variable;
+      if (operand.kind === "unary" && isAtomicWord(item)) return true;
       if (ARITHMETIC_TYPE.test(type.name)) return false;
       if ([this.statics.typeName(item), type.args[0]?.name ?? ""].some((name) => LOCK_TYPE.test(name))) return true;
       const classes = this.program.names.lookup("class", type.name, type.scope, item.home);
       if (classes.length === 0) return /mutex|lock(_t)?$/i.test(type.name) && !/[bc]lock/i.test(type.name);
       return classes.some(
-        ({ fields }) => fields.length <= 2 && fields.some((field) => LOCK_TYPE.test(field.type.name)),
+        ({ fields, methods }) =>
+          methods.some(({ name }) => METHODS.get(name) === "unlock") ||
+          (fields.length === 1 && fields.some((field) => LOCK_TYPE.test(field.type.name))),
       );
     });
   }
@@ -234,6 +241,10 @@ export function holds({ start, end }: Region, step: Step): boolean {
 
 export function calleeName({ callee }: Call): string {
   return callee.kind === "name" || callee.kind === "member" ? callee.name : "";
+}
+
+function isAtomicWord({ variable: { type, specifiers } }: Static): boolean {
+  return specifiers.includes("volatile") || type.name.startsWith("atomic");
 }
 
 function isFlag({ variable: { type } }: Static): boolean {

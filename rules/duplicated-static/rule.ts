@@ -4,10 +4,10 @@ import type { Program } from "../../analysis/program/program";
 import { spelling } from "../fixing/style";
 import type { Finding, Related, Rule } from "../rule";
 import { type Candidate, candidatesIn } from "./candidates";
-import { FileCopies } from "./file-copies";
+
 import { oneDefinition } from "./fix";
-import { copyingsOf, findHazard, guardedBy, type Hazard, isGuardType } from "./hazard";
-import { isFunction, type Static, Statics } from "./statics";
+import { copyingsOf, findForeignCall, findHazard, guardedBy, type Hazard, isGuardType } from "./hazard";
+import { isFunction, type Static, Statics, typedName } from "./statics";
 
 const ID = "duplicated-static";
 /** How many calls above a copy the start of a thread is looked for. */
@@ -27,17 +27,20 @@ export const duplicatedStatic: Rule = {
 };
 
 function findingsIn(program: Program, file: string): Finding[] {
-  const candidates = candidatesIn(program, file, () => program.shared(FileCopies).mayBeTemplated(file));
+  const candidates = candidatesIn(program, file);
   return candidates.flatMap((candidate) => {
     const hazard = candidate.mayGuard ? findHazard(program, candidate.instances) : undefined;
-    return hazard ? [report(program, hazard)] : remark(program, candidate, candidates);
+    if (hazard) return [report(program, hazard)];
+    return [...doubt(program, candidate), ...remark(program, candidate, candidates)];
   });
 }
 
 function report(program: Program, hazard: Hazard): Finding {
   const { instances, reason, region, touch } = hazard;
   const name = nameOf(program, instances[0]);
-  const state = `\`${touch.name}\``;
+  const home = touch.state?.home;
+  const state =
+    home && isFunction(home) && home !== region.fn ? `\`${home.name}::${touch.name}\`` : `\`${touch.name}\``;
   const [call] = touch.through.length > 0 ? touch.via : [];
   const related: Related[] = [
     ...reason.related,
@@ -57,11 +60,40 @@ function report(program: Program, hazard: Hazard): Finding {
     message: `\`${name}\` exists once for each ${reason.each}, but all its copies guard the same ${state}: ${outcome}`,
     at: placeOf(instances[0]),
     related,
-    advice:
-      `Give \`${name}\` one definition for the whole program: a non-template \`inline\` accessor in C++; in C a weak ` +
-      "definition, or an `extern` that is defined in a file which is compiled once.",
+    advice: adviceFor(name),
     subject: subjectOf(program, instances[0]),
     fixes: () => oneDefinition(program, hazard),
+  };
+}
+
+function adviceFor(name: string): string {
+  return (
+    `Give \`${name}\` one definition for the whole program: a non-template \`inline\` accessor in C++; in C a weak ` +
+    "definition, or an `extern` that is defined in a file which is compiled once."
+  );
+}
+
+function doubt(program: Program, { instances }: Candidate): Finding[] {
+  const found = findForeignCall(program, instances);
+  if (!found) return [];
+  const name = nameOf(program, instances[0]);
+  const { reason, call } = found;
+  const message = `\`${name}\` exists once for each ${reason.each}, so it does not protect any state that \`${call.name}\` keeps`;
+  const related = [
+    ...reason.related,
+    { at: spelling(call.at), message: "the source of this function is not in the workspace" },
+  ];
+  return [note(program, instances[0], { message, related, advice: adviceFor(name) })];
+}
+
+function note(program: Program, item: Static, words: Pick<Finding, "message" | "related" | "advice">): Finding {
+  return {
+    ...words,
+    rule: ID,
+    severity: "note",
+    at: placeOf(item),
+    subject: subjectOf(program, item),
+    fixes: () => [],
   };
 }
 
@@ -82,18 +114,9 @@ function remark(program: Program, { instances }: Candidate, neighbours: readonly
     );
     if (paired || program.shared(Statics).isAlias(item)) return [];
     const name = nameOf(program, item);
-    return [
-      {
-        rule: ID,
-        severity: "note",
-        message: `\`${name}\` exists once for each ${reason.each}, so the variants do not share its value`,
-        at: placeOf(item),
-        related: reason.related,
-        advice: `If \`${name}\` is meant to exist once, define it outside the repeated code.`,
-        subject: subjectOf(program, item),
-        fixes: () => [],
-      },
-    ];
+    const message = `\`${name}\` exists once for each ${reason.each}, so the variants do not share its value`;
+    const advice = `If \`${name}\` is meant to exist once, define it outside the repeated code.`;
+    return [note(program, item, { message, related: reason.related, advice })];
   }
   return [];
 }
@@ -112,7 +135,7 @@ function placeOf({ variable: { at, nameAt } }: Static): Range {
 }
 
 function nameOf(program: Program, { variable }: Static): string {
-  const typed = variable.nameAt.macro && program.spelling(variable.nameAt.macro);
+  const typed = variable.nameAt.macro && program.spelling(typedName(program, variable.nameAt));
   return typed?.includes("##") ? typed.replace(/\s/g, "") : variable.name;
 }
 

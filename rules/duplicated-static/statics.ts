@@ -2,9 +2,11 @@
 import { METHODS } from "../../analysis/apis/host";
 import type { Call, Expr, Local, Name, Variable } from "../../analysis/facts/code";
 import type { Declared, FunctionFact, VariableFact } from "../../analysis/facts/outline";
+import type { Range, Span } from "../../analysis/facts/span";
 import { bodySize, hasBody } from "../../analysis/program/calls";
 import type { Program } from "../../analysis/program/program";
 import { contextOf, type Context, type Instance, typeOfField, type TypeRef } from "../../analysis/program/types";
+import { spelling } from "../fixing/style";
 import { listSteps, partsOf, type Steps } from "./steps";
 
 /** Two are the same when their `variable` is. */
@@ -21,6 +23,16 @@ export interface Reached extends Static {
 
 export function isFunction(fact: Declared): fact is FunctionFact {
   return "params" in fact;
+}
+
+/** Where a name is typed; for one that a macro pastes together, with all its pieces. */
+export function typedName({ sources }: Program, span: Span): Range {
+  const at = spelling(span);
+  const text = sources.text(at.file) ?? "";
+  if (!span.macro) return at;
+  const before = /(\w+ *## *)+$/.exec(text.slice(Math.max(0, at.start - 100), at.start))?.[0] ?? "";
+  const after = /^( *## *\w+)+/.exec(text.slice(at.end, at.end + 100))?.[0] ?? "";
+  return { file: at.file, start: at.start - before.length, end: at.end + after.length };
 }
 
 const DEEPEST_ACCESSOR = 4;

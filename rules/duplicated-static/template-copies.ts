@@ -37,9 +37,12 @@ export function byInstantiation(program: Program, item: Static): Copying[] {
     const own = (item.home.template ?? []).concat(template.template ?? []).map(({ name }) => name);
     const concrete = (word: string): boolean => ARITHMETIC_TYPE.test(word) || /^(void|true|false|\d+)$/.test(word);
     /** Its template arguments are all written out, and leave out a parameter that tells the copies apart. */
-    const drops = (name: Name): boolean => {
+    const drops = (name: Name, callees: readonly Declared[] = []): boolean => {
+      const deduces = callees.some(
+        (fn) => fn.name === name.name && (fn.template ?? []).slice(name.args.length).some(({ fallback }) => !fallback),
+      );
       const words = [...name.scopeArgs, ...name.args].flatMap(leaves);
-      const plain = words.length > 0 && words.every((word) => concrete(word) || own.includes(word));
+      const plain = !deduces && words.length > 0 && words.every((word) => concrete(word) || own.includes(word));
       return plain && (words.every(concrete) || params.some((param) => !words.includes(param)));
     };
     return {
@@ -55,7 +58,7 @@ export function byInstantiation(program: Program, item: Static): Copying[] {
         if (theirs.includes(template)) return !via.some((name) => drops(name) && name.scopeArgs.length > 0);
         const leavesTemplates = through.some((fn) => templatesAround(program, fn).length === 0);
         const varying = theirs.filter((other) => !around.includes(other) && !isDefaulted(other.template, via));
-        return varying.length > 0 && !leavesTemplates && !via.some(drops);
+        return varying.length > 0 && !leavesTemplates && !via.some((name) => drops(name, through));
       },
     };
   });

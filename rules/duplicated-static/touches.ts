@@ -36,12 +36,15 @@ export interface Guarded {
   readonly calls: ReadonlySet<FunctionFact>;
   /** The region itself writes to a member or through a parameter. */
   readonly writesObject: boolean;
+  /** The region's first call of a function whose source is not in the workspace. */
+  readonly outside?: Name;
 }
 
 interface Effects {
   readonly touches: Pick<Touch, "name" | "state" | "access" | "at" | "via">[];
   readonly calls: { readonly fn: FunctionFact; readonly name?: Name }[];
   writesObject: boolean;
+  outside?: Name;
 }
 
 const DEEPEST_CALL = 4;
@@ -61,19 +64,24 @@ export class Touches {
     const touches: Touch[] = [];
     const calls = new Set<FunctionFact>();
     let writesObject = false;
+    let outside: Name | undefined;
     const start: Pick<Touch, "via" | "through" | "arms" | "under"> = { via: [], through: [], arms: [], under: [] };
     const queue = [{ fn: region.fn, from: region.start.index, to: region.end, ...start }];
     for (const { fn, from, to, via, through, ...outer } of queue) {
       const others = this.regions
         .of(fn)
         .filter(({ kind, guard }) => kind === "lock" && guard?.variable !== region.guard?.variable);
+      let resume = from;
       for (const step of this.statics.steps(fn).list.slice(from, to)) {
-        if (excludes(step.arms, region.start.arms)) continue;
+        // The language guards the initialiser of a static.
+        if (step.local?.specifiers.includes("static")) resume = Math.max(resume, step.end);
+        if (step.index < resume || excludes(step.arms, region.start.arms)) continue;
         const effects = this.effects(step, fn);
         const arms = [...outer.arms, ...step.arms];
         const held = others.filter((other) => holds(other, step) && !excludes(other.start.arms, region.start.arms));
         const under = [...outer.under, ...held.map((lock) => ({ lock, through }))];
         writesObject ||= effects.writesObject && through.length === 0;
+        if (through.length === 0) outside ??= effects.outside;
         for (const touch of effects.touches) {
           if (touch.state && touch.state.variable === region.guard?.variable) continue;
           touches.push({ ...touch, via: [...via, ...touch.via], through, arms, under });
@@ -93,7 +101,7 @@ export class Touches {
         }
       }
     }
-    return { touches, calls, writesObject };
+    return { touches, calls, writesObject, outside };
   }
 
   /** Whether a function's own code may change a static. */
@@ -104,8 +112,7 @@ export class Touches {
 
   private effects(step: Step, fn: FunctionFact): Effects {
     const effects: Effects = { touches: [], calls: [], writesObject: false };
-    // The language guards the initialiser of a static.
-    if (step.expr && !step.local?.specifiers.includes("static")) this.visit(step.expr, "read", fn, effects);
+    if (step.expr) this.visit(step.expr, "read", fn, effects);
     return effects;
   }
 
@@ -202,6 +209,8 @@ export class Touches {
     if (callee.kind === "name" && callees.length === 0 && known.NOT_REENTRANT.test(name)) {
       effects.touches.push({ name: `${name}()`, access: "write", at: callee.at, via: [] });
     }
+    if (callee.kind === "name" && callees.length === 0 && !row && this.isForeign(callee, fn))
+      effects.outside ??= callee;
     if (row?.does === "atomic") return;
     args.forEach((arg, index) => {
       const types = callees.map(({ params }) => params[index]?.type);
@@ -211,6 +220,12 @@ export class Touches {
       const callback = arg.kind === "name" && this.statics.reached(arg, fn).length === 0;
       this.visit(arg, row ? argumentAccess(row, index, access) : copied && !callback ? "read" : "use", fn, effects);
     });
+  }
+
+  private isForeign(name: Name, fn: FunctionFact): boolean {
+    const standard = name.scope[0] === "std" || ARITHMETIC_TYPE.test(name.name) || this.program.apis.isGuard(name.name);
+    const parameter = fn.template?.some((param) => param.name === name.name) ?? false;
+    return !standard && !parameter && !this.statics.steps(fn).locals.has(name) && !name.at.macro;
   }
 
   private methodAccess(name: string, bodies: readonly FunctionFact[], onResult: Access): Access {

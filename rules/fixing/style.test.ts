@@ -1,6 +1,16 @@
 import { describe, expect, it } from "vitest";
 import { applyEdits } from "../edits";
-import { addInclude, freshName, indentUnit, insertAfter, insertBefore, joinName, lineEnd, remove } from "./style";
+import {
+  addInclude,
+  freshName,
+  indentUnit,
+  insertAfter,
+  insertBefore,
+  joinName,
+  lineEnd,
+  realigned,
+  remove,
+} from "./style";
 
 const run = (text) => ({ file: "f", start: text.indexOf("run();"), end: text.indexOf("run();") + 6 });
 const before = (text, braceless) => applyEdits(text, insertBefore(text, run(text), ["a();"], braceless));
@@ -53,6 +63,12 @@ it.each([
   ["// Licence\n\n// About x\nint x;\n", "// Licence\n\n#include <mutex>\n\n// About x\nint x;\n"],
 ])("adds an include to %j", (text, expected) => {
   expect(applyEdits(text, addInclude(text, "f", "<mutex>"))).toBe(expected);
+});
+
+it("keeps a macro's backslashes in their column", () => {
+  const text = "#define M     \\\n  run();      \\\n  x;";
+  const edits = realigned(text, [{ ...run(text), text: "runFast();" }]);
+  expect(applyEdits(text, edits)).toBe("#define M     \\\n  runFast();  \\\n  x;");
 });
 
 it("makes names that fit and do not clash", () => {

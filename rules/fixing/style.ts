@@ -130,6 +130,24 @@ export function remove(text: string, at: Range): Edit {
   return { file: at.file, start: at.start, end: at.end + rest.length - rest.trimStart().length, text: "" };
 }
 
+/** The same edits, and more that keep the backslashes of a macro's changed lines in their column. */
+export function realigned(text: string, edits: readonly Edit[]): Edit[] {
+  const growth = new Map<number, Edit & { readonly by: number }>();
+  for (const edit of edits) {
+    const stop = lineStop(text, edit.start);
+    if (edit.end >= stop || /[\r\n]/.test(edit.text) || text[stop - 1] !== "\\") continue;
+    growth.set(stop, { ...edit, by: (growth.get(stop)?.by ?? 0) + edit.text.length - (edit.end - edit.start) });
+  }
+  const paddings = [...growth].flatMap(([stop, { file, by }]) => {
+    const start = text.slice(0, stop - 1).trimEnd().length;
+    const width = stop - 1 - start;
+    const free =
+      /^ +$/.test(text.slice(start, stop - 1)) && !edits.some((edit) => edit.start < stop && edit.end > start);
+    return free && by !== 0 ? [{ file, start, end: stop - 1, text: " ".repeat(Math.max(1, width - by)) }] : [];
+  });
+  return [...edits, ...paddings];
+}
+
 /** The start of the line that holds `offset`, or of the comment that stands directly above it. */
 export function aboveComments(text: string, offset: number): number {
   let start = logicalLineStart(text, offset);

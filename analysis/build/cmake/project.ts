@@ -3,7 +3,7 @@ import type { Range } from "../../facts/span";
 import type { Compilation } from "../builds";
 import { shellCommands } from "../command-line";
 import { folderOf, nameOf, resolve } from "../paths";
-import { append, type Budget } from "../reading";
+import { append, type Budget, STEP } from "../reading";
 import { compilationsIn, type DeclaredTarget, type TargetSource } from "../targets";
 import type { Tree } from "../tree";
 import { listOf, type Scope } from "./scope";
@@ -114,7 +114,7 @@ export class Project {
 
   /** A file itself, or for a generated one the workspace files that it includes. */
   private sourcesOf(written: string, here: string, binary: string): TargetSource[] {
-    this.budget.spend(here.length + binary.length);
+    this.budget.spend(2 * STEP + here.length + binary.length);
     const path = [resolve(here, written), resolve(binary, written)].find((file) => this.generated.has(file));
     const wrapper = path === undefined ? undefined : this.generated.get(path);
     if (path === undefined || !wrapper) return [{ path: workspacePath(resolve(here, written)) }];

@@ -1,0 +1,24 @@
+#include <mutex>
+
+struct Context {
+    int users;
+};
+static Context context;
+
+template <class T>
+class Handle {
+public:
+    Handle() {
+        static std::mutex opening;  // expect: duplicated-static
+        std::lock_guard<std::mutex> hold(opening);
+        Context* c = &context;
+        c->users += 1;
+    }
+};
+
+using Floats = Handle<float>;
+
+int main() {
+    Floats a;
+    Handle<double> b;
+}

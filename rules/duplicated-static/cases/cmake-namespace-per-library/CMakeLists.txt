@@ -1,0 +1,6 @@
+function(add_kernel isa)
+  add_library(kernel_${isa} STATIC kernel.cpp)
+  target_compile_definitions(kernel_${isa} PRIVATE ISA=${isa})
+endfunction()
+add_kernel(sse)
+add_kernel(avx)

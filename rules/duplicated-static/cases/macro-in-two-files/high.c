@@ -1,0 +1,3 @@
+#include "define.h"
+
+DEFINE_PUSH(push_high)

@@ -1,0 +1,4 @@
+long steps;
+void STEP(void);
+
+int main(void) { STEP(); }

@@ -1,0 +1,4 @@
+#include "tally.h"
+#include "tally.h"
+
+void count(void) { bump(); }

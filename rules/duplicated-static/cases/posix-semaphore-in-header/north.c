@@ -1,0 +1,3 @@
+#include "gate.h"
+
+void north(void) { pass_gate(); }

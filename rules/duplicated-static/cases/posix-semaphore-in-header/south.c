@@ -1,0 +1,3 @@
+#include "gate.h"
+
+void south(void) { pass_gate(); }
