@@ -1,5 +1,158 @@
+/** One fix for each cause. Where a race shows the producer, see fix-race.ts. */
+import { contains, spanKey } from "../../analysis/facts/span";
+import { mayBe, same } from "../../analysis/flow/alias";
+import { exclusive } from "../../analysis/flow/branches";
+import { Flows } from "../../analysis/flow/flows";
+import { chainOf, meeting, nodesOf, type Flow, type NodeOf, type Site } from "../../analysis/flow/graph";
+import { isIn, Stores, type Found } from "../../analysis/flow/stores";
+import { describe, paths } from "../../analysis/flow/values";
 import type { Program } from "../../analysis/program/program";
-import type { Fix } from "../rule";
-import type { Hazard } from "./hazard";
+import { code } from "../evidence";
+import { eventOperand, gpuCall, streamOperand } from "../fixing/calls";
+import { inLoopWithout, insertAt, rangeOf, removeAt, spotsAround, type Spot } from "../fixing/spots";
+import type { Edit, Fix } from "../rule";
+import { recordsIn, waitsIn, type Wait } from "./events";
+import { coverRace } from "./fix-race";
+import type { Cause, Hazard } from "./hazard";
+import { aloneAt, recordAt, waitAt, workStream } from "./statements";
 
-export const fixesFor: (program: Program, hazard: Hazard) => Fix[] = () => [];
+export function fixesFor(program: Program, hazard: Hazard): Fix[] {
+  const fix = fixFor(program, hazard);
+  return fix && fix.edits.length > 0 ? [fix] : [];
+}
+
+function fixFor(program: Program, hazard: Hazard): Fix | undefined {
+  const { wait, cause } = hazard;
+  switch (cause.kind) {
+    case "never":
+      return cause.race ? coverRace(program, wait, cause.race) : recordAfterWork(program, hazard);
+    case "uncovered":
+      return coverRace(program, wait, cause.race);
+    case "compiled-out":
+      return recordAlways(program, hazard, cause);
+    case "replaced":
+      return waitAfterEach(program, wait, cause);
+    case "hand-over":
+      return barrier(program, hazard);
+  }
+}
+
+/** A fix with all of its parts, or none. */
+function whole(kind: string, title: string, parts: readonly (readonly Edit[] | undefined)[]): Fix | undefined {
+  return parts.every((part) => part !== undefined) ? { kind, title, edits: parts.flat() } : undefined;
+}
+
+function distinct<T>(items: readonly T[], site: (item: T) => Site): T[] {
+  return [...new Map(items.map((item) => [spanKey(site(item).at), item])).values()];
+}
+
+/** With no data to follow, the event is meant for the work of this function or, for a member, of the other methods. */
+function recordAfterWork(program: Program, { wait, life }: Hazard): Fix | undefined {
+  const own = recordIn(program, wait, wait.flow, life.store !== undefined);
+  const owner = paths(wait.event).every(({ root }) => root.kind === "this") && program.types.ownerOf(wait.flow.fn);
+  const methods = (owner ? owner.methods.flatMap((method) => program.calls.definitions(method, owner)) : [])
+    .filter((fn) => fn !== wait.flow.fn && fn.name.replace("~", "") !== wait.flow.fn.scope.at(-1))
+    .map((fn) => program.shared(Flows).of(fn))
+    .filter((flow) => !nodesOf(flow, "wait").some(({ effect }) => !effect.incidental));
+  const parts = own?.length === 0 ? [...new Set(methods)].map((flow) => recordIn(program, wait, flow, true)) : [own];
+  return whole("add-record", `Record ${code(describe(wait.handle))} after the work`, parts);
+}
+
+/** No edits if the function has no work to record; `undefined` if it is not clear which work is meant. */
+function recordIn(program: Program, wait: Wait, flow: Flow, kept: boolean): Edit[] | undefined {
+  const { node: waiting } = wait;
+  const work = flow.nodes.flatMap((node) => {
+    const stream = workStream(program, node);
+    if (!stream || ("blocking" in node.effect && node.effect.blocking)) return [];
+    // What is on another branch is waited for by a later call.
+    if (flow !== wait.flow || exclusive(node, waiting)) return kept ? [stream] : [];
+    return node.id < waiting.id && !(waiting.effect.by && mayBe(waiting.effect.by, stream.value)) ? [stream] : [];
+  });
+  const last = work.at(-1);
+  if (!last) return [];
+  if (work.some(({ value }) => same(value, last.value) !== "yes")) return undefined;
+  const [site] = flow === wait.flow ? meeting(last.site, waiting) : chainOf(last.site);
+  const spots = site ? spotsAround(program, site, "after") : [];
+  const starts = work.flatMap((each) => chainOf(each.site).filter(({ frame }) => frame === site?.frame));
+  const spot = spots.find(
+    (each) =>
+      !inLoopWithout(each, waiting.at) &&
+      starts.every(({ at }) => contains(each.stmt.at, at) || contains(each.around.at(-1)?.at ?? at, at)),
+  );
+  const unborn = nodesOf(flow, "create").some(
+    ({ effect, at }) => mayBe(effect.target, wait.event) && at.file === site?.at.file && at.start > site.at.start,
+  );
+  if (!spot || spot.stmt.kind === "return" || contains(spot.stmt.at, waiting.at)) return undefined;
+  const place = unborn ? spotsAround(program, wait.site, "before")[0] : spot;
+  const record = place && recordAt(program, place, wait, last);
+  return record ? insertAt(program, place, [record]) : undefined;
+}
+
+type CompiledOut = Extract<Cause, { kind: "compiled-out" }>;
+
+function recordAlways(program: Program, { wait, life }: Hazard, { guard }: CompiledOut): Fix | undefined {
+  const replace = ({ flow, node }: Found<NodeOf<"record">>): Edit[] | undefined => {
+    const record = (spot: Spot): string | undefined =>
+      recordAt(program, spot, wait, streamOperand(program, node), eventOperand(program, node));
+    const [own, outer] = spotsAround(program, node, "after");
+    const inMacro = own?.stmt.kind === "if" && own.stmt.test.kind === "config";
+    const conditional = inMacro ? own : outer;
+    if (!own || conditional?.stmt.kind !== "if") return undefined;
+    const condition = program.spelling(conditional.stmt.test.at) === program.spelling(guard.at);
+    const text = inMacro || condition ? record(conditional) : undefined;
+    if (!text) return undefined;
+    const others = flow.nodes.filter(
+      (other) => other !== node && contains(own.stmt.at, other.at) && other.effect.kind !== "assume",
+    );
+    if (inMacro && others.length === 0) return [{ ...rangeOf(program, own.stmt), text }];
+    const old = inMacro ? undefined : aloneAt(program, flow, node);
+    return [...(old ? [removeAt(program, old)] : []), ...insertAt(program, conditional, [text])];
+  };
+  const title = `Record ${code(describe(wait.handle))} in every build`;
+  return whole("add-record", title, distinct(life.records, ({ node }) => node).map(replace));
+}
+
+/** A wait takes what the event holds at that moment, so one event serves any number of streams in turn. */
+function waitAfterEach(program: Program, wait: Wait, { first }: Extract<Cause, { kind: "replaced" }>): Fix | undefined {
+  const records = recordsIn(wait).filter(({ id }) => id >= first.id && id < wait.node.id);
+  const last = records.at(-1);
+  const looped = last?.inside.loops.some((loop) => !wait.node.inside.loops.includes(loop)) ?? false;
+  const parts = (looped ? records : records.slice(0, -1)).map((record) => {
+    const [site] = meeting(record, wait.node);
+    const [spot] = spotsAround(program, site, "after");
+    const plain = spot && (spot.stmt.kind === "expr" || spot.stmt.at.macro !== undefined);
+    const hidden = record.inside.loops.some((loop) => loop.frame.depth > site.frame.depth);
+    const again = plain && !hidden && waitAt(program, spot, wait, eventOperand(program, record));
+    return again ? insertAt(program, spot, [again]) : undefined;
+  });
+  const old = looped && wait.node.guard === first.guard ? aloneAt(program, wait.flow, wait.node) : undefined;
+  const title = `Wait for ${code(describe(wait.handle))} after each record`;
+  return whole("move-record", title, [...parts, old && wait.site === wait.node ? [removeAt(program, old)] : []]);
+}
+
+/** Any wait on the field may be the first that the caller's buffer meets, so each of them gets a barrier. */
+function barrier(program: Program, { wait, life: { store } }: Hazard): Fix | undefined {
+  const flows = (store && program.shared(Stores).users(store)) ?? [];
+  const others = flows
+    .flatMap((flow) => waitsIn(program, flow))
+    .filter(({ event }) => store && isIn(store, event) && paths(event).some(({ root }) => root.kind === "param"));
+  const placed = distinct([wait, ...others], ({ site }) => site).map(({ site, node }) => {
+    const spots = spotsAround(program, site, "before");
+    const spot = spots.find(({ around }) => !around.some(({ kind }) => kind === "loop")) ?? spots[0];
+    return { spot, dialect: node.effect.dialect };
+  });
+  const follows = (spot: Spot, earlier: Spot): boolean =>
+    earlier.stmt.at.start < spot.stmt.at.start && spot.around.some((code) => code === earlier.around.at(-1));
+  const parts = placed.map(({ spot, dialect }, index) => {
+    const covered = placed.some(
+      (other, at) => spot && other.spot && (follows(spot, other.spot) || (at < index && other.spot.stmt === spot.stmt)),
+    );
+    const call = spot && gpuCall(program, spot, dialect, { does: "barrier" });
+    return covered ? [] : call ? insertAt(program, spot, [call]) : undefined;
+  });
+  return whole(
+    "barrier",
+    `Wait for all of the device's work before each wait on ${code(describe(wait.handle))}`,
+    parts,
+  );
+}

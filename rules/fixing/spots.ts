@@ -1,0 +1,122 @@
+/** Places between statements where a fix can put one of its own. */
+import type { Local, Stmt } from "../../analysis/facts/code";
+import type { FunctionFact } from "../../analysis/facts/outline";
+import { contains, type Range } from "../../analysis/facts/span";
+import { children, declared, type Code } from "../../analysis/facts/walk";
+import type { Frame, Site } from "../../analysis/flow/graph";
+import type { Program } from "../../analysis/program/program";
+import type { Edit } from "../rule";
+import { aboveComments, lineStart, remove, surround } from "./style";
+
+/** One side of a statement that is written out in a function, as opposed to one inside a macro. */
+export interface Spot {
+  readonly frame: Frame;
+  /** The code around the statement, from the function's braces inwards. */
+  readonly around: readonly Code[];
+  readonly stmt: Stmt;
+  readonly side: "before" | "after";
+}
+
+/** The code from a function's braces down to `inner`, both included; empty if it is not there. */
+export function nesting(program: Program, fn: FunctionFact, inner: Code | undefined): Code[] {
+  const trail: Code[] = [];
+  const find = (code: Code | undefined): boolean => {
+    if (!code) return false;
+    trail.push(code);
+    if (code === inner || children(code).some(find)) return true;
+    trail.pop();
+    return false;
+  };
+  find(program.sources.body(fn).block);
+  return trail;
+}
+
+/** Whether a statement could be written next to `code`, given braces if need be. */
+function hasRoom(program: Program, code: Code, parent: Code): code is Stmt {
+  if (parent.at.macro) return false;
+  if (parent.kind === "if")
+    return code !== parent.test && !(code.kind === "block" && !code.scoped) && parent.at.start < code.at.start;
+  if (parent.kind === "loop") return code === parent.body;
+  // A declaration in a condition stands in a block that has no braces.
+  return parent.kind === "block" && (!parent.scoped || /^(\{|<%)/.test(program.spelling(parent.at)));
+}
+
+/** The spots beside the statements that hold a site, innermost first, within its own function or lambda. */
+export function spotsAround(program: Program, site: Site, side: Spot["side"]): Spot[] {
+  const trail = nesting(program, site.frame.fn, site.stmt);
+  const spots: Spot[] = [];
+  for (let depth = trail.length - 1; depth > 0 && trail[depth]?.kind !== "lambda"; depth--) {
+    const [stmt, parent] = [trail[depth], trail[depth - 1]];
+    if (!stmt || !parent || !hasRoom(program, stmt, parent)) continue;
+    const isBody = stmt.kind === "block" && parent.kind !== "block" && !stmt.at.macro;
+    if (!isBody) spots.push({ frame: site.frame, around: trail.slice(0, depth), stmt, side });
+  }
+  return spots;
+}
+
+/** The spot after the last statement of a block, unless the block ends in a jump. */
+export function endOf(program: Program, frame: Frame, block: Stmt): Spot | undefined {
+  const last = block.kind === "block" ? block.body.at(-1) : block;
+  const [spot] = last ? spotsAround(program, { frame, at: last.at, stmt: last }, "after") : [];
+  return spot && !/^(return|break|continue|goto|throw)$/.test(spot.stmt.kind) ? spot : undefined;
+}
+
+export function offsetOf({ stmt, side }: Spot): number {
+  return side === "before" ? stmt.at.start : stmt.at.end;
+}
+
+/** Whether a spot stands in a loop that `other` is outside of. */
+export function inLoopWithout({ around }: Spot, other: Range): boolean {
+  return around.some((code) => (code.kind === "loop" || code.kind === "omp") && !contains(code.at, other));
+}
+
+/** The parameter or local that a name means at an offset inside some nested code. */
+export function localAt(
+  program: Program,
+  fn: FunctionFact,
+  around: readonly Code[],
+  offset: number,
+  name: string,
+): Local | undefined {
+  const own = (code: Code | undefined): readonly Local[] =>
+    code?.kind === "declare" ? code.variables : code?.kind === "block" && !code.scoped ? code.body.flatMap(own) : [];
+  // What one arm of an `#if` declares is missing in other builds, so arms are not entered.
+  const locals = around.flatMap((code) => [
+    ...(code.kind === "declare" ? [] : declared(code)),
+    ...(code.kind === "block" ? code.body.flatMap(own) : code.kind === "loop" ? own(code.init) : []),
+  ]);
+  return [...program.sources.body(fn).params, ...locals.filter(({ nameAt }) => nameAt.start < offset)].findLast(
+    (local) => local.name === name,
+  );
+}
+
+/** A statement as it is typed. The semicolon after a macro that expands to a block is not part of its span. */
+export function rangeOf(program: Program, { at }: Stmt): Range {
+  const text = program.sources.text(at.file) ?? "";
+  const tail = /[;}]/.test(text.charAt(at.end - 1)) ? undefined : /^\s*;/.exec(text.slice(at.end, at.end + 80));
+  return { file: at.file, start: at.start, end: at.end + (tail?.[0].length ?? 0) };
+}
+
+function isBraceless({ around }: Spot): boolean {
+  return around.at(-1)?.kind !== "block";
+}
+
+/** Puts statements at a spot. They go above the comments and pragmas that belong to the next statement. */
+export function insertAt(program: Program, spot: Spot, lines: readonly string[]): Edit[] {
+  const at = rangeOf(program, spot.stmt);
+  const text = program.sources.text(at.file) ?? "";
+  const start = lineStart(text, at.start);
+  if (isBraceless(spot)) return surround(text, at, { [spot.side]: lines }, true);
+  if (spot.side === "after" || text.slice(start, at.start).trim() !== "")
+    return surround(text, at, { [spot.side]: lines });
+  const pragmas = /(^[ \t]*#[ \t]*pragma\b.*\r?\n)+$(?![^])/m.exec(text.slice(Math.max(0, start - 400), start));
+  const above = aboveComments(text, start - (pragmas?.[0].length ?? 0));
+  // A line of its own can go above the statement whatever follows on the statement's last line.
+  const wholeLine = { ...at, end: at.start + text.slice(at.start).search(/[\r\n]|$/) };
+  return surround(text, wholeLine, { before: lines }).map((edit) => ({ ...edit, start: above, end: above }));
+}
+
+export function removeAt(program: Program, spot: Spot): Edit {
+  const at = rangeOf(program, spot.stmt);
+  return isBraceless(spot) ? { ...at, text: "{}" } : remove(program.sources.text(at.file) ?? "", at);
+}

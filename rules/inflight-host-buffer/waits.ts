@@ -1,0 +1,142 @@
+/** The narrowest statement that makes the host wait for a copy, in the names that a spot has. */
+import { walk } from "../../analysis/facts/walk";
+import { same } from "../../analysis/flow/alias";
+import { is, nodesOf, type Flow, type Node } from "../../analysis/flow/graph";
+import { isEnqueued } from "../../analysis/flow/order";
+import { isIn, storeOf, Stores } from "../../analysis/flow/stores";
+import { paths, pathsIn, truncated, type Path, type Value } from "../../analysis/flow/values";
+import type { Program } from "../../analysis/program/program";
+import { eventOperand, gpuCall, streamOperand, submission } from "../fixing/calls";
+import { canName, memberOf, spell, type Operand } from "../fixing/operands";
+import type { Spot } from "../fixing/spots";
+import type { Hazard } from "./flights";
+
+export interface Waiting {
+  readonly statement: string;
+  /** What is waited for, or the function that waits. */
+  readonly name: string;
+  readonly onEvent: boolean;
+}
+
+/** Waits for an event that comes after the copy on every path, else for the stream, else through a wrapper. */
+export function waitFor(program: Program, hazard: Hazard, spot: Spot): Waiting | undefined {
+  const { buffer, pending, nextCall } = hazard;
+  const { dialect, stream } = buffer.copy.effect;
+  const usable = (value: Value): boolean => !nextCall || lastsBetweenCalls(value);
+  const covering = (pending[0]?.events ?? [])
+    .map(({ value }) => value)
+    .filter((event) =>
+      pending.every(({ events }) =>
+        events.some(({ value, stale }) => value.key === event.key && (!stale || sharesSlot(event, buffer.value))),
+      ),
+    )
+    .filter(usable);
+  for (const operand of covering.flatMap((event) => namesOf(program, hazard, event))) {
+    const event = spell(program, { ...operand, rotates: sharesSlot(operand.value, buffer.value) }, spot);
+    const statement = event && gpuCall(program, spot, dialect, { does: "wait-event", event });
+    if (statement) return { statement, name: event, onEvent: true };
+  }
+  const direct = usable(stream) ? waitForStream(program, hazard, spot) : undefined;
+  const handles = [...covering, stream].filter(usable).flatMap(paths);
+  return direct ?? handles.map((handle) => throughWrapper(program, hazard, handle, spot)).find(Boolean);
+}
+
+export function waitForStream(program: Program, { buffer }: Hazard, spot: Spot): Waiting | undefined {
+  const { dialect } = buffer.copy.effect;
+  const operand = streamOperand(program, buffer.copy);
+  const rotates = sharesSlot(operand.value, buffer.value);
+  // Only the expression tells whether a SYCL queue is held by pointer.
+  const value: Value = dialect === "sycl" ? { kind: "either", key: "", options: [operand.value] } : operand.value;
+  const stream = spell(program, { ...operand, value, rotates }, spot);
+  const statement = stream && gpuCall(program, spot, dialect, { does: "wait-stream", stream, arrow: operand.arrow });
+  return statement ? { statement, name: stream, onEvent: false } : undefined;
+}
+
+/** Whether one index picks both, as in `streams[i % 2]` and `buffers[i % 2]`. */
+function sharesSlot(handle: Value, buffer: Value): boolean {
+  const indexes = (value: Value): string[] =>
+    paths(value).flatMap(({ steps }) => steps.flatMap((step) => (step.kind === "index" ? [step.index.key] : [])));
+  return indexes(handle).length > 0 && indexes(handle).every((key) => indexes(buffer).includes(key));
+}
+
+/** The next call may be given another stream, so only a kept one is known to be the previous copy's. */
+function lastsBetweenCalls(value: Value): boolean {
+  return pathsIn(value).every(({ root, steps }) =>
+    root.kind === "param" ? steps.length > 0 : /^(this|global|static)$/.test(root.kind),
+  );
+}
+
+/** The ways in which the code names an event: where it records it, stores it, or declares it. */
+function namesOf(program: Program, { flow, buffer }: Hazard, event: Value): Operand[] {
+  return flow.nodes.flatMap((node): Operand[] => {
+    if (buffer.copy.effect.dialect !== "sycl")
+      return is(node, "record") && node.effect.event.key === event.key
+        ? [eventOperand(program, node) ?? []].flat()
+        : [];
+    if (is(node, "assign") && !node.effect.inserts && same(node.effect.target, event) === "yes") {
+      const type = node.effect.target.type && program.types.resolve(node.effect.target.type);
+      return type?.name === "event" && !type.indirect ? [{ site: node, value: node.effect.target }] : [];
+    }
+    return isEnqueued(node) && node.effect.completion?.key === event.key ? variableFor(node, event) : [];
+  });
+}
+
+/** The variable that a SYCL command's event is put in, as in `auto sent = queue.memcpy(…)`. */
+function variableFor(node: Node, value: Value): Operand[] {
+  const site = submission(node);
+  const found: Operand[] = [];
+  walk(site.stmt, (code) => {
+    if (code.kind === "assign" && code.op === "=" && code.value === site.call)
+      found.push({ site, value, expr: code.target });
+    for (const { name, init, nameAt } of code.kind === "declare" ? code.variables : [])
+      if (init === site.call)
+        found.push({ site, value, expr: { kind: "name", name, scope: [], args: [], scopeArgs: [], at: nameAt } });
+  });
+  return found;
+}
+
+/** Calls a function that does nothing but wait for a handle which is hidden in an object. */
+function throughWrapper(program: Program, { buffer }: Hazard, handle: Path, spot: Spot): Waiting | undefined {
+  const store = storeOf(handle);
+  for (const flow of (store && program.shared(Stores).users(store, true)) ?? []) {
+    const waited = nodesOf(flow, "wait")
+      .filter(({ effect }) => !effect.by && !effect.poll)
+      .flatMap(({ effect }) => (effect.target && store && isIn(store, effect.target) ? paths(effect.target) : []))
+      .find(({ root, steps }) => root.kind !== "local" && steps.every(({ kind }) => kind === "field"));
+    const { fn } = flow;
+    if (!waited || !onlyWaits(flow) || fn.params.length !== Number(waited.root.kind === "param")) continue;
+    const owner = program.types.ownerOf(fn);
+    const declarations = owner?.methods.filter(({ name }) => name === fn.name) ?? [fn, ...program.names.prototypes(fn)];
+    const inScope = owner !== undefined || fn.scope.every((part, index) => spot.frame.fn.scope[index] === part);
+    if (!inScope || !declarations.some((fact) => canName(program, fact, spot))) continue;
+    const call = (text: string): Waiting => ({ statement: `${text};`, name: fn.name, onEvent: false });
+    if (waited.root.kind === "global" && !owner) return call(`${fn.name}()`);
+    const length = handle.steps.length - waited.steps.length;
+    const holder = truncated(handle, length);
+    const last = holder.steps.at(-1);
+    const type = last ? (last.kind === "field" ? last.fact?.type : undefined) : holder.root.variable?.type;
+    const object = length < 0 ? undefined : spell(program, { site: buffer.copy, value: holder }, spot);
+    if (!object) continue;
+    if (object === "this" && waited.root.kind === "this") return call(`${fn.name}()`);
+    if (!type || type.constant || type.pointers > 1 || type.array) continue;
+    if (waited.root.kind === "this" && (type.name === owner?.name || type.name.endsWith("_ptr")))
+      return call(`${memberOf(object, type.pointers > 0 || type.name.endsWith("_ptr"), fn.name)}()`);
+    const wanted = fn.params[0]?.type;
+    const sign = wanted && ["*", "", "&"][wanted.pointers - type.pointers + 1];
+    if (!owner && wanted?.name === type.name && sign !== undefined) return call(`${fn.name}(${sign}${object})`);
+  }
+  return undefined;
+}
+
+function onlyWaits(flow: Flow): boolean {
+  return (
+    !flow.fn.name.startsWith("~") &&
+    flow.nodes.every(({ effect }) =>
+      effect.kind === "assign"
+        ? effect.target.root.kind === "local"
+        : effect.kind === "call"
+          ? !effect.callee && !effect.receiver && /print|log|what/i.test(effect.name)
+          : /^(wait|assume|pass|lock|unlock)$/.test(effect.kind),
+    )
+  );
+}
