@@ -6,6 +6,7 @@ import { bodySize, isKernel } from "../program/calls";
 import { contextOf, type Resolved } from "../program/types";
 import type { Invocation } from "./inlining";
 import type { Lowering } from "./lowering";
+import { bindTemplate } from "./targets";
 import { options, paths, type Target, type Value } from "./values";
 
 /** A function that only finds a stream, an event or a lock is no longer than this. */
@@ -13,7 +14,8 @@ const LONGEST_ACCESSOR = 900;
 /** One that only returns a pointer or a reference to a part of an object is no longer than this. */
 const LONGEST_GETTER = 160;
 
-export function worthFollowing(lowering: Lowering, target: Target, { args, self }: Invocation): boolean {
+export function worthFollowing(lowering: Lowering, target: Target, invocation: Invocation): boolean {
+  const { args, self } = invocation;
   const { fn, owner } = target;
   const { reach } = lowering.program;
   const given = [...args.map(({ value }) => value), ...(self ? [self] : [])];
@@ -24,7 +26,25 @@ export function worthFollowing(lowering: Lowering, target: Target, { args, self 
   if (given.some((value) => lowering.watches(value) && !lowering.isNumeric(value.type))) return true;
   if (lowering.request.atomics) return reach.atomics(fn) || (bodySize(fn) <= LONGEST_ACCESSOR && fn.returns.name !== "void");
   if (fn.name === owner?.name ? keepsHandle(lowering, target, args.map(({ value }) => value)) : isAccessor(lowering, target)) return true;
-  return reach.prepares(fn) || reach.locks(fn) || reach.gpu(fn);
+  const handles = given.some((value) => isHandle(lowering, lowering.resolve(value.type)));
+  if (!handles && lowering.hasSpentOn(fn)) return false;
+  if (reach.prepares(fn) || reach.gpuNearby(fn) || callsTemplateArgument(lowering, target, invocation)) return true;
+  // A getter or a factory may reach the GPU far below, as lazy arrays do, but not to order its caller's work.
+  const returned = fn.returns.pointers > 0 || fn.returns.reference || fn.name === owner?.name || fn.name.startsWith("operator ")
+    || (lowering.resolve({ type: fn.returns, context: contextOf(fn, owner, target.bindings) })?.classes.length ?? 0) > 0;
+  return reach.locks(fn) || ((handles || !returned) && reach.gpu(fn));
+}
+
+/** Whether a template may call a policy class or a functor that works on the GPU, which its own words cannot show. */
+function callsTemplateArgument(lowering: Lowering, target: Target, { args, written }: Invocation): boolean {
+  const { calls, reach, sources } = lowering.program;
+  const { called } = target.fn.template || target.owner?.template ? sources.words(target.fn) : { called: undefined };
+  if (!called?.size) return false;
+  const bound = [...bindTemplate(target, written ?? [], args.map(({ value }) => value)).values()];
+  return bound
+    .flatMap((ref) => lowering.resolve(ref)?.classes ?? [])
+    .some(({ fact }) => fact.methods.some((method) =>
+      (method.name === "operator()" || called.has(method.name)) && calls.definitions(method, fact).some(reach.gpuNearby)));
 }
 
 function isHandle(lowering: Lowering, type: Resolved | undefined): boolean {

@@ -1,5 +1,7 @@
 /** Expressions and statements that may be lowered for one flow, with all the calls that it follows. */
 export const MOST_FLOW_STEPS = 150_000;
+/** Steps after which further calls of one function are followed only if they are given a stream or an event. */
+export const MOST_STEPS_PER_CALLEE = 3000;
 /** How many calls deep a flow goes. If it grows too large, the next smaller depth is tried. */
 export const FLOW_DEPTHS = [12, 4, 2, 0];
 /** Visits of a node in some state, for one question about one flow. */

@@ -1,7 +1,8 @@
 import { HANDLE_TYPE } from "../apis/gpu";
 import type { Call, Stmt, Type } from "../facts/code";
+import type { FunctionFact } from "../facts/outline";
 import type { Span } from "../facts/span";
-import { MOST_FLOW_STEPS } from "./limits";
+import { MOST_FLOW_STEPS, MOST_STEPS_PER_CALLEE } from "./limits";
 import type { Program } from "../program/program";
 import { isArithmetic, type Resolved, type TypeRef } from "../program/types";
 import { within } from "./alias";
@@ -42,6 +43,7 @@ export class Lowering {
   stmt: Stmt | undefined;
   scope!: Scope;
   private readonly resolved = new WeakMap<TypeRef, Resolved>();
+  private readonly spent = new Map<FunctionFact, number>();
   private steps = 0;
 
   constructor(
@@ -55,6 +57,19 @@ export class Lowering {
 
   spend(): void {
     if (++this.steps > MOST_FLOW_STEPS) throw new TooComplex();
+  }
+
+  /** Runs `lower`, and counts its steps towards a function. */
+  spendOn<T>(fn: FunctionFact, lower: () => T): T {
+    const before = this.steps;
+    const result = lower();
+    this.spent.set(fn, (this.spent.get(fn) ?? 0) + this.steps - before);
+    return result;
+  }
+
+  /** Whether a function has been followed so often, at such length, that once more would add little. */
+  hasSpentOn(fn: FunctionFact): boolean {
+    return (this.spent.get(fn) ?? 0) > MOST_STEPS_PER_CALLEE;
   }
 
   site(at: Span, call?: Call): Site {

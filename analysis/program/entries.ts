@@ -36,6 +36,11 @@ export class Entries {
     return this.calls.callers(fn).filter((caller) => !isDeviceOnly(caller) && !standsApart(caller.file, fn.file));
   }
 
+  /** Whether other files can call a function, whether or not any does. */
+  isExported(fn: FunctionFact): boolean {
+    return !fn.internal && fn.access === "public";
+  }
+
   entry(fn: FunctionFact): Entry | undefined {
     if (this.isMain(fn) || isDeviceOnly(fn) || (fn.internal && isUnit(fn.file))) return undefined;
     const owner = this.types.ownerOf(fn);

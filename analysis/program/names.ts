@@ -45,12 +45,23 @@ const MOST_CANDIDATE_FILES = 12;
  */
 export class Names {
   private readonly indexes = new WeakMap<readonly Declared[], Map<string, Declared[]>>();
+  /** The namespace that a qualifier stands for, after `namespace short = long::name;`. */
+  private readonly unaliased: (key: string) => readonly string[];
   private readonly candidateFiles: (key: string) => readonly (readonly string[])[];
 
   constructor(
     private readonly sources: Sources,
     memory: Memory,
   ) {
+    const aliasesIn = memory.remember((file: string) => [...(sources.text(file) ?? "").matchAll(/\bnamespace\s+(\w+)\s*=\s*([\w:]+)\s*;/g)]);
+    const aliases = memory.remember((name: string) =>
+      sources.filesDefining("class", name).length > 0 ? [] : sources.filesMentioning(name).filter((file) => aliasesIn(file).some(([, alias]) => alias === name)));
+    this.unaliased = memory.remember((key: string) => {
+      const [name, from] = key.split("\n") as [string, string];
+      const homes = aliases(name).filter((file) => sources.visibleFrom(from).has(file));
+      const target = homes.flatMap(aliasesIn).find(([, alias]) => alias === name)?.[2];
+      return target?.split("::").filter((part) => part !== "") ?? [name];
+    });
     this.candidateFiles = memory.remember((key: string) => {
       const [kind, name, from] = key.split("\n") as [Kind, string, string];
       const files = sources.filesDefining(kind, name);
@@ -104,7 +115,8 @@ export class Names {
     accept: (fact: Facts[K]) => boolean = () => true,
   ): Facts[K][] {
     if (LIBRARY_SCOPE.test(qualifiers[0] ?? "") && !place.scope.includes(qualifiers[0] ?? "")) return [];
-    const wanted = qualifiers.filter((part) => part !== "");
+    if (this.sources.filesDefining(kind, name).length === 0) return [];
+    const wanted = qualifiers.filter((part) => part !== "").flatMap((part) => this.unaliased(`${part}\n${place.file}`));
     const found = this.nearest(kind, name, place.file, (fact) => endsLike(fact.scope, wanted) && accept(fact));
     if (found.length < 2) return found;
     const depth = (fact: Declared): number => {

@@ -23,6 +23,8 @@ type Summary = (fn: FunctionFact) => boolean;
 export class Reach {
   /** It may enqueue, order or wait for GPU work, or pin memory. */
   readonly gpu: Summary;
+  /** The same, by code in its own file. */
+  readonly gpuNearby: Summary;
   /** It may return with a lock taken or released. */
   readonly locks: Summary;
   /** It is a short wrapper that selects a device, makes a stream or frees GPU memory. */
@@ -51,19 +53,14 @@ export class Reach {
     this.seesSycl = memory.remember((file: string) =>
       sources.filesMentioning("sycl").some((other) => sources.visibleFrom(file).has(other)),
     );
-    this.gpu = this.summary(
-      DEEPEST_GPU_EFFECT,
-      (fn) => !isDeviceOnly(fn),
-      (words, fn) => some(words.all, gpuWord) || this.usesSycl(words, fn),
-    );
+    const onHost = (fn: FunctionFact): boolean => !isDeviceOnly(fn);
+    this.gpuNearby = this.nearby(onHost, (words, fn) => some(words.all, gpuWord) || this.usesSycl(words, fn));
+    this.gpu = this.across(DEEPEST_GPU_EFFECT, onHost, this.gpuNearby);
     const short = (fn: FunctionFact): boolean => bodySize(fn) <= LONGEST_WRAPPER;
-    this.locks = this.summary(1, short, (words) => some(words.all, locking));
-    this.prepares = this.summary(0, short, (words) => some(words.all, (word) => apis().row(word)?.dialect !== undefined && does(word, "set-device", "create", "release", "allocate", "alias")));
-    this.atomics = this.summary(
-      DEEPEST_ATOMIC,
-      () => true,
-      (words) => some(words.all, (word) => does(word, "atomic") || /^atomic(_ref)?$|^fetch_/.test(word)),
-    );
+    this.locks = this.across(1, short, this.nearby(short, (words) => some(words.all, locking)));
+    this.prepares = this.nearby(short, (words) => some(words.all, (word) => apis().row(word)?.dialect !== undefined && does(word, "set-device", "create", "release", "allocate", "alias")));
+    const atomic = (word: string): boolean => does(word, "atomic") || /^atomic(_ref)?$|^fetch_/.test(word);
+    this.atomics = this.across(DEEPEST_ATOMIC, () => true, this.nearby(() => true, (words) => some(words.all, atomic)));
     const spawning = (word: string): boolean => word === "#omp" || word === "tbb" || word === "async" || THREAD_TYPE.test(word) || does(word, "spawn");
     // A container of threads that is a member shows only as `emplace_back`.
     this.spawns = memory.remember((fn: FunctionFact) => some(sources.words(fn).all, (word) => spawning(word) || word === "emplace_back"));
@@ -76,25 +73,31 @@ export class Reach {
     return some(words.called, (word) => COMMANDS.has(word)) && this.seesSycl(fn.file);
   }
 
+  /** True of a function if `direct` is, or is of one that it reaches within its own file. */
+  private nearby(enters: Summary, direct: (words: Words, fn: FunctionFact) => boolean): Summary {
+    const own = this.memory.remember((fn: FunctionFact) => direct(this.sources.words(fn), fn));
+    return this.memory.remember((fn: FunctionFact) => this.someInFile(fn, enters, own));
+  }
+
   /** One remembered answer for each depth, so that recursion cannot make an answer depend on the order of asking. */
-  private summary(depth: number, enters: Summary, direct: (words: Words, fn: FunctionFact) => boolean): Summary {
-    const own = this.memory.remember((fn: FunctionFact) => direct(this.sources.words(fn), fn) && enters(fn));
-    const inFile = this.memory.remember((fn: FunctionFact): readonly FunctionFact[] => {
-      const reached = new Set([fn]);
-      for (const next of reached) for (const callee of this.calls.localCallees(next)) if (enters(callee)) reached.add(callee);
-      return [...reached];
-    });
-    let within = this.memory.remember((fn: FunctionFact) => own(fn) || (enters(fn) && inFile(fn).some(own)));
-    const nearby = within;
-    for (let level = 0; level < depth; level++) {
-      const below = within;
-      within = this.memory.remember((fn: FunctionFact) => {
-        if (nearby(fn) || !enters(fn)) return nearby(fn);
-        const callees = inFile(fn).flatMap(this.calls.callees).filter(({ file }) => file !== fn.file);
-        return callees.some(nearby) || callees.some(below);
-      });
+  private across(depth: number, enters: Summary, nearby: Summary): Summary {
+    if (depth === 0) return nearby;
+    const below = this.across(depth - 1, enters, nearby);
+    const leaves = (fn: FunctionFact): boolean => {
+      const callees = this.calls.callees(fn).filter(({ file }) => file !== fn.file);
+      return callees.some(nearby) || callees.some(below);
+    };
+    return this.memory.remember((fn: FunctionFact) => nearby(fn) || this.someInFile(fn, enters, leaves));
+  }
+
+  private someInFile(fn: FunctionFact, enters: Summary, test: Summary): boolean {
+    this.sources.outline(fn.file);
+    const reached = new Set(enters(fn) ? [fn] : []);
+    for (const next of reached) {
+      if (test(next)) return true;
+      for (const callee of this.calls.localCallees(next)) if (enters(callee)) reached.add(callee);
     }
-    return within;
+    return false;
   }
 }
 

@@ -36,7 +36,7 @@ export function handOver(program: Program, wait: Wait, { store, records, creatio
   const waiters = new Set<FunctionFact>();
   let bypass: Found | undefined;
   const look = (flow: Flow): boolean => {
-    const top = program.entries.entry(flow.fn) !== undefined;
+    const top = program.entries.isExported(flow.fn) && !program.entries.isMain(flow.fn);
     const recorded = nodesOf(flow, "record").filter(({ effect }) => isIn(store, effect.event));
     if (top && !recorded.some((node) => isFlagged(node, flags)))
       bypass ??= bypassIn(program, flow, store, waitsOn(flow));
@@ -53,7 +53,7 @@ export function handOver(program: Program, wait: Wait, { store, records, creatio
         program,
         waiter,
         DEEPEST_CALLER,
-        (flow) => program.entries.ownCallers(flow.fn).length > 0 || look(flow),
+        (flow) => !program.entries.entry(flow.fn) || program.entries.ownCallers(flow.fn).length > 0 || look(flow),
       );
   }
   return bypass && { kind: "hand-over", record, bypass };
