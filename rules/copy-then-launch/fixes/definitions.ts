@@ -1,0 +1,117 @@
+/** Defines the objects that all writers of a symbol share, once for the whole program. */
+import type { Declared } from "../../../analysis/facts/outline";
+import type { Range } from "../../../analysis/facts/span";
+import { isUnit } from "../../../analysis/file-kinds";
+import { chainOf } from "../../../analysis/flow/graph";
+import type { Program } from "../../../analysis/program/program";
+import { placeOutside, type Placement } from "../../duplicated-static/placement";
+import { addInclude, indentAt, indentUnit, lineEnd } from "../../fixing/style";
+import type { Edit } from "../../rule";
+import { demand } from "./demand";
+import type { Group } from "./group";
+import type { Region } from "./regions";
+import { isDeclaredBefore } from "./visibility";
+
+export interface Shared {
+  readonly type: string;
+  readonly name: string;
+  readonly header: string;
+  readonly comment: string;
+  /** Only in C. */
+  readonly initial?: string;
+}
+
+export interface Definitions {
+  readonly edits: readonly Edit[];
+  /** How the code of a region names one of the objects. */
+  spell(name: string, region: Region): string;
+}
+
+/** Whether a C compiler reads the file. */
+export function isC({ sources }: Program, file: string): boolean {
+  const readers = new Set([file]);
+  for (const reader of readers) for (const includer of sources.includers(reader)) readers.add(includer);
+  return [...readers].some((reader) => reader.endsWith(".c"));
+}
+
+export function define(
+  program: Program,
+  group: Group,
+  regions: readonly Region[],
+  objects: readonly Shared[],
+): Definitions {
+  const { sources } = program;
+  const firsts = regions.filter(({ at }, index) => regions[index - 1]?.at.file !== at.file);
+  const [first] = firsts;
+  demand(first, "there is a writer");
+  const { file } = first.at;
+  const alone = firsts.length === 1 && isUnit(file) && sources.includers(file).length === 0;
+  const local = alone && program.builds.compilations(file).length < 2;
+  demand(local || firsts.every(({ at }) => !isC(program, at.file)), "C has no inline object");
+  const common = anchorsOf(program, group, regions)
+    .filter((at) => (local ? at.file === file : !isC(program, at.file)))
+    .map((at) => ({ file: at.file, place: placeOutside(program, at) }))
+    .find(
+      ({ file: home, place }) => place?.depth === 0 && firsts.every(({ fn }) => reaches(program, home, place, fn.at)),
+    );
+  const homes = common ? [common] : firsts.map(({ fn }) => ({ file: fn.file, place: placeOutside(program, fn.at) }));
+  const qualifier = homes[0]?.place?.qualifier ?? "";
+  // An inline function may be defined again in each file that is compiled by itself.
+  demand(common || homes.every((home) => isUnit(home.file) && sources.includers(home.file).length === 0), "one home");
+  const edits = homes.flatMap(({ file: home, place }): Edit[] => {
+    demand(place?.depth === 0 && place.qualifier === qualifier, "every build sees the same definition");
+    const text = sources.text(home) ?? "";
+    const indent = indentAt(text, place.offset);
+    const lines = objects.flatMap((object) => (local ? variable(object) : accessor(object, indentUnit(text))));
+    const added = [...lines, ...(local ? [""] : [])].map((line) => (line && indent + line) + lineEnd(text)).join("");
+    const headers = [...new Set(objects.map(({ header }) => header))].sort();
+    return [
+      ...headers.flatMap((header) => addInclude(text, home, header, place.offset)),
+      { file: home, start: place.offset, end: place.offset, text: added },
+    ];
+  });
+  const scope = qualifier.split("::").filter(Boolean);
+  return {
+    edits,
+    spell: (name, { fn }) =>
+      (scope.every((part, index) => fn.scope[index] === part) ? "" : qualifier) + name + (local ? "" : "()"),
+  };
+}
+
+function reaches(program: Program, file: string, { offset }: Placement, use: Range): boolean {
+  return isDeclaredBefore(program, { file, start: offset, end: offset }, use);
+}
+
+/** Declarations before which the objects would be at home, the most natural first. */
+function anchorsOf(program: Program, { symbols, stagings }: Group, regions: readonly Region[]): Range[] {
+  const { sources, names, types } = program;
+  const writers = regions.map(({ fn }) => fn);
+  const declarations = symbols.flatMap(({ name, fact }) =>
+    fact ? sources.filesDefining("variable", name).flatMap((file) => names.inFile("variable", name, file)) : [],
+  );
+  const wrappers = stagings
+    .flatMap(({ node }) => chainOf(node))
+    .flatMap(({ frame: { fn } }): Declared[] => {
+      const owner = types.ownerOf(fn);
+      return owner ? [owner] : [...names.prototypes(fn), fn];
+    });
+  const prototypes = writers.flatMap((fn) => names.prototypes(fn));
+  return [...writers, ...declarations, ...wrappers, ...prototypes].filter(({ at }) => !at.macro).map(({ at }) => at);
+}
+
+function variable({ type, name, comment, initial }: Shared): string[] {
+  return initial
+    ? [`/* ${comment} */`, `static ${type} ${name} = ${initial};`]
+    : [`// ${comment}`, `static ${type} ${name};`];
+}
+
+function accessor({ type, name, comment }: Shared, step: string): string[] {
+  return [
+    `// ${comment}`,
+    `inline ${type}& ${name}() {`,
+    `${step}static ${type} instance;`,
+    `${step}return instance;`,
+    "}",
+    "",
+  ];
+}

@@ -1,0 +1,115 @@
+/** The fixes that keep the symbol: one lock at every writer, and order on the device where that is needed. */
+import type { Program } from "../../../analysis/program/program";
+import { addInclude, surround } from "../../fixing/style";
+import type { Edit, Fix } from "../../rule";
+import { define, isC, type Shared } from "./definitions";
+import { attempt, demand } from "./demand";
+import { reusableLock, sharesLock, type Reuse } from "./existing-lock";
+import { isLaunched, titleOf, type Group } from "./group";
+import { braced, demandNoDeadlock, guardLines, isJumpedOver, type Lines } from "./guard";
+import { nameAfter, unusedName } from "./naming";
+import { chain, dialectOf, eventsOf, isOrdered, waitFor, waitsAt, type Ordering } from "./ordering";
+import { regionAround, regionsOf, type Region } from "./regions";
+
+type Kind = "lock" | "lock-and-event-chain" | "lock-and-wait";
+
+interface Plan {
+  readonly group: Group;
+  readonly regions: readonly Region[];
+  /** Every writer holds one lock already. */
+  readonly locked: boolean;
+  readonly reuse?: Reuse;
+}
+
+const NOTHING: Ordering = { before: [], after: [], edits: [] };
+
+export function lockFixes(program: Program, group: Group): Fix[] {
+  const stagings = group.stagings.filter(isLaunched);
+  const plan = attempt((): Plan => {
+    const state = group.stagings.some((it) => it.overlap?.kind === "objects" || (it.overlap && !isLaunched(it)));
+    demand(!state, "no lock repairs state that is kept in a symbol");
+    const regions = regionsOf(program, stagings);
+    const locked = sharesLock(stagings);
+    if (!locked) demandNoDeadlock(program, regions);
+    return { group, regions, locked, reuse: locked ? undefined : reusableLock(program, regions) };
+  });
+  if (!plan) return [];
+  const kinds: Kind[] = isOrdered(program, plan.regions) ? ["lock"] : ["lock-and-event-chain", "lock-and-wait"];
+  return kinds.flatMap((kind) => attempt(() => lockFix(program, plan, kind)) ?? []);
+}
+
+function lockFix(program: Program, plan: Plan, kind: Kind): Fix {
+  const { group, locked, reuse } = plan;
+  const regions = kind === "lock-and-wait" ? plan.regions.map((region) => throughWait(program, region)) : plan.regions;
+  const [first] = regions;
+  demand(first && !(locked && kind === "lock"), "there is something to add");
+  const [{ name: symbol }] = group.symbols;
+  const name = (...words: string[]): string =>
+    unusedName(program, nameAfter(symbol, program.sources.text(first.at.file) ?? "", ...words));
+  const [mutex, events] = [name("mutex"), name("last", "use")];
+  const inC = isC(program, first.at.file);
+  const objects: Shared[] = [];
+  if (!locked && !reuse) {
+    const comment = `Held from each copy to ${symbol} until after the launches that read it.`;
+    objects.push(
+      inC
+        ? { type: "pthread_mutex_t", name: mutex, header: "<pthread.h>", comment, initial: "PTHREAD_MUTEX_INITIALIZER" }
+        : { type: "std::mutex", name: mutex, header: "<mutex>", comment },
+    );
+  }
+  if (kind === "lock-and-event-chain") {
+    demand(!inC && regions.every((region) => dialectOf(region) === dialectOf(first)), "one kind of event");
+    const { owner, ownerType, type } = eventsOf(dialectOf(first));
+    const comment = `For each ${owner}, the event after the last launch that reads ${symbol}.`;
+    objects.push({ type: `std::map<${ownerType}, ${type}>`, name: events, header: "<map>", comment });
+  }
+  const shared = objects.length > 0 ? define(program, group, regions, objects) : undefined;
+  const edits = regions.flatMap((region): Edit[] => {
+    const text = program.sources.text(region.at.file) ?? "";
+    const ordering =
+      kind === "lock"
+        ? NOTHING
+        : kind === "lock-and-wait"
+          ? waitFor(program, region)
+          : chain(program, region, shared?.spell(events, region) ?? events);
+    const freed = reuse?.lacking.get(region);
+    const takes = reuse ? freed !== undefined : !locked;
+    const jumped = (takes || ordering.before.length > 0) && isJumpedOver(program, region) && !inC;
+    const spelled = reuse ? [...reuse.mutex.scope, reuse.mutex.name].join("::") : shared?.spell(mutex, region);
+    const type = `std::${reuse?.mutex.type.name ?? "mutex"}`;
+    const guard = takes && spelled ? guardLines(program, region, spelled, type, jumped) : NOTHING;
+    const lines: Lines = { before: [...guard.before, ...ordering.before], after: [...ordering.after, ...guard.after] };
+    return [
+      ...(freed ? addInclude(text, region.at.file, "<mutex>", region.fn.at.start) : []),
+      ...surround(text, region.at, jumped ? braced(region, lines) : lines),
+      ...(freed ?? []),
+      ...ordering.edits,
+    ];
+  });
+  const includes = new Set<string>();
+  const once = [...(shared?.edits ?? []), ...edits].filter(
+    ({ file, text }) => !text.startsWith("#include") || includes.size < includes.add(file + text.trim()).size,
+  );
+  demand(once.length > 0, "there is something to add");
+  return { kind, title: titleFor(plan, kind), edits: once };
+}
+
+/** Takes in a wait that follows the region anyway. */
+function throughWait(program: Program, region: Region): Region {
+  const [next] = region.rest;
+  return next && waitsAt(region, next)
+    ? regionAround(program, region.fn, [region.at, next.at], region.members)
+    : region;
+}
+
+function titleFor({ group, locked, reuse }: Plan, kind: Kind): string {
+  const symbols = titleOf(group);
+  const lock = reuse ? `Hold \`${reuse.mutex.name}\`` : "Hold one lock";
+  if (kind === "lock") return `${lock} from each copy to ${symbols} until after its launch`;
+  if (kind === "lock-and-wait")
+    return locked
+      ? `Wait for the launch that reads ${symbols} before unlocking`
+      : `${lock} from each copy to ${symbols} until its launch has finished`;
+  const order = `each copy to ${symbols} after the last launch with an event`;
+  return locked ? `Order ${order}` : `${lock}, and order ${order}`;
+}
