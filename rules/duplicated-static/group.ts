@@ -3,9 +3,9 @@ import type { FunctionFact } from "../../analysis/facts/outline";
 import type { Program } from "../../analysis/program/program";
 import { spelling } from "../fixing/style";
 import { guardedBy, type Hazard, isGuardType } from "./hazard";
-import { calleeName, holds, type Region, Regions } from "./regions";
+import { holds, type Region, Regions } from "./regions";
 import { isFunction, type Static, Statics } from "./statics";
-import { partsOf, type Step } from "./steps";
+import { calleeName, partsOf, type Step } from "./steps";
 
 /** The guard first; `undefined` if one definition would change what the program means. */
 export function movingGroup(program: Program, hazard: Hazard): Static[] | undefined {

@@ -61,7 +61,7 @@ function usedAsGuard(text: string, name: string): boolean {
     if (/^\s*(?!return)[\w:<>]+\s+\w+\s*[({]&?$/.test(before) && /^[)}];/.test(after)) return true;
     if (/\breturn\s*[&*]?$/.test(before) && text.includes("unlock")) return true;
     tested ||= /\b(if|while)\s*\(/.test(before);
-    set ||= mentions > 1 && /^\s*=\s*(\d|true|false)\w*\s*;/i.test(after);
+    set ||= mentions > 1 && /^(\s*=\s*(\d|true|false)\w*\s*;|\+\+\s*(\)|==))/i.test(after);
   }
   return tested && set;
 }

@@ -4,8 +4,9 @@ import type { Call, Expr } from "../../analysis/facts/code";
 import type { FunctionFact } from "../../analysis/facts/outline";
 import { bodySize } from "../../analysis/program/calls";
 import type { Program } from "../../analysis/program/program";
+import { isAtomicWord, isFlag, literal, storeOf } from "./flags";
 import { isFunction, type Reached, type Static, Statics } from "./statics";
-import { partsOf, type Step } from "./steps";
+import { calleeName, partsOf, type Step } from "./steps";
 import { LOCK_TYPE, STORES_FLAG, TAKES_FLAG } from "./vocabulary";
 
 export interface Region {
@@ -237,35 +238,6 @@ export class Regions {
 
 export function holds({ start, end }: Region, step: Step): boolean {
   return start.index <= step.index && step.index < end;
-}
-
-export function calleeName({ callee }: Call): string {
-  return callee.kind === "name" || callee.kind === "member" ? callee.name : "";
-}
-
-function isAtomicWord({ variable: { type, specifiers } }: Static): boolean {
-  return specifiers.includes("volatile") || type.name.startsWith("atomic");
-}
-
-function isFlag({ variable: { type } }: Static): boolean {
-  return type.pointers === 0 && !type.array && (type.args.length === 0 || type.name === "atomic");
-}
-
-function literal(expr: Expr | undefined): number | undefined {
-  if (expr?.kind === "list") return expr.items.length === 0 ? 0 : literal(expr.items[0]?.value);
-  if (expr?.kind === "name" && /^(TRUE|FALSE)$/.test(expr.name)) return Number(expr.name === "TRUE");
-  return expr?.kind === "literal" && typeof expr.value === "number" ? expr.value : undefined;
-}
-
-/** The target and the constant of a plain or an atomic store. */
-function storeOf(expr: Expr): readonly [Expr?, number?] {
-  if (expr.kind === "assign")
-    return expr.op === "=" && expr.target.kind !== "member" ? [expr.target, literal(expr.value)] : [];
-  if (expr.kind !== "call") return [];
-  const name = calleeName(expr);
-  const [target, value] = expr.callee.kind === "member" ? [expr.callee.object, expr.args[0]] : expr.args;
-  if (TAKES_FLAG.test(name)) return [target, 1];
-  return STORES_FLAG.test(name) ? [target, literal(value)] : [];
 }
 
 /** A lock lasts to the last release before it is taken again: the earlier ones are on paths that leave. */

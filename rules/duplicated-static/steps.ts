@@ -1,5 +1,5 @@
 /** A function body as a list of expressions in source order, with its local names resolved. */
-import type { Expr, Local, Name, Stmt } from "../../analysis/facts/code";
+import type { Call, Expr, Local, Name, Stmt } from "../../analysis/facts/code";
 import type { Arm } from "../../analysis/facts/outline";
 import type { Body } from "../../analysis/facts/sources";
 import type { Span } from "../../analysis/facts/span";
@@ -40,6 +40,10 @@ export function partsOf(expr: Code | undefined, found: Expr[] = []): Expr[] {
   found.push(expr as Expr);
   for (const child of children(expr)) partsOf(child, found);
   return found;
+}
+
+export function calleeName({ callee }: Call): string {
+  return callee.kind === "name" || callee.kind === "member" ? callee.name : "";
 }
 
 export function excludes(a: readonly Arm[], b: readonly Arm[]): boolean {

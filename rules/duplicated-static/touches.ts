@@ -7,9 +7,9 @@ import type { Span } from "../../analysis/facts/span";
 import { children } from "../../analysis/facts/walk";
 import { isDeviceOnly } from "../../analysis/program/calls";
 import type { Program } from "../../analysis/program/program";
-import { calleeName, holds, type Region, Regions } from "./regions";
+import { holds, type Region, Regions } from "./regions";
 import { type Reached, type Static, Statics } from "./statics";
-import { excludes, type Step } from "./steps";
+import { calleeName, excludes, type Step } from "./steps";
 import * as known from "./vocabulary";
 
 /** "use" hands an object to code that may change it. */

@@ -1,5 +1,5 @@
 /** Translation units: which of them hold a file, and which may be linked together. */
-import { ARITHMETIC_TYPE } from "../../analysis/apis/host";
+import { ARITHMETIC_TYPE, CONTAINER_TYPE } from "../../analysis/apis/host";
 import type { Compilation } from "../../analysis/build/builds";
 import type { Include } from "../../analysis/facts/outline";
 import { isUnit } from "../../analysis/file-kinds";
@@ -97,9 +97,12 @@ export class Units {
     const qualified = words.slice(0, open).filter((_, index) => index === open - 1 || words[index + 1] === "::");
     if (words[open - 2] === ")" || words.lastIndexOf("(") > open) return false;
     if (qualified.at(-1) === "main") return true;
+    const isClass = (word: string): boolean =>
+      CONTAINER_TYPE.test(word) || this.program.sources.filesDefining("class", word).length > 0;
     const names = [...scopes.flatMap((scope) => scope ?? []), ...qualified];
     return (
-      names.every((name) => this.isPlain(name)) && (unit.endsWith(".c") || hasFixedParameters(words.slice(open + 1)))
+      names.every((name) => this.isPlain(name)) &&
+      (unit.endsWith(".c") || hasFixedParameters(words.slice(open + 1), isClass))
     );
   }
 
@@ -111,14 +114,18 @@ export class Units {
   }
 }
 
-/** In C++ the types are part of the symbol, and any that is not built in may be an alias for a macro. */
-function hasFixedParameters(words: readonly string[]): boolean {
+/** In C++ the types are part of the symbol, and any that is neither built in nor a class may be an alias for a macro. */
+function hasFixedParameters(words: readonly string[], isClass: (word: string) => boolean): boolean {
   const isName = (index: number): boolean =>
     /^[,)=[]$/.test(words[index + 1] ?? ")") && !/^(,|const|)$/.test(words[index - 1] ?? "");
   const standard = (index: number): boolean => words[index] === "std" || words[index - 2] === "std";
   return words.every(
     (word, index) =>
-      /^(\W+|void|const|noexcept)$/.test(word) || ARITHMETIC_TYPE.test(word) || standard(index) || isName(index),
+      /^(\W+|void|const|noexcept)$/.test(word) ||
+      ARITHMETIC_TYPE.test(word) ||
+      standard(index) ||
+      isName(index) ||
+      isClass(word),
   );
 }
 
