@@ -26,7 +26,8 @@ export function splitOn(lowering: Lowering, test: Expr): Outcomes {
 
 export function splitOnValue(lowering: Lowering, value: Value, at: Span): Outcomes {
   const { graph } = lowering;
-  const number = value.kind === "constant" && !value.via ? Number(value.value !== 0) : undefined;
+  const fixed = value.kind === "address" ? 1 : value.kind === "constant" ? Number(value.value !== 0) : undefined;
+  const number = value.via ? undefined : fixed;
   if (number !== undefined) {
     const [taken, dead] = [graph.leave(), graph.leave()];
     return number ? [taken, dead] : [dead, taken];

@@ -79,19 +79,19 @@ function assigned(known: Knowledge, { target, value, inserts }: Assign): Bounds 
   if (inserts) return undefined;
   const number = numberOf(value);
   if (number !== undefined) return { low: number, high: number };
-  const [left, right] = value.kind === "computed" ? value.operands : [];
+  const [left, right] = value.kind === "computed" && !value.via ? value.operands : [];
   if (value.kind === "computed" && left?.key === target.key && right) {
     const [before, step] = [known.get(target.key), numberOf(right)];
     if (value.op === "+" && before && step !== undefined && step > 0) return { low: before.low + step, high: Infinity };
     if (value.op === "|" && step === 0) return before;
   }
   const copied = known.get((value.via ?? value).key);
-  if (copied) return copied;
+  if (copied ?? value.via) return copied;
   // `-EINVAL`, and other error codes from headers that are not in the workspace.
   const [code] = paths(value.kind === "computed" && value.op === "-" && !right && left ? left : value);
   if (code?.root.kind === "global" && !code.root.fact && /^E[A-Z]+$|Error|ERR|FAIL|INVALID/.test(code.root.name))
     return NOT_NULL;
-  return value.kind === "address" || (!value.via && paths(value).some(({ root }) => root.kind === "fresh"))
+  return value.kind === "address" || paths(value).some(({ root }) => root.kind === "fresh")
     ? NOT_NULL
     : undefined;
 }

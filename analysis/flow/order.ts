@@ -19,6 +19,8 @@ interface Handle {
 export interface Pending {
   readonly streams: readonly Handle[];
   readonly events: readonly Handle[];
+  /** It is a SYCL command, which CUDA calls do not order, and the other way round. */
+  readonly sycl: boolean;
   /** The result of a query that tells whether it has finished. */
   readonly polled?: Value;
 }
@@ -56,7 +58,7 @@ export class Order {
     const event = effect.kind === "record" ? effect.event : effect.completion;
     return {
       streams: [{ value: this.streamOf(node), stale: false }],
-      events: event ? [{ value: event, stale: false }] : [],
+      events: event ? [{ value: event, stale: false }] : [], sycl: effect.dialect === "sycl",
     };
   }
 
@@ -78,6 +80,7 @@ export class Order {
   /** The pending work after one more node; `undefined` once the host has waited for it. */
   advance(pending: Pending, node: Node): Pending | undefined {
     const { effect } = node;
+    if ("dialect" in effect && (effect.dialect === "sycl") !== pending.sycl) return pending;
     if (isEnqueued(node)) return this.enqueue(pending, node);
     if (effect.kind === "wait") return this.wait(pending, effect, node);
     if (effect.kind === "call") return effect.cut || this.mayWait(pending, effect) ? undefined : pending;
@@ -86,7 +89,7 @@ export class Order {
       return ready ? undefined : pending;
     }
     if (effect.kind === "assign" && pending.polled && effect.value.key.includes(pending.polled.key)) return undefined;
-    if (effect.kind !== "assign") return pending;
+    if (effect.kind !== "assign" || node.inside.once) return pending;
     const { target, value, bound, inserts } = effect;
     const aged = (handles: readonly Handle[]): readonly Handle[] =>
       handles.some((handle) => !handle.stale && handle.value.key !== target.key && dependsOn(handle.value, target))
@@ -100,7 +103,7 @@ export class Order {
       if (holds(events, value)) events = adding(events, target);
       else if (!inserts) events = without(events, target);
     }
-    return streams === pending.streams && events === pending.events ? pending : { streams, events };
+    return streams === pending.streams && events === pending.events ? pending : { ...pending, streams, events };
   }
 
   private enqueue(pending: Pending, node: Node<Enqueued>): Pending | undefined {
@@ -123,7 +126,7 @@ export class Order {
         ? adding(pending.streams, stream)
         : pending.streams;
     const events = !event ? pending.events : after ? adding(pending.events, event) : without(pending.events, event);
-    return streams === pending.streams && events === pending.events ? pending : { streams, events };
+    return streams === pending.streams && events === pending.events ? pending : { ...pending, streams, events };
   }
 
   private wait(pending: Pending, { on, target, by, poll }: Wait, node: Node): Pending | undefined {

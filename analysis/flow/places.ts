@@ -16,6 +16,7 @@ import {
   options,
   pathOf,
   stepped,
+  truncated,
   UNKNOWN,
   type Path,
   type Value,
@@ -124,10 +125,16 @@ export function member(lowering: Lowering, object: Value, name: string, classes?
   if (field && type && field.fact.specifiers.includes("static")) return global(lowering, field.fact, type);
   return either(
     options(lowering.plain(object)).flatMap((option) => {
-      if (option.kind === "path") return stepped(option, { kind: "field", name, fact: field?.fact }, type);
+      if (option.kind === "path") return stepped(withoutFirstElement(option), { kind: "field", name, fact: field?.fact }, type);
       return isNumber(option, 0) ? [] : { ...computed(`.${name}`, [option]), type };
     }),
   );
+}
+
+/** `(*p).x`, `p[0].x` and `p->x` get one key. */
+function withoutFirstElement(path: Path): Path {
+  const last = path.steps.at(-1);
+  return last?.kind === "index" && isNumber(last.index, 0) ? truncated(path, path.steps.length - 1) : path;
 }
 
 /** The workspace classes of an object, through pointers and smart pointers. */

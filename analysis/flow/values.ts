@@ -24,6 +24,8 @@ export interface Root {
   readonly frame?: Frame;
   /** The arguments of a call; for a symbol, its module. */
   readonly args?: readonly Value[];
+  /** For an object with no name of its own, the first variable that it was given to. */
+  label?: string;
   /** The elements that it was initialised with. */
   items?: readonly Value[];
 }
@@ -208,5 +210,5 @@ export function lastField(path: Path): Extract<Step, { kind: "field" }> | undefi
 export function describe(value: Value): string {
   const [path] = paths(value);
   if (!path) return value.kind === "constant" ? String(value.value) : "a value";
-  return lastField(path)?.name ?? path.root.name;
+  return lastField(path)?.name ?? path.root.label ?? path.root.name;
 }

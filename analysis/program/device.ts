@@ -49,7 +49,9 @@ export class Device {
   /** Marked for the device, or marked by a macro that is not in the workspace and doing nothing on the host. */
   runsOnDevice(fn: FunctionFact): boolean {
     if (isKernel(fn) || fn.specifiers.includes("__device__")) return true;
-    return fn.specifiers.some((word) => /^[A-Z_][A-Z\d_]+$/.test(word)) && !this.program.reach.gpu(fn);
+    if (!fn.specifiers.some((word) => /^[A-Z_][A-Z\d_]+$/.test(word))) return false;
+    const { all } = this.program.sources.words(fn);
+    return all.has("threadIdx") || all.has("__shared__") || !this.program.reach.gpuNearby(fn);
   }
 
   /** Where a piece of code names a symbol, unless a local of the same name hides it. */

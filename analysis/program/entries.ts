@@ -33,7 +33,7 @@ export class Entries {
 
   /** The callers that belong to the same product: a library's tests, examples and tools do not. */
   ownCallers(fn: FunctionFact): FunctionFact[] {
-    return this.calls.callers(fn).filter((caller) => !isDeviceOnly(caller) && !standsApart(caller.file, fn.file));
+    return this.calls.callers(fn).filter((caller) => !isDeviceOnly(caller) && !standsApart(caller.file, fn.file) && !this.isMutual(fn, caller));
   }
 
   /** Whether other files can call a function, whether or not any does. */
@@ -42,15 +42,15 @@ export class Entries {
   }
 
   entry(fn: FunctionFact): Entry | undefined {
-    if (this.isMain(fn) || isDeviceOnly(fn) || (fn.internal && isUnit(fn.file))) return undefined;
     const owner = this.types.ownerOf(fn);
+    if (this.isMain(fn) || isDeviceOnly(fn) || (!owner && fn.internal && isUnit(fn.file))) return undefined;
     const declarations = [
       fn,
       ...(owner ? owner.methods.filter(({ name }) => name === fn.name) : this.names.prototypes(fn)),
     ];
-    if (owner?.internal ?? false) return this.overridden(fn);
+    if (owner?.internal ?? false) return this.overridden(fn, declarations);
     if (declarations.some((fact) => fact.access !== "public" || (fact.internal && isUnit(fact.file))))
-      return this.overridden(fn);
+      return this.overridden(fn, declarations);
     const marked = declarations.find((fact) => fact.specifiers.some((word) => EXPORT_MARK.test(word)));
     if (marked) return { at: marked.nameAt, reason: "is marked for export" };
     const called = this.ownCallers(fn);
@@ -61,16 +61,27 @@ export class Entries {
       const library = this.builds.compilations(fn.file).find(({ target }) => target?.kind === "library");
       if (library) return { at: library.at, reason: `is built into the library ${library.target?.name ?? ""}` };
     }
-    if (called.length > 0 || this.inProgram(fn.file)) return undefined;
+    if (this.inProgram(fn.file)) return undefined;
+    if (called.length > 0) return this.overridden(fn, declarations);
     return { at: fn.nameAt, reason: "is exported" };
   }
 
-  /** A hidden method that overrides a public one is reached through the base class. */
-  private overridden(fn: FunctionFact): Entry | undefined {
+  /** A method that overrides one of a base class is reached through that class, even if its own class is hidden. */
+  private overridden(fn: FunctionFact, declarations: readonly FunctionFact[]): Entry | undefined {
     const owner = this.types.ownerOf(fn);
-    if (!owner || owner.bases.length === 0 || this.ownCallers(fn).length > 0 || this.inProgram(fn.file))
-      return undefined;
-    return { at: fn.nameAt, reason: "is reached through its base class" };
+    if (!owner || owner.bases.length === 0 || fn.name === owner.name || this.inProgram(fn.file)) return undefined;
+    const bases = this.types.bases({ fact: owner, bindings: new Map() });
+    // The base class is not in the workspace, so any public method may be one of its virtual ones.
+    const unseen = bases.length === 0 && owner.internal && declarations.every(({ access }) => access === "public");
+    const inherited = this.types.methods(bases, fn.name).map(({ fact }) => fact).filter(({ specifiers }) => specifiers.includes("virtual"));
+    const published = inherited.some(({ file, access }) => access === "public" && isPublicHeader(file));
+    const uncalled = inherited.length > 0 && this.ownCallers(fn).length === 0;
+    return unseen || published || uncalled ? { at: fn.nameAt, reason: "is reached through its base class" } : undefined;
+  }
+
+  /** Overloads that only call each other are no evidence that anything calls them. */
+  private isMutual(fn: FunctionFact, caller: FunctionFact): boolean {
+    return caller.name === fn.name && this.calls.callers(caller).includes(fn);
   }
 
   private hasMain(file: string): boolean {

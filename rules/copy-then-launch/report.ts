@@ -1,10 +1,11 @@
 /** Words a hazard for the user. */
+import { meeting, type Site } from "../../analysis/flow/graph";
 import { describe } from "../../analysis/flow/values";
 import type { Program } from "../../analysis/program/program";
 import { code, qualified, tidy, trail } from "../evidence";
 import type { Finding, Related } from "../rule";
 import { fixesFor } from "./fixes";
-import { launchesOf, type Staging } from "./stagings";
+import { launchesOf, type Staging, type Use } from "./stagings";
 import { Symbols } from "./symbols";
 import type { Hazard } from "./verdict";
 
@@ -22,7 +23,8 @@ export function report(program: Program, hazard: Hazard, together: readonly Stag
   const reader = use?.reader ?? program.shared(Symbols).anyReader(symbol);
   const related = tidy(site.at, [
     ...copies.flatMap((copy) => trail(copy.site, copy.node, `${code(copy.symbol.name)} is written here`)),
-    use && { at: use.node.at, message: `${code(use.reader?.name ?? "")} is launched here` },
+    use && use.node.frame !== launchSite(staging, use).frame ? { at: launchSite(staging, use).at, message: "this call leads to the launch" } : undefined,
+    use && { at: use.node.at, message: `${use.reader?.name ? code(use.reader.name) : "the kernel"} is launched here` },
     reader?.at && { at: reader.at, message: `the kernel reads ${code(symbol.name)} here` },
     ...overlapEvidence(staging),
     lockEvidence(hazard),
@@ -54,9 +56,7 @@ function message(program: Program, { staging, cause }: Hazard, names: readonly s
   const symbols =
     names.length > 2 ? `${code(names[0] ?? "")} and ${names.length - 1} more symbols` : names.map(code).join(" and ");
   const use = cause.kind === "early" ? staging.early : launchesOf(staging)[0];
-  const launch = use
-    ? `the launch of ${code(use.reader?.name ?? "")} ${program.where(use.node.at, site.at)}`
-    : "the launch";
+  const launch = use ? `${launchName(use)} ${program.where(launchSite(staging, use).at, site.at)}` : "the launch";
   const lock = code(protection.locks[0] ? describe(protection.locks[0].effect.mutex) : "");
   if (cause.kind === "early")
     return `nothing orders this copy to ${symbols} before ${launch}, which is on another stream`;
@@ -76,6 +76,14 @@ function message(program: Program, { staging, cause }: Hazard, names: readonly s
     case "other-stream":
       return `the copy ${program.where(cause.other.site.at, site.at)} is on another stream, so it can overwrite ${symbols} before ${launch} has read it`;
   }
+}
+
+function launchSite({ node }: Staging, use: Use): Site {
+  return meeting(node, use.node)[1];
+}
+
+function launchName({ reader }: Use): string {
+  return reader?.name ? `the launch of ${code(reader.name)}` : "the launch";
 }
 
 function overlapEvidence({ overlap }: Staging): Related[] {

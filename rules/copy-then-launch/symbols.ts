@@ -84,7 +84,7 @@ export class Symbols {
       return { name };
     if (symbol.module)
       return kernels.length === 0 && this.fromModule(launch.kernel, symbol.module, flow)
-        ? { name: paths(launch.kernel)[0]?.root.name ?? name }
+        ? { name: paths(launch.kernel)[0]?.root.label ?? "" }
         : undefined;
     if (!symbol.fact) return undefined;
     const device = this.program.shared(Device);
@@ -103,7 +103,7 @@ export class Symbols {
       walk(closure.lambda.body, (part) => {
         if (part.kind === "name") at ??= [...readers].find(([fn]) => fn.name === part.name)?.[1];
       });
-      if (at) return { name: "the lambda", at };
+      if (at) return { name: "", at };
     }
     return undefined;
   }

@@ -49,13 +49,21 @@ export const inflightHostBuffer: Rule = {
       tasksFor(
         program,
         () => (program.sources.filesMentioning("sycl").length > 0 ? commands : []),
-        upwards,
+        (fn) => (callsMember(program, fn, commands) ? upwards(fn) : []),
         program.reach.seesSycl,
       ),
     ];
     return () => tasks.flatMap((list) => list());
   },
 };
+
+/** Tells `queue.memcpy` from the C library's function without a parse. A macro may hide the difference. */
+function callsMember(program: Program, { bodyAt }: FunctionFact, names: readonly string[]): boolean {
+  const text = bodyAt ? program.spelling(bodyAt.macro ?? bodyAt) : "";
+  const written = new RegExp(`(\\.|->)?\\s*(template\\s+)?\\b(${names.join("|")})\\b`, "g");
+  const uses = [...text.matchAll(written)];
+  return uses.length === 0 || uses.some(([, access]) => access !== undefined);
+}
 
 function buffersIn(program: Program, flow: Flow): Tracked[] {
   return nodesOf(flow, "copy").flatMap((copy) => {

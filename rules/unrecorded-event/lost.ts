@@ -22,6 +22,10 @@ function under(node: Node, { test }: Guard): boolean {
 export function compiledOut(program: Program, wait: Wait, { records, creations, closed }: Life): Cause | undefined {
   const [record] = records;
   if (!record || !closed) return undefined;
+  // A caller that holds both shows the conditions on both. A wait that comes first is for an earlier call's work.
+  const own = recordsIn(wait);
+  if (own.length === 0 && records.some(({ flow }) => flow.frames.some(({ fn }) => fn === wait.flow.fn))) return undefined;
+  if (own.length > 0 && wait.node.inside.loops.length === 0 && own.every(({ id }) => id > wait.node.id)) return undefined;
   const guard = configurations(record.node).find((candidate) => {
     if (under(wait.node, candidate) || !records.every(({ node }) => under(node, candidate))) return false;
     if (creations.length > 0 && creations.every(({ node }) => under(node, candidate))) return false;
@@ -88,7 +92,7 @@ export function replaced(program: Program, wait: Wait): Cause | undefined {
         if (consumed || (another && !second)) return [];
         let next = order.advance(state.pending, node);
         if (next && is(node, "record") && same(node.effect.event, event) === "yes" && !second) {
-          if (order.precedes(state.pending, node)) return [];
+          if (order.precedes(state.pending, node) || isAwaited(flow, first, node)) return [];
           second = node;
         }
         if (next && second && next.events.length > 0)
@@ -98,4 +102,11 @@ export function replaced(program: Program, wait: Wait): Cause | undefined {
     });
   }
   return cause;
+}
+
+/** Whether the source has a wait between two records, even one that some path skips. */
+function isAwaited(flow: Flow, first: NodeOf<"record">, second: Node): boolean {
+  const loop = second.id <= first.id ? first.inside.loops.findLast((turn) => second.inside.loops.includes(turn)) : undefined;
+  return nodesOf(flow, "wait").some(({ id, effect, inside }) =>
+    effect.target !== undefined && mayBe(effect.target, first.effect.event) && (loop ? inside.loops.includes(loop) : id > first.id && id < second.id));
 }
