@@ -55,7 +55,10 @@ export class Session {
    */
   async withProblems<T>(uri: string, range: Range, token: CancellationToken, use: (found: Found[]) => T): Promise<T> {
     const path = this.documents.path(uri);
-    if (path === undefined) return use([]);
+    const inFile = (project?: Project): Problem[] =>
+      project?.problems().filter(({ place }) => place.path === path) ?? [];
+    // Editors hold back other servers' hovers and actions until all have answered, so a clean file must not wait.
+    if (path === undefined || inFile(this.projects.ownerOf(path)).length === 0) return use([]);
     this.projects.passOnChanges();
     const version = this.documents.version(path);
     const modified = (): boolean => this.documents.version(path) !== version;
@@ -66,7 +69,7 @@ export class Session {
 
     const project = this.projects.ownerOf(path);
     if (!project) return use([]);
-    const here = project.problems().filter(({ place }) => place.path === path && touch(rangeOf(place), range));
+    const here = inFile(project).filter(({ place }) => touch(rangeOf(place), range));
     return use(here.map((problem) => ({ project, problem })));
   }
 

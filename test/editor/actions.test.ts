@@ -13,6 +13,7 @@ async function packOpen(options) {
   const session = await serverOn({ "pack.cpp": PACK }, options);
   const path = session.at("pack.cpp");
   await session.server.open(path);
+  await session.server.checked(path);
   return { ...session, path };
 }
 
@@ -85,6 +86,7 @@ describe("code actions", () => {
   test("a closed file that is not UTF-8 is edited only once the editor has decoded it", async () => {
     const text = `${PACK}// café au lait\n`;
     const { server, at } = await serverOn({ "pack.cpp": Buffer.from(text, "latin1") });
+    await server.settled();
     expect((await server.codeActions(at("pack.cpp"), BUSY)).map(({ title }) => title)).toEqual([
       "Run the fixtures of duplicated-static",
     ]);
@@ -126,6 +128,7 @@ describe("hover", () => {
   test("shows a file's name as text", async () => {
     const name = "![a](b)<img>.cpp";
     const { server, at } = await serverOn({ [name]: PACK });
+    await server.settled();
     const { contents } = await server.hover(at(name), BUSY.start);
     expect(contents.value).toContain(String.raw`\!\[a\]\(b\)\<img\>`);
     expect(contents.value).not.toContain("<img>");

@@ -3,8 +3,13 @@ import { cpSync } from "node:fs";
 import { join } from "node:path";
 import { PassThrough } from "node:stream";
 import { afterEach, expect, onTestFinished, test, vi } from "vitest";
-import { createConnection, createMessageConnection } from "vscode-languageserver/node";
-import { StreamMessageReader, StreamMessageWriter } from "vscode-languageserver/node";
+import {
+  StreamMessageReader,
+  StreamMessageWriter,
+  createConnection,
+  createMessageConnection,
+} from "vscode-languageserver/node";
+import { Scheduler } from "../../server/lsp/scheduler";
 import { serve } from "../../server/lsp/server";
 import { packagePath } from "../../server/workspace/assets";
 import { Workspace } from "../../server/workspace/workspace";
@@ -113,18 +118,22 @@ test("a check that never ends blocks no request, an edit abandons it, and then n
   });
   const { client, pack } = await start();
   await vi.waitUntil(() => taken > 0, 60_000);
-  expect(await client.connection.sendRequest("fencelint/rules", { id: "duplicated-static" })).toHaveLength(1);
+  expect(await client.hover(pack, BUSY.start)).toBeNull();
 
   endless.mockRestore();
   await client.replace(pack, "2.0", "3.0");
   expect(await client.checked(pack)).toHaveLength(1);
   await client.until(() => client.received.some(({ params }) => params.value?.kind === "end"));
-  await vi.waitFor(() => expect(process.getActiveResourcesInfo()).not.toContain("Immediate"), 60_000);
+
+  const turns = vi.spyOn(Scheduler.prototype, "turn");
+  for (let i = 0; i < 50; i++) await client.settled();
+  expect(turns).not.toHaveBeenCalled();
 });
 
 test("a fix that leaves its finding is not offered", async () => {
   faults.uselessFixes = true;
   const { client, pack } = await start();
+  await client.checked(pack);
   const titles = (await client.codeActions(pack, BUSY)).map(({ title }) => title);
   expect(titles).toEqual(["Suppress duplicated-static on this line", "Run the fixtures of duplicated-static"]);
 });
@@ -144,5 +153,6 @@ test.each([
   put(folder, { "evidence.json": { version: 1, fixtures: [recording] } });
 
   const { client, pack } = await start();
+  await client.checked(pack);
   expect((await client.hover(pack, BUSY.start)).contents.value.replaceAll("\\", "")).toMatch(expected);
 });

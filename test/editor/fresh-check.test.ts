@@ -60,6 +60,7 @@ async function perform({ server, write, at }, { name, kind, line, text }) {
   if (kind === "restore") return server.edit(path, 0, document.getText().length, FILES[name]);
   if (kind === "save") return server.changedOnDisk(write({ [name]: document.getText() }));
   // Asking makes the server try every fix on its texts, which must leave no trace.
+  await server.settled();
   const everywhere = { start: document.positionAt(0), end: document.positionAt(Infinity) };
   const [action] = await server.codeActions(path, everywhere);
   return action?.edit && line % 2 === 0 && server.apply(action.edit);

@@ -23,9 +23,10 @@ describe("the server survives", () => {
     const { server, at, findings } = await serverOn({ "pack.cpp": PACK });
     const path = at("pack.cpp");
     await server.open(path);
+    await server.checked(path);
     const answers = [];
     for (let i = 0; i < 1000; i++) {
-      void server.edit(path, 0, i % 2, i % 2 ? "" : "{");
+      void server.edit(path, 0, i % 2, i % 2 ? "" : " ");
       const source = new CancellationTokenSource();
       const params = { textDocument: { uri: uriOf(path) }, range: BUSY, position: BUSY.start, context: {} };
       const method = i % 3 ? "textDocument/hover" : "textDocument/codeAction";
