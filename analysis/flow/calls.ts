@@ -85,7 +85,10 @@ function callName(lowering: Lowering, callee: Name, call: Call): Value {
   const functions =
     name === classes[0]?.fact.name ? undefined : functionsNamed(lowering, callee, classes, invocation.args.length);
   if (functions) return callValue(lowering, functions, invocation);
-  const args = computed("list", invocation.args.map(({ value }) => value));
+  const args = computed(
+    "list",
+    invocation.args.map(({ value }) => value),
+  );
   const [made] = /^make_(unique|shared)/.test(name) ? callee.args : [];
   if (made) {
     const object = lowering.temporary("fresh", made.name, call.at, lowering.ref(made));

@@ -45,7 +45,8 @@ function introduce(lowering: Lowering, variable: Local, declared: Path, given: A
     graph.declare(own, own);
     return;
   }
-  if (value.kind === "path" && value.steps.length === 0 && !value.root.variable && value.root.frame) value.root.label ??= variable.name;
+  if (value.kind === "path" && value.steps.length === 0 && !value.root.variable && value.root.frame)
+    value.root.label ??= variable.name;
   const numeric = lowering.isNumeric(type);
   // A number from an unknown call may differ on each turn of a loop, and only a variable can show that.
   const perTurn = numeric && graph.inside.loops.length > 0 && value.kind === "path" && value.root.kind === "result";

@@ -21,17 +21,32 @@ export function worthFollowing(lowering: Lowering, target: Target, invocation: I
   const given = [...args.map(({ value }) => value), ...(self ? [self] : [])];
   if (isKernel(fn)) return false;
   // What a callee sets up once matters only for what it returns.
-  if (lowering.graph.inside.once && lowering.frame.depth > 0) return bodySize(fn) <= LONGEST_GETTER && isAccessor(lowering, target);
+  if (lowering.graph.inside.once && lowering.frame.depth > 0)
+    return bodySize(fn) <= LONGEST_GETTER && isAccessor(lowering, target);
   if (given.some((value) => options(value).some(({ kind }) => kind === "closure" || kind === "functions"))) return true;
   if (given.some((value) => lowering.watches(value) && !lowering.isNumeric(value.type))) return true;
-  if (lowering.request.atomics) return reach.atomics(fn) || (bodySize(fn) <= LONGEST_ACCESSOR && fn.returns.name !== "void");
-  if (fn.name === owner?.name ? keepsHandle(lowering, target, args.map(({ value }) => value)) : isAccessor(lowering, target)) return true;
+  if (lowering.request.atomics)
+    return reach.atomics(fn) || (bodySize(fn) <= LONGEST_ACCESSOR && fn.returns.name !== "void");
+  if (
+    fn.name === owner?.name
+      ? keepsHandle(
+          lowering,
+          target,
+          args.map(({ value }) => value),
+        )
+      : isAccessor(lowering, target)
+  )
+    return true;
   const handles = given.some((value) => isHandle(lowering, lowering.resolve(value.type)));
   if (!handles && lowering.hasSpentOn(fn)) return false;
   if (reach.prepares(fn) || reach.gpuNearby(fn) || callsTemplateArgument(lowering, target, invocation)) return true;
   // A getter or a factory may reach the GPU far below, as lazy arrays do, but not to order its caller's work.
-  const returned = fn.returns.pointers > 0 || fn.returns.reference || fn.name === owner?.name || fn.name.startsWith("operator ")
-    || (lowering.resolve({ type: fn.returns, context: contextOf(fn, owner, target.bindings) })?.classes.length ?? 0) > 0;
+  const returned =
+    fn.returns.pointers > 0 ||
+    fn.returns.reference ||
+    fn.name === owner?.name ||
+    fn.name.startsWith("operator ") ||
+    (lowering.resolve({ type: fn.returns, context: contextOf(fn, owner, target.bindings) })?.classes.length ?? 0) > 0;
   return reach.locks(fn) || ((handles || !returned) && reach.gpu(fn));
 }
 
@@ -40,17 +55,33 @@ function callsTemplateArgument(lowering: Lowering, target: Target, { args, writt
   const { calls, reach, sources } = lowering.program;
   const { called } = target.fn.template || target.owner?.template ? sources.words(target.fn) : { called: undefined };
   if (!called?.size) return false;
-  const bound = [...bindTemplate(target, written ?? [], args.map(({ value }) => value)).values()];
+  const bound = [
+    ...bindTemplate(
+      target,
+      written ?? [],
+      args.map(({ value }) => value),
+    ).values(),
+  ];
   return bound
     .flatMap((ref) => lowering.resolve(ref)?.classes ?? [])
-    .some(({ fact }) => fact.methods.some((method) =>
-      (method.name === "operator()" || called.has(method.name)) && calls.definitions(method, fact).some(reach.gpuNearby)));
+    .some(({ fact }) =>
+      fact.methods.some(
+        (method) =>
+          (method.name === "operator()" || called.has(method.name)) &&
+          calls.definitions(method, fact).some(reach.gpuNearby),
+      ),
+    );
 }
 
 function isHandle(lowering: Lowering, type: Resolved | undefined): boolean {
   if (!type) return false;
   const { name, classes, scope } = type;
-  return HANDLE_TYPE.test(name) || /mutex|lock/i.test(name) || lowering.program.apis.isGuard(name) || (classes.length === 0 && scope.includes("sycl") && SYCL_TYPE.test(name));
+  return (
+    HANDLE_TYPE.test(name) ||
+    /mutex|lock/i.test(name) ||
+    lowering.program.apis.isGuard(name) ||
+    (classes.length === 0 && scope.includes("sycl") && SYCL_TYPE.test(name))
+  );
 }
 
 function isAccessor(lowering: Lowering, { fn, owner, bindings }: Target): boolean {
@@ -58,21 +89,32 @@ function isAccessor(lowering: Lowering, { fn, owner, bindings }: Target): boolea
   const size = bodySize(fn);
   if (size > LONGEST_ACCESSOR || (returns.name === "void" && returns.pointers === 0)) return false;
   const ref = { type: returns, context: contextOf(fn, owner, bindings) };
-  if (lowering.isNumeric(ref) || /^(string|char)$/.test(returns.name) && returns.constant) return false;
-  if (size <= LONGEST_GETTER && (returns.pointers > 0 || returns.reference || /^(auto|decay_t|decltype)$/.test(returns.name))) return true;
+  if (lowering.isNumeric(ref) || (/^(string|char)$/.test(returns.name) && returns.constant)) return false;
+  if (
+    size <= LONGEST_GETTER &&
+    (returns.pointers > 0 || returns.reference || /^(auto|decay_t|decltype)$/.test(returns.name))
+  )
+    return true;
   const type = lowering.resolve(ref);
   if (isHandle(lowering, type)) return true;
   if (type && SMART_POINTER_TYPE.test(type.name)) return isHandle(lowering, lowering.resolve(type.args[0]));
   // A singleton, or a pool's next entry.
   const words = returns.pointers > 0 || returns.reference ? lowering.program.sources.words(fn).all : undefined;
-  return (size <= LONGEST_GETTER && type !== undefined && (type.open || type.indirect)) || ["static", "back", "front", "top"].some((word) => words?.has(word));
+  return (
+    (size <= LONGEST_GETTER && type !== undefined && (type.open || type.indirect)) ||
+    ["static", "back", "front", "top"].some((word) => words?.has(word))
+  );
 }
 
 /** Whether a constructor is given a stream, an event, a lock or a reference, which the object may then stand for. */
 function keepsHandle(lowering: Lowering, { fn }: Target, args: readonly Value[]): boolean {
   const keeps = (value: Value, index: number): boolean => {
     const type = fn.params[index]?.type;
-    return paths(value).length > 0 && (isHandle(lowering, lowering.resolve(value.type)) || (type !== undefined && !type.constant && (type.reference || type.pointers > 0)));
+    return (
+      paths(value).length > 0 &&
+      (isHandle(lowering, lowering.resolve(value.type)) ||
+        (type !== undefined && !type.constant && (type.reference || type.pointers > 0)))
+    );
   };
   return bodySize(fn) <= LONGEST_ACCESSOR && args.some(keeps);
 }

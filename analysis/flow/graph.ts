@@ -70,8 +70,14 @@ export function is<K extends Effect["kind"]>(node: Node, kind: K): node is NodeO
   return node.effect.kind === kind;
 }
 
-export function nodesOf<K extends Effect["kind"]>(flow: Flow, kind: K): NodeOf<K>[] {
-  return flow.nodes.filter((node) => is(node, kind));
+const kinds = new WeakMap<Flow, Map<string, Node[]>>();
+
+export function nodesOf<K extends Effect["kind"]>(flow: Flow, kind: K): readonly NodeOf<K>[] {
+  let byKind = kinds.get(flow);
+  if (!byKind) kinds.set(flow, (byKind = new Map<string, Node[]>()));
+  let nodes = byKind.get(kind);
+  if (!nodes) byKind.set(kind, (nodes = flow.nodes.filter((node) => is(node, kind))));
+  return nodes as NodeOf<K>[];
 }
 
 export function guardsOf(node: Node): Guard[] {

@@ -58,13 +58,17 @@ export function callTargets(lowering: Lowering, targets: readonly Target[], invo
       lowering,
       invocation,
       suited[0] ?? targets[0],
-      (tooDeep ? wanted : suited.filter(({ fn }) => lowering.hasSpentOn(fn))).some(({ fn }) => lowering.program.reach.gpu(fn)),
+      (tooDeep ? wanted : suited.filter(({ fn }) => lowering.hasSpentOn(fn))).some(({ fn }) =>
+        lowering.program.reach.gpu(fn),
+      ),
     );
   }
   const before = graph.leave();
   const results: Value[] = [];
   const ends = wanted.map((target) =>
-    graph.on(before, () => results.push(lowering.spendOn(target.fn, () => enterFunction(lowering, target, invocation)))),
+    graph.on(before, () =>
+      results.push(lowering.spendOn(target.fn, () => enterFunction(lowering, target, invocation))),
+    ),
   );
   graph.join(ends);
   return results.length === 1 && results[0] ? results[0] : either(results);

@@ -37,7 +37,8 @@ export function lastUses(flow: Flow): ReadonlyMap<string, number> {
 /** What is known after a node, or `undefined` if the path cannot pass it. */
 export function after(known: Knowledge, node: Node, uses: ReadonlyMap<string, number>): Knowledge | undefined {
   const { effect } = node;
-  if (effect.kind !== "assume" && effect.kind !== "assign" && effect.kind !== "create" && effect.kind !== "allocate") return known;
+  if (effect.kind !== "assume" && effect.kind !== "assign" && effect.kind !== "create" && effect.kind !== "allocate")
+    return known;
   const learn = (key: string, bounds: Bounds | undefined, stale?: string): Knowledge => {
     const useful = bounds && (uses.get(key) ?? -1) > node.id - (node.inside.loops.length > 0 ? 1 : 0);
     if (!useful && (known.size === 0 || stale === undefined)) return known;
@@ -91,9 +92,7 @@ function assigned(known: Knowledge, { target, value, inserts }: Assign): Bounds 
   const [code] = paths(value.kind === "computed" && value.op === "-" && !right && left ? left : value);
   if (code?.root.kind === "global" && !code.root.fact && /^E[A-Z]+$|Error|ERR|FAIL|INVALID/.test(code.root.name))
     return NOT_NULL;
-  return value.kind === "address" || paths(value).some(({ root }) => root.kind === "fresh")
-    ? NOT_NULL
-    : undefined;
+  return value.kind === "address" || paths(value).some(({ root }) => root.kind === "fresh") ? NOT_NULL : undefined;
 }
 
 /** What two paths both know. It returns `a` itself if `b` takes nothing away, and only ever widens. */

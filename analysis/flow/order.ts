@@ -58,7 +58,8 @@ export class Order {
     const event = effect.kind === "record" ? effect.event : effect.completion;
     return {
       streams: [{ value: this.streamOf(node), stale: false }],
-      events: event ? [{ value: event, stale: false }] : [], sycl: effect.dialect === "sycl",
+      events: event ? [{ value: event, stale: false }] : [],
+      sycl: effect.dialect === "sycl",
     };
   }
 

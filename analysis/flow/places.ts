@@ -125,7 +125,8 @@ export function member(lowering: Lowering, object: Value, name: string, classes?
   if (field && type && field.fact.specifiers.includes("static")) return global(lowering, field.fact, type);
   return either(
     options(lowering.plain(object)).flatMap((option) => {
-      if (option.kind === "path") return stepped(withoutFirstElement(option), { kind: "field", name, fact: field?.fact }, type);
+      if (option.kind === "path")
+        return stepped(withoutFirstElement(option), { kind: "field", name, fact: field?.fact }, type);
       return isNumber(option, 0) ? [] : { ...computed(`.${name}`, [option]), type };
     }),
   );

@@ -56,7 +56,14 @@ export function searchFrom<S>(flow: Flow, memory: Memory, from: Node, question: 
   if (start) walk(flow, memory, uses, from.next, status ? knowing(start, status, 0) : start, question);
 }
 
-function walk<S>(flow: Flow, memory: Memory, uses: Survey["uses"], starts: readonly Node[], initial: Knowledge, question: Question<S>): (Map<string, Visit<S>> | undefined)[] {
+function walk<S>(
+  flow: Flow,
+  memory: Memory,
+  uses: Survey["uses"],
+  starts: readonly Node[],
+  initial: Knowledge,
+  question: Question<S>,
+): (Map<string, Visit<S>> | undefined)[] {
   const seen = new Array<Map<string, Visit<S>> | undefined>(flow.nodes.length);
   let lowest = flow.nodes.length;
   let waiting = 0;
@@ -71,14 +78,17 @@ function walk<S>(flow: Flow, memory: Memory, uses: Survey["uses"], starts: reado
   };
   for (const node of starts) arrive(node, question.start, question.key(question.start), initial);
   // Always taking the lowest node lets both arms of a branch arrive before their join is visited.
-  for (let steps = 0; waiting > 0; ) {
+  for (let steps = 0; waiting > 0;) {
     const node = flow.nodes[lowest++];
     for (const [key, visit] of (node && seen[node.id]) ?? []) {
       if (!node || !visit.waiting) continue;
       visit.waiting = false;
       waiting--;
       if (++steps > MOST_SEARCH_STEPS) {
-        memory.skip({ file: flow.fn.file, reason: `\`${flow.fn.name}\` has too many paths: a search stopped after ${MOST_SEARCH_STEPS} steps` });
+        memory.skip({
+          file: flow.fn.file,
+          reason: `\`${flow.fn.name}\` has too many paths: a search stopped after ${MOST_SEARCH_STEPS} steps`,
+        });
         return seen;
       }
       const known = after(visit.known, node, uses);

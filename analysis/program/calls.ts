@@ -7,7 +7,8 @@ import type { Names } from "./names";
 import type { Slots } from "./slots";
 import type { Types } from "./types";
 
-const KEYWORD = /^(if|for|while|switch|return|sizeof|catch|const|auto|void|int|bool|float|double|char|unsigned|\w+_cast|decltype)$/;
+const KEYWORD =
+  /^(if|for|while|switch|return|sizeof|catch|const|auto|void|int|bool|float|double|char|unsigned|\w+_cast|decltype)$/;
 /** `Type name;`, `Type<T> name(…)`, `Type{…}` and the like. */
 const OBJECT_DECLARATION = /\b([A-Za-z_]\w*)(?:<[^;(){}\n]{0,80}>)?(?:\s+\w+\s*[;({]|\{)/g;
 
@@ -69,7 +70,8 @@ export class Calls {
         if (vendor(word) || KEYWORD.test(word)) continue;
         const table = (): boolean => names.inFile("function", word, fn.file).length > 0;
         if (called.has(word) || table()) for (const callee of this.named(`${word}\n${fn.file}`)) found.add(callee);
-        if (called.has(word) || declares(word)) for (const callee of this.special(names.nearest("class", word, fn.file, () => true))) found.add(callee);
+        if (called.has(word) || declares(word))
+          for (const callee of this.special(names.nearest("class", word, fn.file, () => true))) found.add(callee);
       }
       found.delete(fn);
       return [...found];
@@ -138,12 +140,19 @@ export class Calls {
     const declared = new RegExp(`\\*\\s*${name}\\s*(\\[\\w*\\])?\\)|[\\w>]\\s+${name}\\s*(\\[\\w*\\]\\s*)?[;=]`);
     return this.sources
       .filesMentioning(word)
-      .some((other) => visible.has(other) && declared.test(this.sources.text(other) ?? "") && this.names.inFile("variable", word, other).length > 0);
+      .some(
+        (other) =>
+          visible.has(other) &&
+          declared.test(this.sources.text(other) ?? "") &&
+          this.names.inFile("variable", word, other).length > 0,
+      );
   }
 
   /** What a word may run in its own file: a function, the entries of a table, or the special members of a class. */
   private local(word: string, file: string): readonly FunctionFact[] {
-    const tables = this.names.inFile("variable", word, file).filter(({ owner, initAt, type }) => !owner && initAt && type.array && !ARITHMETIC_TYPE.test(type.name));
+    const tables = this.names
+      .inFile("variable", word, file)
+      .filter(({ owner, initAt, type }) => !owner && initAt && type.array && !ARITHMETIC_TYPE.test(type.name));
     return [
       ...this.names.inFile("function", word, file).filter(hasBody),
       ...tables.flatMap(this.slots.targetsOf),

@@ -33,7 +33,9 @@ export class Entries {
 
   /** The callers that belong to the same product: a library's tests, examples and tools do not. */
   ownCallers(fn: FunctionFact): FunctionFact[] {
-    return this.calls.callers(fn).filter((caller) => !isDeviceOnly(caller) && !standsApart(caller.file, fn.file) && !this.isMutual(fn, caller));
+    return this.calls
+      .callers(fn)
+      .filter((caller) => !isDeviceOnly(caller) && !standsApart(caller.file, fn.file) && !this.isMutual(fn, caller));
   }
 
   /** Whether other files can call a function, whether or not any does. */
@@ -73,7 +75,10 @@ export class Entries {
     const bases = this.types.bases({ fact: owner, bindings: new Map() });
     // The base class is not in the workspace, so any public method may be one of its virtual ones.
     const unseen = bases.length === 0 && owner.internal && declarations.every(({ access }) => access === "public");
-    const inherited = this.types.methods(bases, fn.name).map(({ fact }) => fact).filter(({ specifiers }) => specifiers.includes("virtual"));
+    const inherited = this.types
+      .methods(bases, fn.name)
+      .map(({ fact }) => fact)
+      .filter(({ specifiers }) => specifiers.includes("virtual"));
     const published = inherited.some(({ file, access }) => access === "public" && isPublicHeader(file));
     const uncalled = inherited.length > 0 && this.ownCallers(fn).length === 0;
     return unseen || published || uncalled ? { at: fn.nameAt, reason: "is reached through its base class" } : undefined;

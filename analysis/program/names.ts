@@ -47,21 +47,30 @@ export class Names {
   private readonly indexes = new WeakMap<readonly Declared[], Map<string, Declared[]>>();
   /** The namespace that a qualifier stands for, after `namespace short = long::name;`. */
   private readonly unaliased: (key: string) => readonly string[];
+  private readonly declarations: (key: string) => FunctionFact | undefined;
   private readonly candidateFiles: (key: string) => readonly (readonly string[])[];
 
   constructor(
     private readonly sources: Sources,
     memory: Memory,
   ) {
-    const aliasesIn = memory.remember((file: string) => [...(sources.text(file) ?? "").matchAll(/\bnamespace\s+(\w+)\s*=\s*([\w:]+)\s*;/g)]);
+    const aliasesIn = memory.remember((file: string) => [
+      ...(sources.text(file) ?? "").matchAll(/\bnamespace\s+(\w+)\s*=\s*([\w:]+)\s*;/g),
+    ]);
     const aliases = memory.remember((name: string) =>
-      sources.filesDefining("class", name).length > 0 ? [] : sources.filesMentioning(name).filter((file) => aliasesIn(file).some(([, alias]) => alias === name)));
+      sources.filesDefining("class", name).length > 0
+        ? []
+        : sources.filesMentioning(name).filter((file) => aliasesIn(file).some(([, alias]) => alias === name)),
+    );
     this.unaliased = memory.remember((key: string) => {
       const [name, from] = key.split("\n") as [string, string];
       const homes = aliases(name).filter((file) => sources.visibleFrom(from).has(file));
       const target = homes.flatMap(aliasesIn).find(([, alias]) => alias === name)?.[2];
       return target?.split("::").filter((part) => part !== "") ?? [name];
     });
+    this.declarations = memory.remember((key: string) =>
+      this.findDeclaration(...(key.split("\n") as [string, string])),
+    );
     this.candidateFiles = memory.remember((key: string) => {
       const [kind, name, from] = key.split("\n") as [Kind, string, string];
       const files = sources.filesDefining(kind, name);
@@ -139,6 +148,10 @@ export class Names {
 
   /** The prototype of a function that has no body in the workspace. */
   declaration(name: string, from: string): FunctionFact | undefined {
+    return this.declarations(`${name}\n${from}`);
+  }
+
+  private findDeclaration(name: string, from: string): FunctionFact | undefined {
     const visible = this.sources.visibleFrom(from);
     const declared = new RegExp(`[\\w*&>]\\s+[*&]*${name.replace(/\W/g, "")}\\s*\\([^{};]*\\)\\s*;`);
     return this.sources

@@ -14,7 +14,15 @@ const DEEPEST_ATOMIC = 2;
 /** A lock that outlives its function, or a choice of device, is made in a wrapper, and wrappers are short. */
 const LONGEST_WRAPPER = 500;
 
-const ORDERING = new Set<Row["does"]>(["copy", "launch", "record", "wait", "wait-device", "symbol-address", "host-function"]);
+const ORDERING = new Set<Row["does"]>([
+  "copy",
+  "launch",
+  "record",
+  "wait",
+  "wait-device",
+  "symbol-address",
+  "host-function",
+]);
 const LOCK_WORD = /^(lock|unlock|try_lock|lock_shared|test_and_set)$/;
 
 type Summary = (fn: FunctionFact) => boolean;
@@ -57,15 +65,37 @@ export class Reach {
     this.gpuNearby = this.nearby(onHost, (words, fn) => some(words.all, gpuWord) || this.usesSycl(words, fn));
     this.gpu = this.across(DEEPEST_GPU_EFFECT, onHost, this.gpuNearby);
     const short = (fn: FunctionFact): boolean => bodySize(fn) <= LONGEST_WRAPPER;
-    this.locks = this.across(1, short, this.nearby(short, (words) => some(words.all, locking)));
-    this.prepares = this.nearby(short, (words) => some(words.all, (word) => apis().row(word)?.dialect !== undefined && does(word, "set-device", "create", "release", "allocate", "alias")));
+    this.locks = this.across(
+      1,
+      short,
+      this.nearby(short, (words) => some(words.all, locking)),
+    );
+    this.prepares = this.nearby(short, (words) =>
+      some(
+        words.all,
+        (word) =>
+          apis().row(word)?.dialect !== undefined && does(word, "set-device", "create", "release", "allocate", "alias"),
+      ),
+    );
     const atomic = (word: string): boolean => does(word, "atomic") || /^atomic(_ref)?$|^fetch_/.test(word);
-    this.atomics = this.across(DEEPEST_ATOMIC, () => true, this.nearby(() => true, (words) => some(words.all, atomic)));
-    const spawning = (word: string): boolean => word === "#omp" || word === "tbb" || word === "async" || THREAD_TYPE.test(word) || does(word, "spawn");
+    this.atomics = this.across(
+      DEEPEST_ATOMIC,
+      () => true,
+      this.nearby(
+        () => true,
+        (words) => some(words.all, atomic),
+      ),
+    );
+    const spawning = (word: string): boolean =>
+      word === "#omp" || word === "tbb" || word === "async" || THREAD_TYPE.test(word) || does(word, "spawn");
     // A container of threads that is a member shows only as `emplace_back`.
-    this.spawns = memory.remember((fn: FunctionFact) => some(sources.words(fn).all, (word) => spawning(word) || word === "emplace_back"));
+    this.spawns = memory.remember((fn: FunctionFact) =>
+      some(sources.words(fn).all, (word) => spawning(word) || word === "emplace_back"),
+    );
     this.guards = memory.remember(
-      (fn: FunctionFact) => some(sources.words(fn).all, (word) => word === "#omp" || locking(word) || does(word, "once")) || calls.callees(fn).some(this.locks),
+      (fn: FunctionFact) =>
+        some(sources.words(fn).all, (word) => word === "#omp" || locking(word) || does(word, "once")) ||
+        calls.callees(fn).some(this.locks),
     );
   }
 

@@ -114,7 +114,9 @@ function judge(program: Program, plain: Flow): Outcome {
   for (const buffer of buffersIn(program, flow)) {
     const certain = buffer.pinned !== undefined || buffer.copy.effect.dialect === "sycl";
     const { hazards, outlives } = follow(program, flow, buffer, repeats);
+    // A buffer that is touched here has its finding; what callers do to it next is the same mistake.
     open ||=
+      hazards.length === 0 &&
       certain &&
       outlives &&
       paths(buffer.value).some((path) => path.root.kind !== "local" || within(path, flow.returns) !== "no");
