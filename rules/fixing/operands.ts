@@ -18,12 +18,15 @@ export interface Operand {
   readonly expr?: Expr;
   /** The variables in it may have moved on, because the slot that they pick now is the one that is meant. */
   readonly rotates?: boolean;
+  /** Only `expr` will do: another name for the value may be a pointer to it. */
+  readonly asWritten?: boolean;
 }
 
 /** An expression that is valid at the spot and means the operand, or `undefined` if none is known. */
 export function spell(program: Program, operand: Operand, spot: Spot): string | undefined {
   const speller = new Speller(program, operand, spot);
-  return (operand.expr && speller.expression(operand.expr, operand.site)) ?? speller.value(operand.value);
+  const written = operand.expr && speller.expression(operand.expr, operand.site);
+  return written ?? (operand.asWritten ? undefined : speller.value(operand.value));
 }
 
 /** `object.name` or `object->name`, for any expression `object`. */
@@ -274,7 +277,8 @@ class Speller {
     const loops = nesting(this.program, this.host.fn, site.stmt).filter(({ kind }) => kind === "loop");
     // A loop counts as a whole once the way leaves it, or goes round it.
     const left = loops.filter(({ at }) => to <= at.start || to >= at.end);
-    const turned = to <= from ? loops.filter((loop) => !left.includes(loop)).slice(-1) : [];
+    const turned =
+      to <= from && this.spot.stmt !== site.stmt ? loops.filter((loop) => !left.includes(loop)).slice(-1) : [];
     const changing = (code: Code): boolean =>
       mutationsIn(code).replaced.has(name) || mutationsIn(code).advanced.has(name);
     let changed = [...left, ...turned].some(changing);

@@ -6,7 +6,7 @@ import { children, declared, type Code } from "../../analysis/facts/walk";
 import type { Frame, Site } from "../../analysis/flow/graph";
 import type { Program } from "../../analysis/program/program";
 import type { Edit } from "../rule";
-import { aboveComments, lineStart, remove, surround } from "./style";
+import { aboveComments, lineEnd, lineStart, nextLine, remove, surround } from "./style";
 
 /** One side of a statement that is written out in a function, as opposed to one inside a macro. */
 export interface Spot {
@@ -91,7 +91,7 @@ export function localAt(
 }
 
 /** A statement as it is typed. The semicolon after a macro that expands to a block is not part of its span. */
-export function rangeOf(program: Program, { at }: Stmt): Range {
+export function rangeOf(program: Program, { at }: Code): Range {
   const text = program.sources.text(at.file) ?? "";
   const tail = /[;}]/.test(text.charAt(at.end - 1)) ? undefined : /^\s*;/.exec(text.slice(at.end, at.end + 80));
   return { file: at.file, start: at.start, end: at.end + (tail?.[0].length ?? 0) };
@@ -107,6 +107,7 @@ export function insertAt(program: Program, spot: Spot, lines: readonly string[])
   const text = program.sources.text(at.file) ?? "";
   const start = lineStart(text, at.start);
   if (isBraceless(spot)) return surround(text, at, { [spot.side]: lines }, true);
+  if (text.charAt(at.start) === "#") return [besideDirectives(text, at, spot, lines)];
   if (spot.side === "after" || text.slice(start, at.start).trim() !== "")
     return surround(text, at, { [spot.side]: lines });
   const pragmas = /(^[ \t]*#[ \t]*pragma\b.*\r?\n)+$(?![^])/m.exec(text.slice(Math.max(0, start - 400), start));
@@ -114,6 +115,20 @@ export function insertAt(program: Program, spot: Spot, lines: readonly string[])
   // A line of its own can go above the statement whatever follows on the statement's last line.
   const wholeLine = { ...at, end: at.start + text.slice(at.start).search(/[\r\n]|$/) };
   return surround(text, wholeLine, { before: lines }).map((edit) => ({ ...edit, start: above, end: above }));
+}
+
+/** An `#if` is not indented as the statements are, so those inside it give the indentation. */
+function besideDirectives(text: string, at: Range, { side }: Spot, lines: readonly string[]): Edit {
+  const indent = /^[ \t]*(?=[^\s#])/m.exec(text.slice(at.start, at.end))?.[0] ?? "";
+  const offset = side === "before" ? lineStart(text, at.start) : nextLine(text, at.end - 1);
+  const eol = lineEnd(text);
+  return { file: at.file, start: offset, end: offset, text: lines.map((line) => indent + line + eol).join("") };
+}
+
+/** Whether taking the statement away would leave an `if` or a loop with nothing to do. */
+export function isWholeBody(spot: Spot): boolean {
+  const parent = spot.around.at(-1);
+  return parent?.kind !== "block" || parent.body.length === 1;
 }
 
 export function removeAt(program: Program, spot: Spot): Edit {

@@ -46,8 +46,7 @@ export function waitForStream(program: Program, { buffer }: Hazard, spot: Spot):
   const operand = streamOperand(program, buffer.copy);
   const rotates = sharesSlot(operand.value, buffer.value);
   // Only the expression tells whether a SYCL queue is held by pointer.
-  const value: Value = dialect === "sycl" ? { kind: "either", key: "", options: [operand.value] } : operand.value;
-  const stream = spell(program, { ...operand, value, rotates }, spot);
+  const stream = spell(program, { ...operand, rotates, asWritten: dialect === "sycl" }, spot);
   const statement = stream && gpuCall(program, spot, dialect, { does: "wait-stream", stream, arrow: operand.arrow });
   return statement ? { statement, name: stream, onEvent: false } : undefined;
 }

@@ -7,7 +7,7 @@ import { describe } from "../../analysis/flow/values";
 import type { Program } from "../../analysis/program/program";
 import { code } from "../evidence";
 import { streamOperand } from "../fixing/calls";
-import { inLoopWithout, insertAt, removeAt, spotsAround, type Spot } from "../fixing/spots";
+import { inLoopWithout, insertAt, isWholeBody, removeAt, spotsAround, type Spot } from "../fixing/spots";
 import type { Fix } from "../rule";
 import { recordsIn, type Wait } from "./events";
 import type { Race } from "./hazard";
@@ -73,7 +73,11 @@ function isOnlyUser({ flow, node: wait, event }: Wait): boolean {
 function movable(program: Program, wait: Wait, record: NodeOf<"record">): Spot | undefined {
   const timed = [...program.sources.words(record.frame.fn).called].some((word) => word.includes("EventElapsedTime"));
   const own = record.frame === wait.site.frame && same(record.effect.event, wait.event) === "yes";
-  return own && !timed ? aloneAt(program, wait.flow, record) : undefined;
+  const spot = own && !timed ? aloneAt(program, wait.flow, record) : undefined;
+  // A record of work that follows the wait is there for someone else.
+  const later = wait.flow.nodes.slice(wait.node.id, record.id).flatMap((node) => workStream(program, node) ?? []);
+  const serves = later.some(({ value }) => mayBe(value, record.effect.stream));
+  return spot && !isWholeBody(spot) && !serves ? spot : undefined;
 }
 
 /** After the last work on the producer's stream; else just before the wait; else in the function that does the work. */

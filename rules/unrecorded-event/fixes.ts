@@ -9,12 +9,16 @@ import { describe, paths } from "../../analysis/flow/values";
 import type { Program } from "../../analysis/program/program";
 import { code } from "../evidence";
 import { eventOperand, gpuCall, streamOperand } from "../fixing/calls";
+import { spell } from "../fixing/operands";
 import { inLoopWithout, insertAt, rangeOf, removeAt, spotsAround, type Spot } from "../fixing/spots";
 import type { Edit, Fix } from "../rule";
 import { recordsIn, waitsIn, type Wait } from "./events";
 import { coverRace } from "./fix-race";
 import type { Cause, Hazard } from "./hazard";
 import { aloneAt, recordAt, waitAt, workStream } from "./statements";
+
+type CompiledOut = Extract<Cause, { kind: "compiled-out" }>;
+type Replaced = Extract<Cause, { kind: "replaced" }>;
 
 export function fixesFor(program: Program, hazard: Hazard): Fix[] {
   const fix = fixFor(program, hazard);
@@ -31,7 +35,7 @@ function fixFor(program: Program, hazard: Hazard): Fix | undefined {
     case "compiled-out":
       return recordAlways(program, hazard, cause);
     case "replaced":
-      return waitAfterEach(program, wait, cause);
+      return waitAfterEach(program, wait, cause) ?? chainRecords(program, wait, cause);
     case "hand-over":
       return barrier(program, hazard);
   }
@@ -88,8 +92,6 @@ function recordIn(program: Program, wait: Wait, flow: Flow, kept: boolean): Edit
   return record ? insertAt(program, place, [record]) : undefined;
 }
 
-type CompiledOut = Extract<Cause, { kind: "compiled-out" }>;
-
 function recordAlways(program: Program, { wait, life }: Hazard, { guard }: CompiledOut): Fix | undefined {
   const replace = ({ flow, node }: Found<NodeOf<"record">>): Edit[] | undefined => {
     const record = (spot: Spot): string | undefined =>
@@ -113,7 +115,7 @@ function recordAlways(program: Program, { wait, life }: Hazard, { guard }: Compi
 }
 
 /** A wait takes what the event holds at that moment, so one event serves any number of streams in turn. */
-function waitAfterEach(program: Program, wait: Wait, { first }: Extract<Cause, { kind: "replaced" }>): Fix | undefined {
+function waitAfterEach(program: Program, wait: Wait, { first }: Replaced): Fix | undefined {
   const records = recordsIn(wait).filter(({ id }) => id >= first.id && id < wait.node.id);
   const last = records.at(-1);
   const looped = last?.inside.loops.some((loop) => !wait.node.inside.loops.includes(loop)) ?? false;
@@ -128,6 +130,21 @@ function waitAfterEach(program: Program, wait: Wait, { first }: Extract<Cause, {
   const old = looped && wait.node.guard === first.guard ? aloneAt(program, wait.flow, wait.node) : undefined;
   const title = `Wait for ${code(describe(wait.handle))} after each record`;
   return whole("move-record", title, [...parts, old && wait.site === wait.node ? [removeAt(program, old)] : []]);
+}
+
+/** Where the records cannot name the waiting stream, each stream takes over what the event held before it records. */
+function chainRecords(program: Program, wait: Wait, { first, second }: Replaced): Fix | undefined {
+  const records = recordsIn(wait).filter(({ id }) => (id > first.id && id < wait.node.id) || id === second.id);
+  const parts = distinct(records, (record) => record).map((record) => {
+    const spot = aloneAt(program, wait.flow, record);
+    const operand = eventOperand(program, record);
+    const event = spot && operand && spell(program, operand, spot);
+    const stream = spot && spell(program, streamOperand(program, record), spot);
+    const call =
+      event && stream && gpuCall(program, spot, record.effect.dialect, { does: "stream-wait-event", event, stream });
+    return call ? insertAt(program, spot, [call]) : undefined;
+  });
+  return whole("move-record", "Make each stream wait for the previous record before it records", parts);
 }
 
 /** Any wait on the field may be the first that the caller's buffer meets, so each of them gets a barrier. */
