@@ -2,7 +2,7 @@ import type { FunctionFact } from "../facts/outline";
 import type { Program } from "../program/program";
 import type { Flow } from "./graph";
 import { enterFunction } from "./inlining";
-import { FLOW_DEPTHS, MOST_FLOW_STEPS } from "./limits";
+import { FLOW_DEPTHS, MAX_FLOW_STEPS } from "../limits";
 import { Lowering, TooComplex, type Request } from "./lowering";
 import type { Value } from "./values";
 
@@ -52,7 +52,7 @@ export class Flows {
   private skip(fn: FunctionFact, outcome: string): void {
     this.program.memory.skip({
       file: fn.file,
-      reason: `\`${fn.name}\` passes the limit of ${MOST_FLOW_STEPS} flow steps: ${outcome}`,
+      reason: `\`${fn.name}\` passes the limit of ${MAX_FLOW_STEPS} flow steps: ${outcome}`,
     });
   }
 }

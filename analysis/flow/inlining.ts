@@ -8,7 +8,7 @@ import { declareParameter, type Argument } from "./declarations";
 import { listOf } from "./expressions";
 import { worthFollowing } from "./following";
 import { chainOf, type Frame } from "./graph";
-import { MOST_CALL_TARGETS } from "./limits";
+import { MAX_CALL_TARGETS } from "../limits";
 import type { Lowering } from "./lowering";
 import { mutationsIn } from "./mutations";
 import { construct } from "./objects";
@@ -51,7 +51,7 @@ export function callTargets(lowering: Lowering, targets: readonly Target[], invo
   const active = new Set(chainOf(lowering.site(invocation.at)).map(({ frame }) => frame.fn));
   const wanted = suited
     .filter((target) => !active.has(target.fn) && worthFollowing(lowering, target, invocation))
-    .slice(0, MOST_CALL_TARGETS);
+    .slice(0, MAX_CALL_TARGETS);
   const tooDeep = lowering.frame.depth >= lowering.request.depth;
   if (wanted.length === 0 || tooDeep || !graph.alive) {
     return opaqueCall(

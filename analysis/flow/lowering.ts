@@ -2,7 +2,7 @@ import { HANDLE_TYPE } from "../apis/gpu";
 import type { Call, Stmt, Type } from "../facts/code";
 import type { FunctionFact } from "../facts/outline";
 import type { Span } from "../facts/span";
-import { MOST_FLOW_STEPS, MOST_STEPS_PER_CALLEE } from "./limits";
+import { MAX_FLOW_STEPS, MAX_STEPS_PER_CALLEE } from "../limits";
 import type { Program } from "../program/program";
 import { isArithmetic, type Resolved, type TypeRef } from "../program/types";
 import { within } from "./alias";
@@ -56,7 +56,7 @@ export class Lowering {
   }
 
   spend(): void {
-    if (++this.steps > MOST_FLOW_STEPS) throw new TooComplex();
+    if (++this.steps > MAX_FLOW_STEPS) throw new TooComplex();
   }
 
   /** Runs `lower`, and counts its steps towards a function. */
@@ -69,7 +69,7 @@ export class Lowering {
 
   /** Whether a function has been followed so often, at such length, that once more would add little. */
   hasSpentOn(fn: FunctionFact): boolean {
-    return (this.spent.get(fn) ?? 0) > MOST_STEPS_PER_CALLEE;
+    return (this.spent.get(fn) ?? 0) > MAX_STEPS_PER_CALLEE;
   }
 
   site(at: Span, call?: Call): Site {

@@ -1,7 +1,7 @@
 import type { Memory } from "../facts/memory";
 import type { Flow, Node } from "./graph";
 import { after, common, knowing, lastUses, NOTHING, type Knowledge } from "./knowledge";
-import { MOST_SEARCH_STEPS, MOST_STATES } from "./limits";
+import { MAX_SEARCH_STEPS, MAX_STATES } from "../limits";
 
 /** A question about the paths of a flow, as a small state machine. */
 export interface Question<S> {
@@ -71,7 +71,7 @@ function walk<S>(
     const states = (seen[node.id] ??= new Map<string, Visit<S>>());
     const earlier = states.get(key);
     const merged = earlier ? common(earlier.known, known) : known;
-    if (earlier ? merged === earlier.known : states.size >= MOST_STATES) return;
+    if (earlier ? merged === earlier.known : states.size >= MAX_STATES) return;
     if (!earlier?.waiting) waiting++;
     states.set(key, { state: earlier ? earlier.state : state, known: merged, waiting: true });
     lowest = Math.min(lowest, node.id);
@@ -84,10 +84,10 @@ function walk<S>(
       if (!node || !visit.waiting) continue;
       visit.waiting = false;
       waiting--;
-      if (++steps > MOST_SEARCH_STEPS) {
+      if (++steps > MAX_SEARCH_STEPS) {
         memory.skip({
           file: flow.fn.file,
-          reason: `\`${flow.fn.name}\` has too many paths: a search stopped after ${MOST_SEARCH_STEPS} steps`,
+          reason: `\`${flow.fn.name}\` has too many paths: a search stopped after ${MAX_SEARCH_STEPS} steps`,
         });
         return seen;
       }

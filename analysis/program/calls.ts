@@ -3,6 +3,7 @@ import { ARITHMETIC_TYPE, METHODS } from "../apis/host";
 import type { Memory } from "../facts/memory";
 import type { ClassFact, FunctionFact } from "../facts/outline";
 import type { Sources } from "../facts/sources";
+import { isUnit } from "../file-kinds";
 import type { Names } from "./names";
 import type { Slots } from "./slots";
 import type { Types } from "./types";
@@ -175,7 +176,9 @@ export class Calls {
     if (owner) {
       const unnamed = fn.name.startsWith("~") || fn.name.startsWith("operator");
       const home = this.declaringFile(fn, owner);
-      for (const caller of this.usersOf(unnamed ? owner.name : fn.name, home)) callers.add(caller);
+      for (const caller of this.usersOf(unnamed ? owner.name : fn.name, home)) {
+        if (this.mayHold(caller, owner, home, fn.name)) callers.add(caller);
+      }
     } else {
       const users = fn.internal ? this.usersOf(fn.name, fn.file) : this.using(fn.name);
       for (const caller of users) if (this.named(`${fn.name}\n${caller.file}`).includes(fn)) callers.add(caller);
@@ -183,6 +186,23 @@ export class Calls {
     for (const slot of this.slots.holding(fn, fn.file)) for (const caller of this.using(slot)) callers.add(caller);
     callers.delete(fn);
     return [...callers];
+  }
+
+  /** Whether a function that names a method can have an object of its class: many classes have an `apply`. */
+  private mayHold(caller: FunctionFact, owner: ClassFact, home: string, method: string): boolean {
+    const own = this.types.ownerOf(caller);
+    if (own && (own === owner || this.types.derivesFrom(own, owner) || this.types.derivesFrom(owner, own))) return true;
+    const generic = caller.template !== undefined || own?.template !== undefined;
+    if (
+      !generic &&
+      isUnit(caller.file) === isUnit(home) &&
+      caller.file !== home &&
+      !this.sources.visibleFrom(caller.file).has(home)
+    )
+      return false;
+    if (method === owner.name || !/^\w+$/.test(method) || method === "operator" || caller.bodyAt?.macro) return true;
+    const body = this.sources.text(caller.file)?.slice(caller.bodyAt?.start, caller.bodyAt?.end) ?? "";
+    return !body.includes(method) || new RegExp(`(\\.|->|::)\\s*(template\\s+)?${method}\\b`).test(body);
   }
 
   /** A virtual method is called through the base class that first declares it. */

@@ -66,7 +66,7 @@ function message(program: Program, { staging, cause }: Hazard, names: readonly s
     return `this overwrites the other object's data in ${symbols} before the launch ${program.where(overlap.launch.at, site.at)} reads it`;
   switch (cause.kind) {
     case "state":
-      return `${symbols} keeps this caller's data for later launches, and the next call of ${code(site.frame.fn.name)} replaces it for every caller`;
+      return `this caller's data waits in ${symbols} for later launches, and the next call of ${code(site.frame.fn.name)} replaces it for every caller`;
     case "unlocked":
       return `another thread can overwrite ${symbols} between this copy and ${launch}`;
     case "streams":

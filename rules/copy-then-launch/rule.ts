@@ -25,9 +25,12 @@ export const copyThenLaunch: Rule = {
 
 function findingsOf(program: Program, writer: FunctionFact): Finding[] {
   const stagings = program.shared(Stagings);
-  const hazards = stagings
+  const all = stagings
     .of(writer)
     .flatMap((staging) => judge(program, staging, () => stagings.ofSymbol(staging.symbol)) ?? []);
+  // Where a setter's copies do meet a launch, that finding covers the paths on which some of them do not.
+  const paired = new Set(all.filter(({ cause }) => cause.kind !== "state").map(({ staging }) => staging.node.frame.fn));
+  const hazards = all.filter(({ cause, staging }) => cause.kind !== "state" || !paired.has(staging.node.frame.fn));
   const distinct = [
     ...new Map(
       hazards.toSorted((a, b) => weight(a) - weight(b)).map((hazard) => [placeOf(hazard.staging), hazard]),
