@@ -1,6 +1,6 @@
 /** Defines the objects that all writers of a symbol share, once for the whole program. */
 import type { Declared } from "../../../analysis/facts/outline";
-import type { Range } from "../../../analysis/facts/span";
+
 import { isUnit } from "../../../analysis/file-kinds";
 import { chainOf } from "../../../analysis/flow/graph";
 import type { Program } from "../../../analysis/program/program";
@@ -10,7 +10,7 @@ import type { Edit } from "../../rule";
 import { demand } from "./demand";
 import type { Group } from "./group";
 import type { Region } from "./regions";
-import { isDeclaredBefore } from "./visibility";
+import { isDeclaredBefore, isUnder } from "./visibility";
 
 export interface Shared {
   readonly type: string;
@@ -25,6 +25,11 @@ export interface Definitions {
   readonly edits: readonly Edit[];
   /** How the code of a region names one of the objects. */
   spell(name: string, region: Region): string;
+}
+
+interface Home {
+  readonly file: string;
+  readonly place?: Placement;
 }
 
 /** Whether a C compiler reads the file. */
@@ -48,26 +53,45 @@ export function define(
   const alone = firsts.length === 1 && isUnit(file) && sources.includers(file).length === 0;
   const local = alone && program.builds.compilations(file).length < 2;
   demand(local || firsts.every(({ at }) => !isC(program, at.file)), "C has no inline object");
-  const common = anchorsOf(program, group, regions)
-    .filter((at) => (local ? at.file === file : !isC(program, at.file)))
-    .map((at) => ({ file: at.file, place: placeOutside(program, at) }))
-    .find(
-      ({ file: home, place }) => place?.depth === 0 && firsts.every(({ fn }) => reaches(program, home, place, fn.at)),
+  const home = (anchor: Declared): Home => ({ file: anchor.file, place: placeOutside(program, anchor.at) });
+  // Every build that has a writer must have the definition.
+  const serves = (anchor: Declared, writers: readonly Region[]): boolean => {
+    const { place } = home(anchor);
+    const at = place && { file: anchor.file, start: place.offset, end: place.offset };
+    const builtWith = ({ fn }: Region): boolean =>
+      place?.depth === 0 || (fn.file === anchor.file && isUnder(fn, anchor));
+    return (
+      at !== undefined && writers.every((writer) => builtWith(writer) && isDeclaredBefore(program, at, writer.fn.at))
     );
-  const homes = common ? [common] : firsts.map(({ fn }) => ({ file: fn.file, place: placeOutside(program, fn.at) }));
-  const qualifier = homes[0]?.place?.qualifier ?? "";
+  };
+  const common = anchorsOf(program, group, regions).find(
+    (anchor) => (local ? anchor.file === file : !isC(program, anchor.file)) && serves(anchor, regions),
+  );
   // An inline function may be defined again in each file that is compiled by itself.
-  demand(common || homes.every((home) => isUnit(home.file) && sources.includers(home.file).length === 0), "one home");
-  const edits = homes.flatMap(({ file: home, place }): Edit[] => {
-    demand(place?.depth === 0 && place.qualifier === qualifier, "every build sees the same definition");
-    const text = sources.text(home) ?? "";
+  const apart = ({ fn }: Region): boolean =>
+    isUnit(fn.file) &&
+    sources.includers(fn.file).length === 0 &&
+    serves(
+      fn,
+      regions.filter(({ at }) => at.file === fn.file),
+    );
+  demand(common ?? firsts.every(apart), "every writer sees the definition");
+  const homes = common ? [home(common)] : firsts.map(({ fn }) => home(fn));
+  const qualifier = homes[0]?.place?.qualifier ?? "";
+  const edits = homes.flatMap(({ file, place }): Edit[] => {
+    demand(place?.qualifier === qualifier, "the definitions are in one namespace");
+    const text = sources.text(file) ?? "";
     const indent = indentAt(text, place.offset);
     const lines = objects.flatMap((object) => (local ? variable(object) : accessor(object, indentUnit(text))));
     const added = [...lines, ...(local ? [""] : [])].map((line) => (line && indent + line) + lineEnd(text)).join("");
     const headers = [...new Set(objects.map(({ header }) => header))].sort();
+    const includes = headers.flatMap((header) => addInclude(text, file, header, place.offset));
     return [
-      ...headers.flatMap((header) => addInclude(text, home, header, place.offset)),
-      { file: home, start: place.offset, end: place.offset, text: added },
+      // Includes that open a new group need one blank line after them all.
+      ...includes.map((edit, index) =>
+        includes[index + 1]?.start === edit.start ? { ...edit, text: edit.text.trimEnd() + lineEnd(text) } : edit,
+      ),
+      { file, start: place.offset, end: place.offset, text: added },
     ];
   });
   const scope = qualifier.split("::").filter(Boolean);
@@ -78,12 +102,8 @@ export function define(
   };
 }
 
-function reaches(program: Program, file: string, { offset }: Placement, use: Range): boolean {
-  return isDeclaredBefore(program, { file, start: offset, end: offset }, use);
-}
-
 /** Declarations before which the objects would be at home, the most natural first. */
-function anchorsOf(program: Program, { symbols, stagings }: Group, regions: readonly Region[]): Range[] {
+function anchorsOf(program: Program, { symbols, stagings }: Group, regions: readonly Region[]): Declared[] {
   const { sources, names, types } = program;
   const writers = regions.map(({ fn }) => fn);
   const declarations = symbols.flatMap(({ name, fact }) =>
@@ -96,7 +116,7 @@ function anchorsOf(program: Program, { symbols, stagings }: Group, regions: read
       return owner ? [owner] : [...names.prototypes(fn), fn];
     });
   const prototypes = writers.flatMap((fn) => names.prototypes(fn));
-  return [...writers, ...declarations, ...wrappers, ...prototypes].filter(({ at }) => !at.macro).map(({ at }) => at);
+  return [...writers, ...declarations, ...wrappers, ...prototypes].filter(({ at }) => !at.macro);
 }
 
 function variable({ type, name, comment, initial }: Shared): string[] {

@@ -8,8 +8,9 @@ import { reusableLock, sharesLock, type Reuse } from "./existing-lock";
 import { isLaunched, titleOf, type Group } from "./group";
 import { braced, demandNoDeadlock, guardLines, isJumpedOver, type Lines } from "./guard";
 import { nameAfter, unusedName } from "./naming";
-import { chain, dialectOf, eventsOf, isOrdered, waitFor, waitsAt, type Ordering } from "./ordering";
-import { regionAround, regionsOf, type Region } from "./regions";
+import { chain, dialectOf, eventsOf, waitFor, waitsAt, type Ordering } from "./ordering";
+import { isSelfContained, regionAround, regionsOf, type Region } from "./regions";
+import { isOrdered } from "./streams";
 
 type Kind = "lock" | "lock-and-event-chain" | "lock-and-wait";
 
@@ -29,6 +30,10 @@ export function lockFixes(program: Program, group: Group): Fix[] {
     const state = group.stagings.some((it) => it.overlap?.kind === "objects" || (it.overlap && !isLaunched(it)));
     demand(!state, "no lock repairs state that is kept in a symbol");
     const regions = regionsOf(program, stagings);
+    demand(
+      regions.every((region) => isSelfContained(program, region)),
+      "no launch counts on an earlier copy",
+    );
     const locked = sharesLock(stagings);
     if (!locked) demandNoDeadlock(program, regions);
     return { group, regions, locked, reuse: locked ? undefined : reusableLock(program, regions) };

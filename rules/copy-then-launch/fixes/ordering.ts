@@ -1,20 +1,20 @@
 /** Keeps the next copy behind a region's launches on the device. */
 import type { Dialect } from "../../../analysis/apis/rows";
-import { is, type Node } from "../../../analysis/flow/graph";
-import { Order, type Enqueued } from "../../../analysis/flow/order";
-import { isLegacy } from "../../../analysis/flow/streams";
+import type { Stmt } from "../../../analysis/facts/code";
+import { guardsOf, is, type Guard, type Node, type NodeOf } from "../../../analysis/flow/graph";
+import type { Enqueued } from "../../../analysis/flow/order";
+import { describe } from "../../../analysis/flow/values";
 import type { Program } from "../../../analysis/program/program";
-import { gpuCall, streamOperand, type GpuCall } from "../../fixing/calls";
-import { spell } from "../../fixing/operands";
+import { gpuCall, type GpuCall } from "../../fixing/calls";
 import type { Spot } from "../../fixing/spots";
 import type { Edit } from "../../rule";
-import { sharingOf } from "../protection";
 import { launchesOf } from "../stagings";
 import { moveCopy } from "./copies";
 import { isC } from "./definitions";
 import { demand } from "./demand";
 import { exitsOf, localName, type Lines } from "./guard";
 import { nodesWithin, seenFrom, spotOf, type Member, type Region } from "./regions";
+import { isSameStream, streamsOf } from "./streams";
 
 export interface Ordering extends Lines {
   readonly edits: readonly Edit[];
@@ -22,24 +22,6 @@ export interface Ordering extends Lines {
 
 export function dialectOf({ members, at }: Region): Dialect {
   return members[0]?.staging.node.effect.dialect ?? (at.file.endsWith(".hip") ? "hip" : "cuda");
-}
-
-/** Whether a lock alone is enough: all the work is on one stream, or the default stream orders it. */
-export function isOrdered(program: Program, regions: readonly Region[]): boolean {
-  const answers = regions
-    .flatMap(({ members }) => members)
-    .flatMap(({ staging, site }) => {
-      const order = new Order(program, staging.flow);
-      const copy = order.streamOf(staging.node);
-      // What one caller passes says nothing about the others.
-      if ((site.frame.caller && !site.frame.lambda) || staging.overlap?.kind === "streams") return [undefined];
-      return staging.uses.map(({ node }) => {
-        const stream = order.streamOf(node);
-        if (isLegacy(copy) && order.streams.isBlocking(stream) === true) return copy.key;
-        return copy.key === stream.key && sharingOf(staging.flow, stream, node) === "one" ? stream.key : undefined;
-      });
-    });
-  return answers.every((answer) => answer !== undefined && answer === answers[0]);
 }
 
 /** Where a stream cannot be named, the host waits for the whole device. */
@@ -55,7 +37,9 @@ export function waitFor(program: Program, region: Region): Ordering {
   const calls: GpuCall[] = streams.every((it) => it !== undefined)
     ? streams.map((it) => ({ does: "wait-stream", stream: it }))
     : [{ does: "barrier" }];
-  const after = endsWaiting(region) ? [] : calls.map((call) => statement(program, region, "after", call));
+  const after = waitsAt(region, region.statements.at(-1))
+    ? []
+    : calls.map((call) => statement(program, region, "after", call));
   return { before: [], after, edits: distinct(edits) };
 }
 
@@ -80,6 +64,7 @@ export function chain(program: Program, region: Region, events: string): Orderin
   const { owner, ownerType, getter, type } = eventsOf(dialectOf(region));
   const [device, event] = [localName(program, region, owner), localName(program, region, "done")];
   const create = statement(program, region, "before", { does: "create-event", event });
+  demand(!/(->|\.)\w+EventCreate|,\s*\w+EventCreate/.test(create), "the API is not reached through a table");
   const before = [
     `${ownerType} ${device}{};`,
     create.replace(/\w+EventCreate\w*(\(.*?\))?/g, (_, args?: string) => (args ? `${getter}(&${device})` : getter)),
@@ -101,19 +86,9 @@ function statement(program: Program, region: Region, side: Spot["side"], call: G
   return text;
 }
 
-function isApart({ staging }: Member): boolean {
-  return launchesOf(staging).some(({ node }) => node.effect.stream.key !== staging.node.effect.stream.key);
-}
-
-function streamsOf(program: Program, region: Region, side: Spot["side"]): (string | undefined)[] {
-  const spelled = region.members.flatMap((member) =>
-    member.staging.uses.map(({ node }) => {
-      const operand = streamOperand(program, node);
-      const fromOneCaller = member.site.frame.caller && !member.site.frame.lambda && !operand.expr;
-      return fromOneCaller ? undefined : spell(program, operand, spotOf(program, region, member, side));
-    }),
-  );
-  return [...new Set(spelled)];
+function isApart(member: Member): boolean {
+  const { staging } = member;
+  return launchesOf(staging).some(({ node }) => !isSameStream(member, node.effect.stream, staging.node.effect.stream));
 }
 
 /** Only a failure may skip what is put after the region, and the device is the same there. */
@@ -126,31 +101,25 @@ function demandOneWayOut(region: Region): void {
   demand(!nodesWithin(region, region.at).some((node) => is(node, "set-device")), "the device stays the same");
 }
 
-/** Whether the region's last statement already waits for all of its launches. */
-function endsWaiting(region: Region): boolean {
-  const last = region.statements.at(-1);
-  return last !== undefined && waitsAt(region, last);
+/** Whether a statement of the region's block waits for all of its launches, on every path and in every build. */
+export function waitsAt(region: Region, stmt: Stmt | undefined): boolean {
+  const covers = (member: Member, wait: NodeOf<"wait">, use: Node<Enqueued>): boolean =>
+    use.id < wait.id &&
+    (wait.effect.on === "device" || isSameStream(member, wait.effect.target, use.effect.stream)) &&
+    guardsOf(wait).every((guard) => guardsOf(use).includes(guard) || isStatusCheck(guard));
+  const waits = (member: Member, { at }: Stmt): boolean =>
+    nodesWithin({ ...region, members: [member] }, at)
+      .filter((node) => is(node, "wait"))
+      .some(
+        (wait) =>
+          !wait.effect.by && !wait.effect.poll && member.staging.uses.every(({ node }) => covers(member, wait, node)),
+      );
+  return stmt !== undefined && region.members.every((member) => waits(member, stmt));
 }
 
-export function waitsAt(region: Region, { at, kind }: Region["statements"][number]): boolean {
-  const uses = ({ staging }: Member): Node<Enqueued>[] => staging.uses.map(({ node }) => node);
-  const direct = kind === "expr" || at.macro !== undefined;
-  return (
-    direct &&
-    region.members.every((member) =>
-      nodesWithin({ ...region, members: [member] }, at).some(
-        (node) =>
-          is(node, "wait") &&
-          node.frame === member.site.frame &&
-          !node.effect.by &&
-          !node.effect.poll &&
-          uses(member).every(
-            ({ id, effect }) =>
-              id < node.id && (node.effect.on === "device" || node.effect.target?.key === effect.stream.key),
-          ),
-      ),
-    )
-  );
+/** An earlier call has succeeded. */
+function isStatusCheck({ test: { subject, relation, value } }: Guard): boolean {
+  return relation === "==" && value === 0 && describe(subject) === "status";
 }
 
 /** One call in the source may be reached in several ways. */

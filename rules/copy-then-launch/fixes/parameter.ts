@@ -98,12 +98,8 @@ function changeFor(program: Program, symbol: VariableFact, stagings: readonly St
     demand(device.runsOnDevice(fn) || calls.some(({ callee }) => callee === fn), "its callers are known");
   }
   const prototypes = [...functions.values()].flat();
-  const users: Declared[] = [
-    ...functions.keys(),
-    ...prototypes,
-    ...(holder.kind === "local" ? holders : [holder.owner]),
-  ];
-  const type = passedType(program, symbol, users);
+  const users: Declared[] = [...functions.keys(), ...(holder.kind === "local" ? holders : [holder.owner])];
+  const type = passedType(program, symbol, users, prototypes);
   const parameter = (fn: FunctionFact, declaration: FunctionFact): string => {
     const constant = readers.constant && !filling.functions.has(fn);
     const spelled = type.spell(declaration, constant);

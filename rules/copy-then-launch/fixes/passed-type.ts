@@ -1,6 +1,7 @@
 /** The type in which a symbol's data is passed, and what becomes of the symbol's declaration. */
 import { DEVICE_SYMBOL } from "../../../analysis/apis/gpu";
 import type { Declared, VariableFact } from "../../../analysis/facts/outline";
+import { sameScope } from "../../../analysis/program/names";
 import type { Program } from "../../../analysis/program/program";
 import {
   aboveComments,
@@ -16,7 +17,7 @@ import type { Edit } from "../../rule";
 import { demand } from "./demand";
 import { capitalised, unusedName } from "./naming";
 import { builtInSize, extentsOf } from "./sizes";
-import { isDeclaredBefore } from "./visibility";
+import { isDeclaredBefore, isUnder } from "./visibility";
 
 export interface PassedType {
   spell(user: Declared, constant: boolean): string;
@@ -28,18 +29,24 @@ export interface PassedType {
 const STORAGE = new RegExp(`\\b(static|inline|${DEVICE_SYMBOL.join("|")})\\b\\s*`, "g");
 
 /** An array cannot be passed by value, so a struct around it takes the place of its declaration. */
-export function passedType(program: Program, symbol: VariableFact, users: readonly Declared[]): PassedType {
+export function passedType(
+  program: Program,
+  symbol: VariableFact,
+  users: readonly Declared[],
+  prototypes: readonly Declared[],
+): PassedType {
   const { at, nameAt, name, type, file, specifiers } = symbol;
   const text = program.sources.text(file) ?? "";
   const element = text.slice(at.start, nameAt.start).replace(STORAGE, "").trim();
   const shared = program.sources.outline(file).variables.some((it) => it !== symbol && it.at.start === at.start);
   const plain = specifiers.every((word) => word === "static" || word === "__constant__" || word === "__device__");
   demand(plain && !at.macro && !nameAt.macro && !symbol.template && !shared, "the declaration is a plain one");
-  demand(/^[\w\s:*]+$/.test(element) && symbol.arms.length === 0, "its type can be written again");
+  demand(/^[\w\s:*]+$/.test(element), "its type can be written again");
   demand(!type.constant || type.pointers > 0, "it can be filled");
   const inside = ({ scope }: Declared): boolean => symbol.scope.every((part, index) => scope[index] === part);
-  const before = (declaration: Declared): boolean =>
-    users.every((user) => isDeclaredBefore(program, declaration.at, user.at));
+  const sees = (declaration: Declared, user: Declared): boolean =>
+    isDeclaredBefore(program, declaration.at, user.at) && isUnder(user, declaration);
+  const before = (declaration: Declared): boolean => [...users, ...prototypes].every((user) => sees(declaration, user));
   if (!type.array) {
     const definitions = [
       ...program.names.lookup("class", type.name, type.scope, symbol),
@@ -48,12 +55,19 @@ export function passedType(program: Program, symbol: VariableFact, users: readon
     const keyword = /^(bool|char|short|int|long|float|double|unsigned|signed)\b(?!\d)/.test(type.name);
     const known =
       definitions.length > 0 ? definitions.every(before) : builtInSize(type.name) !== undefined && before(symbol);
-    demand(keyword || (known && users.every(inside)), "every user sees the type");
+    demand(keyword || (known && [...users, ...prototypes].every(inside)), "every user sees the type");
     const qualified = (constant: boolean): string =>
       !constant ? element : type.pointers > 0 ? `${element} const` : `const ${element}`;
     return { spell: (_, constant) => qualified(constant), field: "", edits: [removal(text, symbol)] };
   }
-  demand(before(symbol), "every user sees the type");
+  demand(
+    users.every((user) => sees(symbol, user)),
+    "every user sees the type",
+  );
+  const early = prototypes.filter((prototype) => !sees(symbol, prototype));
+  const alike = (it: Declared): boolean =>
+    sameScope(it, symbol) && !it.owner && !it.at.macro && !isInUnnamedNamespace(program, it);
+  demand(early.length === 0 || [symbol, ...early].every(alike), "the type can be declared before each prototype");
   const stem = name
     .replace(/^([cdgk]|dev|const)_|^[cdgk](?=[A-Z])/, "")
     .split("_")
@@ -68,8 +82,23 @@ export function passedType(program: Program, symbol: VariableFact, users: readon
   return {
     spell: (user, constant) => (constant ? "const " : "") + [...(inside(user) ? [] : symbol.scope), wrapper].join("::"),
     field: ".values",
-    edits: [{ file, start: at.start, end: at.end, text: definition }],
+    edits: [
+      { file, start: at.start, end: at.end, text: definition },
+      ...early.map((prototype) => announce(program, prototype, wrapper)),
+    ],
   };
+}
+
+function isInUnnamedNamespace(program: Program, { internal, at }: Declared): boolean {
+  return internal && !/\bstatic\b/.test(program.spelling(at));
+}
+
+/** A prototype needs only the name of the type. */
+function announce(program: Program, { at }: Declared, wrapper: string): Edit {
+  const text = program.sources.text(at.file) ?? "";
+  demand(text.slice(lineStart(text, at.start), at.start).trim() === "", "the prototype begins its line");
+  const start = aboveComments(text, at.start) || lineStart(text, at.start);
+  return { file: at.file, start, end: start, text: `${indentAt(text, at.start)}struct ${wrapper};${lineEnd(text)}` };
 }
 
 /** A comment after the declaration goes with it, and so does one of two blank lines that would meet. */

@@ -46,10 +46,15 @@ export function readersOf(program: Program, symbol: VariableFact, removed: reado
   const addresses = addressesIn(program, bodies, symbol);
   const kept = find(
     bodies,
-    (part) => part.kind === "assign" && addresses.some(({ at }) => contains(part.value.at, at)),
+    (part) => part.kind === "assign" && addresses.some((address) => isOffsetFrom(part.value, address)),
   );
   demand(kept.length === 0, "its address does not outlive the launch");
   return { direct: [...direct], mentions, constant: addresses.length === 0 };
+}
+
+function isOffsetFrom(value: Expr, address: Code): boolean {
+  if (value.kind === "cast") return isOffsetFrom(value.operand, address);
+  return value === address || (value.kind === "binary" && isOffsetFrom(value.left, address));
 }
 
 /** Whether a function has a parameter, a local or a field of that name. */

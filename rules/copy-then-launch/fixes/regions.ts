@@ -6,9 +6,11 @@ import { contains, spanKey, type Range } from "../../../analysis/facts/span";
 import { walk, type Code } from "../../../analysis/facts/walk";
 import { Flows } from "../../../analysis/flow/flows";
 import { chainOf, is, meeting, type Node, type Site } from "../../../analysis/flow/graph";
+import { search } from "../../../analysis/flow/search";
 import type { Program } from "../../../analysis/program/program";
 import { nesting, rangeOf, type Spot } from "../../fixing/spots";
 import type { Staging, Use } from "../stagings";
+import { Symbols } from "../symbols";
 import { demand } from "./demand";
 
 /** A staging, and where its copy stands in the function of a region. */
@@ -39,7 +41,11 @@ export function find<T extends Code>(code: readonly Code[], test: (part: Code) =
 export function find(code: readonly Code[], test: (part: Code) => boolean): Code[];
 export function find(code: readonly Code[], test: (part: Code) => boolean): Code[] {
   const found: Code[] = [];
-  for (const root of code) walk(root, (part) => void (test(part) && found.push(part)));
+  for (const root of code) {
+    walk(root, (part) => {
+      if (test(part)) found.push(part);
+    });
+  }
   return found;
 }
 
@@ -134,4 +140,27 @@ export function nodesWithin({ members }: Region, at: Range): Node[] {
       return link !== undefined && contains(at, link.at);
     }),
   );
+}
+
+/** Whether every path from the start of a region to a use passes a copy. If not, the symbol keeps state. */
+export function isSelfContained(program: Program, region: Region): boolean {
+  return region.members.every((member) => {
+    const { flow, symbol, uses } = member.staging;
+    const inside = new Set(nodesWithin({ ...region, members: [member] }, region.at));
+    const copies = program
+      .shared(Symbols)
+      .writesIn(flow)
+      .filter((write) => write.symbol.key === symbol.key);
+    const stale: Node[] = [];
+    search<boolean>(flow, program.memory, {
+      start: false,
+      key: String,
+      step(filled, node) {
+        if (!filled && uses.some((use) => use.node === node)) stale.push(node);
+        const left = !inside.has(node) && node.effect.kind === "turn";
+        return [!left && (filled || (inside.has(node) && copies.some((copy) => copy.node === node)))];
+      },
+    });
+    return stale.length === 0;
+  });
 }

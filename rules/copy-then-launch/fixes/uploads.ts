@@ -6,7 +6,7 @@ import { declared } from "../../../analysis/facts/walk";
 import { mayBe } from "../../../analysis/flow/alias";
 import { is } from "../../../analysis/flow/graph";
 import { footprint } from "../../../analysis/flow/kernels";
-import { isNumber } from "../../../analysis/flow/values";
+import { isNumber, paths } from "../../../analysis/flow/values";
 import type { Program } from "../../../analysis/program/program";
 import { lex } from "../../../analysis/syntax/lexer";
 import { rangeOf } from "../../fixing/spots";
@@ -45,7 +45,9 @@ export function uploadOf(program: Program, { node, flow }: Staging, symbol: Vari
       (is(other, "copy") || is(other, "launch")) &&
       other !== node &&
       memory &&
-      footprint(program, other.effect).writes.some((written) => written.key === memory.key && mayBe(written, memory)),
+      footprint(program, other.effect).writes.some((written) =>
+        paths(written).some((path) => paths(memory).some((it) => mayBe(path, it) && path.root.key === it.root.key)),
+      ),
   );
   demand(!fromDevice, "no earlier work on the stream fills the source");
   const at = rangeOf(program, stmt);
@@ -66,10 +68,11 @@ export function uploadOf(program: Program, { node, flow }: Staging, symbol: Vari
   const [, source, bytes] = argumentsOf(program.spelling({ ...call.at, start: call.callee.at.end }));
   demand(source && bytes, "its arguments are typed out");
   const variable = variableAt(program, frame.fn, call.args[1], symbol);
-  const count = valueOf(program, bytes, frame.fn);
+
   const size = sizeOfVariable(program, symbol, symbol);
   const exact = builtInSize(symbol.type.name) !== undefined || symbol.type.pointers > 0;
   const measured = /^sizeof\s*(?:\(\s*([\w:]+)\s*\)|(\w+))$/.exec(bytes)?.slice(1).join("");
+  const count = countOf(program, frame.fn, bytes, measured);
   const wholes = [symbol.name, variable, symbol.type.array || symbol.type.pointers > 0 ? undefined : symbol.type.name];
   const whole = (measured !== undefined && wholes.includes(measured)) || (exact && count === size);
   const within = exact && count !== undefined && size !== undefined && count <= size;
@@ -83,6 +86,17 @@ export function uploadOf(program: Program, { node, flow }: Staging, symbol: Vari
     value: whole ? variable : undefined,
     failure: macro && `${macro}(${prefix}ErrorInvalidValue);`,
   };
+}
+
+/** A byte count, if it is a constant or the size of a variable of a built-in type. */
+function countOf(program: Program, fn: FunctionFact, bytes: string, measured: string | undefined): number | undefined {
+  const locals = find([program.sources.body(fn).block], (part) => declared(part).length > 0).flatMap(declared);
+  const own = [...fn.params, ...locals, ...(program.types.ownerOf(fn)?.fields ?? [])];
+  const named = own.filter(({ name }) => bytes.split(/\W+/).includes(name));
+  const [variable] = named;
+  if (!variable) return valueOf(program, bytes, fn);
+  const plain = named.length === 1 && variable.name === measured && !fn.params.includes(variable);
+  return plain && builtInSize(variable.type.name) ? sizeOfVariable(program, variable, fn) : undefined;
 }
 
 /** The text of each argument in `(a, b)`, parentheses included. */

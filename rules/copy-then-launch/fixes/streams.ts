@@ -1,0 +1,94 @@
+/** The streams of a region's launches: whether they are one, and what the region's function calls them. */
+import { STREAM_TYPE } from "../../../analysis/apis/gpu";
+import type { Flow, Node } from "../../../analysis/flow/graph";
+import { mutationsIn } from "../../../analysis/flow/mutations";
+import { Order, type Enqueued } from "../../../analysis/flow/order";
+import { isLegacy } from "../../../analysis/flow/streams";
+import { pathsIn, type Value } from "../../../analysis/flow/values";
+import type { Program } from "../../../analysis/program/program";
+import { streamOperand } from "../../fixing/calls";
+import { canName, spell } from "../../fixing/operands";
+import type { Spot } from "../../fixing/spots";
+import { sharingOf } from "../protection";
+import { identityOf, isCurrentDevice } from "./identity";
+import { spotOf, type Member, type Region } from "./regions";
+
+const HANDS_OUT_ANOTHER = /next|acquire|create|new|make|pool/i;
+
+/** Whether a lock alone is enough: all the work is on one stream, or the default stream orders it. */
+export function isOrdered(program: Program, regions: readonly Region[]): boolean {
+  const answers = regions
+    .flatMap(({ members }) => members)
+    .flatMap((member) => {
+      const { staging } = member;
+      const order = new Order(program, staging.flow);
+      const copy = order.streamOf(staging.node);
+      if (isOneCallers(member) || staging.overlap?.kind === "streams") return [undefined];
+      return staging.uses.map(({ node }) => {
+        const stream = order.streamOf(node);
+        if (isLegacy(copy) && order.streams.isBlocking(stream) === true) return copy.key;
+        const identity = identityOf(staging.flow, stream);
+        return identityOf(staging.flow, copy) === identity && isOnePerDevice(staging.flow, stream, node)
+          ? identity
+          : undefined;
+      });
+    });
+  return answers.every((answer) => answer !== undefined && answer === answers[0]);
+}
+
+export function isSameStream({ staging: { flow } }: Member, a: Value | undefined, b: Value): boolean {
+  return a !== undefined && identityOf(flow, a) === identityOf(flow, b);
+}
+
+/** The values are those of one caller, which say nothing about the others. */
+function isOneCallers({ site: { frame } }: Member): boolean {
+  return frame.caller !== undefined && !frame.lambda;
+}
+
+/** Also an element of a static table that the project's own accessor for the current device picks. */
+function isOnePerDevice(flow: Flow, stream: Value, node: Node): boolean {
+  const sharing = sharingOf(flow, stream, node);
+  const [own, ...inputs] = pathsIn(stream);
+  const picked = inputs.length > 0 && inputs.every((input) => isCurrentDevice(flow, input));
+  return sharing === "one" || (sharing === "unknown" && own?.root.kind !== "result" && picked);
+}
+
+/** One text for each stream; `undefined` for one that cannot be named on that side of the region. */
+export function streamsOf(program: Program, region: Region, side: Spot["side"]): (string | undefined)[] {
+  const changed = region.statements.flatMap((stmt) => [...mutationsIn(stmt).replaced, ...mutationsIn(stmt).advanced]);
+  const steady = (text: string): boolean => !text.split(/\W+/).some((word) => changed.includes(word));
+  const spelled = region.members.flatMap((member) => {
+    const spot = spotOf(program, region, member, side);
+    const nodes: Node<Enqueued>[] = [...member.staging.uses.map(({ node }) => node), member.staging.node];
+    const streams = new Map(
+      member.staging.uses.map(({ node: { effect } }) => [identityOf(member.staging.flow, effect.stream), effect]),
+    );
+    return [...streams.values()].map((effect) =>
+      nodes
+        .filter((node) => isSameStream(member, node.effect.stream, effect.stream))
+        .map((node) => streamOperand(program, node))
+        .filter(({ expr }) => expr ?? !isOneCallers(member))
+        // Nothing in the region changes the variables, so they need no check on the way to the spot.
+        .map((operand) => spell(program, { ...operand, rotates: true }, spot) ?? accessor(program, operand.value, spot))
+        .find((text) => text !== undefined && steady(text)),
+    );
+  });
+  return [...new Set(spelled)];
+}
+
+/** A stream that comes from a function of which the workspace has only the prototype. */
+function accessor(program: Program, stream: Value, spot: Spot): string | undefined {
+  if (stream.kind !== "path" || stream.steps.length > 0) return undefined;
+  const { kind, name, args } = stream.root;
+  if (kind !== "result" || args?.length !== 0 || HANDS_OUT_ANOTHER.test(name)) return undefined;
+  const visible = program.sources
+    .filesMentioning(name)
+    .flatMap((file) => program.names.inFile("function", name, file))
+    .some(
+      (fn) =>
+        STREAM_TYPE.test(fn.returns.name) &&
+        canName(program, fn, spot) &&
+        fn.scope.every((part, index) => spot.frame.fn.scope[index] === part),
+    );
+  return visible ? `${name}()` : undefined;
+}
