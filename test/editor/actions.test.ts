@@ -130,7 +130,7 @@ describe("hover", () => {
     const { server, at } = await serverOn({ [name]: PACK });
     await server.settled();
     const { contents } = await server.hover(at(name), BUSY.start);
-    expect(contents.value).toContain(String.raw`\!\[a\]\(b\)\<img\>`);
+    expect(contents.value).toContain(String.raw`!\[a\](b)\<img\>`);
     expect(contents.value).not.toContain("<img>");
   });
 });

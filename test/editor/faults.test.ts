@@ -154,5 +154,5 @@ test.each([
 
   const { client, pack } = await start();
   await client.checked(pack);
-  expect((await client.hover(pack, BUSY.start)).contents.value.replaceAll("\\", "")).toMatch(expected);
+  expect((await client.hover(pack, BUSY.start)).contents.value).toMatch(expected);
 });

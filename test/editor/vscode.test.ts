@@ -185,7 +185,8 @@ describe.runIf(available)("in VS Code", { timeout: 300_000 }, () => {
 
   test("a lone file is checked in a window with no folder", async () => {
     const file = join(vscode.folder("lone", { "fir.cu": FIR }), "fir.cu");
-    const other = await vscode.open({ payload: JSON.stringify([["openFile", `vscode-remote://remote${file}`]]) });
+    const other = await vscode.open({});
+    await other.quickOpen(file, "fir.cu");
     await other.squiggles.first().waitFor({ state: "attached" });
   });
 });
