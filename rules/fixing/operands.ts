@@ -48,12 +48,19 @@ export function canName(program: Program, fact: Declared, spot: Spot): boolean {
   const inClass = owner !== undefined && fact.scope.includes(owner.name);
   const inherited = owner && fact.owner && fact.access === "protected" && program.types.derivesFrom(owner, fact.owner);
   if (fact.access !== "public" && !inClass && !inherited) return false;
-  const sameArms = fact.arms.every(({ condition, holds }) =>
-    [...fn.arms, ...armsAround(spot)].some((arm) => arm.condition === condition && arm.holds === holds),
+  const sameArms = fact.arms.every(
+    ({ condition, holds }) =>
+      [...fn.arms, ...armsAround(spot)].some((arm) => arm.condition === condition && arm.holds === holds) ||
+      (holds && spot.directives?.some((line) => switchIn(line) === switchIn(condition))),
   );
   if (!sameArms && !fact.owner) return false;
   if (fact.file === fn.file) return inClass || fact.at.start < offsetOf(spot);
   return program.sources.visibleFrom(fn.file).has(fact.file);
+}
+
+/** Projects test one switch as `#ifdef X`, `#if defined(X)` and `#if X` alike. */
+function switchIn(condition: string): string {
+  return condition.replace(/^#\s*if(def)?\b|\bdefined\b|\/[/*].*|[\s()]/g, "");
 }
 
 function armsAround({ around }: Spot): { condition: string; holds: boolean }[] {

@@ -15,6 +15,8 @@ export interface Spot {
   readonly around: readonly Code[];
   readonly stmt: Stmt;
   readonly side: "before" | "after";
+  /** The `#if` lines that the new statement will be put under. */
+  readonly directives?: readonly string[];
 }
 
 /** The code from a function's braces down to `inner`, both included; empty if it is not there. */

@@ -78,6 +78,11 @@ describe("where the wait goes", () => {
     `);
   });
 
+  it("stays out of the builds that have no copy", async () => {
+    const body = `#ifdef GPU\n  ${UP};\n#endif\n  other();\n  h[0] = 1;`;
+    expect(await cuda(body)).toBe("wait\n   other();\n+#ifdef GPU\n+  cudaStreamSynchronize(s);\n+#endif");
+  });
+
   it("keeps tabs and CRLF", async () => {
     const text = `void run(int* d, cudaStream_t s) {\r\n\tint* h;\r\n\tcudaMallocHost(&h, 64);\r\n\t${UP};\r\n\th[0] = 1;\r\n}\r\n`;
     expect(await fix(text)).toBe(`wait\n \t${UP};\r\n+\tcudaStreamSynchronize(s);\r`);

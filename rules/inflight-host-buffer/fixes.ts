@@ -5,7 +5,8 @@ import { meeting, type Site } from "../../analysis/flow/graph";
 import type { Program } from "../../analysis/program/program";
 import { code } from "../evidence";
 import { submission } from "../fixing/calls";
-import { endOf, inLoopWithout, insertAt, spotsAround, type Spot } from "../fixing/spots";
+import { directivesAbove, insertUnder } from "../fixing/conditions";
+import { endOf, inLoopWithout, spotsAround, type Spot } from "../fixing/spots";
 import type { Fix } from "../rule";
 import type { Hazard } from "./flights";
 import { waitFor, waitForStream, type Waiting } from "./waits";
@@ -13,29 +14,38 @@ import { waitFor, waitForStream, type Waiting } from "./waits";
 export function fixesFor(program: Program, site: Site, hazards: readonly Hazard[]): Fix[] {
   const starts = hazards.map(({ buffer, node }) => submission(meeting(buffer.copy, node)[0]));
   const spot = lastSpot(program, site, starts);
-  const waits = hazards.map((hazard) => spot && waitFor(program, hazard, spot));
-  if (spot && waits.every((wait) => wait !== undefined)) {
-    // A wait for a stream makes one for an event on it needless.
-    const stream = (index: number): string | undefined => hazards[index]?.buffer.copy.effect.stream.key;
-    const needed = waits.filter(
-      ({ onEvent }, index) => !onEvent || !waits.some((other, at) => !other.onEvent && stream(at) === stream(index)),
-    );
-    return [fixOf(program, "first", new Map([[spot, needed]]))];
-  }
-  return afterEachCopy(program, hazards, starts);
+  const late = spot ? beforeTouch(program, hazards, spot) : [];
+  return late.length > 0 ? late : afterEachCopy(program, hazards, starts);
 }
 
-function fixOf(program: Program, when: string, waits: ReadonlyMap<Spot, readonly Waiting[]>): Fix {
-  const names = new Set(
-    [...waits.values()].flat().map(({ name }) => (name === "0" ? "the default stream" : code(name))),
+/** One group of waits for each set of builds that has a copy. */
+function beforeTouch(program: Program, hazards: readonly Hazard[], last: Spot): Fix[] {
+  const groups = new Map<string, { spot: Spot; waits: Waiting[] }>();
+  for (const hazard of hazards) {
+    const directives = directivesAbove(program, hazard.buffer.copy, last);
+    const group = groups.get(directives.join()) ?? { spot: { ...last, directives }, waits: [] };
+    const wait = waitFor(program, hazard, group.spot);
+    if (!wait) return [];
+    group.waits.push(wait);
+    groups.set(directives.join(), group);
+  }
+  // Two groups would each give a braceless body its braces.
+  if (groups.size > 1 && last.around.at(-1)?.kind !== "block") return [];
+  return fixOf(program, "first", new Map([...groups.values()].map(({ spot, waits }) => [spot, waits])));
+}
+
+function fixOf(program: Program, when: string, all: ReadonlyMap<Spot, readonly Waiting[]>): Fix[] {
+  // A wait for a stream makes one for an event on it needless.
+  const needed = (waits: readonly Waiting[]): Waiting[] =>
+    waits.filter(
+      ({ onEvent, stream }) => !onEvent || !waits.some((other) => !other.onEvent && other.stream === stream),
+    );
+  const names = [...all.values()].flatMap(needed).map(({ name }) => (name === "0" ? "the default stream" : code(name)));
+  const parts = [...all].map(([spot, waits]) =>
+    insertUnder(program, spot, [...new Set(needed(waits).map(({ statement }) => statement))]),
   );
-  return {
-    kind: "wait",
-    title: `Wait for ${[...names].join(" and ")} ${when}`,
-    edits: [...waits].flatMap(([spot, here]) =>
-      insertAt(program, spot, [...new Set(here.map(({ statement }) => statement))]),
-    ),
-  };
+  const title = `Wait for ${[...new Set(names)].join(" and ")} ${when}`;
+  return parts.every((part) => part !== undefined) ? [{ kind: "wait", title, edits: parts.flat() }] : [];
 }
 
 /** The last place that every path from the copies to the touch passes. */
@@ -69,5 +79,5 @@ function afterEachCopy(program: Program, hazards: readonly Hazard[], starts: rea
     if (!spot || !wait) return [];
     waits.set(spot, [...(waits.get(spot) ?? []), wait]);
   }
-  return [fixOf(program, "after the copy", waits)];
+  return fixOf(program, "after the copy", waits);
 }

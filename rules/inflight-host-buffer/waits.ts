@@ -16,6 +16,8 @@ export interface Waiting {
   /** What is waited for, or the function that waits. */
   readonly name: string;
   readonly onEvent: boolean;
+  /** The key of the copy's stream. */
+  readonly stream: string;
 }
 
 /** Waits for an event that comes after the copy on every path, else for the stream, else through a wrapper. */
@@ -34,7 +36,7 @@ export function waitFor(program: Program, hazard: Hazard, spot: Spot): Waiting |
   for (const operand of covering.flatMap((event) => namesOf(program, hazard, event))) {
     const event = spell(program, { ...operand, rotates: sharesSlot(operand.value, buffer.value) }, spot);
     const statement = event && gpuCall(program, spot, dialect, { does: "wait-event", event });
-    if (statement) return { statement, name: event, onEvent: true };
+    if (statement) return { statement, name: event, onEvent: true, stream: stream.key };
   }
   const direct = usable(stream) ? waitForStream(program, hazard, spot) : undefined;
   const handles = [...covering, stream].filter(usable).flatMap(paths);
@@ -48,7 +50,7 @@ export function waitForStream(program: Program, { buffer }: Hazard, spot: Spot):
   // Only the expression tells whether a SYCL queue is held by pointer.
   const stream = spell(program, { ...operand, rotates, asWritten: dialect === "sycl" }, spot);
   const statement = stream && gpuCall(program, spot, dialect, { does: "wait-stream", stream, arrow: operand.arrow });
-  return statement ? { statement, name: stream, onEvent: false } : undefined;
+  return statement ? { statement, name: stream, onEvent: false, stream: operand.value.key } : undefined;
 }
 
 /** Whether one index picks both, as in `streams[i % 2]` and `buffers[i % 2]`. */
@@ -97,6 +99,7 @@ function variableFor(node: Node, value: Value): Operand[] {
 /** Calls a function that does nothing but wait for a handle which is hidden in an object. */
 function throughWrapper(program: Program, { buffer }: Hazard, handle: Path, spot: Spot): Waiting | undefined {
   const store = storeOf(handle);
+  const stream = buffer.copy.effect.stream.key;
   for (const flow of (store && program.shared(Stores).users(store, true)) ?? []) {
     const waited = nodesOf(flow, "wait")
       .filter(({ effect }) => !effect.by && !effect.poll)
@@ -108,7 +111,12 @@ function throughWrapper(program: Program, { buffer }: Hazard, handle: Path, spot
     const declarations = owner?.methods.filter(({ name }) => name === fn.name) ?? [fn, ...program.names.prototypes(fn)];
     const inScope = owner !== undefined || fn.scope.every((part, index) => spot.frame.fn.scope[index] === part);
     if (!inScope || !declarations.some((fact) => canName(program, fact, spot))) continue;
-    const call = (text: string): Waiting => ({ statement: `${text};`, name: fn.name, onEvent: false });
+    const call = (text: string): Waiting => ({
+      statement: `${text};`,
+      name: text,
+      onEvent: handle.key !== stream,
+      stream,
+    });
     if (waited.root.kind === "global" && !owner) return call(`${fn.name}()`);
     const length = handle.steps.length - waited.steps.length;
     const holder = truncated(handle, length);

@@ -196,3 +196,22 @@ void compare(Frame* a, Frame* b, bool fill, int* out, cudaStream_t reader) {
     +  cudaDeviceSynchronize();"
   `);
 });
+
+it("makes the function's context current for a driver barrier", async () => {
+  const text = `struct Frame { CUdeviceptr v; CUstream stream; CUevent filled; };
+void create(Frame* f) { cuEventCreate(&f->filled, 0); }
+static void upload(Frame* f, const void* host) {
+  cuMemcpyHtoDAsync(f->v, host, 4, f->stream);
+  cuEventRecord(f->filled, f->stream);
+}
+void use(Frame* f, const void* host, CUcontext context, CUstream reader) {
+  OK(cuCtxPushCurrent(context));
+  if (host) upload(f, host);
+  OK(cuCtxPopCurrent(NULL));
+  other();
+  OK(cuStreamWaitEvent(reader, f->filled, 0));
+}
+`;
+  const added = ["cuCtxPushCurrent(context)", "cuCtxSynchronize()", "cuCtxPopCurrent(NULL)"];
+  expect(await fix(text)).toBe(["barrier", "   other();", ...added.map((call) => `+  OK(${call});`)].join("\n"));
+});

@@ -15,7 +15,7 @@ import type { Edit, Fix } from "../rule";
 import { recordsIn, waitsIn, type Wait } from "./events";
 import { coverRace } from "./fix-race";
 import type { Cause, Hazard } from "./hazard";
-import { aloneAt, recordAt, waitAt, workStream } from "./statements";
+import { aloneAt, inContext, recordAt, waitAt, workStream } from "./statements";
 
 type CompiledOut = Extract<Cause, { kind: "compiled-out" }>;
 type Replaced = Extract<Cause, { kind: "replaced" }>;
@@ -75,16 +75,16 @@ function recordIn(program: Program, wait: Wait, flow: Flow, kept: boolean): Edit
   const last = work.at(-1);
   if (!last) return [];
   if (work.some(({ value }) => same(value, last.value) !== "yes")) return undefined;
-  const [site] = flow === wait.flow ? meeting(last.site, waiting) : chainOf(last.site);
-  const spots = site ? spotsAround(program, site, "after") : [];
-  const starts = work.flatMap((each) => chainOf(each.site).filter(({ frame }) => frame === site?.frame));
+  const site = flow === wait.flow ? meeting(last.site, waiting)[0] : (chainOf(last.site)[0] ?? last.site);
+  const spots = spotsAround(program, site, "after");
+  const starts = work.flatMap((each) => chainOf(each.site).filter(({ frame }) => frame === site.frame));
   const spot = spots.find(
     (each) =>
       !inLoopWithout(each, waiting.at) &&
       starts.every(({ at }) => contains(each.stmt.at, at) || contains(each.around.at(-1)?.at ?? at, at)),
   );
   const unborn = nodesOf(flow, "create").some(
-    ({ effect, at }) => mayBe(effect.target, wait.event) && at.file === site?.at.file && at.start > site.at.start,
+    ({ effect, at }) => mayBe(effect.target, wait.event) && at.file === site.at.file && at.start > site.at.start,
   );
   if (!spot || spot.stmt.kind === "return" || contains(spot.stmt.at, waiting.at)) return undefined;
   const place = unborn ? spotsAround(program, wait.site, "before")[0] : spot;
@@ -165,7 +165,7 @@ function barrier(program: Program, { wait, life: { store } }: Hazard): Fix | und
       (other, at) => spot && other.spot && (follows(spot, other.spot) || (at < index && other.spot.stmt === spot.stmt)),
     );
     const call = spot && gpuCall(program, spot, dialect, { does: "barrier" });
-    return covered ? [] : call ? insertAt(program, spot, [call]) : undefined;
+    return covered ? [] : call ? insertAt(program, spot, inContext(program, spot, call)) : undefined;
   });
   return whole(
     "barrier",

@@ -1,5 +1,7 @@
 /** The statements that this rule's fixes write and take away. */
 import { STREAM_TYPE } from "../../analysis/apis/gpu";
+import type { Stmt } from "../../analysis/facts/code";
+import { walk } from "../../analysis/facts/walk";
 import { contains } from "../../analysis/facts/span";
 import { is, type Flow, type Node } from "../../analysis/flow/graph";
 import { isEnqueued } from "../../analysis/flow/order";
@@ -7,7 +9,7 @@ import type { Program } from "../../analysis/program/program";
 import { eventOperand, gpuCall, streamOperand, waiterOperand } from "../fixing/calls";
 import { formOf } from "../fixing/checking";
 import { spell, type Operand } from "../fixing/operands";
-import { rangeOf, spotsAround, type Spot } from "../fixing/spots";
+import { localAt, nesting, offsetOf, rangeOf, spotsAround, type Spot } from "../fixing/spots";
 import type { Wait } from "./events";
 
 /** The stream that a node gives work to. Unseen code that is handed a stream is taken to do that. */
@@ -55,4 +57,24 @@ export function aloneAt(program: Program, flow: Flow, node: Node): Spot | undefi
       other !== node && other.frame === node.frame && spot && contains(spot.stmt.at, other.at) && isEnqueued(other),
   );
   return text && formOf(text) && !busy && !/\+\+|--/.test(text) ? spot : undefined;
+}
+
+/** A barrier acts on the current context, so a function that pushes one for its calls pushes it for this one too. */
+export function inContext(program: Program, spot: Spot, barrier: string): string[] {
+  const { frame } = spot;
+  const statements: Stmt[] = [];
+  walk(program.sources.body(frame.fn).block, (code) => code.kind === "block" && statements.push(...code.body));
+  const textOf = (stmt: Stmt): string => program.spelling(rangeOf(program, stmt));
+  const calling = (api: string): Stmt[] => statements.filter((stmt) => formOf(textOf(stmt))?.api === api);
+  const [pushes, pops] = [calling("cuCtxPushCurrent"), calling("cuCtxPopCurrent")];
+  const before = (stmts: readonly Stmt[]): number =>
+    new Set(stmts.map(({ at }) => at.start).filter((start) => start < offsetOf(spot))).size;
+  const [push, pop] = [pushes[0], pops.find((stmt) => /\(\s*(NULL|nullptr|0)\s*\)/.test(textOf(stmt)))];
+  if (!push || !pop || before(pushes) > before(pops)) return [barrier];
+  const sameNames = (textOf(push).match(/\w+/g) ?? []).every(
+    (word) =>
+      localAt(program, frame.fn, nesting(program, frame.fn, push), push.at.start, word) ===
+      localAt(program, frame.fn, spot.around, offsetOf(spot), word),
+  );
+  return sameNames && !textOf(push).includes("\n") ? [textOf(push), barrier, textOf(pop)] : [barrier];
 }
