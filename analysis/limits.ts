@@ -25,6 +25,9 @@ export const MAX_BODY_INCLUDE_DEPTH = 8;
 export const MAX_FLOW_STEPS = 150_000;
 /** Steps after which further calls of one function are followed only if they are given a stream or an event. */
 export const MAX_STEPS_PER_CALLEE = 3000;
+/** The same for all calls below `NEAR_DEPTH` in a flow of this many steps, and for those at it in one of three times as many. */
+export const LARGE_FLOW_STEPS = 6000;
+export const NEAR_DEPTH = 2;
 /** How many calls deep a flow goes. If it grows too large, the next smaller depth is tried. */
 export const FLOW_DEPTHS = [12, 4, 2, 0];
 /** Visits of a node in some state, for one question about one flow. */

@@ -190,7 +190,9 @@ function assign(lowering: Lowering, target: Expr, op: string, operand: Value, ex
   if (op !== "") {
     const before = read(lowering, place);
     const moves = (op === "+" || op === "-") && lowering.isPointer(place.type);
-    value = moves ? element(lowering, before, place, true) : computed(op, [place, operand]);
+    value = moves
+      ? element(lowering, before, op === "+" ? operand : computed("-", [operand]), true)
+      : computed(op, [place, operand]);
   }
   if (lowering.watches(place) && touchesMemory(lowering, target, place))
     lowering.emit({ kind: "write", target: place, data: operand }, expr.at);

@@ -38,7 +38,7 @@ export function worthFollowing(lowering: Lowering, target: Target, invocation: I
   )
     return true;
   const handles = given.some((value) => isHandle(lowering, lowering.resolve(value.type)));
-  if (!handles && lowering.hasSpentOn(fn)) return false;
+  if (!handles && lowering.hasSpentOn(fn)) return reach.prepares(fn);
   if (reach.prepares(fn) || reach.gpuNearby(fn) || callsTemplateArgument(lowering, target, invocation)) return true;
   // A getter or a factory may reach the GPU far below, as lazy arrays do, but not to order its caller's work.
   const returned =

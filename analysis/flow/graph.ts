@@ -1,6 +1,6 @@
 import type { Call, Lambda, Stmt } from "../facts/code";
 import type { FunctionFact } from "../facts/outline";
-import type { Span } from "../facts/span";
+import { contains, type Span } from "../facts/span";
 import type { Assume, Effect } from "./effects";
 import type { Value } from "./values";
 
@@ -101,8 +101,8 @@ export function meeting(a: Site, b: Site): readonly [Site, Site] {
   return [intoLambdas(left, depth), intoLambdas(right, depth)];
 }
 
-/** A lambda is part of the function that it is written in. */
+/** A lambda that is written inside a call is part of the calling function. */
 function intoLambdas(chain: readonly Site[], depth: number): Site {
   const [site] = chain.slice(depth) as [Site];
-  return chain.slice(depth).findLast(({ frame }) => frame.lambda && frame.fn === site.frame.fn) ?? site;
+  return chain.slice(depth).findLast(({ frame }) => frame.lambda && contains(site.at, frame.lambda.at)) ?? site;
 }

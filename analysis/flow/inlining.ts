@@ -217,7 +217,7 @@ function bindParameters(
       lowering,
       pack ? { ...param, type: namedType("auto") } : param,
       given,
-      invocation ? "local" : "param",
+      invocation && (given ?? param.init ?? !lowering.frame.lambda) ? "local" : "param",
     );
   });
 }

@@ -2,7 +2,7 @@ import { HANDLE_TYPE } from "../apis/gpu";
 import type { Call, Stmt, Type } from "../facts/code";
 import type { FunctionFact } from "../facts/outline";
 import type { Span } from "../facts/span";
-import { MAX_FLOW_STEPS, MAX_STEPS_PER_CALLEE } from "../limits";
+import { LARGE_FLOW_STEPS, MAX_FLOW_STEPS, MAX_STEPS_PER_CALLEE, NEAR_DEPTH } from "../limits";
 import type { Program } from "../program/program";
 import { isArithmetic, type Resolved, type TypeRef } from "../program/types";
 import { within } from "./alias";
@@ -67,9 +67,14 @@ export class Lowering {
     return result;
   }
 
-  /** Whether a function has been followed so often, at such length, that once more would add little. */
+  /**
+   * Whether a call would add little for its cost: the function has been followed often and at length, or the flow is
+   * large already and the call is far from where it started.
+   */
   hasSpentOn(fn: FunctionFact): boolean {
-    return (this.spent.get(fn) ?? 0) > MAX_STEPS_PER_CALLEE;
+    const far =
+      this.frame.depth >= NEAR_DEPTH && this.steps > LARGE_FLOW_STEPS * (this.frame.depth === NEAR_DEPTH ? 3 : 1);
+    return far || (this.spent.get(fn) ?? 0) > MAX_STEPS_PER_CALLEE;
   }
 
   site(at: Span, call?: Call): Site {

@@ -83,6 +83,8 @@ export class Order {
     const { effect } = node;
     if ("dialect" in effect && (effect.dialect === "sycl") !== pending.sycl) return pending;
     if (isEnqueued(node)) return this.enqueue(pending, node);
+    if (effect.kind === "create" && holds(pending.events, effect.target))
+      return { ...pending, events: without(pending.events, effect.target) };
     if (effect.kind === "wait") return this.wait(pending, effect, node);
     if (effect.kind === "call") return effect.cut || this.mayWait(pending, effect) ? undefined : pending;
     if (effect.kind === "assume" && effect.subject.key === pending.polled?.key) {

@@ -13,6 +13,7 @@ import {
   constant,
   either,
   isNumber,
+  lastField,
   options,
   pathOf,
   stepped,
@@ -164,7 +165,7 @@ export function element(lowering: Lowering, object: Value, index: Value, offset 
         items &&
         !offset &&
         items.some(({ kind }) => kind !== "constant") &&
-        (option.kind !== "path" || items.every(isCallable) || numberOf(index) !== undefined)
+        (option.kind !== "path" || items.some(isCallable) || numberOf(index) !== undefined)
       ) {
         const item = items[numberOf(index) ?? -1];
         if (item?.kind !== "constant") return item ?? items;
@@ -192,12 +193,8 @@ export function element(lowering: Lowering, object: Value, index: Value, offset 
 }
 
 function isCallable(value: Value): boolean {
-  return (
-    value.kind === "functions" ||
-    value.kind === "closure" ||
-    value.kind === "constant" ||
-    (value.kind === "computed" && value.op === "list" && value.operands.every(isCallable))
-  );
+  if (value.kind === "computed") return value.op === "list" && value.operands.some(isCallable);
+  return value.kind === "functions" || value.kind === "closure";
 }
 
 /** The value that a place holds. */
@@ -224,7 +221,15 @@ export function store(lowering: Lowering, place: Value, value: Value, at: Span):
           : { ...value, via: undefined },
       );
     else if (variable || field) lowering.graph.bind(target, target);
-    lowering.emit({ kind: "assign", target, value, bound: bound && variable }, at);
+    lowering.emit(
+      {
+        kind: "assign",
+        target,
+        value,
+        bound: bound && (variable || (value.kind !== "constant" && lastField(target)?.fact !== undefined)),
+      },
+      at,
+    );
   }
 }
 

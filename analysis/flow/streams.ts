@@ -1,5 +1,6 @@
 import { DEFAULT_STREAM, LEGACY_STREAM, PER_THREAD_STREAM } from "../apis/gpu";
 import { IN_ORDER } from "../apis/sycl";
+import type { VariableFact } from "../facts/outline";
 import type { Program } from "../program/program";
 import type { Create } from "./effects";
 import type { Flow, Node } from "./graph";
@@ -35,12 +36,23 @@ export class Streams {
     if (declared.some(({ initAt }) => initAt && this.program.spelling(initAt).includes(IN_ORDER))) return true;
     const created = this.created(queue);
     if (created.length > 0) return agreed(created.map((create) => create?.inOrder));
-    return declared.some(
-      ({ type, owner, initAt }) =>
-        type.name === "queue" && type.pointers === 0 && !type.reference && (!owner || initAt),
-    )
-      ? false
-      : undefined;
+    const { sources } = this.program;
+    // An aggregate may be given its queue where it is made, which no constructor shows.
+    const plain = ({ type, owner }: VariableFact): boolean =>
+      type.name === "queue" &&
+      type.pointers === 0 &&
+      !type.reference &&
+      !(
+        owner &&
+        sources
+          .filesMentioning(IN_ORDER)
+          .some(
+            (file) =>
+              sources.filesMentioning(owner.name).includes(file) &&
+              owner.fields.every(({ access }) => access === "public"),
+          )
+      );
+    return declared.some(plain) ? false : undefined;
   }
 
   private created(stream: Value): readonly (Create | undefined)[] {

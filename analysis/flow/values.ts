@@ -202,6 +202,10 @@ export function isStatic(root: Root): boolean {
   return (root.kind === "global" || root.kind === "static") && !isThreadLocal(root);
 }
 
+export function indexesOf({ steps }: Pick<Path, "steps">): Value[] {
+  return steps.flatMap((step) => (step.kind === "index" ? [step.index] : []));
+}
+
 export function lastField(path: Path): Extract<Step, { kind: "field" }> | undefined {
   return path.steps.findLast((step) => step.kind === "field");
 }

@@ -5,6 +5,7 @@ import type { FunctionFact, VariableFact } from "../facts/outline";
 import type { Span } from "../facts/span";
 import { declared, walk, type Code } from "../facts/walk";
 import { isKernel } from "./calls";
+import { sameScope, type Place } from "./names";
 import type { Program } from "./program";
 
 export function isDeviceSymbol(fact: VariableFact | undefined): fact is VariableFact {
@@ -55,7 +56,12 @@ export class Device {
   }
 
   /** Where a piece of code names a symbol, unless a local of the same name hides it. */
-  mention(code: Code, name: string, params: readonly { readonly name: string }[]): Span | undefined {
+  mention(
+    code: Code,
+    name: string,
+    params: readonly { readonly name: string }[],
+    means: (qualifiers: readonly string[]) => boolean = () => true,
+  ): Span | undefined {
     const hiders: { readonly from: number; readonly to: number }[] = params.some((param) => param.name === name)
       ? [{ from: 0, to: Infinity }]
       : [];
@@ -67,9 +73,18 @@ export class Device {
         if (hides) hiders.push({ from: inner.at.start, to: part.at.end });
       }
       const hidden = hiders.some(({ from, to }) => from <= part.at.start && part.at.end <= to);
-      if (part.kind === "name" && part.name === name && (part.scope.length > 0 || !hidden)) found ??= part.at;
+      if (part.kind === "name" && part.name === name && (part.scope.length > 0 || !hidden) && means(part.scope))
+        found ??= part.at;
     });
     return found;
+  }
+
+  /** Where a function or a lambda names this very symbol, and not a namesake in another scope. */
+  use(code: Code, symbol: VariableFact, place: Place, params: readonly { readonly name: string }[]): Span | undefined {
+    return this.mention(code, symbol.name, params, (qualifiers) => {
+      const meant = this.program.names.variable(symbol.name, qualifiers, place);
+      return meant?.file === symbol.file && sameScope(meant, symbol);
+    });
   }
 
   private findUses(symbol: VariableFact): SymbolUse {
@@ -77,8 +92,7 @@ export class Device {
     const readers = new Map<FunctionFact, Span>();
     let written = false;
     for (const fn of calls.using(symbol.name)) {
-      const meant = this.runsOnDevice(fn) ? this.meant(symbol, fn) : undefined;
-      const at = meant ? this.mention(sources.body(fn).block, symbol.name, fn.params) : undefined;
+      const at = this.runsOnDevice(fn) ? this.use(sources.body(fn).block, symbol, fn, fn.params) : undefined;
       if (!at) continue;
       readers.set(fn, at);
       written ||=
@@ -101,14 +115,6 @@ export class Device {
 
   private mayCall(caller: FunctionFact, fn: FunctionFact): boolean {
     return fn.name.startsWith("operator") || this.program.sources.words(caller).all.has(fn.name);
-  }
-
-  private meant(symbol: VariableFact, fn: FunctionFact): boolean {
-    const { names } = this.program;
-    return [[], symbol.scope].some((qualifiers) => {
-      const found = names.variable(symbol.name, qualifiers, fn);
-      return found?.file === symbol.file && found.scope.join() === symbol.scope.join();
-    });
   }
 
   /** A pointer that is passed on, or copied to another, may be read and written. */

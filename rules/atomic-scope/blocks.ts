@@ -4,7 +4,7 @@ import { mayBe } from "../../analysis/flow/alias";
 import { Flows } from "../../analysis/flow/flows";
 import { guardsOf, nodesOf, type Flow, type NodeOf } from "../../analysis/flow/graph";
 import { numberOf } from "../../analysis/flow/operators";
-import { options, paths, type Path, type Value } from "../../analysis/flow/values";
+import { constant, describe, indexesOf, paths, type Path, type Value } from "../../analysis/flow/values";
 import { isDeviceSymbol } from "../../analysis/program/device";
 import type { Program } from "../../analysis/program/program";
 import { launchesOf, submitsSycl, syclLaunchOf, type Atomic } from "./kernels";
@@ -18,7 +18,8 @@ export interface BlockHazard {
   readonly evident: boolean;
 }
 
-const SAME_IN_EVERY_BLOCK = /^(threadIdx|blockDim|gridDim|warpSize|get_local_(linear_)?id|get_local_range|min|max)$/;
+const AXES = ["x", "y", "z"];
+const SAME_IN_EVERY_BLOCK = /^(threadIdx|blockDim|gridDim|warpSize|get_local_(linear_)?id|get_local_range)$/;
 
 export function blockHazards(program: Program, kernel: FunctionFact): BlockHazard[] {
   const flow = program.shared(Flows).atomicsOf(kernel);
@@ -26,17 +27,14 @@ export function blockHazards(program: Program, kernel: FunctionFact): BlockHazar
   const sycl = submitsSycl(program, kernel);
   return all.flatMap((atomic) => {
     const { scope, target } = atomic.effect;
-    if (
-      scope !== "block" ||
-      paths(target).length === 0 ||
-      !paths(target).every((path) => isGlobal(flow, path, sycl) && !isOwned(flow, path))
-    )
+    if (scope !== "block" || paths(target).length === 0 || !paths(target).every((path) => isGlobal(flow, path, sycl)))
       return [];
     const blocks = new Set(all.filter(({ effect }) => mayBe(effect.target, target)).map(onlyBlock));
     if (blocks.size === 1 && !blocks.has(undefined)) return [];
     const own = syclLaunchOf(flow, atomic);
     const launches = sycl ? (own ? [own] : []) : launchesOf(program, kernel);
     const launch = launches.find(({ effect }) => !isSingleBlock(effect.grid));
+    if (paths(target).some((path) => isOwned(flow, path, atomic, launch?.effect.grid))) return [];
     if (!launch && (launches.length > 0 || sycl)) return [];
     return [
       { kernel, atomic, launch, evident: launch !== undefined || program.sources.words(kernel).all.has("blockIdx") },
@@ -51,39 +49,49 @@ function isGlobal(flow: Flow, { root }: Path, sycl: boolean): boolean {
   return root.kind === "param" && (!sycl || (root.variable?.type.pointers ?? 0) > 0);
 }
 
-/** Whether a slot may belong to one block. A doubt counts as yes. */
-function isOwned(flow: Flow, { steps }: Path): boolean {
+/** The axes of the block's number that pick a slot, with "?" for anything else that may tell blocks apart. */
+function pickedBy(flow: Flow, { steps }: Path): string[] {
   const seen = new Set<string>();
-  const picks = (value: Value): boolean =>
-    options(value).some((part) => {
-      if (part.kind === "computed") {
-        // A remainder wraps round, and a quotient of the block's own number puts blocks together.
-        const [left] = part.operands;
-        if (
-          part.op === "%" ||
-          part.op === "&" ||
-          ((part.op === "/" || part.op === ">>") && left?.kind === "path" && left.root.name === "blockIdx")
-        )
-          return false;
-        return part.key === "?" || part.operands.some(picks);
-      }
-      if (part.kind !== "path") return false;
-      const { root } = part;
-      if (root.kind === "result")
-        return !SAME_IN_EVERY_BLOCK.test(root.name) || (/^(min|max)$/.test(root.name) && (root.args ?? []).some(picks));
-      if (root.kind === "global" && !root.fact)
-        return !SAME_IN_EVERY_BLOCK.test(root.name) && !/^[A-Z_\d]+$/.test(root.name);
-      const loads = part.steps.flatMap((step) => (step.kind === "index" ? [step.index] : []));
-      // Data that each thread loads for itself can name any slot; data that is loaded for a whole block may name its own.
-      if (root.kind !== "local") return loads.some((index) => picks(index) && !isPerThread(flow, index));
-      if (seen.has(root.key)) return false;
-      seen.add(root.key);
-      const values = nodesOf(flow, "assign")
-        .filter(({ effect }) => effect.target.root.key === root.key)
-        .map(({ effect }) => effect.value);
-      return values.length === 0 || values.some(picks);
-    });
-  return steps.some((step) => step.kind === "index" && picks(step.index));
+  const picks = (part: Value): string[] => {
+    if (part.kind === "either") return part.options.flatMap(picks);
+    if (part.kind === "computed") {
+      // A remainder wraps round, and a quotient of the block's own number puts blocks together.
+      const [left] = part.operands;
+      const groups = (part.op === "/" || part.op === ">>") && left?.kind === "path" && left.root.name === "blockIdx";
+      if (part.op === "%" || part.op === "&" || groups) return [];
+      return part.key === "?" ? ["?"] : part.operands.flatMap(picks);
+    }
+    if (part.kind !== "path") return [];
+    const { root } = part;
+    if (root.name === "blockIdx") return [describe(part)];
+    if (/^(min|max)$/.test(root.name)) return (root.args ?? []).flatMap(picks);
+    if (root.kind === "result") return SAME_IN_EVERY_BLOCK.test(root.name) ? [] : ["?"];
+    if (root.kind === "global" && !root.fact)
+      return SAME_IN_EVERY_BLOCK.test(root.name) || /^[A-Z_\d]+$/.test(root.name) ? [] : ["?"];
+    // Data that each thread loads for itself can name any slot; data that is loaded for a whole block may name its own.
+    if (root.kind !== "local")
+      return indexesOf(part)
+        .filter((index) => !isPerThread(flow, index))
+        .flatMap(picks);
+    if (seen.has(root.key)) return [];
+    seen.add(root.key);
+    const values = nodesOf(flow, "assign")
+      .filter(({ effect }) => effect.target.root.key === root.key)
+      .map(({ effect }) => effect.value);
+    const moved = (value: Value): readonly Value[] =>
+      value.kind === "path" && value.offset ? indexesOf(value) : [value];
+    return values.length === 0 ? ["?"] : values.flatMap(moved).flatMap(picks);
+  };
+  return indexesOf({ steps }).flatMap(picks);
+}
+
+/** Whether a slot may belong to one block. A doubt counts as yes. */
+function isOwned(flow: Flow, path: Path, atomic: Atomic, grid: Value | undefined): boolean {
+  const axes = pickedBy(flow, path);
+  const fixed = (axis: string): boolean =>
+    guardsOf(atomic).some(({ test }) => test.subject.key.includes(`<blockIdx>.${axis};`));
+  const spread = AXES.filter((_, position) => (numberOf(extentsOf(grid)?.[position] ?? constant(1)) ?? 2) > 1);
+  return axes.includes("?") || (axes.length > 0 && spread.every((axis) => axes.includes(axis) || fixed(axis)));
 }
 
 function isPerThread(flow: Flow, index: Value, depth = 0): boolean {
@@ -112,13 +120,13 @@ function onlyBlock(atomic: Atomic): string | undefined {
   return test && `${test.subject.key} ${test.value}`;
 }
 
+function extentsOf(grid: Value | undefined): readonly Value[] | undefined {
+  if (grid?.kind === "computed" && grid.op === "list") return grid.operands;
+  return grid?.kind === "path" ? (grid.root.items ?? grid.root.args) : undefined;
+}
+
 function isSingleBlock(grid: Value | undefined): boolean {
-  const extents =
-    grid?.kind === "computed" && grid.op === "list"
-      ? grid.operands
-      : grid?.kind === "path"
-        ? (grid.root.items ?? grid.root.args)
-        : undefined;
+  const extents = extentsOf(grid);
   if (
     grid?.kind === "path" &&
     grid.type?.type.name !== "dim3" &&

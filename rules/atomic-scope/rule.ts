@@ -30,7 +30,12 @@ export const atomicScope: Rule = {
     const acrossDevices = (kernel: FunctionFact): Finding[] => {
       const findings: Finding[] = [];
       for (const launcher of submitsSycl(program, kernel) ? [kernel] : program.calls.callers(kernel)) {
-        const worth = (host: FunctionFact): boolean => mayShare(program, host);
+        const sharing = new Set<FunctionFact>();
+        const worth = (host: FunctionFact): boolean => {
+          if (mayShare(program, host) || program.calls.callees(host).some((callee) => sharing.has(callee)))
+            sharing.add(host);
+          return sharing.has(host);
+        };
         inContexts(program, launcher, DEEPEST_LAUNCHER, ({ fn }) => findings.push(...inDevices(fn)) >= 0, worth);
       }
       return findings;

@@ -37,7 +37,9 @@ function isPool(program: Program, store: Store): boolean {
   return (program.shared(Stores).users(store) ?? []).some((flow) => {
     const takes =
       isIn(store, flow.returns) ||
-      nodesOf(flow, "assign").some(({ effect }) => effect.target.root.kind === "param" && isIn(store, effect.value));
+      nodesOf(flow, "assign").some(
+        ({ effect }) => ["param", "this"].includes(effect.target.root.kind) && isIn(store, effect.value),
+      );
     const removes =
       nodesOf(flow, "call").some(({ effect }) => /^(pop|erase)/.test(effect.name)) ||
       nodesOf(flow, "assign").some(({ effect }) => effect.target.root.kind !== "local");

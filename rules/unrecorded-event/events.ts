@@ -2,9 +2,10 @@
 import { mayBe, same, within } from "../../analysis/flow/alias";
 import { walk } from "../../analysis/facts/walk";
 import { chainOf, is, nodesOf, type Flow, type Node, type NodeOf, type Site } from "../../analysis/flow/graph";
+import { operandsOf } from "../../analysis/flow/operands";
 import { isEnqueued } from "../../analysis/flow/order";
 import { isIn, passesThrough, storeOf, Stores, type Found, type Store } from "../../analysis/flow/stores";
-import { describe, paths, pathsIn, truncated, type Path, type Value } from "../../analysis/flow/values";
+import { describe, options, paths, pathsIn, truncated, type Path, type Value } from "../../analysis/flow/values";
 import type { Program } from "../../analysis/program/program";
 
 export interface Wait {
@@ -80,9 +81,14 @@ function leaks(node: Node, holds: (value: Value) => boolean): boolean {
 
 /** Whether this flow gives the event, or an object that holds it, to code that may record it. */
 export function isHandedOut({ flow, event }: Wait): boolean {
+  const fields = nodesOf(flow, "assign").filter(
+    ({ effect }) => effect.bound && effect.target.steps.length > 0 && mayBe(effect.value, event),
+  );
+  const places = [event, ...fields.map(({ effect }) => effect.target)];
   const holds = (value: Value): boolean =>
-    within(event, value) !== "no" ||
-    paths(value).some(({ root }) => root.items?.some((item) => within(event, item) !== "no"));
+    [value, ...paths(value).flatMap(({ root }) => root.items ?? [])].some((holder) =>
+      places.some((place) => within(place, holder) !== "no"),
+    );
   return flow.nodes.some((node) => {
     const harmless =
       is(node, "call") && node.effect.callee && !node.effect.cut && !node.effect.args.some((arg) => mayBe(arg, event));
@@ -113,8 +119,7 @@ export class Lives {
       ({ effect }) => effect.what === "event" && mayBe(effect.target, wait.event),
     );
     if (local && creations.length > 0) {
-      const escapes =
-        isHandedOut(wait) || within(wait.event, wait.flow.returns) !== "no" || this.isCaptured(wait, path);
+      const escapes = isHandedOut(wait) || within(wait.event, wait.flow.returns) !== "no" || isCaptured(wait, path);
       return {
         ...own,
         creations: creations.map((node) => ({ flow: wait.flow, node })),
@@ -182,16 +187,21 @@ export class Lives {
       store,
     };
   }
+}
 
-  /** A lambda that names the event and is not run by the flow may be run by someone else. */
-  private isCaptured({ flow }: Wait, { root }: Path): boolean {
-    let captured = false;
-    walk(this.program.sources.body(root.frame?.fn ?? flow.fn).block, (code) => {
-      if (code.kind !== "lambda" || flow.frames.some(({ lambda }) => lambda === code)) return;
-      walk(code.body, (part) => (captured ||= part.kind === "name" && part.name === root.name));
-    });
-    return captured;
+/** A lambda that names the event and gets out of the flow may be run by someone else. */
+function isCaptured({ flow }: Wait, { root }: Path): boolean {
+  const stored = flow.nodes.flatMap(({ effect }) =>
+    effect.kind === "assign" && effect.bound ? [] : operandsOf(effect),
+  );
+  const inside = (value: Value): readonly Value[] => (value.kind === "computed" ? value.operands : options(value));
+  let captured = false;
+  for (const value of [...stored, flow.returns].flatMap(inside)) {
+    if (value.kind === "closure" && !flow.frames.some(({ lambda }) => lambda === value.lambda)) {
+      walk(value.lambda.body, (part) => (captured ||= part.kind === "name" && part.name === root.name));
+    }
   }
+  return captured;
 }
 
 function isPrivateAccessor(program: Program, { fn }: Flow): boolean {

@@ -35,6 +35,7 @@ export function waitKey({ node }: Wait): string {
 function explore(program: Program, flow: Flow): { races: Map<string, Race>; downloads: Value[] } {
   const order = new Order(program, flow);
   const waits = waitsIn(program, flow);
+  const sharesData = sharing(flow, waits);
   const useful = new Set<Wait>();
   const downloads: Value[] = [];
   const found: (readonly [Race, readonly Wait[]])[] = [];
@@ -43,7 +44,7 @@ function explore(program: Program, flow: Flow): { races: Map<string, Race>; down
     ...nodesOf(flow, "record").map(({ id }) => id),
   );
   for (const producer of [...nodesOf(flow, "copy"), ...nodesOf(flow, "launch")]) {
-    const pending = producer.id < last && sharesData(flow, producer) ? order.start(producer) : undefined;
+    const pending = producer.id < last && sharesData(producer) ? order.start(producer) : undefined;
     if (!pending) continue;
     let written: readonly Value[] | undefined;
     const writes = (): readonly Value[] => (written ??= footprint(program, producer.effect).writes);
@@ -105,14 +106,33 @@ function explore(program: Program, flow: Flow): { races: Map<string, Race>; down
   return { races, downloads };
 }
 
-/** Whether anything off the producer's stream names one of its operands. It saves reading kernels for nothing. */
-function sharesData(flow: Flow, { effect }: NodeOf<"copy"> | NodeOf<"launch">): boolean {
-  if (effect.kind === "copy" && effect.direction !== "to-device" && effect.direction !== "on-device") return true;
-  const keys = new Set((effect.kind === "copy" ? [effect.target] : effect.args).flatMap(paths).map(({ key }) => key));
-  return flow.nodes.some(({ effect: other }) => {
-    const elsewhere = other.kind === "call" || ((other.kind === "copy" || other.kind === "launch") && other.stream.key !== effect.stream.key);
-    return elsewhere && operandsOf(other).flatMap(paths).some(({ key }) => keys.has(key));
-  });
+/** Whether the waiting side names one of a producer's operands. It saves reading kernels and searching for nothing. */
+function sharing(flow: Flow, waits: readonly Wait[]): (producer: NodeOf<"copy"> | NodeOf<"launch">) => boolean {
+  const host = waits.some(({ node }) => !node.effect.by);
+  const users = new Map<string, Node[]>();
+  for (const node of flow.nodes) {
+    const waiting = (stream: Value): boolean =>
+      waits.some(({ node: { effect } }) => effect.by && mayBe(effect.by, stream));
+    if (
+      is(node, "call")
+        ? host && !node.effect.callee
+        : (is(node, "copy") || is(node, "launch")) && (host || waiting(node.effect.stream))
+    ) {
+      for (const { key } of operandsOf(node.effect).flatMap(paths))
+        users.set(key, [...(users.get(key) ?? []).slice(-8), node]);
+    }
+  }
+  return (producer) => {
+    const { effect } = producer;
+    if (host && effect.kind === "copy" && effect.direction !== "to-device" && effect.direction !== "on-device")
+      return true;
+    const later = (node: Node): boolean =>
+      node.id > producer.id || node.inside.loops.some((loop) => producer.inside.loops.includes(loop));
+    const elsewhere = (node: Node): boolean => !isEnqueued(node) || node.effect.stream.key !== effect.stream.key;
+    return (effect.kind === "copy" ? [effect.target] : effect.args)
+      .flatMap(paths)
+      .some(({ key }) => users.get(key)?.some((node) => later(node) && elsewhere(node)));
+  };
 }
 
 function readsUnordered(

@@ -1,0 +1,72 @@
+import { describe, expect, it } from "vitest";
+import { checkerWith, flagged } from "../test/support/cases";
+import { RULES } from "./index";
+
+const HEAD = "__constant__ int bias;\n__global__ void add(int* v) { *v += bias; }\n";
+const PAIR = "cudaMemcpyToSymbol(bias, &b, sizeof b); add<<<1, 1>>>(v);";
+const HAZARD = `${HEAD}void run(int b, int* v) { ${PAIR} }\n`;
+const times = (count, line) => Array.from({ length: count }, (_, index) => line(index)).join("\n");
+
+/** Checks a hard file beside a plain one, which must keep its finding. */
+async function beside(text) {
+  const checker = await checkerWith({ "hard/hard.cu": text, "plain/plain.cu": HAZARD });
+  const places = flagged(checker);
+  expect(places).toContain("copy-then-launch plain/plain.cu:3");
+  return {
+    places: places.filter((place) => place.includes("hard")),
+    reasons: checker.check().skipped.map(({ file, reason }) => `${file}: ${reason}`),
+  };
+}
+
+describe("hard code", () => {
+  it("finds a hazard across 500 branches in a row", async () => {
+    const branches = times(500, (n) => `if (f[${n}]) cudaEventRecord(e[${n}], s[${n % 7}]); else k = ${n};`);
+    const { places, reasons } =
+      await beside(`${HEAD}void run(int b, int* v, int* f, int k, cudaEvent_t* e, cudaStream_t* s) {
+      cudaMemcpyToSymbol(bias, &b, sizeof b);\n${branches}\nadd<<<1, 1>>>(v); }`);
+    expect(places).toEqual(["copy-then-launch hard/hard.cu:4"]);
+    expect(reasons).toEqual([]);
+  });
+
+  it("says so when calls that double 60 times are not all followed", async () => {
+    const calls = times(60, (n) => `static void f${n + 1}(cudaStream_t s) { f${n}(s); f${n}(s); f${n}(s); }`);
+    const { places, reasons } = await beside(`${HEAD}static void f0(cudaStream_t s) { cudaStreamQuery(s); }\n${calls}
+      void run(int b, int* v, cudaStream_t s) { f60(s); ${PAIR} }`);
+    expect(places).toHaveLength(1);
+    expect(reasons).toEqual([expect.stringMatching(/^hard\/hard.cu: `run` passes the limit of \d+ flow steps/)]);
+  });
+
+  it("survives values that double 200 times", async () => {
+    const values = times(200, (n) => `const int x${n + 1} = x${n} + x${n}; int* p${n + 1} = p${n} + x${n};`);
+    const { places } = await beside(
+      `${HEAD}void run(int x0, int* p0) {\n${values}\nint b = x200; int* v = p200; ${PAIR} }`,
+    );
+    expect(places).toHaveLength(1);
+  });
+
+  it("follows recursion, of functions, lambdas, classes and aliases, only once", async () => {
+    const { places, reasons } =
+      await beside(`${HEAD}struct A; struct B : A { A a; }; struct A : B { B b; }; typedef U T; typedef T U;
+      void pong(int b, int* v, A a, T t);
+      void ping(int b, int* v, A a, T t) { ${PAIR} a.go(); t.go(); pong(b, v, a, t); }
+      void pong(int b, int* v, A a, T t) { auto self = [&](auto next) { next(next); }; self(self); ping(b, v, a, t); }
+      void run(int b, int* v, A a, T t) { ping(b, v, a, t); }`);
+    expect(places).toHaveLength(1);
+    expect(reasons).toEqual([]);
+  });
+
+  it("names the function that is nested too deeply", async () => {
+    const { reasons } = await beside(
+      `${HEAD}void run(int b, int* v) ${"{".repeat(50_000)}${PAIR}${"}".repeat(50_000)}`,
+    );
+    expect(reasons).toEqual([expect.stringMatching(/^hard\/hard.cu: .*nested more than/)]);
+  });
+
+  it("keeps the other rules' findings when one rule fails", async () => {
+    const task = { file: "plain.cu", run: () => JSON.parse("{") };
+    const rules = [{ id: "broken", summary: "", prepare: () => () => [task] }, ...RULES];
+    const checker = await checkerWith({ "plain.cu": HAZARD }, undefined, { rules });
+    expect(flagged(checker)).toEqual(["copy-then-launch plain.cu:3"]);
+    expect(checker.check().skipped).toEqual([{ file: "plain.cu", reason: expect.stringMatching(/^broken failed: /) }]);
+  });
+});
