@@ -136,6 +136,27 @@ describe("what is waited for", () => {
     expect(await cuda(body, lane(""))).toBeUndefined();
   });
 
+  it("calls a waiting function from C when the queue is hidden in C++", async () => {
+    const header = "typedef struct Gpu Gpu;\nvoid gpu_send(Gpu* gpu, const int* h);\nvoid gpu_drain(Gpu* gpu);\n";
+    const library = `#include <sycl/sycl.hpp>
+#include "gpu.h"
+struct Gpu { sycl::queue queue; int* d; };
+void gpu_send(Gpu* gpu, const int* h) { gpu->queue.memcpy(gpu->d, h, 4); }
+void gpu_drain(Gpu* gpu) { gpu->queue.wait(); }
+`;
+    const text = `#include "gpu.h"
+struct App { struct { Gpu* gpu; } parts; };
+static void prepare(struct App* app, int* h) { gpu_send(app->parts.gpu, h); }
+void run(struct App* own, int* h) {
+  prepare(own, h);
+  free(h);
+}
+`;
+    expect(await fix(text, "a.c", { "gpu.h": header, "gpu.cpp": library })).toBe(
+      "wait\n   prepare(own, h);\n+  gpu_drain(own->parts.gpu);",
+    );
+  });
+
   it("does not use a name that something else has taken", async () => {
     expect(await cuda(`  ${UP};\n  {\n    int s = 1;\n    h[0] = s;\n  }`)).toMatchInlineSnapshot(`
       "wait

@@ -1,7 +1,8 @@
 /** The narrowest statement that makes the host wait for a copy, in the names that a spot has. */
+import type { Type } from "../../analysis/facts/code";
 import { walk } from "../../analysis/facts/walk";
 import { same } from "../../analysis/flow/alias";
-import { is, nodesOf, type Flow, type Node } from "../../analysis/flow/graph";
+import { chainOf, is, nodesOf, type Flow, type Node, type Site } from "../../analysis/flow/graph";
 import { isEnqueued } from "../../analysis/flow/order";
 import { isIn, storeOf, Stores } from "../../analysis/flow/stores";
 import { paths, pathsIn, truncated, type Path, type Value } from "../../analysis/flow/values";
@@ -119,10 +120,7 @@ function throughWrapper(program: Program, { buffer }: Hazard, handle: Path, spot
     });
     if (waited.root.kind === "global" && !owner) return call(`${fn.name}()`);
     const length = handle.steps.length - waited.steps.length;
-    const holder = truncated(handle, length);
-    const last = holder.steps.at(-1);
-    const type = last ? (last.kind === "field" ? last.fact?.type : undefined) : holder.root.variable?.type;
-    const object = length < 0 ? undefined : spell(program, { site: buffer.copy, value: holder }, spot);
+    const { object, type } = length < 0 ? {} : objectAt(program, buffer.copy, truncated(handle, length), spot);
     if (!object) continue;
     if (object === "this" && waited.root.kind === "this") return call(`${fn.name}()`);
     if (!type || type.constant || type.pointers > 1 || type.array) continue;
@@ -133,6 +131,19 @@ function throughWrapper(program: Program, { buffer }: Hazard, handle: Path, spot
     if (!owner && wanted?.name === type.name && sign !== undefined) return call(`${fn.name}(${sign}${object})`);
   }
   return undefined;
+}
+
+/** Names an object as the calls that lead to the copy pass it, or else by its fields. */
+function objectAt(program: Program, copy: Site, value: Path, spot: Spot): { object?: string; type?: Type } {
+  for (const { frame } of chainOf(copy).toReversed()) {
+    const position = frame.lambda ? -1 : frame.args.findIndex(({ key }) => key === value.key);
+    const [expr, type] = [frame.caller?.call?.args[position], frame.fn.params[position]?.type];
+    const object = frame.caller && expr && spell(program, { site: frame.caller, value, expr, asWritten: true }, spot);
+    if (object) return { object, type };
+  }
+  const last = value.steps.at(-1);
+  const type = last ? (last.kind === "field" ? last.fact?.type : undefined) : value.root.variable?.type;
+  return { object: spell(program, { site: copy, value }, spot), type };
 }
 
 function onlyWaits(flow: Flow): boolean {
