@@ -21,15 +21,20 @@ export const MAX_BODY_VARIANTS = 3;
 /** Files included inside one another within a function. */
 export const MAX_BODY_INCLUDE_DEPTH = 8;
 
-/** Expressions and statements that may be lowered for one flow, with all the calls that it follows. */
-export const MAX_FLOW_STEPS = 150_000;
+/** Expressions and statements in one flow, after which only the function's own calls are followed, one level deep. */
+export const MAX_FLOW_STEPS = 40_000;
+/** The same, after which the function is not analysed at all. */
+export const MAX_FUNCTION_STEPS = 400_000;
 /** Steps after which further calls of one function are followed only if they are given a stream or an event. */
 export const MAX_STEPS_PER_CALLEE = 3000;
 /** The same for all calls below `NEAR_DEPTH` in a flow of this many steps, and for those at it in one of three times as many. */
 export const LARGE_FLOW_STEPS = 6000;
 export const NEAR_DEPTH = 2;
-/** How many calls deep a flow goes. If it grows too large, the next smaller depth is tried. */
-export const FLOW_DEPTHS = [12, 4, 2, 0];
+/** How many calls deep a flow goes. */
+export const MAX_CALL_DEPTH = 12;
+/** Callers, and nodes in their flows, that are looked at for the context of one function. */
+export const MAX_CONTEXTS = 40;
+export const MAX_CONTEXT_NODES = 10_000;
 /** Visits of a node in some state, for one question about one flow. */
 export const MAX_SEARCH_STEPS = 200_000;
 /** Different states in which one question is followed through one node. */

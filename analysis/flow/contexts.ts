@@ -1,10 +1,8 @@
 import type { FunctionFact } from "../facts/outline";
+import { MAX_CONTEXT_NODES, MAX_CONTEXTS } from "../limits";
 import type { Program } from "../program/program";
 import { Flows } from "./flows";
 import type { Flow } from "./graph";
-
-/** Callers that are lowered for one question. */
-const MOST_CONTEXTS = 40;
 
 /**
  * Visits the flow of a function and then, for as long as `visit` returns true, those of its callers, which show where
@@ -20,11 +18,14 @@ export function inContexts(
   const flows = program.shared(Flows);
   const levels = new Map([[fn, 0]]);
   let lowered = 0;
+  let nodes = 0;
   for (const [current, level] of levels) {
+    if (lowered >= MAX_CONTEXTS || nodes >= MAX_CONTEXT_NODES) return;
     const flow = worth(current) ? flows.of(current) : undefined;
-    if (flow && ++lowered > MOST_CONTEXTS) return;
+    nodes += flow?.nodes.length ?? 0;
+    lowered += Number(flow !== undefined);
     if ((flow && !visit(flow)) || level >= depth) continue;
-    for (const caller of program.calls.callers(current))
-      if (!levels.has(caller) && levels.size < 8 * MOST_CONTEXTS) levels.set(caller, level + 1);
+    for (const caller of program.entries.ownCallers(current))
+      if (!levels.has(caller) && levels.size < 8 * MAX_CONTEXTS) levels.set(caller, level + 1);
   }
 }

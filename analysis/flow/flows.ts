@@ -2,9 +2,9 @@ import type { FunctionFact } from "../facts/outline";
 import type { Program } from "../program/program";
 import type { Flow } from "./graph";
 import { enterFunction } from "./inlining";
-import { FLOW_DEPTHS, MAX_FLOW_STEPS } from "../limits";
+import { MAX_FLOW_STEPS, MAX_FUNCTION_STEPS } from "../limits";
 import { Lowering, TooComplex, type Request } from "./lowering";
-import type { Value } from "./values";
+import { UNKNOWN, type Value } from "./values";
 
 /** Lowers functions to flow graphs. Get it with `program.shared(Flows)`. */
 export class Flows {
@@ -23,40 +23,28 @@ export class Flows {
     return this.lower(fn, { watch, atomics: false });
   }
 
-  private lower(fn: FunctionFact, request: Omit<Request, "depth">): Flow {
+  private lower(fn: FunctionFact, request: Request): Flow {
     const { program } = this;
-    for (const [attempt, depth] of FLOW_DEPTHS.entries()) {
-      try {
-        const lowering = new Lowering(program, { ...request, depth });
-        const returns = enterFunction(lowering, { fn, owner: program.types.ownerOf(fn), bindings: new Map() });
-        const { graph, frames } = lowering;
-        const exit = graph.force({ kind: "pass" }, { frame: frames[0] ?? rootFrame(fn), at: fn.nameAt });
-        if (attempt > 0) this.skip(fn, `its calls were followed only ${depth} deep`);
-        return { fn, nodes: graph.nodes, exit, frames, returns };
-      } catch (error) {
-        if (!(error instanceof TooComplex)) throw error;
-      }
+    const skip = (limit: number, outcome: string): void =>
+      program.memory.skip({
+        file: fn.file,
+        reason: `\`${fn.name}\` passes the limit of ${limit} flow steps: ${outcome}`,
+      });
+    let lowering = new Lowering(program, request);
+    let returns: Value = UNKNOWN;
+    try {
+      returns = enterFunction(lowering, { fn, owner: program.types.ownerOf(fn), bindings: new Map() });
+      if (lowering.exhausted) skip(MAX_FLOW_STEPS, "its later calls were followed only one level deep");
+    } catch (error) {
+      if (!(error instanceof TooComplex)) throw error;
+      skip(MAX_FUNCTION_STEPS, "it was not analysed");
+      lowering = new Lowering(program, request);
     }
-    this.skip(fn, "it was not analysed");
-    const exit = {
-      id: 0,
-      effect: { kind: "pass" as const },
-      next: [],
-      frame: rootFrame(fn),
-      at: fn.nameAt,
-      inside: { loops: [], once: false },
-    };
-    return { fn, nodes: [exit], exit, frames: [exit.frame], returns: { kind: "constant", key: "0", value: 0 } };
+    const { graph, frames } = lowering;
+    const exit = graph.force(
+      { kind: "pass" },
+      { frame: frames[0] ?? { key: "", fn, depth: 0, args: [] }, at: fn.nameAt },
+    );
+    return { fn, nodes: graph.nodes, exit, frames, returns };
   }
-
-  private skip(fn: FunctionFact, outcome: string): void {
-    this.program.memory.skip({
-      file: fn.file,
-      reason: `\`${fn.name}\` passes the limit of ${MAX_FLOW_STEPS} flow steps: ${outcome}`,
-    });
-  }
-}
-
-function rootFrame(fn: FunctionFact): Flow["frames"][number] {
-  return { key: "", fn, depth: 0, args: [] };
 }

@@ -52,7 +52,7 @@ export function callTargets(lowering: Lowering, targets: readonly Target[], invo
   const wanted = suited
     .filter((target) => !active.has(target.fn) && worthFollowing(lowering, target, invocation))
     .slice(0, MAX_CALL_TARGETS);
-  const tooDeep = lowering.frame.depth >= lowering.request.depth;
+  const { tooDeep } = lowering;
   if (wanted.length === 0 || tooDeep || !graph.alive) {
     return opaqueCall(
       lowering,

@@ -2,7 +2,14 @@ import { HANDLE_TYPE } from "../apis/gpu";
 import type { Call, Stmt, Type } from "../facts/code";
 import type { FunctionFact } from "../facts/outline";
 import type { Span } from "../facts/span";
-import { LARGE_FLOW_STEPS, MAX_FLOW_STEPS, MAX_STEPS_PER_CALLEE, NEAR_DEPTH } from "../limits";
+import {
+  LARGE_FLOW_STEPS,
+  MAX_CALL_DEPTH,
+  MAX_FLOW_STEPS,
+  MAX_FUNCTION_STEPS,
+  MAX_STEPS_PER_CALLEE,
+  NEAR_DEPTH,
+} from "../limits";
 import type { Program } from "../program/program";
 import { isArithmetic, type Resolved, type TypeRef } from "../program/types";
 import { within } from "./alias";
@@ -13,8 +20,6 @@ import type { Cleanup, Jump, Scope } from "./scope";
 import { either, options, pathOf, paths, type Path, type Root, type Value } from "./values";
 
 export interface Request {
-  /** How many calls deep to follow. */
-  readonly depth: number;
   /** Memory whose reads, writes and releases become nodes; calls that receive it are followed. */
   readonly watch: readonly Value[];
   /** Follow the calls that may hold an atomic operation. */
@@ -56,7 +61,16 @@ export class Lowering {
   }
 
   spend(): void {
-    if (++this.steps > MAX_FLOW_STEPS) throw new TooComplex();
+    if (++this.steps > MAX_FUNCTION_STEPS) throw new TooComplex();
+  }
+
+  get exhausted(): boolean {
+    return this.steps > MAX_FLOW_STEPS;
+  }
+
+  /** Whether no further call may be followed from here. */
+  get tooDeep(): boolean {
+    return this.frame.depth >= (this.exhausted ? 1 : MAX_CALL_DEPTH);
   }
 
   /** Runs `lower`, and counts its steps towards a function. */

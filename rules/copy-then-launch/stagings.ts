@@ -33,7 +33,7 @@ export interface Staging extends Write {
 }
 
 /** Callers that are looked at for one function that writes a symbol. */
-const MOST_CALLERS = 150;
+const MOST_CALLERS = 80;
 /** How far above the copy its launch is looked for. */
 const DEEPEST_LAUNCH = 4;
 
@@ -41,20 +41,61 @@ export function launchesOf({ uses }: Pick<Staging, "uses">): Use[] {
   return uses.filter(({ reader }) => reader);
 }
 
+/** Whether two writes that are each harmless may harm each other: other bytes, with no lock and order in common. */
+function disagree(a: Staging, b: Staging): boolean {
+  if (a === b || a.symbol.key !== b.symbol.key) return false;
+  const shared = a.protection.locks.some(({ effect }) =>
+    b.protection.locks.some((lock) => lock.effect.mutex.key === effect.mutex.key),
+  );
+  return shared
+    ? a.protection.through !== b.protection.through
+    : a.data.varies || b.data.varies || a.data.bytes !== b.data.bytes;
+}
+
 export class Stagings {
   /** A function's writes, once for each way in which they are reached. */
   readonly of: (writer: FunctionFact) => readonly Staging[];
+  /** The same, but a write is not followed further up once it is harmless by itself. */
+  private readonly briefly: (writer: FunctionFact) => readonly Staging[];
   private readonly seenFrom: (fn: FunctionFact) => readonly Staging[];
   private readonly symbols: Symbols;
 
   constructor(private readonly program: Program) {
     this.symbols = program.shared(Symbols);
     this.seenFrom = program.memory.remember((fn: FunctionFact) => this.assess(program.shared(Flows).of(fn)));
-    this.of = program.memory.remember((writer: FunctionFact) => this.climb(writer));
+    this.briefly = program.memory.remember((writer: FunctionFact) =>
+      this.climb(writer, (staging) => this.isHarmless(staging)),
+    );
+    this.of = program.memory.remember((writer: FunctionFact) => {
+      const brief = this.briefly(writer);
+      const disputed = brief.some(
+        (staging) =>
+          this.isHarmless(staging) &&
+          this.writersOf(staging.symbol)
+            .flatMap(this.briefly)
+            .some((other) => disagree(staging, other)),
+      );
+      return disputed ? this.climb(writer, () => false) : brief;
+    });
   }
 
   /** Every write of a symbol, in any function. */
-  ofSymbol({ key, name, fact }: DeviceSymbol): Staging[] {
+  ofSymbol(symbol: DeviceSymbol): Staging[] {
+    return this.writersOf(symbol)
+      .flatMap(this.of)
+      .filter((staging) => staging.symbol.key === symbol.key);
+  }
+
+  private isHarmless({ data, symbol, protection, uses }: Staging): boolean {
+    const guarded =
+      uses.length > 0 &&
+      protection.locks.length > 0 &&
+      protection.device !== "nothing" &&
+      protection.device !== "unknown";
+    return guarded || (!data.varies && !this.symbols.isWrittenByKernels(symbol));
+  }
+
+  private writersOf({ name, fact }: DeviceSymbol): FunctionFact[] {
     const { calls, sources } = this.program;
     const words = this.symbols.words();
     const named = new Set(
@@ -63,12 +104,10 @@ export class Stagings {
         : words.flatMap(calls.using),
     );
     const seeds = [...named].filter((fn) => words.some((word) => sources.words(fn).all.has(word)));
-    return [...new Set(seeds.flatMap(this.symbols.writersFrom))]
-      .flatMap(this.of)
-      .filter(({ symbol }) => symbol.key === key);
+    return [...new Set(seeds.flatMap(this.symbols.writersFrom))];
   }
 
-  private climb(writer: FunctionFact): Staging[] {
+  private climb(writer: FunctionFact, rests: (staging: Staging) => boolean): Staging[] {
     const { entries, reach, settings } = this.program;
     const found: Staging[] = [];
     const settled = new Set<string>();
@@ -86,7 +125,7 @@ export class Stagings {
     ): void => {
       if (visited.has(fn) || visited.size > MOST_CALLERS) return;
       visited.add(fn);
-      const unsettled = below.some(({ data, uses }) => !data.varies || (uses.length === 0 && depth <= DEEPEST_LAUNCH));
+      const unsettled = below.some(({ data, uses }) => (!data.varies || uses.length === 0) && depth <= DEEPEST_LAUNCH);
       const lower = !child || depth === 1 || unsettled || entries.isMain(fn) || reach.spawns(fn) || reach.guards(fn);
       const flow = lower ? this.program.shared(Flows).of(fn) : undefined;
       const followed = flow?.frames.some((frame) => frame.fn === writer);
@@ -94,8 +133,9 @@ export class Stagings {
       const here = (followed ? this.seenFrom(fn).filter(through) : below).filter(
         (staging) => !settled.has(place(staging)),
       );
-      for (const staging of here) if (staging.overlap && staging.flow.fn === fn) keep(staging);
-      const open = (): Staging[] => here.filter((staging) => !staging.overlap && !settled.has(place(staging)));
+      for (const staging of here) if ((staging.overlap ?? rests(staging)) && staging.flow.fn === fn) keep(staging);
+      const open = (): Staging[] =>
+        here.filter((staging) => !staging.overlap && !rests(staging) && !settled.has(place(staging)));
       if (open().length === 0) return;
       const entry = entries.entry(fn);
       const callers = entries.ownCallers(fn).toSorted((a, b) => Number(reach.spawns(b)) - Number(reach.spawns(a)));

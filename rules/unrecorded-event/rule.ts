@@ -1,7 +1,7 @@
 import type { FunctionFact } from "../../analysis/facts/outline";
 import { inContexts } from "../../analysis/flow/contexts";
 import { Flows } from "../../analysis/flow/flows";
-import { paths } from "../../analysis/flow/values";
+import { lastField, paths } from "../../analysis/flow/values";
 import type { Program } from "../../analysis/program/program";
 import type { Finding, Rule } from "../rule";
 import { tasksFor } from "../tasks";
@@ -30,7 +30,13 @@ export const unrecordedEvent: Rule = {
           if (cause) findings.push(report(program, { wait, life, cause }));
           return !cause && needsCallers(wait);
         });
-        return open.length > 0;
+        // An event that is passed down is followed to where it comes from; one that is kept somewhere, for a step or two.
+        const passed = open.some(
+          (wait) =>
+            paths(wait.handle).some((path) => path.root.kind === "param" && !lastField(path)) ||
+            wait.site !== wait.node,
+        );
+        return passed || open.some(({ node }) => node.frame.depth < 2);
       });
       return findings;
     });
