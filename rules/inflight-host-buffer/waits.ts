@@ -2,7 +2,7 @@
 import type { Type } from "../../analysis/facts/code";
 import { walk } from "../../analysis/facts/walk";
 import { same } from "../../analysis/flow/alias";
-import { chainOf, is, nodesOf, type Flow, type Node, type Site } from "../../analysis/flow/graph";
+import { chainOf, guardsOf, is, nodesOf, type Flow, type Node, type Site } from "../../analysis/flow/graph";
 import { isEnqueued } from "../../analysis/flow/order";
 import { isIn, storeOf, Stores } from "../../analysis/flow/stores";
 import { paths, pathsIn, truncated, type Path, type Value } from "../../analysis/flow/values";
@@ -103,7 +103,7 @@ function throughWrapper(program: Program, { buffer }: Hazard, handle: Path, spot
   const stream = buffer.copy.effect.stream.key;
   for (const flow of (store && program.shared(Stores).users(store, true)) ?? []) {
     const waited = nodesOf(flow, "wait")
-      .filter(({ effect }) => !effect.by && !effect.poll)
+      .filter((node) => !node.effect.by && !node.effect.poll && !isFlagged(node))
       .flatMap(({ effect }) => (effect.target && store && isIn(store, effect.target) ? paths(effect.target) : []))
       .find(({ root, steps }) => root.kind !== "local" && steps.every(({ kind }) => kind === "field"));
     const { fn } = flow;
@@ -144,6 +144,11 @@ function objectAt(program: Program, copy: Site, value: Path, spot: Spot): { obje
   const last = value.steps.at(-1);
   const type = last ? (last.kind === "field" ? last.fact?.type : undefined) : value.root.variable?.type;
   return { object: spell(program, { site: copy, value }, spot), type };
+}
+
+/** Whether a wait depends on the object's state, rather than only on there being an object. */
+function isFlagged(wait: Node): boolean {
+  return guardsOf(wait).some(({ test }) => pathsIn(test.subject).some(({ steps }) => steps.length > 0));
 }
 
 function onlyWaits(flow: Flow): boolean {
