@@ -6,6 +6,7 @@ import { macroOf } from "../syntax/macro";
 import { DirectiveKind } from "../syntax/scan";
 import type { Files } from "./files";
 import type { Includes } from "./includes";
+import { MacroRoles } from "./macro-roles";
 import type { Memory } from "./memory";
 import type { DefinitionKind } from "./sources";
 import { type Steady, sameItems } from "./steady";
@@ -24,8 +25,11 @@ interface Paste {
 
 /** The roles in which a name can stand for what a macro makes of it, in code and outside it. */
 const IN_CODE = [Role.mentioned] as const;
-const DECLARING = [Role.variable, Role.member, Role.argument] as const;
+const DECLARING = [Role.declaring, Role.argument] as const;
 
+const KINDS: readonly DefinitionKind[] = ["macro", "function", "class", "alias", "variable", "enumerator"];
+const NO_NAME = /^(?:void|bool|char|short|int|long|float|double|signed|unsigned|const|auto|this|sizeof)$/;
+const TRIVIAL_PIECE = /^_*[a-zA-Z]?$|^_*\d/;
 const FEW_FILES = 16;
 
 export class Lookups {
@@ -33,11 +37,15 @@ export class Lookups {
   readonly using: (word: string) => readonly string[];
   /** The files in which a macro or an included file may bring the word into a function. */
   readonly usingIndirectly: (word: string) => ReadonlySet<string>;
-  private readonly definers: (kindAndName: string) => readonly string[];
+  readonly defining: (kind: DefinitionKind, name: string) => readonly string[];
+  private readonly pastedFrom: (word: string) => readonly Origin[];
+  private readonly splits: (word: string) => readonly (readonly number[])[];
+  private readonly leadingTo: (origin: string) => ReadonlySet<string>;
   private readonly pastesIn: (path: string) => readonly Paste[];
   private readonly pastes: (all: true) => ReadonlyMap<string, { readonly test: RegExp; readonly macros: Origin[] }>;
   /** What `reach` gives for one name, in code and outside it. Pieces of words recur. */
   private readonly holders: readonly ((hash: number) => ReadonlySet<string>)[];
+  private readonly confines: (path: string, macro: number) => readonly (string | undefined)[];
   private readonly genericPasters: (declaring: boolean) => ReadonlySet<string>;
 
   constructor(
@@ -47,6 +55,7 @@ export class Lookups {
     private readonly includes: Includes,
   ) {
     const { index } = files;
+    this.confines = memory.rememberPairs((path: string, macro: number) => this.findConfines(path, macro));
     this.pastesIn = steady.answers(
       (path: string): Paste[] => pastesOf(files.layout(path)),
       (old, fresh) => JSON.stringify(old) === JSON.stringify(fresh),
@@ -72,7 +81,7 @@ export class Lookups {
     this.mentioning = memory.remember((word: string): string[] => index.files(Role.mentioned, hashOf(word)).sort());
     this.usingIndirectly = steady.answers(
       (word: string): Set<string> => {
-        const paths = this.throughMacros(word, false);
+        const paths = this.throughMacros(word, this.macrosHolding({ hash: hashOf(word) }), false);
         const including = index.files(Role.trait, INCLUDES_IN_BODY);
         if (including.length === 0) return paths;
         const holders = new Set([...paths, ...this.mentioning(word)]);
@@ -87,57 +96,83 @@ export class Lookups {
       (word: string): string[] => [...new Set([...this.mentioning(word), ...this.usingIndirectly(word)])].sort(),
       sameItems,
     );
-    this.definers = steady.answers((key: string): string[] => {
-      const [kind, name = ""] = key.split(" ") as [DefinitionKind, string?];
-      const hash = hashOf(name);
-      if (kind === "macro") return index.files(Role.macro, hash).sort();
-      const paths = this.throughMacros(name, true);
-      for (const path of index.files(Role[kind], hash)) paths.add(path);
-      this.addArgumentOfMacro({ hash }, paths);
-      return [...paths].sort();
-    }, sameItems);
+    this.splits = memory.remember((word: string) => this.findSplits(word));
+    this.pastedFrom = memory.remember((word: string): Origin[] => {
+      const origins: Origin[] = [];
+      for (const { test, macros } of this.pastes(true).values()) if (test.test(word)) origins.push(...macros);
+      return origins;
+    });
+    this.leadingTo = memory.remember((key: string) => {
+      const [declaring, hash, within] = key.split("\0");
+      return this.reach([{ hash: Number(hash), within }], declaring === "true");
+    });
+    const roles = new MacroRoles(memory, files, includes);
+    const definers = (kind: DefinitionKind): ((name: string) => readonly string[]) =>
+      steady.answers((written: string): string[] => {
+        const name = /^operator\b/.test(written) ? "operator" : written.replace(/^~/, "");
+        const hash = hashOf(name);
+        if (kind === "macro") return index.files(Role.macro, hash).sort();
+        if (NO_NAME.test(name)) return [];
+        const makers = this.macrosHolding({ hash }, (path, macro) => roles.defines(path, macro, kind, name));
+        const paths = this.throughMacros(name, makers, true);
+        for (const path of index.files(Role[kind], hash)) paths.add(path);
+        index.some(Role.argument, hash, (path, callee) => {
+          if (!paths.has(path) && roles.definesArgument(path, callee, kind)) paths.add(path);
+        });
+        return [...paths].sort();
+      }, sameItems);
+    const byKind = new Map(KINDS.map((kind) => [kind, definers(kind)]));
+    this.defining = (kind, name) => byKind.get(kind)?.(name) ?? [];
   }
 
-  defining(kind: DefinitionKind, name: string): readonly string[] {
-    return this.definers(`${kind} ${/^operator\b/.test(name) ? "operator" : name.replace(/^~/, "")}`);
-  }
-
-  /** The files that use a macro which may produce a word; if `declaring`, outside their functions. */
-  private throughMacros(word: string, declaring: boolean): Set<string> {
-    const origins = this.macrosHolding({ hash: hashOf(word) });
-    const pastes = this.pastes(true);
-    for (const { test, macros } of pastes.values()) if (test.test(word)) origins.push(...macros);
-    const paths = this.reach(origins, declaring);
-    if (!pastes.has("")) return paths;
-    for (const pieces of this.splits(word)) {
-      const pasters = this.genericPasters(declaring);
-      const holders = pieces.flatMap((piece) => this.holders[Number(declaring)]?.(hashOf(piece)) ?? []);
-      for (const path of holders[0] ?? [])
-        if (pasters.has(path) && holders.every((each) => each.has(path))) paths.add(path);
+  /** The files that use one of `macros`, or a macro that may paste a word; if `declaring`, outside their functions. */
+  private throughMacros(word: string, macros: readonly Origin[], declaring: boolean): Set<string> {
+    const paths = this.reach(macros, declaring);
+    for (const { hash, within } of this.pastedFrom(word)) {
+      const key = `${declaring}\0${hash}${within === undefined ? "" : `\0${within}`}`;
+      for (const path of this.leadingTo(key)) paths.add(path);
+    }
+    if (!this.pastes(true).has("")) return paths;
+    const pasters = this.genericPasters(declaring);
+    for (const pieces of pasters.size > 0 ? this.splits(word) : []) {
+      let common: Iterable<string> = pasters;
+      for (const piece of pieces) {
+        const holders = this.holders[Number(declaring)]?.(piece);
+        const kept = [...common].filter((path) => holders?.has(path));
+        common = kept;
+        if (kept.length === 0) break;
+      }
+      for (const path of common) paths.add(path);
     }
     return paths;
   }
 
   /** The ways to cut a word into two or three names that the workspace has. Short pieces and numbers are left out. */
-  private splits(word: string): string[][] {
-    const isTrivial = (piece: string): boolean => /^_*[a-zA-Z]?$|^_*\d/.test(piece);
-    const exists = (piece: string): boolean => isTrivial(piece) || this.files.index.has(Role.mentioned, hashOf(piece));
-    const splits: string[][] = [];
+  private findSplits(word: string): number[][] {
+    const splits: number[][] = [];
     if (word.length > 128) return splits;
+    /** The hash of a piece that tells something, nothing for one that does not, and undefined for no name at all. */
+    const piece = (text: string): number[] | undefined => {
+      if (TRIVIAL_PIECE.test(text)) return [];
+      const hash = hashOf(text);
+      return this.files.index.has(Role.mentioned, hash) ? [hash] : undefined;
+    };
+    const tails = Array.from(word, (_, at) => (at > 0 ? piece(word.slice(at)) : undefined));
     for (let head = 1; head < word.length; head++) {
-      if (!exists(word.slice(0, head))) continue;
-      for (let tail = head; tail < word.length; tail++) {
-        const pieces = [word.slice(0, head), word.slice(head, tail).replace(/^_|_$/g, ""), word.slice(tail)];
-        if (!exists(pieces[2] ?? "") || !exists(pieces[1] ?? "")) continue;
-        const telling = pieces.filter((piece) => !isTrivial(piece));
-        splits.push(telling.length > 0 ? telling : [word.slice(0, head)]);
+      const first = piece(word.slice(0, head));
+      for (let tail = head; first && tail < word.length; tail++) {
+        const last = tails[tail];
+        const middle = last && piece(word.slice(head, tail).replace(/^_|_$/g, ""));
+        if (!middle) continue;
+        const telling = [...first, ...middle, ...last];
+        splits.push(telling.length > 0 ? telling : [hashOf(word.slice(0, head))]);
       }
     }
     return splits;
   }
 
   /** The files that see this definition of a macro, where it means nothing to others or they have their own. */
-  private confines(path: string, macro: number): readonly (string | undefined)[] {
+  private findConfines(path: string, macro: number): readonly (string | undefined)[] {
     let definers = 0;
     const isCommon = this.files.index.some(Role.macro, macro, () => ++definers > FEW_FILES);
     if (!isUnit(path) && !isCommon) return [undefined];
@@ -149,11 +184,11 @@ export class Lookups {
     return [...seeing];
   }
 
-  private macrosHolding({ hash, within }: Origin): Origin[] {
+  private macrosHolding({ hash, within }: Origin, counts?: (path: string, macro: number) => boolean): Origin[] {
     const visible = within === undefined ? undefined : this.includes.visibleFrom(within);
     const macros: Origin[] = [];
     this.files.index.some(Role.replacement, hash, (path, macro) => {
-      if (visible && !visible.has(path)) return;
+      if ((visible && !visible.has(path)) || counts?.(path, macro) === false) return;
       for (const file of within === undefined ? this.confines(path, macro) : [within])
         macros.push({ hash: macro, within: file });
     });

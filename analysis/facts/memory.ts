@@ -1,34 +1,79 @@
 /** Remembers computed answers, and forgets each one when something that it read changes. */
 import type { Skip } from "./span";
 
+const FEW_READERS = 8;
+
 /** Something that computations can depend on. */
 export class Cell {
-  readonly readers = new Set<Cell>();
-  reads: Cell[] = [];
-  skips: Skip[] | undefined;
+  skips: Skip[] | undefined = undefined;
+  /** The number of the last computation that read it, so that reading it again costs nothing. */
+  readBy = 0;
+  private forgotten = false;
+  /** Forgotten ones stay until the list has doubled: that is far cheaper than a set. */
+  private readers: Cell[] | undefined = undefined;
+  private sweepAt = FEW_READERS;
 
-  constructor(readonly forget?: () => void) {}
+  get hasReaders(): boolean {
+    return this.readers?.some((reader) => !reader.forgotten) ?? false;
+  }
+
+  addReader(reader: Cell): void {
+    if (!this.readers) this.readers = [reader];
+    else if (this.readers[this.readers.length - 1] !== reader && this.readers.push(reader) > this.sweepAt) {
+      this.readers = this.readers.filter((other) => !other.forgotten);
+      this.sweepAt = 2 * this.readers.length + FEW_READERS;
+    }
+  }
+
+  /** Forgets the answers that read it, and adds them to `stale`. */
+  forgetReaders(stale: Cell[]): void {
+    for (const reader of this.readers ?? []) {
+      if (reader.forgotten) continue;
+      reader.forgotten = true;
+      reader.drop?.();
+      stale.push(reader);
+    }
+    this.readers = undefined;
+  }
+
+  protected drop?(): void;
+}
+
+class Answer<K, V> extends Cell {
+  value: V | undefined = undefined;
+
+  constructor(
+    private key: K | undefined,
+    private readonly remove: (key: K) => void,
+  ) {
+    super();
+  }
+
+  /** Lists of readers may still hold it, so it lets go of its contents. */
+  protected override drop(): void {
+    this.remove(this.key as K);
+    this.key = this.value = this.skips = undefined;
+  }
 }
 
 export class Memory {
   private current: Cell | undefined;
+  private running = 0;
+  private started = 0;
+  /** What the running computations have read, outermost first. */
+  private readonly reads: Cell[] = [];
 
   /** Makes the running computation depend on an input. */
   read(cell: Cell): void {
-    if (!this.current || cell.readers.has(this.current)) return;
-    cell.readers.add(this.current);
-    this.current.reads.push(cell);
+    if (cell.readBy === this.running || !this.current) return;
+    cell.readBy = this.running;
+    this.reads.push(cell);
   }
 
   /** Forgets every answer that depended on an input, directly or not. */
   changed(input: Cell): void {
-    const stale = [...input.readers];
-    for (let cell = stale.pop(); cell; cell = stale.pop()) {
-      cell.forget?.();
-      detach(cell);
-      for (const reader of cell.readers) stale.push(reader);
-      cell.readers.clear();
-    }
+    const stale = [input];
+    for (let cell = stale.pop(); cell; cell = stale.pop()) cell.forgetReaders(stale);
   }
 
   /** Says that the running computation left something out. Whatever uses its answer inherits the remark. */
@@ -44,48 +89,57 @@ export class Memory {
    * answer that is dropped.
    */
   remember<K, V>(compute: (key: K) => V, forgotten?: (key: K) => void): (key: K) => V {
-    const answers = new Map<K, { readonly value: V; readonly cell: Cell }>();
+    const answers = new Map<K, Answer<K, V>>();
+    const remove = (key: K): void => {
+      if (answers.delete(key)) forgotten?.(key);
+    };
     return (key: K): V => {
       let answer = answers.get(key);
       if (!answer) {
-        const cell = new Cell(() => {
-          if (answers.delete(key)) forgotten?.(key);
-        });
-        answer = { value: this.within(cell, () => compute(key)), cell };
+        answer = new Answer<K, V>(key, remove);
+        answer.value = this.within(answer, compute, key, true);
         answers.set(key, answer);
       }
-      this.read(answer.cell);
-      if (answer.cell.skips) for (const skip of answer.cell.skips) this.skip(skip);
-      return answer.value;
+      this.read(answer);
+      if (answer.skips) for (const skip of answer.skips) this.skip(skip);
+      return answer.value as V;
+    };
+  }
+
+  /** The same for two keys, without joining them into a string. The first should be one of few, such as a file. */
+  rememberPairs<K, V>(compute: (first: string, second: K) => V): (first: string, second: K) => V {
+    const tables = new Map<string, (second: K) => V>();
+    return (first: string, second: K): V => {
+      let table = tables.get(first);
+      if (!table) tables.set(first, (table = this.remember((key: K) => compute(first, key))));
+      return table(second);
     };
   }
 
   /** Runs `compute` without remembering it, and returns what it and the answers that it used left out. */
   watch<V>(compute: () => V): { readonly value: V; readonly skips: readonly Skip[] } {
     const cell = new Cell();
-    const value = this.within(cell, compute);
-    detach(cell);
+    const value = this.within(cell, compute, undefined, false);
     return { value, skips: cell.skips ?? [] };
   }
 
-  private within<V>(cell: Cell, compute: () => V): V {
-    const outer = this.current;
+  /** After a failure the reads stay: a caller that survives it still depends on whatever led to it. */
+  private within<K, V>(cell: Cell, compute: (key: K) => V, key: K, depends: boolean): V {
+    const { current, running, reads } = this;
+    const first = reads.length;
     this.current = cell;
+    this.running = ++this.started;
     try {
-      return compute();
-    } catch (error) {
-      // A caller that survives the failure still depends on whatever led to it.
-      this.current = outer;
-      for (const read of cell.reads) this.read(read);
-      detach(cell);
-      throw error;
+      const value = compute(key);
+      while (reads.length > first) {
+        const read = reads.pop();
+        if (depends) read?.addReader(cell);
+      }
+      return value;
     } finally {
-      this.current = outer;
+      this.current = current;
+      this.running = running;
+      if (!current) reads.length = 0;
     }
   }
-}
-
-function detach(cell: Cell): void {
-  for (const read of cell.reads) read.readers.delete(cell);
-  cell.reads = [];
 }

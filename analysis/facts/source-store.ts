@@ -29,10 +29,10 @@ export class SourceStore implements Sources {
   private readonly lookups: Lookups;
   private readonly eager: boolean;
   private readonly deferred = new WeakMap<Declared, Deferred>();
-  private readonly users: (pathAndWord: string) => readonly FunctionFact[];
 
   readonly directives: (path: string) => Directives;
   readonly outline: (path: string) => Outline;
+  readonly functionsUsing: (path: string, word: string) => readonly FunctionFact[];
   readonly words: (fn: FunctionFact) => Words;
   readonly body: (fn: FunctionFact) => Body;
   readonly initialiser: (variable: VariableFact) => Expr | undefined;
@@ -83,14 +83,11 @@ export class SourceStore implements Sources {
         () => undefined,
       ),
     );
-    this.users = memory.remember((key: string): FunctionFact[] => {
-      const [path = "", word = ""] = key.split("\0");
+    const spliced = memory.remember((path: string) => /\\(?<=\w\\)[ \t]*[\r\n]+\w/.test(this.files.text(path) ?? ""));
+    this.functionsUsing = memory.rememberPairs((path: string, word: string): FunctionFact[] => {
       const direct = !this.eager && /^\w+$/.test(word) && !this.lookups.usingIndirectly(word).has(path);
       const text = this.files.text(path) ?? "";
-      const mayUse = ({ at }: FunctionFact): boolean => {
-        const written = text.slice(at.start, at.end);
-        return written.includes(word) || /\w\\\s*[\r\n]\w/.test(written);
-      };
+      const mayUse = ({ at }: FunctionFact): boolean => spliced(path) || text.slice(at.start, at.end).includes(word);
       return this.outline(path).functions.filter(
         (fn) => fn.bodyAt && (!direct || mayUse(fn)) && this.words(fn).all.has(word),
       );
@@ -154,10 +151,6 @@ export class SourceStore implements Sources {
 
   visibleFrom(path: string): ReadonlySet<string> {
     return this.includes.visibleFrom(path);
-  }
-
-  functionsUsing(path: string, word: string): readonly FunctionFact[] {
-    return this.users(`${path}\0${word}`);
   }
 
   skippedFiles(): readonly Skip[] {

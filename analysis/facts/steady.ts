@@ -26,7 +26,7 @@ export class Steady {
       for (const key of doubtful) {
         doubtful.delete(key);
         const answer = held.get(key);
-        if (!answer || (answer.cell.readers.size > 0 && same(answer.value, fresh(key)))) continue;
+        if (!answer || (answer.cell.hasReaders && same(answer.value, fresh(key)))) continue;
         held.delete(key);
         memory.changed(answer.cell);
       }
@@ -75,6 +75,6 @@ export class Inputs<K> {
 
   /** Drops the cells whose readers have all been forgotten. */
   sweep(): void {
-    for (const [key, cell] of this.cells) if (cell.readers.size === 0) this.cells.delete(key);
+    for (const [key, cell] of this.cells) if (!cell.hasReaders) this.cells.delete(key);
   }
 }

@@ -4,14 +4,15 @@ import type { Memory } from "../facts/memory";
 import type { ClassFact, FunctionFact } from "../facts/outline";
 import type { Sources } from "../facts/sources";
 import { isUnit } from "../file-kinds";
+import { isUnit } from "../file-kinds";
 import type { Names } from "./names";
-import type { Slots } from "./slots";
+import { mayHoldFunction, type Slots } from "./slots";
 import type { Types } from "./types";
 
 const KEYWORD =
   /^(if|for|while|switch|return|sizeof|catch|const|auto|void|int|bool|float|double|char|unsigned|\w+_cast|decltype)$/;
 /** `Type name;`, `Type<T> name(…)`, `Type{…}` and the like. */
-const OBJECT_DECLARATION = /\b([A-Za-z_]\w*)(?:<[^;(){}\n]{0,80}>)?(?:\s+\w+\s*[;({]|\{)/g;
+const OBJECT_DECLARATION = /\b(?<!std::)([A-Za-z_]\w*)(?:<[^;(){}\n]{0,80}>)?(?:\s+\w+\s*[;({]|\{)/g;
 
 export function isKernel(fn: FunctionFact): boolean {
   return fn.specifiers.includes("__global__");
@@ -38,8 +39,10 @@ export class Calls {
   readonly callers: (fn: FunctionFact) => readonly FunctionFact[];
   /** The functions whose bodies hold a word, in any file. */
   readonly using: (word: string) => readonly FunctionFact[];
-  private readonly usingByFile: (key: string) => readonly FunctionFact[];
-  private readonly named: (key: string) => readonly FunctionFact[];
+  private readonly named: (file: string, word: string) => readonly FunctionFact[];
+  private readonly local: (file: string, word: string) => readonly FunctionFact[];
+  private readonly constructed: (file: string, word: string) => readonly FunctionFact[];
+  private readonly outOfClass: (method: FunctionFact) => FunctionFact[];
 
   constructor(
     private readonly sources: Sources,
@@ -49,16 +52,18 @@ export class Calls {
     apis: () => Apis,
     memory: Memory,
   ) {
-    this.usingByFile = memory.remember((key: string) =>
-      sources.functionsUsing(...(key.split("\n") as [string, string])),
-    );
     this.using = memory.remember((word: string) =>
       sources.filesUsing(word).flatMap((file) => this.usingIn(file, word)),
     );
-    this.named = memory.remember((key: string) => this.findNamed(...(key.split("\n") as [string, string])));
+    this.named = memory.rememberPairs((file: string, word: string) => this.findNamed(word, file));
+    this.local = memory.rememberPairs((file: string, word: string) => this.findLocal(word, file));
+    this.constructed = memory.rememberPairs((file: string, word: string) =>
+      this.special(names.nearest("class", word, file, () => true)),
+    );
+    this.outOfClass = memory.remember((method: FunctionFact) => this.findOutOfClass(method));
     const vendor = (word: string): boolean => METHODS.has(word) || apis().row(word) !== undefined;
     this.localCallees = memory.remember((fn: FunctionFact) => {
-      const found = [...sources.words(fn).all].flatMap((word) => (vendor(word) ? [] : this.local(word, fn.file)));
+      const found = [...sources.words(fn).all].flatMap((word) => (vendor(word) ? [] : this.local(fn.file, word)));
       return [...new Set(found)].filter((callee) => callee !== fn);
     });
     this.callees = memory.remember((fn: FunctionFact) => {
@@ -70,9 +75,8 @@ export class Calls {
       for (const word of all) {
         if (vendor(word) || KEYWORD.test(word)) continue;
         const table = (): boolean => names.inFile("function", word, fn.file).length > 0;
-        if (called.has(word) || table()) for (const callee of this.named(`${word}\n${fn.file}`)) found.add(callee);
-        if (called.has(word) || declares(word))
-          for (const callee of this.special(names.nearest("class", word, fn.file, () => true))) found.add(callee);
+        if (called.has(word) || table()) for (const callee of this.named(fn.file, word)) found.add(callee);
+        if (called.has(word) || declares(word)) for (const callee of this.constructed(fn.file, word)) found.add(callee);
       }
       found.delete(fn);
       return [...found];
@@ -81,17 +85,31 @@ export class Calls {
   }
 
   usingIn(file: string, word: string): readonly FunctionFact[] {
-    return this.usingByFile(`${file}\n${word}`);
+    return this.sources.functionsUsing(file, word);
   }
 
   /** The bodies of a method that a class declares, wherever they are. */
   definitions(method: FunctionFact, owner: ClassFact): FunctionFact[] {
     if (hasBody(method)) return [method];
+    return method.owner === owner ? this.outOfClass(method) : [];
+  }
+
+  private findOutOfClass(method: FunctionFact): FunctionFact[] {
+    const { owner } = method;
+    this.sources.outline(method.file);
+    if (!owner) return [];
     const fits = (fn: FunctionFact): boolean =>
       hasBody(fn) && !fn.owner && fn.scope.at(-1) === owner.name && fn.params.length === method.params.length;
     const special = method.name.startsWith("~") || method.name.startsWith("operator");
     if (!special) return this.names.nearest("function", method.name, owner.file, fits);
-    return this.filesThatSee(owner.name, owner.file)
+    const { sources } = this;
+    const start = method.name.startsWith("~") ? "~" : "operator";
+    const written = new RegExp(
+      `::\\s*${start}(?<=(\\b${owner.name.replace(/\W/g, "")}\\b[^;{}()]{0,200}|\\bdefine\\b.*)::\\s*${start})`,
+    );
+    return sources
+      .filesDefining("function", method.name)
+      .filter((file) => written.test(sources.text(file) ?? "") && sources.visibleFrom(file).has(owner.file))
       .flatMap((file) => this.names.inFile("function", method.name, file))
       .filter(fits);
   }
@@ -122,16 +140,22 @@ export class Calls {
     return sources.includers(file).some((includer) => sources.visibleFrom(includer).has(home));
   }
 
-  private filesThatSee(word: string, home: string): string[] {
-    return this.sources.filesMentioning(word).filter((file) => this.sources.visibleFrom(file).has(home));
-  }
-
   private findNamed(word: string, file: string): readonly FunctionFact[] {
     const found = this.names.nearest("function", word, file, hasBody);
     if (found.length === 0) return this.isSlot(word, file) ? this.slots.targets(word) : [];
     // An overload or a same-named wrapper in this file must not hide what it calls in another.
-    if (found.some((fn) => fn.file !== file)) return found;
+    if (found.some((fn) => fn.file !== file) || !this.declaresMore(word, file, found)) return found;
     return [...found, ...this.names.nearest("function", word, file, (fn) => hasBody(fn) && fn.file !== file)];
+  }
+
+  /** Whether a file can see a declaration of a function besides its own definitions. A header sees its includers'. */
+  private declaresMore(word: string, file: string, own: readonly FunctionFact[]): boolean {
+    const signature = ({ params }: FunctionFact): string => params.map(({ type }) => type.name).join();
+    const defined = own.map(signature);
+    if (!isUnit(file) || this.names.inFile("function", word, file).some((fn) => !defined.includes(signature(fn))))
+      return true;
+    const visible = this.sources.visibleFrom(file);
+    return this.sources.filesMentioning(word).some((other) => other !== file && visible.has(other));
   }
 
   /** Whether a word that names no function is declared, where this file can see it, as a field or a global. */
@@ -145,12 +169,12 @@ export class Calls {
         (other) =>
           visible.has(other) &&
           declared.test(this.sources.text(other) ?? "") &&
-          this.names.inFile("variable", word, other).length > 0,
+          this.names.inFile("variable", word, other).some(({ type }) => mayHoldFunction(type)),
       );
   }
 
   /** What a word may run in its own file: a function, the entries of a table, or the special members of a class. */
-  private local(word: string, file: string): readonly FunctionFact[] {
+  private findLocal(word: string, file: string): readonly FunctionFact[] {
     const tables = this.names
       .inFile("variable", word, file)
       .filter(({ owner, initAt, type }) => !owner && initAt && type.array && !ARITHMETIC_TYPE.test(type.name));
@@ -180,8 +204,8 @@ export class Calls {
         if (this.mayHold(caller, owner, home, fn.name)) callers.add(caller);
       }
     } else {
-      const users = fn.internal ? this.usersOf(fn.name, fn.file) : this.using(fn.name);
-      for (const caller of users) if (this.named(`${fn.name}\n${caller.file}`).includes(fn)) callers.add(caller);
+      const users = fn.internal ? this.usersOf(fn.name, fn.file) : this.linkedUsers(fn);
+      for (const caller of users) if (this.named(caller.file, fn.name).includes(fn)) callers.add(caller);
     }
     for (const slot of this.slots.holding(fn, fn.file)) for (const caller of this.using(slot)) callers.add(caller);
     callers.delete(fn);
@@ -203,6 +227,14 @@ export class Calls {
     if (method === owner.name || !/^\w+$/.test(method) || method === "operator" || caller.bodyAt?.macro) return true;
     const body = this.sources.text(caller.file)?.slice(caller.bodyAt?.start, caller.bodyAt?.end) ?? "";
     return !body.includes(method) || new RegExp(`(\\.|->|::)\\s*(template\\s+)?${method}\\b`).test(body);
+  }
+
+  /** The functions that hold a function's name, but not in files where it surely means something else. */
+  private linkedUsers(fn: FunctionFact): FunctionFact[] {
+    return this.sources
+      .filesUsing(fn.name)
+      .filter((file) => this.names.mayMean(fn, file))
+      .flatMap((file) => this.usingIn(file, fn.name));
   }
 
   /** A virtual method is called through the base class that first declares it. */

@@ -38,6 +38,17 @@ const LISTS: { readonly [K in Kind]: (outline: Outline) => readonly Facts[K][] }
 
 /** A name that this many files at the same distance define says nothing about which one is meant. */
 const MOST_CANDIDATE_FILES = 12;
+const MOST_OUTER_RINGS = 3;
+const MAIN = /^int\s+main\s*\(/m;
+const IMPORT = /^using std::(\w+);/gm;
+const DRIVER_CALL = /^(cu|nvrtc)[A-Z]/;
+const NONE: readonly never[] = [];
+
+/** The definitions of a name at one distance from a file, and the way to those further off. */
+interface Ring {
+  readonly facts: readonly Declared[];
+  readonly next?: (none: undefined) => Ring | undefined;
+}
 
 /**
  * Finds what a name refers to. With no build there is no list of what is linked together, so a definition that the
@@ -46,13 +57,16 @@ const MOST_CANDIDATE_FILES = 12;
 export class Names {
   private readonly indexes = new WeakMap<readonly Declared[], Map<string, Declared[]>>();
   /** The namespace that a qualifier stands for, after `namespace short = long::name;`. */
-  private readonly unaliased: (key: string) => readonly string[];
-  private readonly declarations: (key: string) => FunctionFact | undefined;
-  private readonly candidateFiles: (key: string) => readonly (readonly string[])[];
+  private readonly unaliased: (from: string, name: string) => readonly string[];
+  /** The names that a file takes from the standard library with `using`. */
+  private readonly imported: (file: string) => ReadonlySet<string | undefined>;
+  private readonly isProgram: (file: string) => boolean;
+  private readonly declarations: (from: string, name: string) => FunctionFact | undefined;
+  private readonly candidates: ReadonlyMap<Kind, (from: string, name: string) => Ring | undefined>;
 
   constructor(
     private readonly sources: Sources,
-    memory: Memory,
+    private readonly memory: Memory,
   ) {
     const aliasesIn = memory.remember((file: string) => [
       ...(sources.text(file) ?? "").matchAll(/\bnamespace\s+(\w+)\s*=\s*([\w:]+)\s*;/g),
@@ -62,28 +76,22 @@ export class Names {
         ? []
         : sources.filesMentioning(name).filter((file) => aliasesIn(file).some(([, alias]) => alias === name)),
     );
-    this.unaliased = memory.remember((key: string) => {
-      const [name, from] = key.split("\n") as [string, string];
+    this.unaliased = memory.rememberPairs((from: string, name: string) => {
       const homes = aliases(name).filter((file) => sources.visibleFrom(from).has(file));
       const target = homes.flatMap(aliasesIn).find(([, alias]) => alias === name)?.[2];
       return target?.split("::").filter((part) => part !== "") ?? [name];
     });
-    this.declarations = memory.remember((key: string) =>
-      this.findDeclaration(...(key.split("\n") as [string, string])),
+    this.imported = memory.remember(
+      (file: string) => new Set([...(sources.text(file) ?? "").matchAll(IMPORT)].map(([, name]) => name)),
     );
-    this.candidateFiles = memory.remember((key: string) => {
-      const [kind, name, from] = key.split("\n") as [Kind, string, string];
-      const files = sources.filesDefining(kind, name);
-      const visible = sources.visibleFrom(from);
-      const others = byNearness(
-        files.filter((file) => !visible.has(file)),
-        from,
-      );
-      return [
-        files.filter((file) => visible.has(file)),
-        ...others.filter((group) => group.length <= MOST_CANDIDATE_FILES).slice(0, 3),
-      ];
-    });
+    this.isProgram = memory.remember((file: string) => isUnit(file) && MAIN.test(sources.text(file) ?? ""));
+    this.declarations = memory.rememberPairs((from: string, name: string) => this.findDeclaration(name, from));
+    this.candidates = new Map(
+      (Object.keys(LISTS) as Kind[]).map((kind) => [
+        kind,
+        memory.rememberPairs((from: string, name: string) => this.firstRing(kind, name, from)),
+      ]),
+    );
   }
 
   /** One file's declarations of a name, prototypes and members included. */
@@ -99,20 +107,78 @@ export class Names {
       }
       this.indexes.set(list, index);
     }
-    return (index.get(name) ?? []) as Facts[K][];
+    return (index.get(name) ?? NONE) as readonly Facts[K][];
   }
 
   /** The nearest definitions of a name that pass a test, whatever their scope. */
   nearest<K extends Kind>(kind: K, name: string, from: string, accept: (fact: Facts[K]) => boolean): Facts[K][] {
     if (this.sources.filesDefining(kind, name).length === 0) return [];
-    const groups = this.candidateFiles(`${kind}\n${name}\n${from}`);
-    for (const [distance, files] of groups.entries()) {
-      const found = files
-        .flatMap((file) => this.inFile(kind, name, file))
-        .filter((fact) => (distance === 0 || linksAcrossFiles(kind, fact, from)) && accept(fact));
+    for (let ring = this.candidates.get(kind)?.(from, name); ring; ring = ring.next?.(undefined)) {
+      const found = (ring.facts as readonly Facts[K][]).filter(accept);
       if (found.length > 0) return found;
     }
     return [];
+  }
+
+  private firstRing(kind: Kind, name: string, from: string): Ring {
+    const files = this.sources.filesDefining(kind, name);
+    const imported = this.imported(from).has(name);
+    if (imported && kind !== "function") return { facts: this.inFile(kind, name, from) };
+    const visible = this.sources.visibleFrom(from);
+    const seen = files.filter((file) => visible.has(file));
+    const facts = this.factsIn(
+      kind,
+      name,
+      seen.filter((file) => this.defines(kind, name, file)),
+    );
+    if (imported || seen.length === files.length) return { facts };
+    // With no prototype in sight it is the vendor's function, whatever stand-in another folder has for it.
+    if (kind === "function" && isUnit(from) && DRIVER_CALL.test(name) && !this.declaration(name, from))
+      return { facts };
+    const others = (): string[][] =>
+      byNearness(
+        files.filter((file) => !visible.has(file)),
+        from,
+      );
+    return { facts, next: this.lazily(kind, name, from, others, MOST_OUTER_RINGS) };
+  }
+
+  private lazily(kind: Kind, name: string, from: string, groups: () => string[][], left: number): Ring["next"] {
+    return this.memory.remember(() => {
+      // It must be forgotten with the ring that holds it.
+      this.candidates.get(kind)?.(from, name);
+      return this.outerRing(kind, name, from, groups(), left);
+    });
+  }
+
+  /** Only real definitions count, so that the answer does not depend on how well the scan guessed. */
+  private outerRing(kind: Kind, name: string, from: string, groups: string[][], left: number): Ring | undefined {
+    for (const [index, group] of groups.entries()) {
+      const files: string[] = [];
+      for (const file of group) if (this.defines(kind, name, file) && files.push(file) > MOST_CANDIDATE_FILES) break;
+      if (files.length === 0 || files.length > MOST_CANDIDATE_FILES) continue;
+      const facts = this.factsIn(kind, name, files).filter((fact) => linksAcrossFiles(kind, fact, from));
+      const rest = (): string[][] => groups.slice(index + 1);
+      return { facts, next: left > 1 ? this.lazily(kind, name, from, rest, left - 1) : undefined };
+    }
+    return undefined;
+  }
+
+  private defines(kind: Kind, name: string, file: string): boolean {
+    return this.inFile(kind, name, file).some((fact) =>
+      kind === "function" ? (fact as FunctionFact).bodyAt : !fact.owner || kind === "class" || kind === "enumerator",
+    );
+  }
+
+  private factsIn(kind: Kind, name: string, files: readonly string[]): Declared[] {
+    return files.flatMap((file) => this.inFile(kind, name, file));
+  }
+
+  /** False if a file can neither see a function nor link to it: a program has one `main`. */
+  mayMean(fn: FunctionFact, file: string): boolean {
+    const visible = this.sources.visibleFrom(file);
+    if (visible.has(fn.file)) return true;
+    return fn.name !== "main" && !(this.isProgram(file) && this.isProgram(fn.file));
   }
 
   /** What `qualifiers::name` means at a place. */
@@ -125,7 +191,10 @@ export class Names {
   ): Facts[K][] {
     if (LIBRARY_SCOPE.test(qualifiers[0] ?? "") && !place.scope.includes(qualifiers[0] ?? "")) return [];
     if (this.sources.filesDefining(kind, name).length === 0) return [];
-    const wanted = qualifiers.filter((part) => part !== "").flatMap((part) => this.unaliased(`${part}\n${place.file}`));
+    const wanted =
+      qualifiers.length === 0
+        ? qualifiers
+        : qualifiers.flatMap((part) => (part ? this.unaliased(place.file, part) : []));
     const found = this.nearest(kind, name, place.file, (fact) => endsLike(fact.scope, wanted) && accept(fact));
     if (found.length < 2) return found;
     const depth = (fact: Declared): number => {
@@ -148,7 +217,7 @@ export class Names {
 
   /** The prototype of a function that has no body in the workspace. */
   declaration(name: string, from: string): FunctionFact | undefined {
-    return this.declarations(`${name}\n${from}`);
+    return this.declarations(from, name);
   }
 
   private findDeclaration(name: string, from: string): FunctionFact | undefined {

@@ -1,9 +1,35 @@
-import type { Expr } from "../facts/code";
+import { ARITHMETIC_TYPE } from "../apis/host";
+import type { Expr, Type } from "../facts/code";
 import type { Memory } from "../facts/memory";
 import type { FunctionFact, VariableFact } from "../facts/outline";
 import type { Sources } from "../facts/sources";
+import type { Range } from "../facts/span";
 import { walk } from "../facts/walk";
 import type { Names, Place } from "./names";
+
+/** How far before an assignment the parameter that it stores is looked for. */
+const LONGEST_SETTER = 3000;
+/** A name that ends a value or an arm of `?:`, or that the whole value calls. */
+const LAST_NAME = /(?<![\w.]|->)([A-Za-z_]\w*)(?=\s*(?:<[^;]*>)?[\s)]*(?:$|[,}]|:(?!:))|(\())/g;
+
+/** `Type name` or `*name` in a list. */
+const PARAMETER = /(?:[(,]\s*(?:const\s+)?([\w:]+)(?:<[^;{}]*?>)?[\s&]+|[(\w]\s*\*\s*)(\w+)\s*(?=[,)=])/g;
+
+export function mayHoldFunction(type: Type): boolean {
+  return type.pointers > 0 || !ARITHMETIC_TYPE.test(type.name);
+}
+
+function isParameter(name: string, before: string): boolean {
+  for (const match of before.matchAll(PARAMETER))
+    if (match[2] === name && !ARITHMETIC_TYPE.test(match[1] ?? "")) return true;
+  return false;
+}
+
+/** Assignments to a name, with the text of the value. */
+function storesTo(name: string): RegExp {
+  const word = name.replace(/\W/g, "");
+  return new RegExp(`\\b${word}\\s*(?:\\[[^\\]\\n]*\\]\\s*)?=\\s*(?=([&(A-Za-z_][^;]{0,200}))`, "g");
+}
 
 /** Function tables: which functions are stored in a field or a global, wherever that happens. */
 export class Slots {
@@ -18,9 +44,12 @@ export class Slots {
     memory: Memory,
   ) {
     this.targets = memory.remember((name: string) => {
-      const stored = new RegExp(`\\b${name.replace(/\W/g, "")}\\s*(\\[[^\\]\\n]*\\]\\s*)?=\\s*[&(A-Za-z_]`);
-      const files = sources.filesMentioning(name).filter((file) => stored.test(sources.text(file) ?? ""));
-      return [...new Set(files.flatMap((file) => this.storedIn(file, name)))];
+      const stores = storesTo(name);
+      const found = sources.filesMentioning(name).flatMap((file) => {
+        const places = this.placesOf(stores, file, true);
+        return places.length > 0 ? this.storedIn(file, name, places) : [];
+      });
+      return [...new Set(found)];
     });
     this.targetsOf = memory.remember((variable: VariableFact) => [
       ...new Set([
@@ -61,6 +90,29 @@ export class Slots {
     }
   }
 
+  /** Where a pattern matches with a value that, to judge by its text, may be a function or a parameter that holds one. */
+  private placesOf(pattern: RegExp, file: string, parameters: boolean): number[] {
+    const { sources } = this;
+    const text = sources.text(file) ?? "";
+    const mayBeFunction = ({ 1: value = "", index }: RegExpExecArray): boolean =>
+      [...value.matchAll(LAST_NAME)].some(([, name = "", call]) => {
+        if (sources.filesDefining("macro", name).length > 0 && !/^(NULL|TRUE|FALSE)$/.test(name)) return true;
+        if (call) return false;
+        if (sources.filesDefining("function", name).length > 0) return true;
+        return parameters && isParameter(name, text.slice(Math.max(0, index - LONGEST_SETTER), index));
+      });
+    return [...text.matchAll(pattern)].filter(mayBeFunction).map(({ index }) => index);
+  }
+
+  /** The functions around some places where a word is written, or that use the word if a macro is around one. */
+  private functionsAt(file: string, word: string, offsets: readonly number[]): readonly FunctionFact[] {
+    if (offsets.length === 0) return [];
+    const holds = ({ start, end }: Range): boolean => offsets.some((offset) => start <= offset && offset < end);
+    if (this.sources.directives(file).macros.some(({ at }) => holds(at)))
+      return this.sources.functionsUsing(file, word);
+    return this.sources.outline(file).functions.filter(({ bodyAt }) => bodyAt && holds(bodyAt));
+  }
+
   private tables(file: string, word: string): VariableFact[] {
     const text = this.sources.text(file) ?? "";
     return this.sources
@@ -68,7 +120,7 @@ export class Slots {
       .variables.filter(({ initAt }) => initAt && text.slice(initAt.start, initAt.end).includes(word));
   }
 
-  private storedIn(file: string, name: string): FunctionFact[] {
+  private storedIn(file: string, name: string, offsets: readonly number[]): FunctionFact[] {
     const found: FunctionFact[] = [];
     const collect = (code: Parameters<typeof walk>[0], place: Place, fn?: FunctionFact): void => {
       const store = (value: Expr): void => {
@@ -84,16 +136,22 @@ export class Slots {
       });
     };
     for (const table of this.tables(file, name)) collect(this.sources.initialiser(table), table);
-    for (const fn of this.sources.functionsUsing(file, name)) collect(this.sources.body(fn).block, fn, fn);
+    for (const fn of this.functionsAt(file, name, offsets)) collect(this.sources.body(fn).block, fn, fn);
     return found;
   }
 
   /** The functions that callers hand to a setter. */
   private passedTo(setter: FunctionFact, position: number): FunctionFact[] {
     const found: FunctionFact[] = [];
-    for (const caller of this.sources
-      .filesUsing(setter.name)
-      .flatMap((file) => this.sources.functionsUsing(file, setter.name))) {
+    const type = setter.params[position]?.type;
+    if (!type || !mayHoldFunction(type) || this.names.lookup("class", type.name, type.scope, setter).length > 0)
+      return found;
+    const called = new RegExp(`\\b${setter.name.replace(/\W/g, "")}\\s*\\((?=([^;]{0,400}))`, "g");
+    const callers = this.sources.filesMentioning(setter.name).flatMap((file) => {
+      if (setter.owner && !this.sources.visibleFrom(file).has(setter.file)) return [];
+      return this.functionsAt(file, setter.name, this.placesOf(called, file, false));
+    });
+    for (const caller of callers) {
       walk(this.sources.body(caller).block, (code) => {
         if (code.kind === "call" && "name" in code.callee && code.callee.name === setter.name)
           found.push(...this.functionsIn(code.args[position], caller));

@@ -6,12 +6,11 @@ export const Role = {
   function: 1,
   class: 2,
   alias: 3,
-  /** Stands at namespace scope, outside parentheses. */
   variable: 4,
   enumerator: 5,
   macro: 6,
-  /** Stands in a class, outside parentheses. */
-  member: 7,
+  /** Stands outside functions and parentheses. */
+  declaring: 7,
   /** Stands in parentheses outside any function. The detail is the name before the parentheses. */
   argument: 8,
   /** Stands in a macro's body. The detail is the macro's name. */

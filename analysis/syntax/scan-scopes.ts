@@ -1,8 +1,8 @@
 /** Guesses, from punctuation alone, which names a file defines. It may guess too many, never too few. */
 import { type KeyCollector, Role, hashOf } from "./keys";
 
-const [NAMESPACE, CLASS, STRUCT, UNION, ENUM, TYPEDEF, USING, OPERATOR] =
-  "namespace class struct union enum typedef using operator".split(" ").map((word) => hashOf(word));
+const [NAMESPACE, CLASS, STRUCT, UNION, ENUM, TYPEDEF, USING, OPERATOR, ASM, NEW, SIZEOF] =
+  "namespace class struct union enum typedef using operator asm new sizeof".split(" ").map((word) => hashOf(word));
 
 /** What `last` is after a name or number. */
 export const AFTER_WORD = 97;
@@ -21,7 +21,17 @@ export class ScopeGuesser {
 
   private opens: Scope | undefined;
   private functions: number[] = [];
+  /** Names before `<`, and before a parenthesis inside others, which count only if what follows bears them out. */
+  private templates: number[] = [];
+  private nested: number[] = [];
+  /** Names before a parenthesis: variables, if no body follows. */
+  private constructed: number[] = [];
   private classes: number[] = [];
+  /** The last name may be that of a variable or an alias. What follows it decides. */
+  private undecided = false;
+  private using = false;
+  private afterUsing = false;
+  private inInitialisers = false;
   private words = 0;
   private word = 0;
   private callee = 0;
@@ -41,17 +51,32 @@ export class ScopeGuesser {
 
   name(hash: number, last: number, upperCase: boolean): void {
     const { keys } = this;
-    if (this.typedef || this.word === USING) keys.add(Role.alias, hash, 0);
+    // An attribute or a macro may stand between a name and its semicolon.
+    this.decide(upperCase || hash === ASM || this.flat);
+    this.afterUsing = this.word === USING;
+    this.using ||= this.afterUsing;
+    if (this.typedef && this.parens > 0) keys.add(Role.alias, hash, 0);
     // In `T min NO_EXPANSION (…)` the name is not the word before the parenthesis.
     if (upperCase && last === AFTER_WORD && this.words > 1) this.functions.push(this.word);
+    const previous = this.word;
     this.word = hash;
     if (this.scope === "enum") keys.add(Role.enumerator, hash, 0);
     if (this.parens > 0) {
       keys.add(Role.argument, hash, this.callee);
+      // Two words in a row are a parameter.
+      if (
+        last === AFTER_WORD &&
+        this.parens === 1 &&
+        previous !== NEW &&
+        previous !== SIZEOF &&
+        this.constructed.at(-1) === this.callee
+      )
+        this.constructed.pop();
       if (!this.inPointer && !this.flat) return;
     }
     if (this.words++ === 0) this.macroLike = upperCase;
-    keys.add(this.scope === "namespace" || this.flat ? Role.variable : Role.member, hash, 0);
+    keys.add(Role.declaring, hash, 0);
+    this.undecided = true;
     if (this.afterClass) {
       keys.add(Role.class, hash, 0);
       keys.add(Role.alias, hash, 0);
@@ -64,16 +89,25 @@ export class ScopeGuesser {
     else if (hash === NAMESPACE) this.opens = "namespace";
     else if (hash === TYPEDEF) this.typedef = true;
     else if (hash === OPERATOR) this.functions.push(hash);
-    else if (this.opens && !this.inBases) this.classes.push(hash);
+    else if (this.opens && (this.opens !== "namespace" || this.flat) && !this.inBases) this.classes.push(hash);
   }
 
   /** Any punctuation but a brace. */
   punctuation(code: number, last: number, next: number): void {
+    const qualifies = code === 58 && next === 58;
+    if (qualifies && last === AFTER_WORD && this.classes.at(-1) === this.word) this.classes.pop();
+    if (code === 40 && this.undecided && this.parens === 0 && !this.typedef && !this.flat) {
+      this.undecided = false;
+      if (next !== 41) this.constructed.push(this.word);
+    }
+    this.decide(!qualifies && code !== 42 && code !== 38 && code !== 60 && code !== 62);
+    if (code === 59 && this.scope === "namespace")
+      for (const hash of this.constructed) this.keys.add(Role.variable, hash, 0);
     if (code === 59) this.endDeclaration();
     else if (code === 40) {
-      if (last === AFTER_WORD || last === 41) {
-        this.functions.push(this.word);
-      }
+      const certain = this.flat || this.inPointer || (this.parens === 0 && !this.inInitialisers);
+      if (last === AFTER_WORD || last === 41) (certain ? this.functions : this.nested).push(this.word);
+      else if (last === 62 && certain) for (const hash of this.templates.splice(0)) this.functions.push(hash);
       if (this.parens++ === 0) this.callee = last === AFTER_WORD ? this.word : 0;
       this.hasParens = true;
     } else if (code === 41) {
@@ -81,17 +115,28 @@ export class ScopeGuesser {
       this.inPointer = false;
     } else if (code === 42 || code === 38) this.inPointer ||= last === 40 || last === 58;
     else if (this.parens > 0) return;
-    else if (code === 60 && last === AFTER_WORD) this.functions.push(this.word);
-    else if (code === 58 && last !== 58 && next !== 58) this.inBases = true;
-    else if (code === 61) this.assigns = true;
+    else if (code === 60 && last === AFTER_WORD) {
+      this.templates.push(this.word);
+      // The arguments of a specialisation are not its name.
+      this.inBases ||= this.classes.at(-1) === this.word;
+    } else if (qualifies && last === 62) this.inBases = false;
+    else if (code === 58 && last !== 58 && next !== 58) {
+      this.inBases = true;
+      this.inInitialisers = last === 41;
+    } else if (code === 61) {
+      this.assigns = true;
+      if (last === 62) for (const hash of this.templates) this.keys.add(Role.variable, hash, 0);
+    }
   }
 
   /** True if the brace opens code, whose names define nothing. */
   open(last: number): boolean {
+    this.decide(true);
     // After `)` it may be a whole function that follows a half-typed parameter list.
     if (this.parens > 0 && last !== 41 && !this.flat) return true;
     const { opens } = this;
     for (const hash of this.functions) this.keys.add(Role.function, hash, 0);
+    if (this.parens > 0) for (const hash of this.nested) this.keys.add(Role.function, hash, 0);
     for (const hash of this.classes) this.keys.add(opens === "enum" ? Role.alias : Role.class, hash, 0);
     // `MACRO(x) {` may open a class or a namespace.
     const maybeScope = this.macroLike && this.words === 1 && !this.assigns;
@@ -106,6 +151,7 @@ export class ScopeGuesser {
   }
 
   close(): void {
+    this.decide(true);
     this.endDeclaration();
     this.afterClass = this.scope !== "namespace";
     const outer = this.outer.pop();
@@ -118,11 +164,14 @@ export class ScopeGuesser {
   }
 
   enterConditional(): void {
+    this.decide(true);
     this.saved.push({ scope: this.scope, outer: this.outer.slice(), parens: this.parens });
   }
 
   nextArm(): void {
     const saved = this.saved.at(-1);
+    this.decide(true);
+    this.inInitialisers = false;
     if (!saved) return;
     // The arm that ends here may share its opening brace with the next.
     for (const hash of this.classes) this.keys.add(Role.class, hash, 0);
@@ -135,7 +184,20 @@ export class ScopeGuesser {
     this.saved.pop();
   }
 
+  private decide(declared: boolean): void {
+    if (this.undecided && declared) {
+      if ((this.scope === "namespace" && !this.using) || this.flat) this.keys.add(Role.variable, this.word, 0);
+      if (this.typedef || this.afterUsing) this.keys.add(Role.alias, this.word, 0);
+    }
+    this.undecided = false;
+  }
+
   private endDeclaration(): void {
+    if (this.templates.length > 0) this.templates = [];
+    if (this.constructed.length > 0) this.constructed = [];
+    this.using = false;
+    if (this.nested.length > 0) this.nested = [];
+    this.inInitialisers = false;
     if (this.functions.length > 0) this.functions = [];
     if (this.classes.length > 0) this.classes = [];
     this.opens = undefined;

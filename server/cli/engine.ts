@@ -6,4 +6,10 @@ export function tuneEngine(): void {
   if (Number.parseInt(process.versions.v8) > 12) return;
   // Optimising the grammar's huge lexer function costs half a second, more than a check wins back.
   setFlagsFromString("--no-wasm-tier-up --no-wasm-dynamic-tiering");
+  // Most of the analysis is warm rather than hot: optimising it early, with deep inlining, costs more than it saves.
+  setFlagsFromString(
+    "--max-inlined-bytecode-size-cumulative=60 --max-inlined-bytecode-size-absolute=600 --interrupt-budget=500000",
+  );
+  // Nearly everything that survives is kept to the end, so collect seldom, and without the overhead of threads.
+  setFlagsFromString("--semi-space-growth-factor=16 --no-parallel-scavenge");
 }

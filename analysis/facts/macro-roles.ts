@@ -1,0 +1,114 @@
+/** Whether a macro can define a name that stands in its body or among its arguments. It errs towards yes. */
+import { isUnit } from "../file-kinds";
+import { Role, hashOf, keyOf } from "../syntax/keys";
+import type { Directive } from "../syntax/layout";
+import { type Macro, macroOf } from "../syntax/macro";
+import { DirectiveKind, scan } from "../syntax/scan";
+import { isMacroLike } from "../syntax/token";
+import type { Files } from "./files";
+import type { Includes } from "./includes";
+import type { Memory } from "./memory";
+import type { DefinitionKind } from "./sources";
+
+type Kind = Exclude<DefinitionKind, "macro">;
+
+/** A macro's body, scanned as if it stood alone in a file. */
+interface Scanned {
+  readonly macro: Macro;
+  /** The details of each key. */
+  readonly keys: ReadonlyMap<number, readonly number[]>;
+}
+
+/** Past this many macros that hand an argument on, the answer is yes. */
+const DEEPEST = 3;
+
+export class MacroRoles {
+  private readonly bodies: (path: string, macro: number) => readonly Scanned[];
+  private readonly byArgument: (kindAndDepth: string, macro: number) => boolean;
+
+  constructor(
+    memory: Memory,
+    private readonly files: Files,
+    includes: Includes,
+  ) {
+    const lines = memory.remember((path: string): Map<number, Directive[]> => {
+      const byHash = new Map<number, Directive[]>();
+      for (const [name, all] of files.layout(path).macros) {
+        const hash = hashOf(name);
+        byHash.set(hash, [...(byHash.get(hash) ?? []), ...all.filter(({ kind }) => kind === DirectiveKind.define)]);
+      }
+      return byHash;
+    });
+    this.bodies = memory.rememberPairs((path: string, macro: number): Scanned[] =>
+      (lines(path).get(macro) ?? []).map((line) => scanned(macroOf(files.layout(path), line))),
+    );
+    this.byArgument = memory.rememberPairs((key: string, macro: number): boolean => {
+      const [kind, depth] = key.split(" ") as [Kind, string];
+      // A unit's own macro matters to other files only if they include it.
+      const shared = (path: string): boolean => !isUnit(path) || includes.includers(path).length > 0;
+      return files.index
+        .files(Role.macro, macro)
+        .some((path) => shared(path) && this.takes(path, macro, kind, Number(depth)));
+    });
+  }
+
+  /** Whether one file's definitions of a macro may define a word of their bodies. */
+  defines(path: string, macro: number, kind: Kind, word: string): boolean {
+    return this.bodies(path, macro).some((body) => this.stands(body, kind, word, 0));
+  }
+
+  /** Whether a macro that a file invokes may define a name that it is given. */
+  definesArgument(path: string, macro: number, kind: Kind, depth: number = 0): boolean {
+    if (!this.files.index.has(Role.macro, macro)) return false;
+    if (depth > DEEPEST) return true;
+    if (this.bodies(path, macro).length > 0) return this.takes(path, macro, kind, depth);
+    return this.byArgument(`${kind} ${depth}`, macro);
+  }
+
+  private takes(path: string, macro: number, kind: Kind, depth: number): boolean {
+    return this.bodies(path, macro).some((body) => {
+      const { params, tokens, slots } = body.macro;
+      // The parentheses belong to whatever the replacement ends in.
+      if (!params) return true;
+      const used = new Set(tokens.filter((_, at) => (slots[at] ?? -1) >= 0).map(({ text }) => text));
+      return [...used].some((param) => this.stands(body, kind, param, depth));
+    });
+  }
+
+  private stands({ macro, keys }: Scanned, kind: Kind, word: string, depth: number): boolean {
+    const { tokens, slots, params } = macro;
+    const hash = hashOf(word);
+    if (keys.has(keyOf(Role[kind], hash))) return true;
+    const isList = kind === "enumerator" && !tokens.some(({ text }) => text === ";" || text === "(");
+    const isFragment = tokens.some(({ text }, at) => {
+      if (text !== word) return false;
+      const [before, after] = [tokens[at - 1]?.text ?? ";", tokens[at + 1]?.text];
+      if (after === undefined) return true;
+      if (!keys.has(keyOf(Role.declaring, hash))) return false;
+      // An argument may be a whole declaration or its head, and a parameter may supply the keyword or the parentheses.
+      if ((slots[at] ?? -1) >= 0 && (after === "{" || (/^[;{}]$/.test(before) && /^[;}]$/.test(after)))) return true;
+      if (kind === "enumerator") return after === "," || after === "=";
+      if (kind === "function") return (slots[at + 1] ?? -1) >= 0 && tokens[at + 2]?.text !== "(";
+      return ((slots[at - 1] ?? -1) >= 0 || isMacroLike(before)) && /^[{:;]$/.test(after);
+    });
+    if (isList || isFragment) return true;
+    return (keys.get(keyOf(Role.argument, hash)) ?? []).some(
+      (callee) =>
+        params?.some((param) => hashOf(param) === callee) ||
+        this.definesArgument(macro.at.file, callee, kind, depth + 1),
+    );
+  }
+}
+
+function scanned(macro: Macro): Scanned {
+  // A body that stops short of its braces or its semicolon gets them at the invocation.
+  const text = macro.tokens.map((token) => token.text).join(" ");
+  const isInstantiation = /^template [^<]/.test(text);
+  const pairs = scan(`${text.replaceAll("#", "")} ${isInstantiation ? "" : "{}"};`).keys;
+  const keys = new Map<number, number[]>();
+  for (let at = 0; at < pairs.length; at += 2) {
+    const key = pairs[at] ?? 0;
+    keys.set(key, [...(keys.get(key) ?? []), pairs[at + 1] ?? 0]);
+  }
+  return { macro, keys };
+}
