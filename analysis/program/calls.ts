@@ -1,10 +1,10 @@
 import type { Apis } from "../apis";
 import { ARITHMETIC_TYPE, METHODS } from "../apis/host";
 import type { Memory } from "../facts/memory";
-import type { ClassFact, FunctionFact } from "../facts/outline";
+import type { ClassFact, FunctionFact, VariableFact } from "../facts/outline";
 import type { Sources } from "../facts/sources";
 import { isUnit } from "../file-kinds";
-import { isUnit } from "../file-kinds";
+import { isMacroLike } from "../syntax/token";
 import type { Names } from "./names";
 import { mayHoldFunction, type Slots } from "./slots";
 import type { Types } from "./types";
@@ -134,6 +134,20 @@ export class Calls {
       .flatMap((file) => this.usingIn(file, word));
   }
 
+  /** The functions that hold a global's name, among the files that can see a declaration of it. */
+  usersOfGlobal({ name, file: home }: VariableFact): FunctionFact[] {
+    const { sources, names } = this;
+    const declarers = sources.filesDefining("variable", name);
+    const declares = (file: string): boolean =>
+      names.inFile("variable", name, file).some(({ specifiers }) => specifiers.includes("extern"));
+    const declared = (file: string): boolean =>
+      declarers.some((other) => sources.visibleFrom(file).has(other) && declares(other));
+    return sources
+      .filesUsing(name)
+      .filter((file) => this.sees(file, home) || (names.mayLink(file, home) && declared(file)))
+      .flatMap((file) => this.usingIn(file, name));
+  }
+
   private sees(file: string, home: string): boolean {
     const { sources } = this;
     if (sources.visibleFrom(file).has(home) || sources.visibleFrom(home).has(file)) return true;
@@ -196,6 +210,8 @@ export class Calls {
 
   private findCallers(fn: FunctionFact): FunctionFact[] {
     const owner = this.types.ownerOf(fn);
+    // `TEST(suite, name) {` defines a function that no code names.
+    if (!owner && fn.returns.name === "" && isMacroLike(fn.name)) return [];
     const callers = new Set<FunctionFact>();
     if (owner) {
       const unnamed = fn.name.startsWith("~") || fn.name.startsWith("operator");
@@ -233,7 +249,7 @@ export class Calls {
   private linkedUsers(fn: FunctionFact): FunctionFact[] {
     return this.sources
       .filesUsing(fn.name)
-      .filter((file) => this.names.mayMean(fn, file))
+      .filter((file) => (fn.name !== "main" || file === fn.file) && this.names.mayLink(file, fn.file))
       .flatMap((file) => this.usingIn(file, fn.name));
   }
 

@@ -11,7 +11,7 @@ import type {
 } from "../facts/outline";
 import type { Sources } from "../facts/sources";
 import { isUnit } from "../file-kinds";
-import { byNearness } from "./paths";
+import { byNearness, folderOf } from "./paths";
 
 /** Where a name is written. */
 export interface Place {
@@ -55,7 +55,6 @@ interface Ring {
  * file includes wins, and otherwise the one in the nearest folder.
  */
 export class Names {
-  private readonly indexes = new WeakMap<readonly Declared[], Map<string, Declared[]>>();
   /** The namespace that a qualifier stands for, after `namespace short = long::name;`. */
   private readonly unaliased: (from: string, name: string) => readonly string[];
   /** The names that a file takes from the standard library with `using`. */
@@ -96,23 +95,11 @@ export class Names {
 
   /** One file's declarations of a name, prototypes and members included. */
   inFile<K extends Kind>(kind: K, name: string, file: string): readonly Facts[K][] {
-    const list: readonly Declared[] = LISTS[kind](this.sources.outline(file));
-    let index = this.indexes.get(list);
-    if (!index) {
-      index = new Map();
-      for (const fact of list) {
-        const facts = index.get(fact.name);
-        if (facts) facts.push(fact);
-        else index.set(fact.name, [fact]);
-      }
-      this.indexes.set(list, index);
-    }
-    return (index.get(name) ?? NONE) as readonly Facts[K][];
+    return named(LISTS[kind](this.sources.outline(file)), name);
   }
 
   /** The nearest definitions of a name that pass a test, whatever their scope. */
   nearest<K extends Kind>(kind: K, name: string, from: string, accept: (fact: Facts[K]) => boolean): Facts[K][] {
-    if (this.sources.filesDefining(kind, name).length === 0) return [];
     for (let ring = this.candidates.get(kind)?.(from, name); ring; ring = ring.next?.(undefined)) {
       const found = (ring.facts as readonly Facts[K][]).filter(accept);
       if (found.length > 0) return found;
@@ -120,8 +107,9 @@ export class Names {
     return [];
   }
 
-  private firstRing(kind: Kind, name: string, from: string): Ring {
+  private firstRing(kind: Kind, name: string, from: string): Ring | undefined {
     const files = this.sources.filesDefining(kind, name);
+    if (files.length === 0) return undefined;
     const imported = this.imported(from).has(name);
     if (imported && kind !== "function") return { facts: this.inFile(kind, name, from) };
     const visible = this.sources.visibleFrom(from);
@@ -133,13 +121,9 @@ export class Names {
     );
     if (imported || seen.length === files.length) return { facts };
     // With no prototype in sight it is the vendor's function, whatever stand-in another folder has for it.
-    if (kind === "function" && isUnit(from) && DRIVER_CALL.test(name) && !this.declaration(name, from))
-      return { facts };
-    const others = (): string[][] =>
-      byNearness(
-        files.filter((file) => !visible.has(file)),
-        from,
-      );
+    const isVendors = kind === "function" && DRIVER_CALL.test(name) && !this.declaration(name, from);
+    const linkable = (file: string): boolean => !visible.has(file) && (!isVendors || folderOf(file) === folderOf(from));
+    const others = (): string[][] => byNearness(files.filter(linkable), from);
     return { facts, next: this.lazily(kind, name, from, others, MOST_OUTER_RINGS) };
   }
 
@@ -174,11 +158,9 @@ export class Names {
     return files.flatMap((file) => this.inFile(kind, name, file));
   }
 
-  /** False if a file can neither see a function nor link to it: a program has one `main`. */
-  mayMean(fn: FunctionFact, file: string): boolean {
-    const visible = this.sources.visibleFrom(file);
-    if (visible.has(fn.file)) return true;
-    return fn.name !== "main" && !(this.isProgram(file) && this.isProgram(fn.file));
+  /** False if two files are surely parts of different programs: each has a `main`. */
+  mayLink(file: string, home: string): boolean {
+    return !(this.isProgram(file) && this.isProgram(home)) || this.sources.visibleFrom(file).has(home);
   }
 
   /** What `qualifiers::name` means at a place. */
@@ -189,8 +171,9 @@ export class Names {
     place: Place,
     accept: (fact: Facts[K]) => boolean = () => true,
   ): Facts[K][] {
-    if (LIBRARY_SCOPE.test(qualifiers[0] ?? "") && !place.scope.includes(qualifiers[0] ?? "")) return [];
-    if (this.sources.filesDefining(kind, name).length === 0) return [];
+    const outermost = qualifiers[0];
+    if (outermost && LIBRARY_SCOPE.test(outermost) && !place.scope.includes(outermost)) return [];
+    if (!this.candidates.get(kind)?.(place.file, name)) return [];
     const wanted =
       qualifiers.length === 0
         ? qualifiers
@@ -241,6 +224,24 @@ export class Names {
         (fact) => !fact.bodyAt && fact.params.length === fn.params.length && fact.scope.at(-1) === fn.scope.at(-1),
       );
   }
+}
+
+const indexes = new WeakMap<readonly Declared[], Map<string, Declared[]>>();
+
+/** The declarations of a name in one of an outline's lists. */
+export function named<T extends Declared>(list: readonly T[], name: string): readonly T[] {
+  if (list.length === 0) return NONE;
+  let index = indexes.get(list);
+  if (!index) {
+    index = new Map();
+    for (const fact of list) {
+      const facts = index.get(fact.name);
+      if (facts) facts.push(fact);
+      else index.set(fact.name, [fact]);
+    }
+    indexes.set(list, index);
+  }
+  return (index.get(name) ?? NONE) as readonly T[];
 }
 
 export function sameScope(a: Declared, b: Declared): boolean {

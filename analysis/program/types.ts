@@ -2,7 +2,7 @@ import { HANDLE_TYPE } from "../apis/gpu";
 import { ARITHMETIC_TYPE, CONTAINER_TYPE, SMART_POINTER_TYPE } from "../apis/host";
 import type { Type } from "../facts/code";
 import type { ClassFact, Declared, FunctionFact, VariableFact } from "../facts/outline";
-import type { Names, Place } from "./names";
+import { named, type Names, type Place } from "./names";
 
 /** Template parameters and local aliases in force. A parameter that nobody has supplied maps to `undefined`. */
 export type Bindings = ReadonlyMap<string, TypeRef | undefined>;
@@ -43,6 +43,8 @@ export interface Member<T> {
 }
 
 const NO_BINDINGS: Bindings = new Map();
+const NONE: readonly never[] = [];
+const BUILT_IN = new RegExp(`^(?:void|auto|)$|${ARITHMETIC_TYPE.source}|${HANDLE_TYPE.source}`);
 const DEEPEST_ALIAS = 12;
 
 export function namedType(name: string, scope: readonly string[] = [], args: readonly Type[] = []): Type {
@@ -72,17 +74,16 @@ export class Types {
   resolve(ref: TypeRef, depth = 0): Resolved {
     const { type, context } = ref;
     const indirect = type.pointers > 0 || type.array;
-    const args = type.args.map((arg) => ({ type: arg, context }));
+    const args = type.args.length === 0 ? NONE : type.args.map((arg) => ({ type: arg, context }));
     const plain: Resolved = {
       name: type.name,
       scope: type.scope,
       args,
       indirect,
       open: type.name === "auto",
-      classes: [],
+      classes: NONE,
     };
-    if (depth > DEEPEST_ALIAS || plain.open || /^(void|)$/.test(type.name)) return plain;
-    if (ARITHMETIC_TYPE.test(type.name) || HANDLE_TYPE.test(type.name)) return plain;
+    if (depth > DEEPEST_ALIAS || BUILT_IN.test(type.name)) return plain;
     const follow = (target: TypeRef): Resolved => {
       const resolved = this.resolve(target, depth + 1);
       return indirect ? { ...resolved, indirect } : resolved;
@@ -135,8 +136,7 @@ export class Types {
   ownerOf(fn: FunctionFact): ClassFact | undefined {
     const name = fn.scope.at(-1);
     if (fn.owner || name === undefined) return fn.owner;
-    const classes = this.names.lookup("class", name, [], fn);
-    return classes.find((fact) => fact.methods.some((method) => method.name === fn.name));
+    return this.names.lookup("class", name, [], fn).find((fact) => named(fact.methods, fn.name).length > 0);
   }
 
   bases({ fact, bindings }: Instance, depth = 0): Instance[] {
@@ -165,14 +165,15 @@ export class Types {
     name: string,
     depth = 0,
   ): Member<T>[] {
-    if (depth > DEEPEST_ALIAS) return [];
-    return classes.flatMap((instance) => {
-      const own = list(instance.fact).filter((fact) => fact.name === name);
-      if (own.length > 0) return own.map((fact) => ({ fact, instance }));
-      return instance.fact.bases.length === 0
-        ? []
-        : this.members(this.bases(instance, depth + 2), list, name, depth + 3);
-    });
+    const found: Member<T>[] = [];
+    if (depth > DEEPEST_ALIAS) return found;
+    for (const instance of classes) {
+      const own = named(list(instance.fact), name);
+      for (const fact of own) found.push({ fact, instance });
+      if (own.length === 0 && instance.fact.bases.length > 0)
+        found.push(...this.members(this.bases(instance, depth + 2), list, name, depth + 3));
+    }
+    return found;
   }
 
   /** Binds template arguments, and leaves out specialisations that they rule out. */

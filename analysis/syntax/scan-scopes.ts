@@ -29,6 +29,8 @@ export class ScopeGuesser {
   private classes: number[] = [];
   /** The last name may be that of a variable or an alias. What follows it decides. */
   private undecided = false;
+  private angles = 0;
+  private inValue = false;
   private using = false;
   private afterUsing = false;
   private inInitialisers = false;
@@ -76,7 +78,7 @@ export class ScopeGuesser {
     }
     if (this.words++ === 0) this.macroLike = upperCase;
     keys.add(Role.declaring, hash, 0);
-    this.undecided = true;
+    this.undecided = this.flat || (this.angles === 0 && !this.inValue);
     if (this.afterClass) {
       keys.add(Role.class, hash, 0);
       keys.add(Role.alias, hash, 0);
@@ -103,6 +105,7 @@ export class ScopeGuesser {
     this.decide(!qualifies && code !== 42 && code !== 38 && code !== 60 && code !== 62);
     if (code === 59 && this.scope === "namespace")
       for (const hash of this.constructed) this.keys.add(Role.variable, hash, 0);
+    if (this.parens === 0) this.followValue(code);
     if (code === 59) this.endDeclaration();
     else if (code === 40) {
       const certain = this.flat || this.inPointer || (this.parens === 0 && !this.inInitialisers);
@@ -171,7 +174,8 @@ export class ScopeGuesser {
   nextArm(): void {
     const saved = this.saved.at(-1);
     this.decide(true);
-    this.inInitialisers = false;
+    this.inInitialisers = this.inValue = false;
+    this.angles = 0;
     if (!saved) return;
     // The arm that ends here may share its opening brace with the next.
     for (const hash of this.classes) this.keys.add(Role.class, hash, 0);
@@ -182,6 +186,13 @@ export class ScopeGuesser {
 
   leaveConditional(): void {
     this.saved.pop();
+  }
+
+  /** Template arguments and initialisers name things without declaring them. */
+  private followValue(code: number): void {
+    if (code === 60 && !this.inValue) this.angles++;
+    else if (code === 62 && this.angles > 0) this.angles--;
+    else if (this.angles === 0 && (code === 61 || code === 44)) this.inValue = code === 61;
   }
 
   private decide(declared: boolean): void {
@@ -195,7 +206,8 @@ export class ScopeGuesser {
   private endDeclaration(): void {
     if (this.templates.length > 0) this.templates = [];
     if (this.constructed.length > 0) this.constructed = [];
-    this.using = false;
+    this.using = this.inValue = false;
+    this.angles = 0;
     if (this.nested.length > 0) this.nested = [];
     this.inInitialisers = false;
     if (this.functions.length > 0) this.functions = [];
