@@ -117,9 +117,10 @@ const CUDA_ONLY: Table = {
 
 const HIP_ONLY: Table = {
   hipLaunchKernelGGL: { does: "launch", kernel: 0, grid: 1, stream: 4, rest: 5 },
-  hipExtLaunchKernelGGL: { does: "launch", kernel: 0, grid: 1, stream: 4, rest: 8 },
-  hipExtLaunchKernel: { does: "launch", kernel: 0, grid: 1, packed: 3, stream: 5 },
-  ...each("hipModuleLaunchKernel hipModuleLaunchCooperativeKernel hipExtModuleLaunchKernel", {
+  hipExtLaunchKernelGGL: { does: "launch", kernel: 0, grid: 1, stream: 4, rest: 8, events: [5, 6] },
+  hipExtLaunchKernel: { does: "launch", kernel: 0, grid: 1, packed: 3, stream: 5, events: [6, 7] },
+  hipExtModuleLaunchKernel: { does: "launch", kernel: 0, stream: 8, packed: 9, events: [11, 12] },
+  ...each("hipModuleLaunchKernel hipModuleLaunchCooperativeKernel", {
     does: "launch",
     kernel: 0,
     stream: 8,

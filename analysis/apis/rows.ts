@@ -34,6 +34,8 @@ export interface LaunchRow {
   readonly packed?: number;
   /** The first of the arguments, when they follow one by one. */
   readonly rest?: number;
+  /** Events that the launch records, before and after the kernel. */
+  readonly events?: readonly [start: number, stop: number];
 }
 
 export type Row = { readonly dialect?: Dialect } & (

@@ -131,6 +131,13 @@ export function launchCall(
     config && paths(config).some(({ root }) => root.kind !== "local") ? member(lowering, config, "stream") : undefined;
   const given =
     row.rest === undefined ? itemsOf(lowering, arg(row.packed)) : args.slice(row.rest).map(({ value }) => value);
+  const stream = streamOf(lowering, configured ?? unreadable ?? arg(row.stream));
+  const record = (position: number | undefined): void => {
+    const event = arg(position);
+    if (event && event.kind !== "constant")
+      lowering.emit({ kind: "record", dialect, event: lowering.plain(event), stream }, at, call);
+  };
+  record(row.events?.[0]);
   lowering.emit(
     {
       kind: "launch",
@@ -138,12 +145,13 @@ export function launchCall(
       kernel: lowering.plain(arg(row.kernel) ?? UNKNOWN),
       grid: arg(row.grid) ?? (config && fieldOf(lowering, config, ["gridDim"])),
       block: row.grid === undefined ? undefined : arg(row.grid + 1),
-      stream: streamOf(lowering, configured ?? unreadable ?? arg(row.stream)),
+      stream,
       args: given.map((value) => lowering.plain(value)),
     },
     at,
     call,
   );
+  record(row.events?.[1]);
   return lowering.temporary("result", "status", at);
 }
 

@@ -49,12 +49,18 @@ export class Lowering {
   scope!: Scope;
   private readonly resolved = new WeakMap<TypeRef, Resolved>();
   private readonly spent = new Map<FunctionFact, number>();
+  /** The watched paths, by their root. */
+  private readonly watched = new Map<string, Path[]>();
   private steps = 0;
 
   constructor(
     readonly program: Program,
     readonly request: Request,
-  ) {}
+  ) {
+    for (const path of new Map(request.watch.flatMap(paths).map((each) => [each.key, each])).values()) {
+      this.watched.set(path.root.key, [...(this.watched.get(path.root.key) ?? []), path]);
+    }
+  }
 
   get frame(): Frame {
     return this.scope.activation.frame;
@@ -145,13 +151,17 @@ export class Lowering {
 
   /** Whether a variable is itself a watched buffer, as `x` is when `&x` is copied from. */
   watchesStorage(variable: Path): boolean {
-    return this.request.watch.some(({ key }) => key === variable.key) && !this.isPointer(variable.type);
+    return (
+      (this.watched.get(variable.key)?.some(({ steps }) => steps.length === 0) ?? false) &&
+      !this.isPointer(variable.type)
+    );
   }
 
   /** Whether a value is watched memory, or holds some. */
   watches(value: Value): boolean {
-    return this.request.watch.some((buffer) =>
-      paths(value).some((path) => within(path, buffer) !== "no" || within(buffer, path) !== "no"),
+    if (this.watched.size === 0) return false;
+    return paths(value).some((path) =>
+      this.watched.get(path.root.key)?.some((buffer) => within(path, buffer) !== "no" || within(buffer, path) !== "no"),
     );
   }
 }

@@ -1,5 +1,4 @@
 /** Whether a copy and its launches are protected, on the host and on the device. */
-import { CURRENT_DEVICE } from "../../analysis/apis/gpu";
 import { THREAD_IDENTITY } from "../../analysis/apis/host";
 import { mayBe, same } from "../../analysis/flow/alias";
 import { chainOf, is, nodesOf, type Flow, type Node, type NodeOf } from "../../analysis/flow/graph";
@@ -8,8 +7,9 @@ import { isFailure } from "../../analysis/flow/operands";
 import { pendingKey, type Enqueued, type Order, type Pending } from "../../analysis/flow/order";
 import { searchFrom } from "../../analysis/flow/search";
 import { isLegacy } from "../../analysis/flow/streams";
-import { describe, isStatic, isThreadLocal, paths, pathsIn, type Path, type Value } from "../../analysis/flow/values";
+import { isStatic, isThreadLocal, paths, pathsIn, type Path, type Value } from "../../analysis/flow/values";
 import type { Program } from "../../analysis/program/program";
+import { identityOf, isCurrentDevice } from "./identity";
 
 export interface Protection {
   /** Locks that exist once and are held from before the copy until after its last use. */
@@ -30,12 +30,10 @@ export interface Scene {
 }
 
 export function protectionOf(scene: Scene, copy: NodeOf<"copy">, uses: readonly Node<Enqueued>[]): Protection {
-  const judged = scene
-    .held(copy)
-    .map((lock) => ({
-      lock,
-      flaw: flawOf(scene, lock) ?? (spans(scene, lock, copy, uses) ? undefined : "is released before the launch"),
-    }));
+  const judged = scene.held(copy).map((lock) => ({
+    lock,
+    flaw: flawOf(scene, lock) ?? (spans(scene, lock, copy, uses) ? undefined : "is released before the launch"),
+  }));
   const locks = judged.filter(({ flaw }) => flaw === undefined).map(({ lock }) => lock);
   const [flawed] = judged.flatMap(({ lock, flaw }) => (flaw === undefined ? [] : [{ lock, flaw }]));
   const answers = uses.map((use) => deviceOrder(scene, copy, use, locks));
@@ -109,14 +107,14 @@ function deviceOrder(
       id > (locks[0]?.id ?? -1) &&
       on === "event" &&
       target &&
-      (!by || same(order.streams.named(by, copy), copyStream) === "yes") &&
+      (!by || identityOf(flow, order.streams.named(by, copy)) === identityOf(flow, copyStream)) &&
       paths(target).every(
         ({ root }) =>
           root.kind !== "param" && !isThreadLocal(root) && (root.kind !== "local" || root.frame?.fn.name === "main"),
       ) &&
       left.every((pending) => order.captured(pending, target)),
   );
-  if (chain) return { device: "event-chain", through: chain.effect.target?.key };
+  if (chain) return { device: "event-chain", through: chain.effect.target && identityOf(flow, chain.effect.target) };
   const drained = nodesOf(flow, "wait").some(
     ({ id, effect }) => id < copy.id && id > (locks[0]?.id ?? Infinity) && effect.on === "device",
   );
@@ -125,9 +123,11 @@ function deviceOrder(
   const sharing = sharingOf(flow, stream, use);
   if (
     sharing === "one" &&
-    (same(copyStream, stream) === "yes" || (isLegacy(stream) && order.streams.isBlocking(copyStream) === true))
+    (identityOf(flow, copyStream) === identityOf(flow, stream) ||
+      same(copyStream, stream) === "yes" ||
+      (isLegacy(stream) && order.streams.isBlocking(copyStream) === true))
   )
-    return { device: "one-stream", through: stream.key };
+    return { device: "one-stream", through: identityOf(flow, stream) };
   return {
     device:
       sharing === "unknown" ||
@@ -152,12 +152,6 @@ export function sharingOf(flow: Flow, stream: Value, node: Node): "one" | "many"
   return own.root.kind === "result" || !inputs.every((input) => perDevice(input) || isCurrentDevice(flow, input))
     ? "unknown"
     : "one";
-}
-
-function isCurrentDevice(flow: Flow, { key }: Path): boolean {
-  return nodesOf(flow, "assign").some(
-    ({ effect }) => effect.target.key === key && CURRENT_DEVICE.test(describe(effect.value)),
-  );
 }
 
 /** Whether all threads see one object: it is static, or it was made before the threads that run a node started. */

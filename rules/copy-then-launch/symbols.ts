@@ -158,9 +158,13 @@ export class Symbols {
     )
       return false;
     const [handle, owner] = [paths(kernel)[0], paths(module)[0]];
-    return (
-      !handle || !owner || handle.root.key === owner.root.key || handle.steps.length === 0 || owner.steps.length === 0
-    );
+    // An object that holds the module holds its kernels too, so a handle that comes from elsewhere is another's.
+    if (owner?.steps[0])
+      return (
+        kernel.key.includes(owner.root.key) ||
+        (handle?.steps.length === 0 && handle.root.kind !== "result" && handle.root.kind !== "local")
+      );
+    return true;
   }
 
   /** A function's flow, and those of its callers for as long as the symbol is a parameter or its address a result. */

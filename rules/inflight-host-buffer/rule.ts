@@ -15,6 +15,7 @@ import { Pins } from "./pinned";
 import { ID, report, siteOf } from "./report";
 
 const DEEPEST_CALLER = 5;
+const MOST_WAYS = 4;
 
 interface Outcome {
   readonly findings: readonly Finding[];
@@ -66,7 +67,11 @@ function callsMember(program: Program, { bodyAt }: FunctionFact, names: readonly
 }
 
 function buffersIn(program: Program, flow: Flow): Tracked[] {
+  // A dispatcher reaches one copy by many ways, and a few of them show what it does with the buffers.
+  const counts = new Map<string, number>();
   return nodesOf(flow, "copy").flatMap((copy) => {
+    counts.set(spanKey(copy.at), (counts.get(spanKey(copy.at)) ?? 0) + 1);
+    if (copy.frame.depth > 1 && (counts.get(spanKey(copy.at)) ?? 0) > MOST_WAYS) return [];
     const { blocking, direction, source, target, staged } = copy.effect;
     if (blocking || direction === "on-device") return [];
     return [
@@ -116,7 +121,7 @@ function judge(program: Program, plain: Flow): Outcome {
     const { hazards, outlives } = follow(program, flow, buffer, repeats);
     // A buffer that is touched here has its finding; what callers do to it next is the same mistake.
     open ||=
-      hazards.length === 0 &&
+      hazards.every(({ touch }) => touch === "unknown") &&
       certain &&
       outlives &&
       paths(buffer.value).some((path) => path.root.kind !== "local" || within(path, flow.returns) !== "no");

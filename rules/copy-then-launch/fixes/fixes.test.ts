@@ -183,15 +183,12 @@ async function fixesOf(source) {
   });
 }
 
-/** The rule takes the event of the current device, seen from two callers, for two events. */
-const KNOWN_FALSE_ALARM = "a stream parameter to which one caller passes 0";
-
-it.each(Object.entries(EXAMPLES))("%s", async (name, [source, expected]) => {
+it.each(Object.entries(EXAMPLES))("%s", async (_, [source, expected]) => {
   const fixes = await fixesOf(source);
   expect(fixes.map(({ kind }) => kind)).toEqual(Object.keys(expected));
   for (const { kind, files, repairs } of fixes) {
     expect(Object.values(files).join("\n")).toContain(expected[kind]);
-    expect(repairs, kind).toBe(name !== KNOWN_FALSE_ALARM || kind !== CHAIN);
+    expect(repairs, kind).toBe(true);
   }
 });
 

@@ -1,16 +1,16 @@
 /** The streams of a region's launches: whether they are one, and what the region's function calls them. */
 import { STREAM_TYPE } from "../../../analysis/apis/gpu";
-import type { Flow, Node } from "../../../analysis/flow/graph";
+import type { Node } from "../../../analysis/flow/graph";
 import { mutationsIn } from "../../../analysis/flow/mutations";
 import { Order, type Enqueued } from "../../../analysis/flow/order";
 import { isLegacy } from "../../../analysis/flow/streams";
-import { pathsIn, type Value } from "../../../analysis/flow/values";
+import type { Value } from "../../../analysis/flow/values";
 import type { Program } from "../../../analysis/program/program";
 import { streamOperand } from "../../fixing/calls";
 import { canName, spell } from "../../fixing/operands";
 import type { Spot } from "../../fixing/spots";
+import { identityOf } from "../identity";
 import { sharingOf } from "../protection";
-import { identityOf, isCurrentDevice } from "./identity";
 import { spotOf, type Member, type Region } from "./regions";
 
 const HANDS_OUT_ANOTHER = /next|acquire|create|new|make|pool/i;
@@ -28,7 +28,7 @@ export function isOrdered(program: Program, regions: readonly Region[]): boolean
         const stream = order.streamOf(node);
         if (isLegacy(copy) && order.streams.isBlocking(stream) === true) return copy.key;
         const identity = identityOf(staging.flow, stream);
-        return identityOf(staging.flow, copy) === identity && isOnePerDevice(staging.flow, stream, node)
+        return identityOf(staging.flow, copy) === identity && sharingOf(staging.flow, stream, node) === "one"
           ? identity
           : undefined;
       });
@@ -43,14 +43,6 @@ export function isSameStream({ staging: { flow } }: Member, a: Value | undefined
 /** The values are those of one caller, which say nothing about the others. */
 function isOneCallers({ site: { frame } }: Member): boolean {
   return frame.caller !== undefined && !frame.lambda;
-}
-
-/** Also an element of a static table that the project's own accessor for the current device picks. */
-function isOnePerDevice(flow: Flow, stream: Value, node: Node): boolean {
-  const sharing = sharingOf(flow, stream, node);
-  const [own, ...inputs] = pathsIn(stream);
-  const picked = inputs.length > 0 && inputs.every((input) => isCurrentDevice(flow, input));
-  return sharing === "one" || (sharing === "unknown" && own?.root.kind !== "result" && picked);
 }
 
 /** One text for each stream; `undefined` for one that cannot be named on that side of the region. */

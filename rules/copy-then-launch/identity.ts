@@ -1,7 +1,7 @@
 /** Elements of a table that the current device picks: `streams[activeDevice()]` is one stream on each device. */
-import { CURRENT_DEVICE } from "../../../analysis/apis/gpu";
-import { nodesOf, type Flow } from "../../../analysis/flow/graph";
-import { paths, pathsIn, type Path, type Value } from "../../../analysis/flow/values";
+import { CURRENT_DEVICE } from "../../analysis/apis/gpu";
+import { nodesOf, type Flow } from "../../analysis/flow/graph";
+import { paths, pathsIn, type Path, type Value } from "../../analysis/flow/values";
 
 /** A project's own accessor, which often keeps the number in a thread-local variable. */
 const DEVICE_ACCESSOR = /^(get_?)?((current|active)_?)?(cuda_?|hip_?)?(device|gpu)_?(id|index|ordinal)?$/i;
