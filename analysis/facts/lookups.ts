@@ -28,7 +28,6 @@ const IN_CODE = [Role.mentioned] as const;
 const DECLARING = [Role.declaring, Role.argument] as const;
 
 const KINDS: readonly DefinitionKind[] = ["macro", "function", "class", "alias", "variable", "enumerator"];
-const NO_NAME = /^(?:void|bool|char|short|int|long|float|double|signed|unsigned|const|auto|this|sizeof)$/;
 const TRIVIAL_PIECE = /^_*[a-zA-Z]?$|^_*\d/;
 const FEW_FILES = 16;
 
@@ -38,6 +37,8 @@ export class Lookups {
   /** The files in which a macro or an included file may bring the word into a function. */
   readonly usingIndirectly: (word: string) => ReadonlySet<string>;
   readonly defining: (kind: DefinitionKind, name: string) => readonly string[];
+  /** A test of whether a macro, by its name's hash, may produce a word. */
+  readonly producers: (word: string) => (macro: number) => boolean;
   private readonly pastedFrom: (word: string) => readonly Origin[];
   private readonly splits: (word: string) => readonly (readonly number[])[];
   private readonly leadingTo: (origin: string) => ReadonlySet<string>;
@@ -106,13 +107,18 @@ export class Lookups {
       const [declaring, hash, within] = key.split("\0");
       return this.reach([{ hash: Number(hash), within }], declaring === "true");
     });
+    const generic = memory.remember(() => this.macrosAbove(this.pastes(true).get("")?.macros ?? []));
+    this.producers = memory.remember((word: string) => {
+      const own = this.macrosAbove([...this.macrosHolding({ hash: hashOf(word) }), ...this.pastedFrom(word)]);
+      const pasting = this.splits(word).length > 0 ? generic(true) : undefined;
+      return (macro: number): boolean => own.has(macro) || (pasting?.has(macro) ?? false);
+    });
     const roles = new MacroRoles(memory, files, includes);
     const definers = (kind: DefinitionKind): ((name: string) => readonly string[]) =>
       steady.answers((written: string): string[] => {
         const name = /^operator\b/.test(written) ? "operator" : written.replace(/^~/, "");
         const hash = hashOf(name);
         if (kind === "macro") return index.files(Role.macro, hash).sort();
-        if (NO_NAME.test(name)) return [];
         const makers = this.macrosHolding({ hash }, (path, macro) => roles.defines(path, macro, kind, name));
         const paths = this.throughMacros(name, makers, true);
         for (const path of index.files(Role[kind], hash)) paths.add(path);
@@ -192,6 +198,13 @@ export class Lookups {
       for (const file of within === undefined ? this.confines(path, macro) : [within])
         macros.push({ hash: macro, within: file });
     });
+    return macros;
+  }
+
+  /** Some macros, and those that lead to them. */
+  private macrosAbove(origins: readonly Origin[]): Set<number> {
+    const macros = new Set(origins.map(({ hash }) => hash));
+    for (const hash of macros) this.files.index.some(Role.replacement, hash, (_, outer) => void macros.add(outer));
     return macros;
   }
 

@@ -102,8 +102,8 @@ export class MacroRoles {
 
 function scanned(macro: Macro): Scanned {
   // A body that stops short of its braces or its semicolon gets them at the invocation.
-  const text = macro.tokens.map((token) => token.text).join(" ");
-  const isInstantiation = /^template [^<]/.test(text);
+  const text = macro.tokens.map(({ text, spaced }) => (spaced || text !== "::" ? ` ${text}` : text)).join("");
+  const isInstantiation = /^ template [^<]/.test(text);
   const pairs = scan(`${text.replaceAll("#", "")} ${isInstantiation ? "" : "{}"};`).keys;
   const keys = new Map<number, number[]>();
   for (let at = 0; at < pairs.length; at += 2) {

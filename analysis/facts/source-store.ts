@@ -3,6 +3,7 @@ import { LimitError } from "../limits";
 import type { Settings } from "../settings";
 import { blockOf, readBody, readInitialiser, readWords } from "../syntax/body";
 import type { Surroundings } from "../syntax/code-tokens";
+import { hashOf } from "../syntax/keys";
 import { macroOf } from "../syntax/macro";
 import type { Deferred } from "../syntax/outline-facts";
 import { outlineOf } from "../syntax/outliner";
@@ -85,11 +86,17 @@ export class SourceStore implements Sources {
     );
     const spliced = memory.remember((path: string) => /\\(?<=\w\\)[ \t]*[\r\n]+\w/.test(this.files.text(path) ?? ""));
     this.functionsUsing = memory.rememberPairs((path: string, word: string): FunctionFact[] => {
-      const direct = !this.eager && /^\w+$/.test(word) && !this.lookups.usingIndirectly(word).has(path);
       const text = this.files.text(path) ?? "";
-      const mayUse = ({ at }: FunctionFact): boolean => spliced(path) || text.slice(at.start, at.end).includes(word);
+      const byText = !this.eager && /^\w+$/.test(word) && !spliced(path);
+      const produces = byText && this.lookups.usingIndirectly(word).has(path) && this.lookups.producers(word);
+      const mayUse = ({ at }: FunctionFact): boolean => {
+        const written = text.slice(at.start, at.end);
+        if (written.includes(word)) return true;
+        if (!produces) return false;
+        return written.match(/[\w$]+/g)?.some((name) => name === "include" || produces(hashOf(name))) ?? false;
+      };
       return this.outline(path).functions.filter(
-        (fn) => fn.bodyAt && (!direct || mayUse(fn)) && this.words(fn).all.has(word),
+        (fn) => fn.bodyAt && (!byText || mayUse(fn)) && this.words(fn).all.has(word),
       );
     });
   }

@@ -5,8 +5,8 @@ import type { ClassFact, FunctionFact, VariableFact } from "../facts/outline";
 import type { Sources } from "../facts/sources";
 import { isUnit } from "../file-kinds";
 import { isMacroLike } from "../syntax/token";
-import type { Names } from "./names";
-import { mayHoldFunction, type Slots } from "./slots";
+import { named, type Names } from "./names";
+import type { Slots } from "./slots";
 import type { Types } from "./types";
 
 const KEYWORD =
@@ -71,11 +71,15 @@ export class Calls {
       const found = new Set(this.localCallees(fn));
       const text = (fn.bodyAt && sources.text(fn.file)?.slice(fn.bodyAt.start, fn.bodyAt.end)) ?? "";
       const objects = new Set([...text.matchAll(OBJECT_DECLARATION)].map(([, type]) => type));
+      const owner = fn.name === fn.scope.at(-1) ? types.ownerOf(fn) : undefined;
       const declares = (word: string): boolean => objects.has(word);
       for (const word of all) {
         if (vendor(word) || KEYWORD.test(word)) continue;
         const table = (): boolean => names.inFile("function", word, fn.file).length > 0;
-        if (called.has(word) || table()) for (const callee of this.named(fn.file, word)) found.add(callee);
+        // In a constructor's initialiser list, `member(value)` calls nothing by that name.
+        const initialised = owner && named(owner.fields, word).length > 0 && !text.includes(`${word}(`);
+        if ((called.has(word) && !initialised) || table())
+          for (const callee of this.named(fn.file, word)) found.add(callee);
         if (called.has(word) || declares(word)) for (const callee of this.constructed(fn.file, word)) found.add(callee);
       }
       found.delete(fn);
@@ -148,7 +152,7 @@ export class Calls {
       .flatMap((file) => this.usingIn(file, name));
   }
 
-  private sees(file: string, home: string): boolean {
+  sees(file: string, home: string): boolean {
     const { sources } = this;
     if (sources.visibleFrom(file).has(home) || sources.visibleFrom(home).has(file)) return true;
     return sources.includers(file).some((includer) => sources.visibleFrom(includer).has(home));
@@ -183,7 +187,7 @@ export class Calls {
         (other) =>
           visible.has(other) &&
           declared.test(this.sources.text(other) ?? "") &&
-          this.names.inFile("variable", word, other).some(({ type }) => mayHoldFunction(type)),
+          this.names.inFile("variable", word, other).some((fact) => this.slots.mayHoldFunction(fact.type, fact)),
       );
   }
 

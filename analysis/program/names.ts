@@ -1,4 +1,4 @@
-import { LIBRARY_SCOPE } from "../apis/host";
+import { ARITHMETIC_TYPE, LIBRARY_SCOPE } from "../apis/host";
 import type { Memory } from "../facts/memory";
 import type {
   AliasFact,
@@ -42,6 +42,7 @@ const MOST_OUTER_RINGS = 3;
 const MAIN = /^int\s+main\s*\(/m;
 const IMPORT = /^using std::(\w+);/gm;
 const DRIVER_CALL = /^(cu|nvrtc)[A-Z]/;
+const NO_NAME = /^(__[A-Z]\w*__|__(func|attribute|asm)__|void|auto|const|constexpr|this|sizeof|asm|operator)$/;
 const NONE: readonly never[] = [];
 
 /** The definitions of a name at one distance from a file, and the way to those further off. */
@@ -108,6 +109,7 @@ export class Names {
   }
 
   private firstRing(kind: Kind, name: string, from: string): Ring | undefined {
+    if (NO_NAME.test(name) || (kind !== "alias" && ARITHMETIC_TYPE.test(name))) return undefined;
     const files = this.sources.filesDefining(kind, name);
     if (files.length === 0) return undefined;
     const imported = this.imported(from).has(name);
@@ -119,7 +121,8 @@ export class Names {
       name,
       seen.filter((file) => this.defines(kind, name, file)),
     );
-    if (imported || seen.length === files.length) return { facts };
+    if (imported || /^(operator\W|__(atomic|builtin|sync)_)/.test(name) || seen.length === files.length)
+      return { facts };
     // With no prototype in sight it is the vendor's function, whatever stand-in another folder has for it.
     const isVendors = kind === "function" && DRIVER_CALL.test(name) && !this.declaration(name, from);
     const linkable = (file: string): boolean => !visible.has(file) && (!isVendors || folderOf(file) === folderOf(from));

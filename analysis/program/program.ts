@@ -39,7 +39,7 @@ export class Program {
     this.builds = createBuilds(sources, memory);
     this.names = new Names(sources, memory);
     this.types = new Types(this.names);
-    this.slots = new Slots(sources, this.names, memory);
+    this.slots = new Slots(sources, this.names, this.types, memory);
     this.calls = new Calls(sources, this.names, this.types, this.slots, apis, memory);
     this.reach = new Reach(sources, this.calls, apis, memory);
     this.entries = new Entries(sources, this.names, this.types, this.calls, this.builds);

@@ -1,11 +1,13 @@
+import { HANDLE_TYPE } from "../apis/gpu";
 import { ARITHMETIC_TYPE } from "../apis/host";
 import type { Expr, Type } from "../facts/code";
 import type { Memory } from "../facts/memory";
-import type { FunctionFact, VariableFact } from "../facts/outline";
+import type { Declared, FunctionFact, VariableFact } from "../facts/outline";
 import type { Sources } from "../facts/sources";
 import type { Range } from "../facts/span";
 import { walk } from "../facts/walk";
 import type { Names, Place } from "./names";
+import { contextOf, type Types } from "./types";
 
 /** How far before an assignment the parameter that it stores is looked for. */
 const LONGEST_SETTER = 3000;
@@ -14,10 +16,6 @@ const LAST_NAME = /(?<![\w.]|->)([A-Za-z_]\w*)(?=\s*(?:<[^;]*>)?[\s)]*(?:$|[,}]|
 
 /** `Type name` or `*name` in a list. */
 const PARAMETER = /(?:[(,]\s*(?:const\s+)?([\w:]+)(?:<[^;{}]*?>)?[\s&]+|[(\w]\s*\*\s*)(\w+)\s*(?=[,)=])/g;
-
-export function mayHoldFunction(type: Type): boolean {
-  return type.pointers > 0 || !ARITHMETIC_TYPE.test(type.name);
-}
 
 function isParameter(name: string, before: string): boolean {
   for (const match of before.matchAll(PARAMETER))
@@ -41,6 +39,7 @@ export class Slots {
   constructor(
     private readonly sources: Sources,
     private readonly names: Names,
+    private readonly types: Types,
     memory: Memory,
   ) {
     this.targets = memory.remember((name: string) => {
@@ -58,6 +57,15 @@ export class Slots {
         ...this.targets(variable.name),
       ]),
     ]);
+  }
+
+  /** False for a number, a handle, an object and a pointer to one. A function pointer has the type that it returns. */
+  mayHoldFunction(type: Type, declaration: Declared): boolean {
+    const { name, indirect, classes } = this.types.resolve({ type, context: contextOf(declaration) });
+    if (!indirect) return classes.length === 0 && !ARITHMETIC_TYPE.test(name) && !HANDLE_TYPE.test(name);
+    const text = this.sources.text(declaration.file)?.slice(declaration.at.start, declaration.at.end) ?? "";
+    const written = name === type.name && type.pointers > 0 && !declaration.at.macro;
+    return classes.length === 0 || !written || /\(\s*[\w\s:]*\*/.test(text);
   }
 
   /** The names of the globals and fields that a file stores a function in. */
@@ -144,8 +152,7 @@ export class Slots {
   private passedTo(setter: FunctionFact, position: number): FunctionFact[] {
     const found: FunctionFact[] = [];
     const type = setter.params[position]?.type;
-    if (!type || !mayHoldFunction(type) || this.names.lookup("class", type.name, type.scope, setter).length > 0)
-      return found;
+    if (!type || !this.mayHoldFunction(type, setter)) return found;
     const called = new RegExp(`\\b${setter.name.replace(/\W/g, "")}\\s*\\((?=([^;]{0,400}))`, "g");
     const callers = this.sources.filesMentioning(setter.name).flatMap((file) => {
       if (setter.owner && !this.sources.visibleFrom(file).has(setter.file)) return [];

@@ -8,7 +8,9 @@ import type { Deferred } from "./outline-facts";
 import type { CppParser } from "./parser";
 import { Run } from "./run";
 import { Statements } from "./statements";
-import type { Token } from "./token";
+import { type Token, isMacroLike, wordSet } from "./token";
+
+const BEFORE_CALL = wordSet("return else do throw new delete case template co_await co_return co_yield not and or");
 
 function codeOf({ run, code }: Deferred): Token[] {
   return run.tokens.slice(...code);
@@ -24,6 +26,14 @@ export function readWords(deferred: Deferred, where: Surroundings): Words {
     else if (text === "<<" && run.text(at + 1) === "<") all.add("<<<");
     if (kind !== "word") continue;
     all.add(text);
+    // `Type name(…)`
+    if (
+      run.isWord(at - 1) &&
+      !BEFORE_CALL.has(run.text(at - 1)) &&
+      !isMacroLike(run.text(at - 1)) &&
+      run.text(at + 1) === "("
+    )
+      continue;
     let next = run.text(at + 1) === "<" ? run.closingAngle(at + 1, run.length) + 1 : at + 1;
     // `(kernel)<<<`
     if (run.text(next) === ")" && run.text(next + 1) === "<<") next++;

@@ -94,10 +94,17 @@ export class ScopeGuesser {
     else if (this.opens && (this.opens !== "namespace" || this.flat) && !this.inBases) this.classes.push(hash);
   }
 
+  /** A name before `::`, which defines nothing. */
+  qualifier(hash: number): void {
+    this.decide(this.flat);
+    this.using ||= this.word === USING;
+    this.word = hash;
+    if (this.parens === 0 && this.words++ === 0) this.macroLike = false;
+  }
+
   /** Any punctuation but a brace. */
   punctuation(code: number, last: number, next: number): void {
     const qualifies = code === 58 && next === 58;
-    if (qualifies && last === AFTER_WORD && this.classes.at(-1) === this.word) this.classes.pop();
     if (code === 40 && this.undecided && this.parens === 0 && !this.typedef && !this.flat) {
       this.undecided = false;
       if (next !== 41) this.constructed.push(this.word);

@@ -132,7 +132,7 @@ class Scanner {
           if (code === BACKSLASH) hash = splicedHash(text, start, (at = wordEnd(text, start)));
           keys.add(Role.mentioned, hash, 0);
           if (hash === PRAGMA_OPERATORS[0] || hash === PRAGMA_OPERATORS[1]) keys.add(Role.mentioned, OMP_PRAGMA, 0);
-          if (this.code === 0) scopes.name(hash, last, text.charCodeAt(start) < 97 && text.charCodeAt(at - 1) < 97);
+          if (this.code === 0) this.outerName(hash, start, at, last);
         }
         last = AFTER_WORD;
         lineIsBlank = false;
@@ -158,6 +158,13 @@ class Scanner {
       last = code;
       lineIsBlank = false;
     }
+  }
+
+  private outerName(hash: number, start: number, end: number, last: number): void {
+    const { text } = this;
+    const upperCase = text.charCodeAt(start) < 97 && text.charCodeAt(end - 1) < 97;
+    if (!upperCase && text.startsWith("::", end)) this.scopes.qualifier(hash);
+    else this.scopes.name(hash, last, upperCase);
   }
 
   private open(last: number): void {
