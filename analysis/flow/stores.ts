@@ -3,7 +3,7 @@ import { isDeviceOnly } from "../program/calls";
 import type { Program } from "../program/program";
 import { mayBe } from "./alias";
 import { Flows } from "./flows";
-import { is, type Flow, type Node, type NodeOf } from "./graph";
+import { nodesOf, type Flow, type Node, type NodeOf } from "./graph";
 import { lastField, paths, type Path, type Value } from "./values";
 
 /** A field or a global: somewhere a value can be left for other functions. */
@@ -60,19 +60,17 @@ export class Stores {
   }
 
   /**
-   * The flows of all host functions that name a store or call an accessor of it, or `undefined` if there are too
-   * many. With `gpuOnly`, only those that may do something on the GPU.
+   * The flows of the host functions that name a store or call an accessor of it, or `undefined` if there are too many.
+   * `wanted` picks among the former.
    */
-  users(store: Store, gpuOnly = false): Flow[] | undefined {
-    const { calls, reach } = this.program;
+  users(store: Store, wanted?: (fn: FunctionFact) => boolean): Flow[] | undefined {
+    const { calls } = this.program;
     const home = store.fact && (store.field || store.fact.internal) ? store.fact.file : undefined;
     const named = (home === undefined ? calls.using(store.name) : calls.usersOf(store.name, home)).filter(
       (fn) => !isDeviceOnly(fn),
     );
-    if (named.length > MOST_USERS * (gpuOnly ? 4 : 1)) return undefined;
-    const found = new Set<FunctionFact>(
-      gpuOnly ? named.filter((fn) => reach.gpu(fn) || this.isConstructorOf(fn, store)) : named,
-    );
+    if (named.length > MOST_USERS * (wanted ? 4 : 1)) return undefined;
+    const found = new Set<FunctionFact>(wanted ? named.filter(wanted) : named);
     const flows: Flow[] = [];
     for (const fn of found) {
       if (found.size > MOST_USERS) return undefined;
@@ -85,22 +83,15 @@ export class Stores {
 
   /** Where a value was created or allocated, through assignments; and the assignments that lead no further. */
   origins(flow: Flow, value: Value, depth = 0, seen = new Set<Node>()): Origin[] {
-    const setting = (inside: Flow, matches: (target: Value) => boolean): Origin[] =>
-      inside.nodes.flatMap((node) => {
-        const sets =
-          is(node, "create") ||
-          is(node, "allocate") ||
-          (is(node, "assign") && !node.effect.bound && node.effect.value.kind !== "constant");
-        return sets && !seen.has(node) && matches(node.effect.target) ? [{ flow: inside, node }] : [];
-      });
-    let found = setting(flow, (target) => mayBe(target, value));
-    for (const store of paths(value)
-      .filter(({ root }) => root.kind !== "local" || found.length === 0)
-      .flatMap((path) => storeOf(path) ?? [])) {
-      found = [
-        ...found,
-        ...(this.users(store, true) ?? []).flatMap((user) => setting(user, (target) => isIn(store, target))),
-      ];
+    const unseen = (inside: Flow, key: string, matches: (target: Value) => boolean): Origin[] =>
+      (settersIn(inside).get(key) ?? []).flatMap((node) =>
+        !seen.has(node) && matches(node.effect.target) ? [{ flow: inside, node }] : [],
+      );
+    const found = paths(value).flatMap(({ root }) => unseen(flow, root.key, (target) => mayBe(target, value)));
+    const stored = paths(value).filter(({ root }) => root.kind !== "local" || found.length === 0);
+    for (const store of stored.flatMap((path) => storeOf(path) ?? [])) {
+      for (const user of this.users(store, (fn) => this.maySet(fn, store)) ?? [])
+        found.push(...unseen(user, store.name, (target) => isIn(store, target)));
     }
     for (const { node } of found) seen.add(node);
     return [...new Map(found.map((origin) => [origin.node, origin])).values()].flatMap((origin) => {
@@ -113,7 +104,29 @@ export class Stores {
     });
   }
 
-  private isConstructorOf(fn: FunctionFact, store: Store): boolean {
-    return fn.name === store.fact?.owner?.name;
+  /** Whether a function's text assigns to a store, takes its address or adds to it. A macro may do any of that. */
+  private maySet(fn: FunctionFact, { name, fact }: Store): boolean {
+    const text = fn.bodyAt ? this.program.spelling(fn.bodyAt.macro ?? fn.bodyAt) : "";
+    if (fn.name === fact?.owner?.name || !text.includes(name) || !/^\w+$/.test(name)) return true;
+    const changed = `\\b${name}\\s*(\\[[^;\\n]*?\\]\\s*)?(=[^=]|\\.\\s*(push|emplace|reset))|[&:]\\s*\\(?[\\w.>\\[\\]()-]*\\b${name}\\b`;
+    return new RegExp(changed).test(text) || this.program.reach.prepares(fn);
   }
+}
+
+const setters = new WeakMap<Flow, Map<string, Origin["node"][]>>();
+
+/** The nodes of a flow that put something new somewhere, by the key of the target's root and by the name of its store. */
+function settersIn(flow: Flow): ReadonlyMap<string, readonly Origin["node"][]> {
+  let index = setters.get(flow);
+  if (index) return index;
+  setters.set(flow, (index = new Map<string, Origin["node"][]>()));
+  const assigns = nodesOf(flow, "assign").filter(({ effect }) => !effect.bound && effect.value.kind !== "constant");
+  for (const node of [...nodesOf(flow, "create"), ...nodesOf(flow, "allocate"), ...assigns]) {
+    for (const key of paths(node.effect.target).flatMap((path) => [path.root.key, storeOf(path)?.name ?? []].flat())) {
+      const known = index.get(key);
+      if (known) known.push(node);
+      else index.set(key, [node]);
+    }
+  }
+  return index;
 }

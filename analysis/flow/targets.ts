@@ -64,7 +64,8 @@ export function bestOverloads(
   if (possible.length < 2) return possible;
   const names = args.map((arg) => arg.type?.type.name);
   const score = ({ fn }: Target): number =>
-    (fn.params.length === args.length ? 100 : 0) +
+    (fn.params.slice(args.length).every(({ at }) => lowering.program.spelling(at).includes("=")) ? 100 : 0) +
+    (fn.params.length === args.length ? 50 : 0) +
     fn.params.filter(({ type }, index) => type.name === names[index]).length;
   const best = Math.max(...possible.map(score));
   return possible.filter((target) => score(target) === best);

@@ -74,7 +74,9 @@ export class Reach {
       some(
         words.all,
         (word) =>
-          apis().row(word)?.dialect !== undefined && does(word, "set-device", "create", "release", "allocate", "alias"),
+          word === "malloc_device" ||
+          (apis().row(word)?.dialect !== undefined &&
+            does(word, "set-device", "create", "release", "allocate", "alias")),
       ),
     );
     const atomic = (word: string): boolean => does(word, "atomic") || /^atomic(_ref)?$|^fetch_/.test(word);

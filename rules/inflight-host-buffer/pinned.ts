@@ -62,7 +62,9 @@ export class Pins {
     const { holders, stores } = this.spreadOf(allocator);
     return [
       ...holders,
-      ...stores.flatMap(([store]) => this.program.shared(Stores).users(store, true) ?? []).map(({ fn }) => fn),
+      ...stores
+        .flatMap(([store]) => this.program.shared(Stores).users(store, this.program.reach.gpu) ?? [])
+        .map(({ fn }) => fn),
     ];
   }
 

@@ -93,8 +93,11 @@ function track(
     .filter(({ effect }) => within(value, effect.target) !== "no")
     .map(({ effect }) => effect.memory);
   if (held.length === 0 || (kinds.length > 0 && kinds.every((kind) => kind === "device"))) return undefined;
+  const allocated = (path: Value): boolean =>
+    nodesOf(flow, "allocate").some(({ effect }) => within(path, effect.target) !== "no");
   const automatic = held.every(({ root }) => root.kind === "local" && root.variable?.type.pointers === 0);
-  if (copy.effect.dialect === "sycl") return { copy, value, role, onHost: kinds.length > 0 || automatic };
+  if (copy.effect.dialect === "sycl")
+    return { copy, value, role, onHost: automatic || (!kinds.includes("device") && held.every(allocated)) };
   const pinned = program.shared(Pins).pinnedAt(flow, value);
   if (pinned) return { copy, value, role, pinned, onHost: true };
   // The runtime stages a pageable source before it returns, and in practice waits for a pageable destination.

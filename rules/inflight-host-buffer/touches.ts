@@ -23,7 +23,7 @@ export function touchOf(program: Program, buffer: Buffer, age: number, node: Nod
     case "assign": {
       const owns = allocationOf(buffer.value).some((whole) => within(whole, effect.value) !== "no") && age === 0;
       const store = owns && !effect.bound && effect.target.root.kind !== "local" ? storeOf(effect.target) : undefined;
-      return store && isPool(program, store) ? "pool" : undefined;
+      return store && isPool(program, store, onHost) ? "pool" : undefined;
     }
     case "call":
       return effect.callee || !onHost ? undefined : byUnknownCode(program, buffer, effect, node, hits);
@@ -33,8 +33,12 @@ export function touchOf(program: Program, buffer: Buffer, age: number, node: Nod
 }
 
 /** A store is a pool if some function takes an entry out of it and hands that on without waiting. */
-function isPool(program: Program, store: Store): boolean {
-  return (program.shared(Stores).users(store) ?? []).some((flow) => {
+function isPool(program: Program, store: Store, onHost: boolean): boolean {
+  const users = program.shared(Stores).users(store) ?? [];
+  // Device memory may go back to its pool at once: its next user is on the same queue.
+  if (!onHost && users.some((flow) => nodesOf(flow, "allocate").some(({ effect }) => effect.memory === "device")))
+    return false;
+  return users.some((flow) => {
     const takes =
       isIn(store, flow.returns) ||
       nodesOf(flow, "assign").some(
