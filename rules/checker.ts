@@ -12,6 +12,8 @@ import type { Finding, Fix, Rule, Severity, Task } from "./rule";
 export interface CheckerOptions {
   /** Outline every file instead of those that a question needs. The findings are the same; only tests want this. */
   readonly eager?: boolean;
+  /** Nothing changes after the first check has begun, which saves noting what each answer rests on. */
+  readonly once?: boolean;
   readonly rules?: readonly Rule[];
 }
 
@@ -27,6 +29,7 @@ export async function createChecker(
     new SourceStore(memory, await loadParser(grammar), options),
     memory,
     options.rules ?? RULES,
+    options.once ?? false,
   );
   checker.configure(settings);
   return checker;
@@ -40,16 +43,19 @@ class ProgramChecker implements Checker {
     private readonly store: SourceStore,
     private readonly memory: Memory,
     rules: readonly Rule[],
+    private readonly once: boolean,
   ) {
     this.program = new Program(store, memory);
     this.rules = new Map(rules.map((rule) => [rule.id, rule.prepare(this.program)]));
   }
 
   setFile(path: string, text: string): void {
+    this.demandChangeable();
     this.store.setFile(path, text);
   }
 
   removeFile(path: string): void {
+    this.demandChangeable();
     this.store.removeFile(path);
   }
 
@@ -58,6 +64,7 @@ class ProgramChecker implements Checker {
   }
 
   configure(settings: Settings): void {
+    this.demandChangeable();
     this.store.setMacros(settings.macros);
     this.program.configure(settings);
   }
@@ -71,6 +78,7 @@ class ProgramChecker implements Checker {
   }
 
   *steps({ rules, first }: CheckRequest = {}): Generator<readonly Finding[], CheckResult> {
+    this.memory.frozen = this.once;
     const skipped: Skip[] = [...this.store.skippedFiles()];
     const attempt = <T>(rule: string, file: string, work: () => readonly T[]): readonly T[] => {
       try {
@@ -96,6 +104,10 @@ class ProgramChecker implements Checker {
       yield found;
     }
     return { findings: distinct(findings), skipped: distinctSkips(skipped) };
+  }
+
+  private demandChangeable(): void {
+    if (this.memory.frozen) throw new Error("a checker that was made for one check cannot be changed after it");
   }
 
   repairs(finding: Finding, fix: Fix): boolean {

@@ -57,6 +57,9 @@ class Answer<K, V> extends Cell {
 }
 
 export class Memory {
+  /** The inputs will never change again, so nothing needs to note what it reads. */
+  frozen = false;
+  private readonly trimmers: (() => void)[] = [];
   private current: Cell | undefined;
   private running = 0;
   private started = 0;
@@ -65,7 +68,7 @@ export class Memory {
 
   /** Makes the running computation depend on an input. */
   read(cell: Cell): void {
-    if (cell.readBy === this.running || !this.current) return;
+    if (this.frozen || cell.readBy === this.running || !this.current) return;
     cell.readBy = this.running;
     this.reads.push(cell);
   }
@@ -116,10 +119,42 @@ export class Memory {
     };
   }
 
+  /**
+   * For large answers. When a piece of work ends with more than `most` in store, by `size`, those that were used longest
+   * ago are let go, and computed again if they are asked for. Within one piece of work they keep their identity.
+   */
+  rememberSome<K, V>(compute: (key: K) => V, size: (value: V) => number, most: number): (key: K) => V {
+    const held = new Map<K, V>();
+    let total = 0;
+    const hold = (key: K, value: V): V => {
+      held.set(key, value);
+      total += size(value);
+      return value;
+    };
+    const release = (key: K): V | undefined => {
+      const value = held.get(key);
+      if (value !== undefined) total -= size(value);
+      held.delete(key);
+      return value;
+    };
+    const depend = this.remember((key: K): void => void hold(key, compute(key)), release);
+    this.trimmers.push(() => {
+      for (const key of held.keys()) {
+        if (total <= most) break;
+        release(key);
+      }
+    });
+    return (key: K): V => {
+      depend(key);
+      return hold(key, release(key) ?? compute(key));
+    };
+  }
+
   /** Runs `compute` without remembering it, and returns what it and the answers that it used left out. */
   watch<V>(compute: () => V): { readonly value: V; readonly skips: readonly Skip[] } {
     const cell = new Cell();
     const value = this.within(cell, compute, undefined, false);
+    if (!this.current) for (const trim of this.trimmers) trim();
     return { value, skips: cell.skips ?? [] };
   }
 

@@ -33,6 +33,7 @@ export class Steady {
       return any;
     });
     return (key: K): V => {
+      if (memory.frozen) return remembered(key);
       let answer = held.get(key);
       if (!answer) held.set(key, (answer = { value: fresh(key), cell: new Cell() }));
       memory.read(answer.cell);
@@ -57,6 +58,7 @@ export class Inputs<K> {
   }
 
   read(key: K): void {
+    if (this.memory.frozen) return;
     let cell = this.cells.get(key);
     if (!cell) this.cells.set(key, (cell = new Cell()));
     this.memory.read(cell);

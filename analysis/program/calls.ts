@@ -39,6 +39,7 @@ export class Calls {
   readonly callers: (fn: FunctionFact) => readonly FunctionFact[];
   /** The functions whose bodies hold a word, in any file. */
   readonly using: (word: string) => readonly FunctionFact[];
+  private readonly isVendors: (word: string) => boolean;
   private readonly named: (file: string, word: string) => readonly FunctionFact[];
   private readonly local: (file: string, word: string) => readonly FunctionFact[];
   private readonly constructed: (file: string, word: string) => readonly FunctionFact[];
@@ -61,31 +62,37 @@ export class Calls {
       this.special(names.nearest("class", word, file, () => true)),
     );
     this.outOfClass = memory.remember((method: FunctionFact) => this.findOutOfClass(method));
-    const vendor = (word: string): boolean => METHODS.has(word) || apis().row(word) !== undefined;
+    this.isVendors = (word: string): boolean => METHODS.has(word) || apis().row(word) !== undefined;
     this.localCallees = memory.remember((fn: FunctionFact) => {
-      const found = [...sources.words(fn).all].flatMap((word) => (vendor(word) ? [] : this.local(fn.file, word)));
+      const found = [...sources.words(fn).all].flatMap((word) =>
+        this.isVendors(word) ? [] : this.local(fn.file, word),
+      );
       return [...new Set(found)].filter((callee) => callee !== fn);
     });
-    this.callees = memory.remember((fn: FunctionFact) => {
-      const { all, called } = sources.words(fn);
-      const found = new Set(this.localCallees(fn));
-      const text = (fn.bodyAt && sources.text(fn.file)?.slice(fn.bodyAt.start, fn.bodyAt.end)) ?? "";
-      const objects = new Set([...text.matchAll(OBJECT_DECLARATION)].map(([, type]) => type));
-      const owner = fn.name === fn.scope.at(-1) ? types.ownerOf(fn) : undefined;
-      const declares = (word: string): boolean => objects.has(word);
-      for (const word of all) {
-        if (vendor(word) || KEYWORD.test(word)) continue;
-        const table = (): boolean => names.inFile("function", word, fn.file).length > 0;
-        // In a constructor's initialiser list, `member(value)` calls nothing by that name.
-        const initialised = owner && named(owner.fields, word).length > 0 && !text.includes(`${word}(`);
-        if ((called.has(word) && !initialised) || table())
-          for (const callee of this.named(fn.file, word)) found.add(callee);
-        if (called.has(word) || declares(word)) for (const callee of this.constructed(fn.file, word)) found.add(callee);
-      }
-      found.delete(fn);
-      return [...found];
-    });
+    this.callees = memory.remember((fn: FunctionFact) => this.calleesAmong(fn, () => true));
     this.callers = memory.remember((fn: FunctionFact) => this.findCallers(fn));
+  }
+
+  /** The callees in a function's own file, and those that some of its words lead to. */
+  calleesAmong(fn: FunctionFact, wanted: (word: string) => boolean): FunctionFact[] {
+    const { names, sources, types } = this;
+    const { all, called } = sources.words(fn);
+    const found = new Set(this.localCallees(fn));
+    const text = (fn.bodyAt && sources.text(fn.file)?.slice(fn.bodyAt.start, fn.bodyAt.end)) ?? "";
+    const objects = new Set([...text.matchAll(OBJECT_DECLARATION)].map(([, type]) => type));
+    const owner = fn.name === fn.scope.at(-1) ? types.ownerOf(fn) : undefined;
+    const declares = (word: string): boolean => objects.has(word);
+    for (const word of all) {
+      if (this.isVendors(word) || KEYWORD.test(word) || !wanted(word)) continue;
+      const table = (): boolean => names.inFile("function", word, fn.file).length > 0;
+      // In a constructor's initialiser list, `member(value)` calls nothing by that name.
+      const initialised = owner && named(owner.fields, word).length > 0 && !text.includes(`${word}(`);
+      if ((called.has(word) && !initialised) || table())
+        for (const callee of this.named(fn.file, word)) found.add(callee);
+      if (called.has(word) || declares(word)) for (const callee of this.constructed(fn.file, word)) found.add(callee);
+    }
+    found.delete(fn);
+    return [...found];
   }
 
   usingIn(file: string, word: string): readonly FunctionFact[] {

@@ -13,11 +13,11 @@ export const BACKSLASH = 92;
 export const OPEN_BRACE = 123;
 export const CLOSE_BRACE = 125;
 
-const WORD = new Uint8Array(128).map((_, code) => (/[\w$]/.test(String.fromCharCode(code)) ? 1 : 0));
+export const ASCII_WORD = new Uint8Array(128).map((_, code) => (/[\w$]/.test(String.fromCharCode(code)) ? 1 : 0));
 
 /** Outside ASCII, everything but the spaces that editors leave behind may be part of a name. */
 export function isWordChar(code: number): boolean {
-  return code < 128 ? WORD[code] === 1 : code > 0xa0 && code !== 0xfeff && code !== 0x3000 && code !== 0x200b;
+  return code < 128 ? ASCII_WORD[code] === 1 : code > 0xa0 && code !== 0xfeff && code !== 0x3000 && code !== 0x200b;
 }
 
 export function isDigit(code: number): boolean {
@@ -93,7 +93,10 @@ export function numberEnd(text: string, at: number): number {
 /** Past the name that starts at `at`, which may be spliced over several lines. */
 export function wordEnd(text: string, at: number): number {
   for (let next = at; ;) {
-    while (next < text.length && isWordChar(text.charCodeAt(next))) next++;
+    for (; next < text.length; next++) {
+      const code = text.charCodeAt(next);
+      if (code < 128 ? ASCII_WORD[code] !== 1 : !isWordChar(code)) break;
+    }
     if (text.charCodeAt(next) !== BACKSLASH) return next;
     const resumed = spliceEnd(text, next);
     if (!isWordChar(text.charCodeAt(resumed))) return next;

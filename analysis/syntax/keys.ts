@@ -22,8 +22,10 @@ export const Role = {
 } as const;
 export type Role = (typeof Role)[keyof typeof Role];
 
+export const HASH_FACTOR = 0x01000193;
+
 export function mixHash(hash: number, code: number): number {
-  return (Math.imul(hash, 0x01000193) + code) | 0;
+  return (Math.imul(hash, HASH_FACTOR) + code) | 0;
 }
 
 export function hashOf(text: string, start: number = 0, end: number = text.length): number {

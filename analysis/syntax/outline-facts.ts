@@ -130,7 +130,7 @@ export class OutlineFacts {
     });
     this.outline.functions.push(fact);
     home.owner?.methods.push(fact);
-    this.deferred.set(fact, { run, params: parens, code: body < 0 ? [0, 0] : [code, run.length] });
+    if (body >= 0) this.deferred.set(fact, { run, params: parens, code: [code, run.length] });
   }
 
   class(run: Run, head: ClassHead, template: TemplateHead, context: Context): ClassDraft {

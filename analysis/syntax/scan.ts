@@ -2,6 +2,7 @@
 import { MAX_FILE_SIZE, MAX_NESTING, TOO_DEEP } from "../limits";
 import {
   APOSTROPHE,
+  ASCII_WORD,
   BACKSLASH,
   CLOSE_BRACE,
   CR,
@@ -20,7 +21,7 @@ import {
   spliceEnd,
   wordEnd,
 } from "./chars";
-import { INCLUDES_IN_BODY, KeyCollector, PASTES_TOKENS, Role, hashOf, mixHash } from "./keys";
+import { HASH_FACTOR, INCLUDES_IN_BODY, KeyCollector, PASTES_TOKENS, Role, hashOf, mixHash } from "./keys";
 import { AFTER_WORD, ScopeGuesser } from "./scan-scopes";
 
 export const DirectiveKind = {
@@ -120,15 +121,16 @@ class Scanner {
         at++;
         continue;
       }
-      if (isWordChar(code)) {
-        if (isDigit(code)) at = numberEnd(text, at);
+      if (code < 128 ? ASCII_WORD[code] === 1 : isWordChar(code)) {
+        if (code <= 57 && code >= 48) at = numberEnd(text, at);
         else {
           const start = at;
           let hash = 0;
           do {
-            hash = mixHash(hash, code);
+            // The hottest loop of all, so it makes no calls.
+            hash = (Math.imul(hash, HASH_FACTOR) + code) | 0;
             code = ++at < length ? text.charCodeAt(at) : SPACE;
-          } while (isWordChar(code));
+          } while (code < 128 ? ASCII_WORD[code] === 1 : isWordChar(code));
           if (code === BACKSLASH) hash = splicedHash(text, start, (at = wordEnd(text, start)));
           keys.add(Role.mentioned, hash, 0);
           if (hash === PRAGMA_OPERATORS[0] || hash === PRAGMA_OPERATORS[1]) keys.add(Role.mentioned, OMP_PRAGMA, 0);

@@ -27,9 +27,10 @@ export function candidatesIn(program: Program, file: string): Candidate[] {
   const copies = program.shared(FileCopies);
 
   const included = sources.includers(file).length > 0;
-  const repeated = copies.mayBeRepeated(file);
+  let known: boolean | undefined;
+  const repeated = (): boolean => (known ??= copies.mayBeRepeated(file));
   // A note does not justify reading the build files for a unit in which no function is named by a macro.
-  const remarkable = repeated && (included || namesFunctionByMacro(text));
+  const remarkable = (included || namesFunctionByMacro(text)) && repeated();
   const templates = text.includes("template");
   const found = new Map<Static["variable"], { item: Static; mayGuard: boolean }>();
   const take = (items: readonly Static[], mayGuard: boolean): void => {
@@ -41,17 +42,17 @@ export function candidatesIn(program: Program, file: string): Candidate[] {
 
   const skim = new Skim(text);
   const macros = text.includes("define") ? mentions.filter(({ offset }) => inMacroDefinition(text, offset)) : [];
-  const plain =
-    repeated || included || templates ? [...mentions, ...keywordless].sort((a, b) => a.offset - b.offset) : [];
-  for (const mention of plain.filter((other) => !macros.includes(other))) {
+  const plain = [...mentions, ...keywordless].filter((other) => !macros.includes(other));
+  for (const mention of plain.sort((a, b) => a.offset - b.offset)) {
     const mayGuard = mention.mayGuard();
     if (!mayGuard && !remarkable) continue;
+    if (!included && !templates && !repeated()) break;
     skim.through(mention.offset);
     const heads = [...skim.braces, ...(skim.head ? [skim.head] : [])];
     const outside = skim.braces.every((head) => head.words.includes("namespace") || namespaceNames(head));
     if (outside ? !mayGuard : !skim.head?.words.includes("static")) continue;
     const copied =
-      repeated || heads.some(({ words }) => words.includes("template")) || (included && mayBeInternal(heads));
+      heads.some(({ words }) => words.includes("template")) || (included && mayBeInternal(heads)) || repeated();
     if (!copied) continue;
     const { name } = mention;
     const items = staticsOf(

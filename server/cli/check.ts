@@ -33,7 +33,8 @@ export async function check(paths: readonly string[], options: CheckOptions): Pr
 
   tuneEngine();
   const baseline = options.writeBaseline === undefined && options.baseline && resolve(options.baseline);
-  const projects = await checkProjects(paths.length > 0 ? paths : ["."], options.rule, baseline);
+  const once = !options.fix && !options.diff;
+  const projects = await checkProjects(paths.length > 0 ? paths : ["."], options.rule, { baseline, once });
   let outcome = merge(projects);
   for (const { path, reason } of outcome.skipped) complain(`skipped ${shownPath(path)}: ${reason}`);
   if (outcome.files === 0 && outcome.skipped.length === 0) complain("found no C, C++, CUDA or HIP files to check");

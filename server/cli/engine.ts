@@ -11,5 +11,5 @@ export function tuneEngine(): void {
     "--max-inlined-bytecode-size-cumulative=60 --max-inlined-bytecode-size-absolute=600 --interrupt-budget=500000",
   );
   // Nearly everything that survives is kept to the end, so collect seldom, and without the overhead of threads.
-  setFlagsFromString("--semi-space-growth-factor=16 --no-parallel-scavenge");
+  setFlagsFromString("--semi-space-growth-factor=16 --no-parallel-scavenge --heap-growing-percent=60");
 }

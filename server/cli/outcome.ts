@@ -4,7 +4,7 @@ import { compareText } from "../workspace/paths";
 import { type Target, groupByProject } from "../workspace/projects";
 import { describeError } from "../workspace/read";
 import type { Report, SetupError } from "../workspace/report";
-import { type Request, Workspace } from "../workspace/workspace";
+import { type OpenOptions, type Request, Workspace } from "../workspace/workspace";
 import { UsageError, shownPlace } from "./terminal";
 
 export interface CheckedProject {
@@ -22,7 +22,7 @@ export interface Outcome extends Omit<Report, "nestedProjects"> {
 export async function checkProjects(
   paths: readonly string[],
   rules: readonly string[] | undefined,
-  baseline: string | false | undefined,
+  options: Pick<OpenOptions, "baseline" | "once">,
 ): Promise<CheckedProject[]> {
   const checked: CheckedProject[] = [];
   // A folder sorts before what it holds, so a nested project is found before its own turn comes.
@@ -32,7 +32,7 @@ export async function checkProjects(
     const real = realpathSync(target.root);
     if (whole.has(real)) continue;
     if (target.paths.includes(target.root)) whole.add(real);
-    const workspace = await Workspace.open(target.root, { only: target.only, named: target.paths, baseline });
+    const workspace = await Workspace.open(target.root, { only: target.only, named: target.paths, ...options });
     const errors = workspace.setupErrors();
     if (errors.length > 0) throw new UsageError(...errors.map(describeSetupError));
     const request = { rules, paths: target.paths };

@@ -16,6 +16,8 @@ export interface OpenOptions {
   readonly named?: readonly string[];
   /** A baseline file in place of the configured one, or `false` for none. */
   readonly baseline?: string | false;
+  /** Nothing will be changed, and no fix proven, after the first check. That makes it faster and smaller. */
+  readonly once?: boolean;
 }
 
 export interface Request {
@@ -39,7 +41,11 @@ export class Workspace {
 
   /** `root` is `findProjectRoot(path)`, or else the folder that the user opened. */
   static async open(root: string, options: OpenOptions = {}): Promise<Workspace> {
-    const workspace = new Workspace(resolve(root), await createChecker(loadGrammar()), options);
+    const workspace = new Workspace(
+      resolve(root),
+      await createChecker(loadGrammar(), undefined, { once: options.once }),
+      options,
+    );
     await workspace.reload();
     return workspace;
   }
