@@ -5,7 +5,7 @@ import type { Program } from "../../analysis/program/program";
 import { inMacroDefinition, spelling } from "../fixing/style";
 import { FileCopies, namesFunctionByMacro } from "./file-copies";
 import { keywordlessMentionsIn, type Mention, mentionsIn, suggestsLock } from "./mentions";
-import { type Head, namespaceNames, Skim } from "./skim";
+import { type Head, namespaceNames, Skim } from "../fixing/skim";
 import { type Static, Statics } from "./statics";
 
 /** One declaration in the source. A macro's has an instance for each expansion. */

@@ -20,7 +20,7 @@ import { type Moved, readDeclarator } from "./declarator";
 import { FileCopies, isHeader } from "./file-copies";
 import { movingGroup } from "./group";
 import { guardedBy, type Hazard } from "./hazard";
-import { type Placement, placeOutside } from "./placement";
+import { type Placement, placeOutside } from "../fixing/placement";
 import { isFunction, type Static, Statics } from "./statics";
 import { excludes } from "./steps";
 import { Units } from "./units";

@@ -6,7 +6,7 @@ import { isUnit } from "../../analysis/file-kinds";
 import { folderOf } from "../../analysis/program/paths";
 import type { Program } from "../../analysis/program/program";
 import { isWordChar } from "../../analysis/syntax/chars";
-import { type Head, namespaceNames, Skim } from "./skim";
+import { type Head, namespaceNames, Skim } from "../fixing/skim";
 
 /** How many of a header's units are looked at. */
 export const MOST_UNITS = 12;

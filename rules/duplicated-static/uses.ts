@@ -5,7 +5,7 @@ import type { Program } from "../../analysis/program/program";
 import { spelling } from "../fixing/style";
 import type { Edit } from "../rule";
 import type { Moved } from "./declarator";
-import type { Placement } from "./placement";
+import type { Placement } from "../fixing/placement";
 import { Regions } from "./regions";
 import { isFunction, Statics, typedName } from "./statics";
 import { excludes, partsOf } from "./steps";

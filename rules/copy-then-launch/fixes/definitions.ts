@@ -4,7 +4,7 @@ import type { Declared } from "../../../analysis/facts/outline";
 import { isUnit } from "../../../analysis/file-kinds";
 import { chainOf } from "../../../analysis/flow/graph";
 import type { Program } from "../../../analysis/program/program";
-import { placeOutside, type Placement } from "../../duplicated-static/placement";
+import { placeOutside, type Placement } from "../../fixing/placement";
 import { addInclude, indentAt, indentUnit, lineEnd } from "../../fixing/style";
 import type { Edit } from "../../rule";
 import { demand } from "./demand";

@@ -1,6 +1,6 @@
 /** The braces and `#if` arms around a place, read from the tokens alone: no macro is expanded, no name looked up. */
 import { Lexer } from "../../analysis/syntax/lexer";
-import { lineStart, nextLine } from "../fixing/style";
+import { lineStart, nextLine } from "./style";
 
 /** The start of a declaration or a statement. */
 export interface Head {

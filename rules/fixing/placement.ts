@@ -1,7 +1,7 @@
 /** Finds the place before a piece of code where a definition with external linkage can stand. */
 import type { Range } from "../../analysis/facts/span";
 import type { Program } from "../../analysis/program/program";
-import { aboveComments, lineStart } from "../fixing/style";
+import { aboveComments, lineStart } from "./style";
 import { namespaceNames, Skim } from "./skim";
 
 export interface Placement {
