@@ -56,6 +56,7 @@ export const SCOPED: Readonly<Record<string, Table>> = {
     ...each("accumulate reduce equal max_element min_element count count_if find all_of any_of inner_product", {
       does: "access",
     }),
+    ...each("for_each for_each_n", { does: "each" }),
     swap: { does: "swap" },
     terminate: { does: "stop" },
   },

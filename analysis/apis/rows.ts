@@ -34,6 +34,8 @@ export interface LaunchRow {
   readonly packed?: number;
   /** The first of the arguments, when they follow one by one. */
   readonly rest?: number;
+  /** It launches a graph, and with it the copies that were captured. */
+  readonly graph?: boolean;
   /** Events that the launch records, before and after the kernel. */
   readonly events?: readonly [start: number, stop: number];
 }
@@ -60,6 +62,7 @@ export type Row = { readonly dialect?: Dialect } & (
   /** Stores in argument 0 another name for, or a part of, the argument at `source`. */
   | { readonly does: "alias"; readonly source: number }
   | { readonly does: "load-module" }
+  | { readonly does: "capture"; readonly begins: boolean }
   | { readonly does: "set-device"; readonly device: number }
   | { readonly does: "host-function"; readonly callable: number; readonly data: number; readonly stream: number }
   /** Without `mutex`, every argument is one. */
@@ -72,6 +75,8 @@ export type Row = { readonly dialect?: Dialect } & (
   | { readonly does: "atomic"; readonly scope: "block" | "device" | "system" | "host" }
   /** Reads and writes host memory and keeps no pointer. Without `reads`, it reads every other argument. */
   | { readonly does: "access"; readonly writes?: number; readonly reads?: readonly number[]; readonly input?: boolean }
+  /** Calls its last argument on each element of its first. */
+  | { readonly does: "each" }
   | { readonly does: "identity" }
   | { readonly does: "swap" }
   | { readonly does: "stop" }

@@ -139,7 +139,9 @@ function callMember(lowering: Lowering, callee: Extract<Expr, { kind: "member" }
   // Libraries that load the driver at run time call it through a table of pointers.
   if (row?.dialect && types.methods(classes, name).length === 0)
     return libraryCall(lowering, row, { ...invocation, self: undefined });
-  const methods = methodTargets(lowering, classes, name, true);
+  const exact =
+    !wrapped && self.kind === "path" && self.steps.length === 0 && classes.length > 0 ? self.root.exact : undefined;
+  const methods = methodTargets(lowering, exact ?? classes, name, !exact);
   if (methods.length > 0) return callTargets(lowering, methods, invocation);
   if (types.field(classes, name))
     return callValue(lowering, read(lowering, member(lowering, self, name)), { ...invocation, self: undefined });

@@ -5,6 +5,7 @@ import { namedType } from "../program/types";
 import { evaluate, held, isPlace, listOf, noteRead, placeOf } from "./expressions";
 import type { Lowering } from "./lowering";
 import { construct, endOfLife } from "./objects";
+import { classesOf, member, read } from "./places";
 import { computed, pathOf, type Path, type Value } from "./values";
 
 /** An argument or initialiser, with the storage that it names in case a reference binds to it. */
@@ -51,7 +52,8 @@ function introduce(lowering: Lowering, variable: Local, declared: Path, given: A
   // A number from an unknown call may differ on each turn of a loop, and only a variable can show that.
   const perTurn = numeric && graph.inside.loops.length > 0 && value.kind === "path" && value.root.kind === "result";
   const changes = value.via !== undefined && !value.via.root.variable && numeric;
-  const bound = !(numeric && varies) && !perTurn && !changes && !lowering.watchesStorage(own);
+  const bound =
+    !((numeric || value.kind === "constant") && varies) && !perTurn && !changes && !lowering.watchesStorage(own);
   graph.declare(own, bound ? (varies ? { ...value, via: undefined } : value) : own);
   if (varies || !bound) lowering.emit({ kind: "assign", target: own, value, bound }, variable.at);
 }
@@ -63,7 +65,17 @@ export function declareParameter(
   kind: "local" | "param",
 ): void {
   const fallback = kind === "local" && !given && param.init ? { value: evaluate(lowering, param.init) } : undefined;
-  introduce(lowering, param, ownPath(lowering, param, kind), given ?? fallback);
+  const own = ownPath(lowering, param, kind);
+  const argument = given ?? fallback;
+  const braces =
+    argument?.value.kind === "computed" && argument.value.op === "list" && !argument.value.pack
+      ? argument.value
+      : undefined;
+  const builds =
+    braces && own.type && (lowering.resolve(own.type)?.classes.length ?? 0) > 0 && param.type.pointers === 0;
+  introduce(lowering, param, own, builds ? undefined : argument);
+  if (builds) construct(lowering, own.type, braces, param.at, own);
+  if (lowering.watchesStorage(own) && !param.type.reference) endOfLife(lowering, param, own);
 }
 
 /** Evaluates an argument or an initialiser. One that a reference binds to is named but not read. */
@@ -72,6 +84,40 @@ export function argumentOf(lowering: Lowering, expr: Expr, reads = true): Argume
   const place = placeOf(lowering, expr);
   if (reads) noteRead(lowering, expr, place);
   return { value: held(lowering, expr, place), place };
+}
+
+export function declareAll(lowering: Lowering, variables: readonly Local[]): void {
+  const [first] = variables;
+  const [whole] = first?.init?.kind === "unknown" && variables.length > 1 ? first.init.parts : [];
+  if (whole && variables.every(({ init }) => init?.kind === "unknown"))
+    unpack(lowering, variables, evaluate(lowering, whole));
+  else for (const variable of variables) declareLocal(lowering, variable);
+}
+
+/** A structured binding names the members of an object by position. */
+export function unpack(lowering: Lowering, variables: readonly Local[], whole: Value): void {
+  const fields = classesOf(lowering, whole)[0]?.fact.fields.filter(({ specifiers }) => !specifiers.includes("static"));
+  const items =
+    whole.kind === "computed" && whole.op === "list"
+      ? whole.operands
+      : whole.kind === "path" && !fields
+        ? whole.root.items
+        : undefined;
+  variables.forEach((variable, index) => {
+    const place = member(lowering, whole, fields?.[index]?.name ?? ["first", "second"][index] ?? String(index));
+    const own = ownPath(lowering, variable, "local");
+    introduce(
+      lowering,
+      variable,
+      own,
+      items?.[index] ? { value: items[index] } : { value: read(lowering, place), place },
+    );
+    endOfLife(
+      lowering,
+      { ...variable, type: { ...variable.type, reference: true } },
+      lowering.scope.find(variable.name)?.own ?? own,
+    );
+  });
 }
 
 export function declareLocal(lowering: Lowering, variable: Local): void {

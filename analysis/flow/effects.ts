@@ -28,6 +28,8 @@ export interface Copy extends Enqueued {
   readonly blocking: boolean;
   /** The source has been read when the call returns. */
   readonly staged?: boolean;
+  /** It is added to a graph, and runs only when that is launched. */
+  readonly captured?: boolean;
   /** The call's error code, which is 0 on any path where the copy happened. */
   readonly status?: Value;
 }
@@ -124,7 +126,7 @@ export type Effect =
   | Assign
   | OpaqueCall
   | { readonly kind: "destroy"; readonly target: Value }
-  | { readonly kind: "allocate"; readonly target: Value; readonly memory: MemoryKind }
+  | { readonly kind: "allocate"; readonly target: Value; readonly memory: MemoryKind; readonly registered?: boolean }
   /** "usm" is `sycl::free`; "scope" is the end of a variable's life; "discard" empties or reallocates a container. */
   | { readonly kind: "release"; readonly target: Value; readonly how: "free" | "usm" | "scope" | "discard" }
   /** Host memory. Plain accesses appear only for the buffers that a flow is asked to watch. */

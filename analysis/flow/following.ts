@@ -24,6 +24,7 @@ export function worthFollowing(lowering: Lowering, target: Target, invocation: I
   if (lowering.graph.inside.once && lowering.frame.depth > 0)
     return bodySize(fn) <= LONGEST_GETTER && isAccessor(lowering, target);
   if (given.some((value) => options(value).some(({ kind }) => kind === "closure" || kind === "functions"))) return true;
+  if (given.flatMap(paths).some(({ root }) => lowering.callbackHolders.has(root.key))) return true;
   if (given.some((value) => lowering.watches(value) && !lowering.isNumeric(value.type))) return true;
   if (lowering.request.atomics)
     return reach.atomics(fn) || (bodySize(fn) <= LONGEST_ACCESSOR && fn.returns.name !== "void");

@@ -12,15 +12,8 @@ import { methodTargets } from "./targets";
 import { constant, either, options, paths, pathsIn, UNKNOWN, ZERO, type Value } from "./values";
 
 /** The memory that a pointer argument points to. */
-export function memoryOf(lowering: Lowering, pointer: Value): Value {
-  return either(
-    options(pointer).map((option) => {
-      if (option.kind !== "address") return option;
-      const held = lowering.loaded(option.target);
-      // `&x` is the storage of `x`, unless `x` is an object that was handed in by value.
-      return held.kind === "path" && classesOf(lowering, option.target).length > 0 ? held : option.target;
-    }),
-  );
+export function memoryOf(pointer: Value): Value {
+  return either(options(pointer).map((option) => (option.kind === "address" ? option.target : option)));
 }
 
 /** A stream argument. One that is left out is the default stream. */
@@ -69,6 +62,7 @@ export function copy(lowering: Lowering, row: CopyRow, dialect: Dialect, { args,
   const symbolOffset = row.symbolOffset === undefined ? undefined : (arg(row.symbolOffset) ?? ZERO);
   const shared = {
     dialect,
+    captured: lowering.capturing,
     symbolOffset,
     direction,
     status,
@@ -84,8 +78,8 @@ export function copy(lowering: Lowering, row: CopyRow, dialect: Dialect, { args,
         kind: "copy",
         ...shared,
         staged,
-        target: memoryOf(lowering, to),
-        source: row.fill ? undefined : memoryOf(lowering, from),
+        target: memoryOf(to),
+        source: row.fill ? undefined : memoryOf(from),
         data: lowering.plain(from),
       },
       at,
@@ -152,6 +146,8 @@ export function launchCall(
     call,
   );
   record(row.events?.[1]);
+  if (row.graph)
+    for (const copied of lowering.captured) lowering.emit({ ...copied, stream, captured: false }, at, call);
   return lowering.temporary("result", "status", at);
 }
 

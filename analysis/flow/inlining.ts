@@ -15,7 +15,7 @@ import { construct } from "./objects";
 import { opaqueCall } from "./opaque";
 import { member, selfOf, store } from "./places";
 import { Scope, type Activation } from "./scope";
-import { lowerReturn, lowerStatement } from "./statements";
+import { closingBrace, lowerReturn, lowerStatement } from "./statements";
 import { bestOverloads, bindTemplate, isVariadic } from "./targets";
 import {
   computed,
@@ -190,7 +190,7 @@ function run(
   // What a constructor's initialisers build lives as long as the object.
   activation.handedOver.push(...lowering.temporaries.splice(0));
   lowerStatement(lowering, body);
-  if (graph.alive) lowerReturn(lowering, UNKNOWN, body.at);
+  if (graph.alive) lowerReturn(lowering, UNKNOWN, closingBrace(body));
   graph.join(activation.returns.map(({ branch }) => branch));
   graph.forget(lowering.scope.owned);
   lowering.scope = scope;

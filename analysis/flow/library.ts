@@ -1,15 +1,17 @@
 /** Calls of vendor and standard functions, as the effects that their rows name. */
 import { INTERPROCESS_FLAG, NON_BLOCKING_FLAG } from "../apis/gpu";
-import { CONTAINER_TYPE, METHODS } from "../apis/host";
+import { CONTAINER_TYPE, METHODS, THREAD_TYPE } from "../apis/host";
 import type { Row } from "../apis/rows";
+import type { FunctionFact } from "../facts/outline";
 import { atomicMethod } from "./atomics";
 import { callValue } from "./calls";
 import type { Effect } from "./effects";
 import { copy, launchCall, memoryOf, streamOf } from "./gpu-calls";
 import { spawn, type Invocation } from "./inlining";
 import type { Lowering } from "./lowering";
+import { release } from "./objects";
 import { numberOf } from "./operators";
-import { element, overwrite, read, store } from "./places";
+import { element, nextElement, overwrite, read, store } from "./places";
 import { computed, constant, describe, pathOf, paths, UNKNOWN, ZERO, type Value } from "./values";
 
 /** Calls that order work are taken to succeed, so an error check on them leads nowhere. */
@@ -57,6 +59,9 @@ export function libraryCall(lowering: Lowering, row: Row, invocation: Invocation
     }
     case "load-module":
       return emit({ kind: "create", dialect, what: "module", target: overwrite(lowering, out) });
+    case "capture":
+      lowering.capturing = row.begins;
+      return ZERO;
     case "destroy":
       return emit({ kind: "destroy", target: arg(0) });
     case "allocate": {
@@ -65,7 +70,8 @@ export function libraryCall(lowering: Lowering, row: Row, invocation: Invocation
       emit({
         kind: "allocate",
         memory: row.memory,
-        target: result ?? (row.existing ? memoryOf(lowering, pointer) : overwrite(lowering, pointer)),
+        registered: row.existing,
+        target: result ?? (row.existing ? memoryOf(pointer) : overwrite(lowering, pointer)),
       });
       return result ?? ZERO;
     }
@@ -100,10 +106,12 @@ export function libraryCall(lowering: Lowering, row: Row, invocation: Invocation
     case "once":
       return runOnce(lowering, arg(0), given.slice(row.callable), invocation);
     case "atomic":
-      emit({ kind: "atomic", target: memoryOf(lowering, out), scope: row.scope });
+      emit({ kind: "atomic", target: memoryOf(out), scope: row.scope });
       return lowering.temporary("result", name, at, undefined, given);
     case "access":
       return access(lowering, row, given, invocation);
+    case "each":
+      return forEach(lowering, arg(0), given.at(-1) ?? UNKNOWN, invocation);
     case "identity":
       return out;
     case "swap": {
@@ -164,6 +172,33 @@ function runOnce(
   return ZERO;
 }
 
+function forEach(lowering: Lowering, range: Value, callable: Value, { name, at }: Invocation): Value {
+  const { graph } = lowering;
+  if (!graph.alive) return UNKNOWN;
+  const { inside } = graph;
+  const head = graph.force({ kind: "turn" }, lowering.site(at));
+  graph.inside = { ...inside, loops: [...inside.loops, head] };
+  const place = nextElement(lowering, range, at);
+  callValue(lowering, callable, { name, args: [{ value: read(lowering, place), place }], at });
+  const end = graph.branch;
+  graph.loopTo(head);
+  graph.branch = end;
+  graph.inside = inside;
+  return UNKNOWN;
+}
+
+/** Whether the current method's class starts threads, so that a job which it stores runs on one of them. */
+function isThreadPool({ program, scope }: Lowering): boolean {
+  const { owner } = scope.activation.context;
+  const starts = (fn: FunctionFact): boolean =>
+    [...program.sources.words(fn).all].some((word) => THREAD_TYPE.test(word));
+  return (
+    owner !== undefined &&
+    (owner.fields.some(({ type }) => type.args.some(({ name }) => THREAD_TYPE.test(name))) ||
+      owner.methods.some((method) => program.calls.definitions(method, owner).some(starts)))
+  );
+}
+
 function access(
   lowering: Lowering,
   row: Extract<Row, { does: "access" }>,
@@ -173,14 +208,14 @@ function access(
   const result = lowering.temporary("result", name, at, undefined, given);
   const others = given.filter((_, position) => position !== row.writes && (row.reads?.includes(position) ?? true));
   for (const value of others) {
-    const target = memoryOf(lowering, value);
+    const target = memoryOf(value);
     if (lowering.watches(target) && !lowering.isNumeric(value.type)) lowering.emit({ kind: "read", target }, at, call);
   }
   const written = given[row.writes ?? -1];
   const sources = given.filter((value) => value !== written).map((value) => lowering.plain(value));
   if (written)
     lowering.emit(
-      { kind: "write", target: memoryOf(lowering, written), data: row.input ? result : computed("?", sources) },
+      { kind: "write", target: memoryOf(written), data: row.input ? result : computed("?", sources) },
       at,
       call,
     );
@@ -220,6 +255,7 @@ export function libraryMethod(lowering: Lowering, invocation: Invocation, self: 
       return read(lowering, place);
     }
     case "insert":
+      if (isThreadPool(lowering) && given.some(({ kind }) => kind === "closure")) spawn(lowering, given, at);
       if (container && lowering.watches(self))
         lowering.emit({ kind: "release", target: self, how: "discard" }, at, call);
       for (const target of paths(element(lowering, self, UNKNOWN))) {
@@ -238,7 +274,7 @@ export function libraryMethod(lowering: Lowering, invocation: Invocation, self: 
       return UNKNOWN;
     case "discard":
       if (lowering.resolve(self.type)?.name === "atomic_flag") lock(lowering, "unlock", self, invocation);
-      if (lowering.watches(self)) lowering.emit({ kind: "release", target: self, how: "discard" }, at, call);
+      if (lowering.watches(self)) release(lowering, self, "discard", at);
       if (name === "reset" && given[0]) store(lowering, self, given[0], at);
       return UNKNOWN;
     case "observe":

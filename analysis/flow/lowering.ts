@@ -14,7 +14,7 @@ import type { Program } from "../program/program";
 import { isArithmetic, type Resolved, type TypeRef } from "../program/types";
 import { within } from "./alias";
 import { Builder } from "./builder";
-import type { Effect } from "./effects";
+import type { Copy, Effect } from "./effects";
 import type { Frame, Site } from "./graph";
 import type { Cleanup, Jump, Scope } from "./scope";
 import { either, options, pathOf, paths, type Path, type Root, type Value } from "./values";
@@ -44,7 +44,14 @@ export class Lowering {
   >();
   /** The memory behind each `atomic_ref`. */
   readonly atomicRefs = new Map<string, Value>();
+  /** The local objects that have a lambda or a function in a field. */
+  readonly callbackHolders = new Set<string>();
   readonly globals = new Map<string, Root>();
+  /** Work goes into a graph instead of running. */
+  capturing = false;
+  readonly captured: Copy[] = [];
+  /** What a smart pointer was told to call instead of `delete`, by the root of its memory. */
+  readonly deleters = new Map<string, Value>();
   stmt: Stmt | undefined;
   scope!: Scope;
   private readonly resolved = new WeakMap<TypeRef, Resolved>();
@@ -102,6 +109,7 @@ export class Lowering {
   }
 
   emit(effect: Effect, at: Span, call?: Call): void {
+    if (effect.kind === "copy" && effect.captured && !effect.symbolOffset) this.captured.push(effect);
     this.graph.emit(effect, this.site(at, call));
   }
 

@@ -5,12 +5,13 @@ import { IN_ORDER } from "../apis/sycl";
 import type { Local } from "../facts/code";
 import type { Span } from "../facts/span";
 import type { Resolved, TypeRef } from "../program/types";
+import { callValue } from "./calls";
 import { callTargets, spawn } from "./inlining";
 import type { Lowering } from "./lowering";
 import { classesOf, member, store } from "./places";
 import { isSyclType } from "./sycl";
 import { methodTargets } from "./targets";
-import { describe, pathsIn, paths, type Computed, type Path, type Value } from "./values";
+import { constant, describe, pathsIn, paths, type Computed, type Path, type Value } from "./values";
 
 /** Builds an object, in `storage` or as a temporary, and returns what stands for it. */
 export function construct(lowering: Lowering, ref: TypeRef, list: Computed, at: Span, storage?: Path): Value {
@@ -30,7 +31,7 @@ export function construct(lowering: Lowering, ref: TypeRef, list: Computed, at: 
   if (THREAD_TYPE.test(type.name) && first) spawn(lowering, args, at);
   else if (isSyclType(lowering, type, "queue")) return queue(lowering, object, args, at);
   else if (SMART_POINTER_TYPE.test(type.name) && first && paths(first).length > 0)
-    return { ...lowering.plain(first), type: ref };
+    return smartPointer(lowering, ref, lowering.plain(first), args[1]);
   else if (isPinned(lowering, type)) lowering.emit({ kind: "allocate", target: object, memory: "pinned" }, at);
   else if (/^atomic_ref$/.test(type.name) && first) lowering.atomicRefs.set(object.key, first);
   else if (CONTAINER_TYPE.test(type.name) && first)
@@ -38,6 +39,28 @@ export function construct(lowering: Lowering, ref: TypeRef, list: Computed, at: 
   else initialiseFields(lowering, object, list, [], at);
   if (object.steps.length === 0 && args.length > 0 && !CONTAINER_TYPE.test(type.name)) object.root.items = args;
   return object;
+}
+
+function smartPointer(lowering: Lowering, pointer: TypeRef, memory: Value, deleter: Value | undefined): Value {
+  if (deleter?.kind === "closure" || deleter?.kind === "functions")
+    for (const { root } of paths(memory)) lowering.deleters.set(root.key, deleter);
+  return { ...memory, type: pointer };
+}
+
+/** Ends the life of the memory that a variable, a container or a smart pointer owns, through its deleter if it has one. */
+export function release(lowering: Lowering, owner: Value, how: "scope" | "discard", at: Span): void {
+  const type = lowering.resolve(owner.type);
+  const invocation = { name: "deleter", args: [{ value: owner }], at };
+  const given = type?.name.endsWith("_ptr") ? lowering.deleters.get(paths(owner)[0]?.root.key ?? "") : undefined;
+  const targets = methodTargets(
+    lowering,
+    (type?.name === "unique_ptr" ? lowering.resolve(type.args[1])?.classes : undefined) ?? [],
+    "operator()",
+    false,
+  );
+  if (given) callValue(lowering, given, invocation);
+  else if (targets.length > 0) callTargets(lowering, targets, invocation);
+  else lowering.emit({ kind: "release", target: owner, how }, at);
 }
 
 /** A container whose allocator hands out page-locked memory. */
@@ -66,6 +89,16 @@ function constructClass(lowering: Lowering, type: Resolved, object: Path, list: 
     first && !second && lowering.resolve(first.type)?.classes.some(({ fact }) => fact === type.classes[0]?.fact);
   if (copied && !lowering.isPointer(first.type)) return first;
   const name = type.classes[0]?.fact.name ?? type.name;
+  if (object.steps.length === 0) object.root.exact = type.classes;
+  for (const field of type.classes[0]?.fact.fields ?? []) {
+    const init =
+      field.initAt && /^(bool|int)$/.test(field.type.name) && !field.specifiers.includes("static")
+        ? lowering.program.sources.initialiser(field)
+        : undefined;
+    const literal = init?.kind === "list" ? init.items[0]?.value : init;
+    if (literal?.kind === "literal" && list.operands.length === 0)
+      store(lowering, member(lowering, object, field.name, type.classes), constant(literal.value), at);
+  }
   const constructors = methodTargets(lowering, type.classes, name, false);
   if (constructors.length > 0) {
     callTargets(lowering, constructors, { args: list.operands.map((value) => ({ value })), self: object, at, name });
@@ -96,7 +129,9 @@ function guard(lowering: Lowering, type: Resolved, object: Path, args: readonly 
   const moved = args[0] && lowering.guards.get(args[0].key);
   const mutexes =
     moved?.mutexes ??
-    args.filter((arg) => !/(defer|adopt|try_to)_lock$/.test(describe(arg))).map((arg) => lowering.plain(arg));
+    args
+      .filter((arg) => !/(defer|adopt|try_to)_lock$/.test(describe(arg)) && !isNullLock(lowering, arg))
+      .map((arg) => lowering.plain(arg));
   const shared = type.name === SHARED_GUARD_TYPE;
   lowering.guards.set(object.key, { mutexes, shared });
   if (!moved && !tagged("defer_lock") && !tagged("adopt_lock"))
@@ -108,6 +143,12 @@ function guard(lowering: Lowering, type: Resolved, object: Path, args: readonly 
     },
   });
   return object;
+}
+
+/** A policy class whose `lock` does nothing. */
+function isNullLock(lowering: Lowering, mutex: Value): boolean {
+  const bodies = methodTargets(lowering, classesOf(lowering, mutex), "lock", false);
+  return bodies.length > 0 && bodies.every(({ fn }) => lowering.program.sources.words(fn).all.size === 0);
 }
 
 function queue(lowering: Lowering, object: Path, args: readonly Value[], at: Span): Value {
@@ -155,7 +196,7 @@ export function endOfLife(lowering: Lowering, variable: Local, own: Path): void 
     scope.cleanups.push({
       root: paths(value)[0]?.root ?? own.root,
       run: (at) => {
-        lowering.emit({ kind: "release", target: value, how: "scope" }, at);
+        release(lowering, { ...value, type: own.type ?? value.type }, "scope", at);
       },
     });
   }

@@ -1,4 +1,5 @@
 /** Calls that are not followed. */
+import { bodySize } from "../program/calls";
 import { contextOf } from "../program/types";
 import { enterClosure, spawn, type Invocation } from "./inlining";
 import type { Lowering } from "./lowering";
@@ -11,9 +12,13 @@ export function opaqueCall(lowering: Lowering, invocation: Invocation, target?: 
   const given = invocation.args.map(({ value }) => value);
   const args = given.map((value) => lowering.plain(value));
   const handed = [...args, ...(self ? [self] : [])];
-  if (!invocation.silent && (cut || handed.some((value) => value.kind !== "constant"))) {
+  const idle = invocation.silent ?? (target?.fn.bodyAt !== undefined && bodySize(target.fn) <= "{ }".length);
+  if (!idle && (cut || handed.some((value) => value.kind !== "constant"))) {
     lowering.emit({ kind: "call", name, args, receiver: self, callee: target?.fn, cut }, at, call);
   }
+  const handler = lowering.handlers.at(-1);
+  if (handler && target && lowering.program.sources.words(target.fn).all.has("throw"))
+    handler.arrivals.push(lowering.graph.branch);
   if (target?.fn.specifiers.includes("noreturn")) lowering.graph.leave();
   const type = target && { type: target.fn.returns, context: contextOf(target.fn, target.owner, target.bindings) };
   const result = resultOf(lowering, invocation, handed, target !== undefined && !lowering.isNumeric(type));

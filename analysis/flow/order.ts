@@ -3,7 +3,7 @@ import { NOT_READY } from "../apis/gpu";
 import type { Program } from "../program/program";
 import { mayBe, same, within } from "./alias";
 import type { Copy, Launch, OpaqueCall, Record, Wait } from "./effects";
-import type { Flow, Node } from "./graph";
+import { nodesOf, type Flow, type Node } from "./graph";
 import { isLegacy, Streams } from "./streams";
 import { dependsOn, pathsIn, type Value } from "./values";
 
@@ -21,6 +21,8 @@ export interface Pending {
   readonly events: readonly Handle[];
   /** It is a SYCL command, which CUDA calls do not order, and the other way round. */
   readonly sycl: boolean;
+  /** The GPU that the work is on, where the flow selects one, and whether another has been selected since. */
+  readonly device?: Handle & { readonly node: Node; readonly left: boolean };
   /** The result of a query that tells whether it has finished. */
   readonly polled?: Value;
 }
@@ -30,20 +32,23 @@ export function isEnqueued(node: Node): node is Node<Enqueued> {
   return kind === "copy" || kind === "launch" || kind === "record";
 }
 
-export function pendingKey({ streams, events, polled }: Pending): string {
+export function pendingKey({ streams, events, polled, device }: Pending): string {
   const keys = (handles: readonly Handle[]): string =>
     handles
       .map(({ value, stale }) => value.key + (stale ? "'" : ""))
       .sort()
       .join();
-  return `${keys(streams)}/${keys(events)}/${polled?.key ?? ""}`;
+  return `${keys(streams)}/${keys(events)}/${polled?.key ?? ""}${device?.stale ? "'" : ""}${device?.left ? "!" : ""}`;
 }
 
 /** Where an identity or a stream's kind is unknown, it takes the answer that orders the work. */
 export class Order {
   readonly streams: Streams;
 
-  constructor(program: Program, flow: Flow) {
+  constructor(
+    program: Program,
+    private readonly flow: Flow,
+  ) {
     this.streams = new Streams(program, flow);
   }
 
@@ -56,7 +61,9 @@ export class Order {
     const { effect } = node;
     if (effect.kind !== "record" && effect.blocking) return undefined;
     const event = effect.kind === "record" ? effect.event : effect.completion;
+    const selected = nodesOf(this.flow, "set-device").findLast(({ id }) => id < node.id);
     return {
+      device: selected && { node: selected, value: selected.effect.device, stale: false, left: false },
       streams: [{ value: this.streamOf(node), stale: false }],
       events: event ? [{ value: event, stale: false }] : [],
       sycl: effect.dialect === "sycl",
@@ -86,6 +93,22 @@ export class Order {
     if (effect.kind === "create" && holds(pending.events, effect.target))
       return { ...pending, events: without(pending.events, effect.target) };
     if (effect.kind === "wait") return this.wait(pending, effect, node);
+    if (effect.kind === "set-device" && pending.device) {
+      const { value, stale } = pending.device;
+      const other =
+        value.key === effect.device.key
+          ? stale && node.inside.loops.length > 0 && node === pending.device.node
+          : value.kind === "constant" && effect.device.kind === "constant";
+      return other === pending.device.left ? pending : { ...pending, device: { ...pending.device, left: other } };
+    }
+    if (
+      effect.kind === "assign" &&
+      pending.device &&
+      !pending.device.stale &&
+      dependsOn(pending.device.value, effect.target)
+    ) {
+      return this.advance({ ...pending, device: { ...pending.device, stale: true } }, node);
+    }
     if (effect.kind === "call") return effect.cut || this.mayWait(pending, effect) ? undefined : pending;
     if (effect.kind === "assume" && effect.subject.key === pending.polled?.key) {
       const ready = effect.relation === "==" ? effect.value !== NOT_READY : effect.value === NOT_READY;
@@ -132,15 +155,18 @@ export class Order {
     return streams === pending.streams && events === pending.events ? pending : { ...pending, streams, events };
   }
 
-  private wait(pending: Pending, { on, target, by, poll }: Wait, node: Node): Pending | undefined {
-    if (!target) return undefined;
+  private wait(pending: Pending, { on, target, by, poll, incidental }: Wait, node: Node): Pending | undefined {
+    if (!target) return pending.device?.left && !incidental ? pending : undefined;
     const byEvent = on !== "stream" && this.captured(pending, target);
     const byStream =
       on === "stream"
         ? this.covers(pending, this.streams.named(target, node), true)
         : on === "handle" && holds(pending.streams, target);
     if (!byEvent && !byStream) return pending;
-    if (poll && node.inside.loops.length === 0 && node.stmt?.kind !== "loop") return { ...pending, polled: poll };
+    // A loop that polls goes on until the work is done, unless it counts its tries.
+    const loop = node.inside.loops.at(-1)?.stmt;
+    if (poll && node.stmt?.kind !== "loop" && (!loop || (loop.kind === "loop" && loop.step && loop.test)))
+      return { ...pending, polled: poll };
     if (!by) return undefined;
     const streams = adding(pending.streams, this.streams.named(by, node));
     return streams === pending.streams ? pending : { ...pending, streams };

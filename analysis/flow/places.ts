@@ -192,6 +192,13 @@ export function element(lowering: Lowering, object: Value, index: Value, offset 
   );
 }
 
+/** Whichever element of a range the current turn of a loop has come to. */
+export function nextElement(lowering: Lowering, range: Value, at: Span): Value {
+  const position = lowering.temporary("local", "position", at);
+  lowering.emit({ kind: "assign", target: position, value: UNKNOWN, bound: false }, at);
+  return element(lowering, range, position);
+}
+
 function isCallable(value: Value): boolean {
   if (value.kind === "computed") return value.op === "list" && value.operands.some(isCallable);
   return value.kind === "functions" || value.kind === "closure";
@@ -209,6 +216,7 @@ export function store(lowering: Lowering, place: Value, value: Value, at: Span):
   for (const target of targets) {
     const variable = target.steps.length === 0 && (target.root.kind === "local" || target.root.kind === "param");
     const field = target.root.kind === "local" && target.steps.at(-1)?.kind === "field";
+    if (field && isCallable(value)) lowering.callbackHolders.add(target.root.key);
     const numeric = lowering.isNumeric(target.type);
     const bound = targets.length === 1 && (variable || field) && (!numeric || (value.kind === "constant" && field));
     if (bound)

@@ -1,14 +1,15 @@
 /** Lowers statements to nodes and edges. */
-import type { Block, Loop, Stmt, Switch } from "../facts/code";
+import type { Block, Expr, Loop, Stmt, Switch } from "../facts/code";
 import type { Span } from "../facts/span";
 import type { Branch } from "./builder";
 import { splitOn, splitOnValue } from "./conditions";
-import { declareLocal, declareParameter } from "./declarations";
+import { declareAll, declareParameter } from "./declarations";
 import { evaluate } from "./expressions";
 import type { Lowering } from "./lowering";
 import { mutationsIn } from "./mutations";
+import { construct } from "./objects";
 import { numberOf, operate } from "./operators";
-import { element, read } from "./places";
+import { element, nextElement, read } from "./places";
 import { Scope, type Jump } from "./scope";
 import { pathOf, paths, UNKNOWN, type Value } from "./values";
 
@@ -37,7 +38,7 @@ function lowerKind(lowering: Lowering, stmt: Stmt): void {
       evaluate(lowering, stmt.expr);
       break;
     case "declare":
-      for (const variable of stmt.variables) declareLocal(lowering, variable);
+      declareAll(lowering, stmt.variables);
       break;
     case "alias":
       activation.context = {
@@ -59,7 +60,7 @@ function lowerKind(lowering: Lowering, stmt: Stmt): void {
       });
       break;
     case "return":
-      lowerReturn(lowering, stmt.value ? evaluate(lowering, stmt.value) : UNKNOWN, stmt.at);
+      lowerReturn(lowering, stmt.value ? returned(lowering, stmt.value) : UNKNOWN, stmt.at);
       break;
     case "break":
       jump(lowering, activation.breaks.at(-1), stmt.at);
@@ -95,7 +96,7 @@ function lowerKind(lowering: Lowering, stmt: Stmt): void {
   }
 }
 
-function closingBrace({ at }: Stmt): Span {
+export function closingBrace({ at }: Stmt): Span {
   return at.macro ? at : { ...at, start: at.end - 1 };
 }
 
@@ -148,10 +149,20 @@ function jump(lowering: Lowering, target: Jump | undefined, at: Span): void {
   target?.arrivals.push(branch);
 }
 
+/** `return {a, b};` builds the function's return type. */
+function returned(lowering: Lowering, expr: Expr): Value {
+  const value = evaluate(lowering, expr);
+  const type = lowering.frame.lambda ? undefined : lowering.ref(lowering.frame.fn.returns);
+  const builds =
+    type && expr.kind === "list" && !expr.type && value.kind === "computed" && lowering.resolve(type)?.classes.length;
+  return builds ? construct(lowering, type, value, expr.at) : value;
+}
+
 export function lowerReturn(lowering: Lowering, value: Value, at: Span): void {
   const { activation } = lowering.scope;
   const kept = new Set(
-    paths(value)
+    [value, ...(value.kind === "computed" ? value.operands : (paths(value)[0]?.root.items ?? []))]
+      .flatMap(paths)
       .filter(({ steps }) => steps.length === 0 && !lowering.isPointer(value.type) && !lowering.isNumeric(value.type))
       .map(({ root }) => root.key),
   );
@@ -209,9 +220,7 @@ function lowerLoop(lowering: Lowering, loop: Loop): void {
   breaks.push(broken);
   continues.push(continued);
   if (loop.each && range) {
-    const position = lowering.temporary("local", "position", loop.at);
-    lowering.emit({ kind: "assign", target: position, value: UNKNOWN, bound: false }, loop.at);
-    const place = element(lowering, range, position);
+    const place = nextElement(lowering, range, loop.at);
     if (lowering.watches(place) && !loop.each.variable.type.reference)
       lowering.emit({ kind: "read", target: place }, loop.each.range.at);
     declareParameter(lowering, loop.each.variable, { value: read(lowering, place), place }, "local");

@@ -64,11 +64,16 @@ export class Stores {
    * `wanted` picks among the former.
    */
   users(store: Store, wanted?: (fn: FunctionFact) => boolean): Flow[] | undefined {
-    const { calls } = this.program;
+    const { calls, sources } = this.program;
     const home = store.fact && (store.field || store.fact.internal) ? store.fact.file : undefined;
-    const named = (home === undefined ? calls.using(store.name) : calls.usersOf(store.name, home)).filter(
-      (fn) => !isDeviceOnly(fn),
-    );
+    // A name that is pasted together inside its class escapes the scan.
+    const pasted = store.fact?.nameAt.macro
+      ? (store.fact.owner?.methods ?? []).filter((fn) => sources.words(fn).all.has(store.name))
+      : [];
+    const named = [
+      ...(home === undefined ? calls.using(store.name) : calls.usersOf(store.name, home)),
+      ...pasted,
+    ].filter((fn) => !isDeviceOnly(fn));
     if (named.length > MOST_USERS * (wanted ? 4 : 1)) return undefined;
     const found = new Set<FunctionFact>(wanted ? named.filter(wanted) : named);
     const flows: Flow[] = [];

@@ -38,7 +38,8 @@ export class Streams {
     if (created.length > 0) return agreed(created.map((create) => create?.inOrder));
     const { sources } = this.program;
     // An aggregate may be given its queue where it is made, which no constructor shows.
-    const plain = ({ type, owner }: VariableFact): boolean =>
+    const plain = ({ type, owner, initAt }: VariableFact): boolean =>
+      (!initAt || /^[=({\s]*((\w+::)*(queue|\w*selector\w*)[(){}\s]*)*[)}]*$/.test(this.program.spelling(initAt))) &&
       type.name === "queue" &&
       type.pointers === 0 &&
       !type.reference &&

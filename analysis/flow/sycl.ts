@@ -38,8 +38,8 @@ export function syclMethod(lowering: Lowering, invocation: Invocation, self: Val
       const [target, source] = [given[command.target], given[command.source]];
       if (!target || !source || given.length < 3) return undefined;
       const operands = {
-        target: memoryOf(lowering, target),
-        source: command.fill ? undefined : memoryOf(lowering, source),
+        target: memoryOf(target),
+        source: command.fill ? undefined : memoryOf(source),
         data: lowering.plain(source),
         bytes: given[2],
       };

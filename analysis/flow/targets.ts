@@ -38,7 +38,13 @@ export function onlyMethod(lowering: Lowering, name: string): Target[] {
     lowering.frame.fn.file,
     (fn) => hasBody(fn) && types.ownerOf(fn) !== undefined,
   );
-  return new Set(found.map((fn) => fn.scope.at(-1))).size === 1 ? found.map((fn) => plainTarget(lowering, fn)) : [];
+  // A base class that casts itself to its template parameter calls whichever class derives from it.
+  const { owner } = lowering.scope.activation.context;
+  const derived = found.filter(
+    (fn) => owner?.template && types.ownerOf(fn)?.bases.some((base) => base.name === owner.name),
+  );
+  const chosen = new Set(found.map((fn) => fn.scope.at(-1))).size === 1 ? found : derived;
+  return chosen.map((fn) => plainTarget(lowering, fn));
 }
 
 /** The functions that a pointer in a field or a global may hold. */

@@ -5,7 +5,7 @@
 import type { Lambda, Variable } from "../facts/code";
 import type { ClassFact, FunctionFact, VariableFact } from "../facts/outline";
 import type { Span } from "../facts/span";
-import type { Bindings, TypeRef } from "../program/types";
+import type { Bindings, Instance, TypeRef } from "../program/types";
 import type { Frame } from "./graph";
 import type { Scope } from "./scope";
 
@@ -26,6 +26,8 @@ export interface Root {
   readonly args?: readonly Value[];
   /** For an object with no name of its own, the first variable that it was given to. */
   label?: string;
+  /** Its class, where the flow saw it being built, so that a virtual call needs no guess. */
+  exact?: readonly Instance[];
   /** The elements that it was initialised with. */
   items?: readonly Value[];
 }

@@ -192,7 +192,14 @@ export class Types {
         const given = this.resolve(arg, depth + 6);
         return given.open || given.name === pattern.name || arg.type.name === pattern.name;
       });
-    return classes.filter(fits).map((fact) => {
+    const fitting = classes.filter(fits);
+    // A full specialisation for these very arguments leaves the primary template out.
+    const concrete = fitting.length > 1 && args.every((arg) => !this.resolve(arg, depth + 6).open);
+    const exact =
+      concrete && args.length > 0
+        ? fitting.filter(({ specialises, template }) => specialises && template?.length === 0)
+        : [];
+    return (exact.length > 0 ? exact : fitting).map((fact) => {
       const position = (name: string, index: number): number =>
         fact.specialises?.findIndex((pattern) => pattern.name === name) ?? index;
       return { fact, bindings: new Map(fact.template?.map(({ name }, index) => [name, args[position(name, index)]])) };

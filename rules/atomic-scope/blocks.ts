@@ -27,18 +27,33 @@ export function blockHazards(program: Program, kernel: FunctionFact): BlockHazar
   const sycl = submitsSycl(program, kernel);
   return all.flatMap((atomic) => {
     const { scope, target } = atomic.effect;
-    if (scope !== "block" || paths(target).length === 0 || !paths(target).every((path) => isGlobal(flow, path, sycl)))
-      return [];
+    const global = scope === "block" ? paths(target).filter((path) => isGlobal(flow, path, sycl)) : [];
+    if (global.length === 0) return [];
     const blocks = new Set(all.filter(({ effect }) => mayBe(effect.target, target)).map(onlyBlock));
     if (blocks.size === 1 && !blocks.has(undefined)) return [];
     const own = syclLaunchOf(flow, atomic);
     const launches = sycl ? (own ? [own] : []) : launchesOf(program, kernel);
-    const launch = launches.find(({ effect }) => !isSingleBlock(effect.grid));
-    if (paths(target).some((path) => isOwned(flow, path, atomic, launch?.effect.grid))) return [];
+    const launch = launches.find(
+      ({ effect }) => !isSingleBlock(effect.grid) && instantiates(kernel, effect.kernel, atomic),
+    );
+    if (global.some((path) => isOwned(flow, path, atomic, launch?.effect.grid))) return [];
     if (!launch && (launches.length > 0 || sycl)) return [];
     return [
       { kernel, atomic, launch, evident: launch !== undefined || program.sources.words(kernel).all.has("blockIdx") },
     ];
+  });
+}
+
+/** Whether the template arguments of a launch let it reach a node. */
+function instantiates({ template }: FunctionFact, launched: Value, atomic: Atomic): boolean {
+  const written = launched.kind === "functions" ? launched.args.map(({ type }) => type.name) : [];
+  return guardsOf(atomic).every(({ test: { subject, relation, value } }) => {
+    const name = written[template?.findIndex((parameter) => subject.key === `<template ${parameter.name}>`) ?? -1];
+    const given = name === "true" ? 1 : name === "false" ? 0 : Number(name);
+    return (
+      Number.isNaN(given) ||
+      { "==": given === value, "!=": given !== value, "<=": given <= value, ">=": given >= value }[relation]
+    );
   });
 }
 
@@ -109,13 +124,15 @@ function isPerThread(flow: Flow, index: Value, depth = 0): boolean {
 
 /** The test, such as `blockIdx.x == 0`, that confines a node to one block. */
 function onlyBlock(atomic: Atomic): string | undefined {
+  const identifies = (value: Value): boolean => {
+    if (value.kind === "path")
+      return /^(blockIdx|get_group(_linear_id)?|get_global_(linear_)?id)$/.test(value.root.name);
+    return value.kind === "computed" && /^[-+*]$/.test(value.op) && value.operands.some(identifies);
+  };
   const test = guardsOf(atomic).find(({ test: { subject, relation } }) =>
     subject.kind === "computed" && subject.op === "=="
-      ? relation === "!=" && subject.key.includes("<blockIdx>")
-      : relation === "==" &&
-        /<blockIdx>|get_group/.test(subject.key) &&
-        !subject.key.startsWith("%") &&
-        !subject.key.startsWith("<("),
+      ? relation === "!=" && subject.operands.some(identifies)
+      : relation === "==" && identifies(subject),
   )?.test;
   return test && `${test.subject.key} ${test.value}`;
 }

@@ -3,7 +3,7 @@ import type { FunctionFact } from "../../analysis/facts/outline";
 import { Flows } from "../../analysis/flow/flows";
 import { chainOf, nodesOf, type Flow, type NodeOf } from "../../analysis/flow/graph";
 import { kernelsOf } from "../../analysis/flow/kernels";
-import { paths, stepped, type Path, type Value } from "../../analysis/flow/values";
+import { indexesOf, paths, stepped, type Path, type Value } from "../../analysis/flow/values";
 import { isKernel } from "../../analysis/program/calls";
 import { Device } from "../../analysis/program/device";
 import type { Program } from "../../analysis/program/program";
@@ -89,11 +89,12 @@ export function updatesOf(program: Program, host: Flow, { effect }: NodeOf<"laun
             ? { ...target, root, steps: [], key: root.key }
             : undefined;
           const base = root.kind === "param" ? argument(root.name) : managed;
-          const selectors = kernel.params.flatMap(({ name, type }) =>
-            type.pointers === 0 && steps.some((step) => step.kind === "index" && selects(step.index, name))
-              ? (argument(name) ?? [])
-              : [],
-          );
+          const inHost = (path: Path): Value[] => {
+            const given = path.root.kind === "param" ? argument(path.root.name) : undefined;
+            if (!given || path.steps.length === 0) return given ? [given] : [];
+            return paths(given).map((outer) => path.steps.reduce<Path>((inner, step) => stepped(inner, step), outer));
+          };
+          const selectors = indexesOf({ steps }).flatMap(selectorsIn).flatMap(inHost);
           return paths(base ?? flow.returns).flatMap((path) =>
             base
               ? [
@@ -112,8 +113,8 @@ export function updatesOf(program: Program, host: Flow, { effect }: NodeOf<"laun
     });
 }
 
-/** Whether a parameter moves an index directly, rather than through data that is loaded. */
-function selects(index: Value, name: string): boolean {
-  if (index.kind === "path") return index.steps.length === 0 && index.root.name === name;
-  return index.kind === "computed" && index.op !== "%" && index.operands.some((operand) => selects(operand, name));
+/** The parameters, and fields of them, that move an index directly rather than through data that is loaded. */
+function selectorsIn(index: Value): Path[] {
+  if (index.kind === "path") return indexesOf(index).length === 0 ? [index] : [];
+  return index.kind === "computed" && index.op !== "%" ? index.operands.flatMap(selectorsIn) : [];
 }

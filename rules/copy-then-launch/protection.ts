@@ -1,5 +1,6 @@
 /** Whether a copy and its launches are protected, on the host and on the device. */
 import { THREAD_IDENTITY } from "../../analysis/apis/host";
+import type { ClassFact } from "../../analysis/facts/outline";
 import { mayBe, same } from "../../analysis/flow/alias";
 import { chainOf, is, nodesOf, type Flow, type Node, type NodeOf } from "../../analysis/flow/graph";
 import type { Lock } from "../../analysis/flow/locks";
@@ -52,7 +53,7 @@ function flawOf({ program: { types }, flow }: Scene, lock: Lock): string | undef
     if ((root.kind === "local" || root.kind === "fresh") && !isShared(flow, path, lock))
       return "is created anew by each call";
     const owner = steps.find((step) => step.kind === "field")?.fact?.owner;
-    const singleton = owner?.methods.some(({ name, access }) => name === owner.name && access === "private");
+    const singleton = isSingleton(owner);
     if ((root.kind === "this" || root.kind === "param") && !singleton)
       return steps.length > 0 ? "exists once for each object" : "is whichever one the caller passes";
     const home = root.kind === "static" ? root.frame?.fn : undefined;
@@ -61,6 +62,12 @@ function flawOf({ program: { types }, flow }: Scene, lock: Lock): string | undef
       return "exists once for each instantiation";
   }
   return undefined;
+}
+
+/** A class that only its own code can construct is taken to have one object. */
+function isSingleton(owner: ClassFact | undefined): boolean {
+  const constructors = owner?.methods.filter(({ name }) => name === owner.name) ?? [];
+  return constructors.some(({ access, params }) => access === "private" && params[0]?.type.name !== owner?.name);
 }
 
 function spans({ program, flow }: Scene, lock: Lock, copy: Node, uses: readonly Node[]): boolean {
@@ -110,7 +117,10 @@ function deviceOrder(
       (!by || identityOf(flow, order.streams.named(by, copy)) === identityOf(flow, copyStream)) &&
       paths(target).every(
         ({ root }) =>
-          root.kind !== "param" && !isThreadLocal(root) && (root.kind !== "local" || root.frame?.fn.name === "main"),
+          root.kind !== "param" &&
+          (root.kind !== "this" || isSingleton(program.types.ownerOf(flow.fn))) &&
+          !isThreadLocal(root) &&
+          (root.kind !== "local" || root.frame?.fn.name === "main"),
       ) &&
       left.every((pending) => order.captured(pending, target)),
   );

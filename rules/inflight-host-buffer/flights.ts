@@ -15,6 +15,8 @@ export interface Tracked extends Buffer {
   readonly pinned?: Span;
   /** It is known to be host memory. */
   readonly onHost: boolean;
+  /** Only `cudaFreeHost` can free it, which waits: an owner that ends its life does no harm. */
+  readonly freeWaits?: boolean;
 }
 
 export interface Hazard {
@@ -56,6 +58,7 @@ export function follow(
       if (node.inside.thread !== buffer.copy.inside.thread) return [state];
       if (nextCall && skipsWait(flow, node)) return [];
       const touch = touchOf(program, buffer, state.age, node, buffer.onHost);
+      if (buffer.freeWaits && is(node, "release") && node.effect.how !== "free" && touch) return [];
       if (touch) {
         const known = hazards.get(node);
         if (!known || known.nextCall === nextCall)
@@ -90,9 +93,22 @@ export function follow(
 }
 
 /** Whether the buffer's name comes to stand for other memory. */
-function replaces({ value }: Buffer, { effect }: Node): boolean {
+function replaces({ value }: Buffer, { effect, inside }: Node): boolean {
   if (effect.kind !== "assign" && effect.kind !== "allocate") return false;
   const { target } = effect;
+  // On the next turn of a loop, a variable that was swapped or replaced names the other object.
+  const swapped =
+    effect.kind === "assign" &&
+    effect.bound &&
+    inside.loops.length > 0 &&
+    effect.value.kind === "path" &&
+    !effect.value.offset;
+  if (
+    swapped &&
+    target.key !== effect.value.key &&
+    paths(value).some(({ root, steps }) => root.key === target.key && steps[0]?.kind === "field")
+  )
+    return true;
   const pointer =
     effect.kind === "allocate" ||
     (!effect.inserts && target.type?.type.pointers !== 0 && !(effect.bound && target.key !== value.key));
@@ -106,13 +122,16 @@ function replaces({ value }: Buffer, { effect }: Node): boolean {
 
 /** The next call finds the same buffer only if it is kept in an object or a global, and no argument picks it. */
 function persists({ value }: Buffer): boolean {
-  return paths(value).some((path) => {
-    const kept =
-      path.root.kind === "param"
-        ? path.steps.some(({ kind }) => kind === "field")
-        : ["this", "global", "static"].includes(path.root.kind);
-    return kept && path.steps.every((step) => step.kind === "field" || pathsIn(step.index).length === 0);
-  });
+  return (
+    value.kind === "path" &&
+    paths(value).some((path) => {
+      const kept =
+        path.root.kind === "param"
+          ? path.steps.some(({ kind }) => kind === "field")
+          : ["this", "global", "static"].includes(path.root.kind);
+      return kept && path.steps.every((step) => step.kind === "field" || pathsIn(step.index).length === 0);
+    })
+  );
 }
 
 /** A wait under a flag that outlives the call, such as `if (busy)`, is taken to run when a copy is in flight. */

@@ -60,8 +60,17 @@ export class Pins {
   /** The functions that use the fields and globals in which an allocator's memory is kept. */
   usersFrom(allocator: FunctionFact): FunctionFact[] {
     const { holders, stores } = this.spreadOf(allocator);
+    const { calls, sources } = this.program;
+    // A standard allocator is used by naming its class, or an alias of a container that holds it.
+    const owner = allocator.name === "allocate" ? this.program.types.ownerOf(allocator) : undefined;
+    const aliases = owner ? sources.filesMentioning(owner.name).flatMap((file) => sources.outline(file).aliases) : [];
+    const names = [
+      ...(owner ? [owner] : []),
+      ...aliases.filter(({ type }) => type.args.some(({ name }) => name === owner?.name)),
+    ];
     return [
       ...holders,
+      ...names.flatMap(({ name }) => calls.using(name)).filter(this.program.reach.gpu),
       ...stores
         .flatMap(([store]) => this.program.shared(Stores).users(store, this.program.reach.gpu) ?? [])
         .map(({ fn }) => fn),

@@ -72,8 +72,8 @@ function buffersIn(program: Program, flow: Flow): Tracked[] {
   return nodesOf(flow, "copy").flatMap((copy) => {
     counts.set(spanKey(copy.at), (counts.get(spanKey(copy.at)) ?? 0) + 1);
     if (copy.frame.depth > 1 && (counts.get(spanKey(copy.at)) ?? 0) > MOST_WAYS) return [];
-    const { blocking, direction, source, target, staged } = copy.effect;
-    if (blocking || direction === "on-device") return [];
+    const { blocking, direction, source, target, staged, captured } = copy.effect;
+    if (blocking || captured || direction === "on-device") return [];
     return [
       source && direction !== "to-host" && !staged ? track(program, flow, copy, source, "source") : undefined,
       direction !== "to-device" ? track(program, flow, copy, target, "destination") : undefined,
@@ -99,7 +99,10 @@ function track(
   if (copy.effect.dialect === "sycl")
     return { copy, value, role, onHost: automatic || (!kinds.includes("device") && held.every(allocated)) };
   const pinned = program.shared(Pins).pinnedAt(flow, value);
-  if (pinned) return { copy, value, role, pinned, onHost: true };
+  const registered = nodesOf(flow, "allocate").some(
+    ({ effect }) => effect.registered && within(value, effect.target) !== "no",
+  );
+  if (pinned) return { copy, value, role, pinned, onHost: true, freeWaits: !registered };
   // The runtime stages a pageable source before it returns, and in practice waits for a pageable destination.
   const pageable =
     role === "destination" &&

@@ -5,7 +5,7 @@ import { chainOf, is, nodesOf, type Flow, type Node, type NodeOf, type Site } fr
 import { operandsOf } from "../../analysis/flow/operands";
 import { isEnqueued } from "../../analysis/flow/order";
 import { isIn, passesThrough, storeOf, Stores, type Found, type Store } from "../../analysis/flow/stores";
-import { describe, options, paths, pathsIn, truncated, type Path, type Value } from "../../analysis/flow/values";
+import { describe, options, paths, pathsIn, truncated, type Value } from "../../analysis/flow/values";
 import type { Program } from "../../analysis/program/program";
 
 export interface Wait {
@@ -66,33 +66,43 @@ export function offersRecord(program: Program, event: Value): boolean {
   );
 }
 
+/** Whether an event is the member of a class whose constructor creates one. */
+function createsItself({ apis, calls, sources }: Program, event: Value): boolean {
+  const owner = paths(event).flatMap((path) => storeOf(path)?.fact?.owner ?? [])[0];
+  const constructors =
+    owner?.methods.filter(({ name }) => name === owner.name).flatMap((method) => calls.definitions(method, owner)) ??
+    [];
+  return (
+    constructors.length > 0 &&
+    constructors.every((fn) => [...sources.words(fn).all].some((word) => apis.row(word)?.does === "create"))
+  );
+}
+
 /** Whether a node hands a value to code that the flow does not follow, or leaves it where others can find it. */
-function leaks(node: Node, holds: (value: Value) => boolean): boolean {
+function leaks(flow: Flow, node: Node, holds: (value: Value) => boolean): boolean {
   if (is(node, "call"))
     return (
       node.effect.args.some(holds) ||
       (node.effect.receiver !== undefined && !node.effect.callee && holds(node.effect.receiver))
     );
   if (is(node, "launch")) return node.effect.args.some(holds);
-  if (!is(node, "assign") || node.effect.bound) return false;
-  const { value } = node.effect;
+  if (!is(node, "assign")) return false;
+  const { target, value, bound } = node.effect;
+  // A field of a local object stays in sight until the object is handed on.
+  const handedOn = (): boolean =>
+    nodesOf(flow, "call").some(({ effect }) => effect.args.flatMap(paths).some(({ root }) => root === target.root));
+  if (bound && (target.steps.length === 0 || !holds(value) || !handedOn())) return false;
   return (value.kind === "computed" && value.op === "list" ? value.operands : [value]).some(holds);
 }
 
 /** Whether this flow gives the event, or an object that holds it, to code that may record it. */
 export function isHandedOut({ flow, event }: Wait): boolean {
-  const fields = nodesOf(flow, "assign").filter(
-    ({ effect }) => effect.bound && effect.target.steps.length > 0 && mayBe(effect.value, event),
-  );
-  const places = [event, ...fields.map(({ effect }) => effect.target)];
   const holds = (value: Value): boolean =>
-    [value, ...paths(value).flatMap(({ root }) => root.items ?? [])].some((holder) =>
-      places.some((place) => within(place, holder) !== "no"),
-    );
+    [value, ...paths(value).flatMap(({ root }) => root.items ?? [])].some((holder) => within(event, holder) !== "no");
   return flow.nodes.some((node) => {
     const harmless =
       is(node, "call") && node.effect.callee && !node.effect.cut && !node.effect.args.some((arg) => mayBe(arg, event));
-    return !harmless && leaks(node, holds);
+    return !harmless && leaks(flow, node, holds);
   });
 }
 
@@ -119,7 +129,8 @@ export class Lives {
       ({ effect }) => effect.what === "event" && mayBe(effect.target, wait.event),
     );
     if (local && creations.length > 0) {
-      const escapes = isHandedOut(wait) || within(wait.event, wait.flow.returns) !== "no" || isCaptured(wait, path);
+      const escapes =
+        isHandedOut(wait) || within(wait.event, wait.flow.returns) !== "no" || isCaptured(wait.flow, path.root.name);
       return {
         ...own,
         creations: creations.map((node) => ({ flow: wait.flow, node })),
@@ -164,8 +175,9 @@ export class Lives {
           creations.push({ flow, node });
           closed &&= !node.effect.foreign;
         }
-        closed &&= !leaks(node, holds);
+        closed &&= !leaks(flow, node, holds);
       }
+      closed &&= !isCaptured(flow, store.name);
       assigned ||= sources.length > 0;
       // Whoever gave the event still has it.
       closed &&= !sources.some(({ effect }) =>
@@ -179,7 +191,10 @@ export class Lives {
     }
     const hidden =
       store.fact && (store.fact.access !== "public" || (store.fact.owner?.access ?? "public") !== "public");
-    const fromHere = creations.length > 0 || (hidden === true && assigned);
+    const fromHere =
+      creations.length > 0 ||
+      (hidden === true && assigned) ||
+      (wait.handle !== wait.event && createsItself(this.program, wait.event));
     return {
       creations,
       records: records.filter((record) => !isPriming(record, creations)),
@@ -190,15 +205,18 @@ export class Lives {
 }
 
 /** A lambda that names the event and gets out of the flow may be run by someone else. */
-function isCaptured({ flow }: Wait, { root }: Path): boolean {
+function isCaptured(flow: Flow, name: string): boolean {
   const stored = flow.nodes.flatMap(({ effect }) =>
     effect.kind === "assign" && effect.bound ? [] : operandsOf(effect),
   );
   const inside = (value: Value): readonly Value[] => (value.kind === "computed" ? value.operands : options(value));
   let captured = false;
-  for (const value of [...stored, flow.returns].flatMap(inside)) {
+  for (const value of [...stored, ...flow.frames.flatMap(({ args }) => args), flow.returns].flatMap(inside)) {
     if (value.kind === "closure" && !flow.frames.some(({ lambda }) => lambda === value.lambda)) {
-      walk(value.lambda.body, (part) => (captured ||= part.kind === "name" && part.name === root.name));
+      walk(
+        value.lambda.body,
+        (part) => (captured ||= (part.kind === "name" || part.kind === "member") && part.name === name),
+      );
     }
   }
   return captured;

@@ -57,6 +57,8 @@ function causeOf(program: Program, wait: Wait, life: Life, race: Race | undefine
 
 /** Only a caller can show what happened to an event that it passes in, or before this function was called. */
 function needsCallers(wait: Wait): boolean {
+  // A template's arguments may pick a specialisation that does not record.
+  if (wait.flow.fn.template && recordsIn(wait).some(({ frame }) => frame.depth > 0)) return true;
   return (
     paths(wait.event).some(({ root }) => root.kind !== "local" && root.kind !== "result") &&
     !recordsIn(wait).some(({ id }) => id < wait.node.id)
