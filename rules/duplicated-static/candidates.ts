@@ -4,6 +4,7 @@ import { isDeviceOnly } from "../../analysis/program/calls";
 import type { Program } from "../../analysis/program/program";
 import { inMacroDefinition, spelling } from "../fixing/style";
 import { FileCopies, namesFunctionByMacro } from "./file-copies";
+import { GENERIC, isLambda, lambdaNamed } from "./lambdas";
 import { keywordlessMentionsIn, type Mention, mentionsIn, suggestsLock } from "./mentions";
 import { type Head, namespaceNames, Skim } from "../fixing/skim";
 import { type Static, Statics } from "./statics";
@@ -31,7 +32,8 @@ export function candidatesIn(program: Program, file: string): Candidate[] {
   const repeated = (): boolean => (known ??= copies.mayBeRepeated(file));
   // A note does not justify reading the build files for a unit in which no function is named by a macro.
   const remarkable = (included || namesFunctionByMacro(text)) && repeated();
-  const templates = text.includes("template");
+  let generic: boolean | undefined;
+  const templates = (): boolean => (generic ??= text.includes("template") || GENERIC.test(text));
   const found = new Map<Static["variable"], { item: Static; mayGuard: boolean }>();
   const take = (items: readonly Static[], mayGuard: boolean): void => {
     for (const item of items) {
@@ -46,18 +48,20 @@ export function candidatesIn(program: Program, file: string): Candidate[] {
   for (const mention of plain.sort((a, b) => a.offset - b.offset)) {
     const mayGuard = mention.mayGuard();
     if (!mayGuard && !remarkable) continue;
-    if (!included && !templates && !repeated()) break;
+    if (!included && !templates() && !repeated()) break;
     skim.through(mention.offset);
     const heads = [...skim.braces, ...(skim.head ? [skim.head] : [])];
     const outside = skim.braces.every((head) => head.words.includes("namespace") || namespaceNames(head));
     if (outside ? !mayGuard : !skim.head?.words.includes("static")) continue;
     const copied =
-      heads.some(({ words }) => words.includes("template")) || (included && mayBeInternal(heads)) || repeated();
+      heads.some(({ words }) => words.includes("template") || GENERIC.test(words.join(" "))) ||
+      (included && mayBeInternal(heads)) ||
+      repeated();
     if (!copied) continue;
     const { name } = mention;
     const items = staticsOf(
       program,
-      outside ? [] : sources.functionsUsing(file, name),
+      outside ? [] : [...sources.functionsUsing(file, name), ...lambdasAround(program, file, heads)],
       names.inFile("variable", name, file),
     );
     take(
@@ -77,6 +81,15 @@ export function candidatesIn(program: Program, file: string): Candidate[] {
     instances,
     mayGuard: found.get(instances[0].variable)?.mayGuard ?? false,
   }));
+}
+
+/** The lambda at namespace scope that some braces belong to. */
+function lambdasAround(program: Program, file: string, heads: readonly Head[]): FunctionFact[] {
+  const { words = [] } = heads.find((head) => !head.words.includes("namespace")) ?? {};
+  const name = words.find((_, index) => words[index + 1] === "=" && words[index + 2] === "[");
+  return (name ? program.names.inFile("variable", name, file) : []).flatMap(
+    (fact) => lambdaNamed(program, fact, program.sources.initialiser(fact), fact) ?? [],
+  );
 }
 
 /** The outermost declaration says `static`, perhaps through a macro, or stands in an unnamed namespace. */
@@ -122,7 +135,7 @@ function* filesExpanding({ sources }: Program, macro: MacroFact): Generator<stri
 function staticsOf(program: Program, functions: readonly FunctionFact[], variables: readonly VariableFact[]): Static[] {
   const statics = program.shared(Statics);
   const locals = functions
-    .filter((fn) => !isDeviceOnly(fn) && program.sources.words(fn).all.has("static"))
+    .filter((fn) => !isDeviceOnly(fn) && (isLambda(fn) || program.sources.words(fn).all.has("static")))
     .flatMap((home) => [...statics.steps(home).declarations.keys()].map((variable) => ({ variable, home })))
     .filter(({ variable }) => variable.specifiers.includes("static"));
   const globals = variables

@@ -1,6 +1,6 @@
 /** Copies that come from compiling or including a file more than once. */
 import type { Compilation } from "../../analysis/build/builds";
-import type { FunctionFact } from "../../analysis/facts/outline";
+import type { Arm, FunctionFact } from "../../analysis/facts/outline";
 import type { Span } from "../../analysis/facts/span";
 import { isUnit } from "../../analysis/file-kinds";
 import { hasBody } from "../../analysis/program/calls";
@@ -8,8 +8,9 @@ import { folderOf } from "../../analysis/program/paths";
 import type { Program } from "../../analysis/program/program";
 import { spelling } from "../fixing/style";
 import { type Copying, EVERY_COPY, isInternal, isMerged, type Reason } from "./copies";
-import { isFunction, type Static } from "./statics";
+import { isFunction, type Static, Statics } from "./statics";
 import { excludes } from "./steps";
+import { switchesOff } from "./switches";
 import { inSeparatePrograms, MOST_UNITS, sharesTarget, Units } from "./units";
 
 const CAPITALS = /^[A-Z][A-Z\d_]{2,}$/;
@@ -46,12 +47,36 @@ export class FileCopies {
     const { file } = item.home;
     const twice = this.includedTwice(file);
     const own = isInternal(item.home) || isFunction(item.home);
-    if (twice && own) yield this.repeating(twice);
+    if (twice && own && !this.isReadOnce(item, twice)) yield this.repeating(twice);
     if (!own || (isMerged(item) && !this.hasMacroName(item.home))) return;
     const units = this.units.of(file);
     const perUnit = units.length > 1 && (isInternal(item.home) || this.isNamedByIncluders(item));
     if (!perUnit || !isHeader(file)) yield* this.perCompilation(file, units);
     if (perUnit) yield this.perUnit(item, units);
+  }
+
+  /** Of the times that a unit includes a file, only one switches the static's code on. */
+  private isReadOnce(item: Static, { related: [include], repeated }: Variants): boolean {
+    const unit = include?.at.file;
+    const arms = this.armsAround(item);
+    if (unit === undefined || !isUnit(unit) || arms.length === 0) return false;
+    const includes = this.program.sources.directives(unit).includes.filter(({ target }) => target === repeated);
+    return includes.filter(({ at }) => !switchesOff(this.program, unit, at.start, arms)).length < 2;
+  }
+
+  private holdsCopy(unit: string, item: Static): boolean {
+    const { sources } = this.program;
+    const arms = this.armsAround(item);
+    if (arms.length === 0) return true;
+    const last = sources
+      .directives(unit)
+      .includes.findLast(({ target }) => target && sources.visibleFrom(target).has(item.home.file));
+    return !switchesOff(this.program, unit, last?.at.start ?? Infinity, arms);
+  }
+
+  private armsAround({ home, variable }: Static): Arm[] {
+    const step = isFunction(home) ? this.program.shared(Statics).steps(home).declarations.get(variable) : undefined;
+    return [...home.arms, ...(step?.arms ?? [])];
   }
 
   private *perCompilation(file: string, units: readonly string[]): Generator<Copying> {
@@ -97,7 +122,9 @@ export class FileCopies {
     return {
       byMacros,
       reason: () => {
-        const pair = this.units.linkedPair(units.filter((unit) => this.program.sources.includers(unit).length === 0));
+        const pair = this.units.linkedPair(
+          units.filter((unit) => this.program.sources.includers(unit).length === 0 && this.holdsCopy(unit, item)),
+        );
         const related = pair?.flatMap((unit) => {
           const at = this.units.includeOf(file, unit)?.at;
           return at ? [{ at, message: `${nameOf(unit)} gets a copy of its own here` }] : [];
@@ -259,7 +286,9 @@ function differences(a: Compilation, b: Compilation): string[] {
 }
 
 export function namesFunctionByMacro(text: string): boolean {
-  return /^\w[\w \t*]{0,80}[ \t*][A-Z][A-Z\d_]{2,}[ \t]*\([^;{}]{0,400}\{/m.test(text);
+  return /^\w[\w \t*]{0,80}[ \t*][A-Z][A-Z\d_]{2,}[ \t]*\((?:[^;{}]|;(?=[^/\n]{0,80}\*\/|(?<=\/\/.{0,120}))){0,400}\{/m.test(
+    text,
+  );
 }
 
 /** An ordinary header, as opposed to a piece of code that is included to be repeated. */

@@ -10,18 +10,25 @@ export interface Mention {
 
 const DECLARATION = /\bstatic\s[^;=(){}]{1,300}[;={(]/g;
 /** Variables in unnamed namespaces and variable templates need no keyword. */
-const WITHOUT_KEYWORD = /\bnamespace\s*\{|\btemplate\s*<[^;{}()]{0,200}>[\s\w:]{0,40}(mutex|once_flag)\s+\w+\s*[;{]/;
+const WITHOUT_KEYWORD =
+  /\bnamespace\s*\{|\btemplate\s*<[^;{}()<>]{0,200}>\s*(?:inline\s+)?(?!class|struct|union|using|const|concept|friend)[\w:]+(?:<[\w: ]+>)?\s+(?!operator)\w+\s*[;{=]/;
 const ANY_VARIABLE =
   /^[ \t]*(?!return|using|typedef|namespace|class|struct|static)[\w:][\w:<>*, ]{0,100}[ *]\w+[ \t]*[;={]/gm;
 const LOCKING = /mutex|mtx|(?<![bc])lock|once|sem(aphore|_)|spin|atomic|critical|__sync|exchange|acquire|test_and_set/i;
 const MOST_MENTIONS = 40;
+const LONGEST_DECLARATION = 400;
 
 export function suggestsLock(text: string): boolean {
   return LOCKING.test(text);
 }
 
 export function* mentionsIn(text: string): Generator<Mention> {
-  for (const { 0: declaration, index } of text.matchAll(DECLARATION)) yield* declarators(text, declaration, index);
+  for (const { 0: match, index } of text.matchAll(DECLARATION)) {
+    // A comment may hold the punctuation that ended the match.
+    const code = match.includes("/") ? uncommented(text.slice(index, index + LONGEST_DECLARATION)) : undefined;
+    const declaration = code === undefined ? match : /^[^;=(){}]+[;={(]/.exec(code)?.[0];
+    if (declaration) yield* declarators(text, declaration, index);
+  }
 }
 
 /** Any declaration at the start of a line, locals and members too. */
@@ -36,7 +43,7 @@ function* declarators(text: string, declaration: string, offset: number): Genera
   // `static T name(…)` is a function, but for the few locks that take an argument.
   if (declaration.endsWith("(") && !/(semaphore|atomic|_ptr)\b[^(]*\w\s*\($/.test(declaration)) return;
   if (/\b(constexpr|thread_local|__shared__)\b/.test(declaration)) return;
-  const line = text.slice(offset, lineStop(text, offset + declaration.length + 1));
+  const line = uncommented(text.slice(offset, lineStop(text, offset + declaration.length + 1)));
   const locking = suggestsLock(declaration.includes("auto") ? line : declaration);
   if (!locking && /\bconst\b/.test(declaration)) return;
   const end = declaration.includes("[") ? declaration.indexOf("[") : -1;
@@ -47,18 +54,23 @@ function* declarators(text: string, declaration: string, offset: number): Genera
   }
 }
 
+/** Comments become spaces, so that offsets stay. */
+function uncommented(text: string): string {
+  return text.includes("/") ? text.replace(/\/\*[^]*?\*\/|\/\/.*/g, (comment) => " ".repeat(comment.length)) : text;
+}
+
 /** Whether a name is locked, handed to a guard object, or both tested and set to a constant. */
 function usedAsGuard(text: string, name: string): boolean {
   let [tested, set, mentions] = [false, false, 0];
   for (let at = text.indexOf(name); at >= 0 && mentions < MOST_MENTIONS; at = text.indexOf(name, at + name.length)) {
     if (/\w/.test(text.charAt(at - 1) + text.charAt(at + name.length))) continue;
     mentions++;
-    const window = text.slice(Math.max(0, at - 120), at);
+    const window = uncommented(text.slice(Math.max(0, at - 160), at));
     const before = window.slice(lineStart(window, window.length));
-    const after = text.slice(at + name.length, at + name.length + 40);
+    const after = uncommented(text.slice(at + name.length, at + name.length + 80)).replace(/^<[\w:, ]*>/, "");
     if (/^\s*(\.|->)\s*(try_)?(lock|acquire)\b/.test(after)) return true;
     if (/[({][\s&*]*$/.test(before) && suggestsLock(before)) return true;
-    if (/^\s*(?!return)[\w:<>]+\s+\w+\s*[({]&?$/.test(before) && /^[)}];/.test(after)) return true;
+    if (/(?:^|[;{])\s*(?!return)[\w:<>]+\s+\w+\s*[({]\s*&?$/.test(before) && /^\s*[)}]\s*;/.test(after)) return true;
     if (/\breturn\s*[&*]?$/.test(before) && text.includes("unlock")) return true;
     tested ||= /\b(if|while)\s*\(/.test(before);
     set ||= mentions > 1 && /^(\s*=\s*(\d|true|false)\w*\s*;|\+\+\s*(\)|==))/i.test(after);

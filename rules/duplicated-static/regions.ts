@@ -1,9 +1,10 @@
 /** The stretches of a function that a lock or a flag guards. */
 import { ARITHMETIC_TYPE, METHODS } from "../../analysis/apis/host";
-import type { Call, Expr } from "../../analysis/facts/code";
+import type { Call, Expr, Lambda } from "../../analysis/facts/code";
 import type { FunctionFact } from "../../analysis/facts/outline";
 import { bodySize } from "../../analysis/program/calls";
 import type { Program } from "../../analysis/program/program";
+import { callbackRegions } from "./callbacks";
 import { isAtomicWord, isFlag, literal, storeOf } from "./flags";
 import { isFunction, type Reached, type Static, Statics } from "./statics";
 import { calleeName, partsOf, type Step } from "./steps";
@@ -18,6 +19,8 @@ export interface Region {
   readonly start: Step;
   /** The index after its last step. */
   readonly end: number;
+  /** The region is a lambda that another function calls under the lock. Its type may instantiate that function. */
+  readonly callback?: { readonly lambda: Lambda; readonly instantiates?: FunctionFact };
 }
 
 /** "hold" takes a lock until the end of the scope. "pass" hands it to a function that may take or release it. */
@@ -66,7 +69,8 @@ export class Regions {
   }
 
   guardedBy(item: Static): Region[] {
-    return this.users(item).flatMap((fn) => this.of(fn).filter(({ guard }) => guard?.variable === item.variable));
+    const own = this.users(item).flatMap((fn) => this.of(fn).filter(({ guard }) => guard?.variable === item.variable));
+    return [...own, ...own.flatMap((region) => callbackRegions(this.program, region))];
   }
 
   private locked(fn: FunctionFact): Region[] {

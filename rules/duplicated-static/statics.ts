@@ -7,6 +7,7 @@ import { bodySize, hasBody } from "../../analysis/program/calls";
 import type { Program } from "../../analysis/program/program";
 import { contextOf, type Context, type Instance, typeOfField, type TypeRef } from "../../analysis/program/types";
 import { spelling } from "../fixing/style";
+import { isLambda } from "./lambdas";
 import { listSteps, partsOf, type Steps } from "./steps";
 
 /** Two are the same when their `variable` is. */
@@ -47,7 +48,11 @@ export class Statics {
 
   constructor(private readonly program: Program) {
     const { memory, sources, types } = program;
-    this.steps = memory.remember((fn: FunctionFact) => listSteps(sources.body(fn)));
+    this.steps = memory.remember((fn: FunctionFact) => {
+      if (!isLambda(fn)) return listSteps(sources.body(fn));
+      sources.text(fn.file);
+      return listSteps({ params: fn.lambda.params, initialisers: [], block: fn.lambda.body });
+    });
     this.context = memory.remember((fn: FunctionFact) => {
       sources.text(fn.file);
       return contextOf(fn, types.ownerOf(fn));
@@ -166,6 +171,12 @@ export class Statics {
     const context = this.context(fn);
     const includers = this.program.sources.includers(fn.file).slice(0, INCLUDERS_ASKED);
     return [context, ...includers.map((file) => ({ ...context, file }))];
+  }
+
+  /** The `operator()` that a call of a local object runs. */
+  operators({ callee }: Call, fn: FunctionFact): FunctionFact[] {
+    const isLocal = callee.kind === "name" && this.steps(fn).locals.has(callee);
+    return isLocal ? this.methods(this.classesOf(callee, fn), "operator()") : [];
   }
 
   /** The constructors that a local's declaration runs. */

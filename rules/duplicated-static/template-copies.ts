@@ -7,8 +7,10 @@ import { isUnit } from "../../analysis/file-kinds";
 import { auxiliaryPart, isPublicHeader } from "../../analysis/program/paths";
 import type { Program } from "../../analysis/program/program";
 import { type Copying, EVERY_COPY, isInternal, type Reason } from "./copies";
+import { isLambda, lambdaNamed, templateParameters } from "./lambdas";
 import { isFunction, type Static, Statics } from "./statics";
 import { partsOf } from "./steps";
+import { baseText, leaves, typeText } from "./type-text";
 
 /** A place that names a template, with its arguments as text. */
 interface Use {
@@ -27,13 +29,27 @@ export function templatesAround(program: Program, fact: Declared): Declared[] {
   const inherited = fact.owner ? 0 : (owner?.template?.length ?? 0);
   const classes: Declared[] = [];
   for (let outer = owner; outer; outer = outer.owner) if (outer.template?.length) classes.push(outer);
-  return (fact.template?.length ?? 0) > inherited ? [fact, ...classes] : classes;
+  return templateParameters(fact).length > inherited ? [fact, ...classes] : classes;
+}
+
+/** Also the generic lambdas of its function that a static stands in. */
+function templatesOf(program: Program, { home, variable }: Static): Declared[] {
+  const around = templatesAround(program, home);
+  if (!isFunction(home)) return around;
+  const { declarations } = program.shared(Statics).steps(home);
+  const index = declarations.get(variable)?.index ?? -1;
+  const lambdas = [...declarations]
+    .filter(([, step]) => step.index < index && index < step.end)
+    .flatMap(([local]) => lambdaNamed(program, local, local.init, home) ?? []);
+  return [...lambdas.filter((fact) => templateParameters(fact).length > 0), ...around];
 }
 
 export function byInstantiation(program: Program, item: Static): Copying[] {
-  const around = templatesAround(program, item.home);
+  const around = templatesOf(program, item);
   return around.map((template) => {
-    const params = (template.template ?? []).filter(({ fallback }) => !fallback).map(({ name }) => name);
+    const params = templateParameters(template)
+      .filter(({ fallback }) => !fallback)
+      .map(({ name }) => name);
     const own = (item.home.template ?? []).concat(template.template ?? []).map(({ name }) => name);
     const concrete = (word: string): boolean => ARITHMETIC_TYPE.test(word) || /^(void|true|false|\d+)$/.test(word);
     /** Its template arguments are all written out, and leave out a parameter that tells the copies apart. */
@@ -48,23 +64,31 @@ export function byInstantiation(program: Program, item: Static): Copying[] {
     return {
       byMacros: false,
       reason: () => new Instantiations(program).reason(template),
-      copyOf({ guard, fn }) {
+      copyOf({ guard, fn, callback }) {
+        if (callback?.instantiates === template) return `@${fn.file} ${callback.lambda.at.start}`;
         const named = guard?.via.find((name) => name.args.length + name.scopeArgs.length > 0);
-        if (!named || templatesAround(program, fn).length > 0) return EVERY_COPY;
-        return [...named.scopeArgs, ...named.args].map(typeText).join();
+        if (!named || templatesAround(program, fn).length > 0) return callback ? undefined : EVERY_COPY;
+        return [...named.scopeArgs, ...named.args].map((type) => typeText(program, type, fn)).join();
       },
       multiplies({ state, via, through }) {
-        const theirs = state ? templatesAround(program, state.home) : [];
+        const theirs = state ? templatesOf(program, state) : [];
         if (theirs.includes(template)) return !via.some((name) => drops(name) && name.scopeArgs.length > 0);
         const leavesTemplates = through.some((fn) => templatesAround(program, fn).length === 0);
-        const varying = theirs.filter((other) => !around.includes(other) && !isDefaulted(other.template, via));
+        const varying = theirs.filter(
+          (other) => !around.includes(other) && !isDefaulted(templateParameters(other), via),
+        );
         return varying.length > 0 && !leavesTemplates && !via.some((name) => drops(name, through));
       },
     };
   });
 }
 
-function isDefaulted(params: readonly TemplateParameter[] = [], via: readonly Name[]): boolean {
+/** Where an explicit instantiation stands: in the template's namespace, but in a file of its own. */
+function outside({ name, scope, access, internal, arms, at, nameAt }: Declared, file: string): Declared {
+  return { name, file, scope, access, internal, arms, at, nameAt };
+}
+
+function isDefaulted(params: readonly TemplateParameter[], via: readonly Name[]): boolean {
   return (
     params.every(({ fallback }) => fallback) && via.every((name) => name.args.length + name.scopeArgs.length === 0)
   );
@@ -75,15 +99,17 @@ class Instantiations {
 
   reason(template: Declared, depth: number = 0): Reason | undefined {
     const each = `instantiation of \`${template.name}\``;
-    const params = template.template ?? [];
+    const params = templateParameters(template);
     const distinct = new Map<string, Use>();
     const uses = this.uses(template);
     for (const use of uses) {
-      const filled = params.slice(use.args.length).map(({ fallback }) => (fallback ? typeText(fallback) : ""));
+      const filled = params
+        .slice(use.args.length)
+        .map(({ fallback }) => (fallback ? typeText(this.program, fallback, template) : ""));
       const key = [...use.args, ...filled].filter(Boolean).join(", ");
       const words: readonly string[] = key.match(/\w+/g) ?? [];
       const outer = (use.within ? [use.within, ...templatesAround(this.program, use.within)] : []).filter((other) =>
-        other.template?.some(({ name }) => words.includes(name) || key.includes("?")),
+        templateParameters(other).some(({ name }) => words.includes(name) || key.includes("?")),
       );
       if (outer.includes(template)) continue;
       const inherited =
@@ -125,25 +151,30 @@ class Instantiations {
     const { sources, calls } = this.program;
     const { name } = template;
     const uses: Use[] = [];
-    const inType = (type: Type, at: Span, within?: Declared): void => {
+    const inType = (type: Type, at: Span, within: Declared): void => {
       if (type.name === name && type.args.length > 0)
-        uses.push({ args: type.args.map(typeText), at: type.at ?? at, within });
+        uses.push({ args: this.texts(type.args, within), at: type.at ?? at, within });
       for (const arg of type.args) inType(arg, at, within);
     };
     for (const file of sources.filesMentioning(name)) {
       if (!isFunction(template) && !sources.visibleFrom(file).has(template.file)) continue;
       const outline = sources.outline(file);
       for (const { args, at } of outline.instantiations.filter((fact) => fact.name === name)) {
-        uses.push({ args: args.length > 0 ? args.map(typeText) : [`@${at.start} ${uses.length}`], at });
+        uses.push({
+          args: args.length > 0 ? this.texts(args, outside(template, file)) : [`@${at.start} ${uses.length}`],
+          at,
+        });
       }
       for (const fact of [...outline.variables, ...outline.aliases]) inType(fact.type, fact.at, fact);
       for (const fact of outline.classes) for (const base of fact.bases) inType(base, fact.nameAt, fact);
       for (const fn of outline.functions) for (const param of fn.params) inType(param.type, param.at, fn);
     }
     const users =
-      isFunction(template) && !template.owner && !isInternal(template)
-        ? calls.using(name)
-        : calls.usersOf(name, template.file);
+      isLambda(template) && template.enclosing
+        ? [template.enclosing]
+        : isFunction(template) && !template.owner && !isInternal(template)
+          ? calls.using(name)
+          : calls.usersOf(name, template.file);
     for (const fn of users) {
       for (const { local, expr } of this.program.shared(Statics).steps(fn).list) {
         if (local) inType(local.type, local.at, fn);
@@ -160,11 +191,11 @@ class Instantiations {
 
   private argumentsAt(part: Expr, template: Declared, fn: FunctionFact, parts: readonly Expr[]): string[] | undefined {
     if (part.kind === "name" && part.scope.includes(template.name) && part.scopeArgs.length > 0)
-      return part.scopeArgs.map(typeText);
+      return this.texts(part.scopeArgs, fn);
     if ((part.kind !== "name" && part.kind !== "member") || part.name !== template.name) return undefined;
     const written =
       part.kind === "name"
-        ? part.args.map(typeText)
+        ? this.texts(part.args, fn)
         : (/<([^]*)>$/.exec(this.program.spelling(part.at))?.slice(1) ?? []);
     const call = parts.find((other): other is Call => other.kind === "call" && other.callee === part);
     if (!call || !isFunction(template)) return written.length > 0 ? written : undefined;
@@ -172,7 +203,12 @@ class Instantiations {
       const argument = call.args[template.params.findIndex(({ type }) => leaves(type).includes(param.name))];
       return argument ? [this.typeOf(argument, fn)] : [];
     });
-    return [...written, ...deduced];
+    const invented = call.args.filter((_, index) => template.params[index]?.type.name === "auto");
+    return [...written, ...deduced, ...invented.map((argument) => this.typeOf(argument, fn))];
+  }
+
+  private texts(types: readonly Type[], within: Declared): string[] {
+    return types.map((type) => typeText(this.program, type, within));
   }
 
   /** The base type of an argument, or "?". */
@@ -189,38 +225,25 @@ class Instantiations {
         return `@${expr.at.start}`;
       case "cast":
       case "list":
-        return expr.type ? baseOf(expr.type) : "?";
+        return expr.type ? baseText(this.program, expr.type, fn) : "?";
       case "unary":
         return this.typeOf(expr.operand, fn);
       case "index":
         return this.typeOf(expr.object, fn);
       case "call": {
         const [callee] = statics.callees(expr, fn);
-        if (callee) return baseOf(callee.returns);
+        if (callee) return baseText(this.program, callee.returns, callee);
         if (expr.callee.kind === "member") return this.typeOf(expr.callee.object, fn);
         return expr.callee.kind === "name" && expr.callee.name !== "move" ? expr.callee.name : "?";
       }
       case "name": {
         const [local] = statics.steps(fn).locals.get(expr) ?? [];
         if (local?.type.name === "auto" && local.init) return this.typeOf(local.init, fn);
-        const variable = local ?? statics.named(expr, fn)[0]?.variable;
-        return variable ? baseOf(variable.type) : "?";
+        const item = local ? { variable: local, home: fn } : statics.named(expr, fn)[0];
+        return item ? baseText(this.program, item.variable.type, item.home) : "?";
       }
       default:
         return "?";
     }
   }
-}
-
-function baseOf(type: Type): string {
-  const element = /^(vector|array|span|unique_ptr|shared_ptr)$/.test(type.name) ? type.args[0] : undefined;
-  return element ? baseOf(element) : typeText({ ...type, pointers: 0 });
-}
-
-function typeText({ name, args, pointers }: Type): string {
-  return name + (args.length > 0 ? `<${args.map(typeText).join(", ")}>` : "") + "*".repeat(pointers);
-}
-
-function leaves(type: Type): string[] {
-  return type.args.length > 0 ? type.args.flatMap(leaves) : [type.name];
 }

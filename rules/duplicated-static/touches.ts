@@ -36,7 +36,7 @@ export interface Guarded {
   readonly calls: ReadonlySet<FunctionFact>;
   /** The region itself writes to a member or through a parameter. */
   readonly writesObject: boolean;
-  /** The region's first call of a function whose source is not in the workspace. */
+  /** The first call of a function whose source is not in the workspace, by the region or by a thin wrapper. */
   readonly outside?: Name;
 }
 
@@ -65,6 +65,8 @@ export class Touches {
     const calls = new Set<FunctionFact>();
     let writesObject = false;
     let outside: Name | undefined;
+    let wrapped: Name | undefined;
+    let calleeWrites = false;
     const start: Pick<Touch, "via" | "through" | "arms" | "under"> = { via: [], through: [], arms: [], under: [] };
     const queue = [{ fn: region.fn, from: region.start.index, to: region.end, ...start }];
     for (const { fn, from, to, via, through, ...outer } of queue) {
@@ -82,6 +84,8 @@ export class Touches {
         const under = [...outer.under, ...held.map((lock) => ({ lock, through }))];
         writesObject ||= effects.writesObject && through.length === 0;
         if (through.length === 0) outside ??= effects.outside;
+        else if (through.length === 1) wrapped ??= effects.outside;
+        calleeWrites ||= effects.writesObject;
         for (const touch of effects.touches) {
           if (touch.state && touch.state.variable === region.guard?.variable) continue;
           touches.push({ ...touch, via: [...via, ...touch.via], through, arms, under });
@@ -101,7 +105,7 @@ export class Touches {
         }
       }
     }
-    return { touches, calls, writesObject, outside };
+    return { touches, calls, writesObject, outside: outside ?? (calleeWrites ? undefined : wrapped) };
   }
 
   /** Whether a function's own code may change a static. */
@@ -203,7 +207,7 @@ export class Touches {
     const row = callee.kind === "name" ? this.program.apis.row(name, callee.scope) : undefined;
     const accessed = callee.kind === "member" && callees.length === 0 ? [] : this.statics.reached(call, fn);
     this.record(accessed, access, call.at, effects);
-    this.enter(callees, callee, effects);
+    this.enter([...callees, ...this.statics.operators(call, fn)], callee, effects);
     if (callee.kind === "member") this.visit(callee.object, this.methodAccess(name, callees, access), fn, effects);
     else if (callees.length === 0 && !row) this.visit(callee, "use", fn, effects);
     if (callee.kind === "name" && callees.length === 0 && known.NOT_REENTRANT.test(name)) {
