@@ -136,9 +136,8 @@ export function computed(op: string, operands: readonly Value[]): Computed {
   const key = `${op}(${operands.map((operand) => operand.key).join(",")})`;
   if (key.length <= LONGEST_KEY) return { kind: "computed", key, op, operands };
   if (op === "list") return { kind: "computed", key: `list(${digest(key)})`, op, operands };
-  const leaves = [
-    ...new Map(operands.flatMap(pathsIn).map((path) => [path.root.key, pathOf(path.root)])).values(),
-  ].slice(0, 8);
+  const roots = new Map(operands.flatMap(pathsIn).map(({ root }) => [root.key, pathOf(root)]));
+  const leaves = [...roots.values()].filter((leaf) => leaf.key.length <= LONGEST_KEY / 4).slice(0, 8);
   return {
     kind: "computed",
     key: `?${digest(key)}(${leaves.map((leaf) => leaf.key).join(",")})`,

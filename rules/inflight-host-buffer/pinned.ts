@@ -57,6 +57,18 @@ export class Pins {
     return undefined;
   }
 
+  /** Whether the field that a buffer is in also holds, for other objects, memory that is not pinned. */
+  isMixed(flow: Flow, buffer: Value): boolean {
+    if (pinsIn(flow, buffer)) return false;
+    const origins = this.program.shared(Stores).origins(flow, buffer);
+    const makers = (pinned: boolean): FunctionFact[] =>
+      origins.flatMap(({ node }) =>
+        node.effect.kind === "allocate" && (node.effect.memory === "pinned") === pinned ? [node.frame.fn] : [],
+      );
+    const registers = origins.some(({ node }) => node.effect.kind === "allocate" && node.effect.registered);
+    return !registers && makers(false).some((fn) => !makers(true).includes(fn));
+  }
+
   /** The functions that use the fields and globals in which an allocator's memory is kept. */
   usersFrom(allocator: FunctionFact): FunctionFact[] {
     const { holders, stores } = this.spreadOf(allocator);

@@ -102,7 +102,16 @@ function track(
   const registered = nodesOf(flow, "allocate").some(
     ({ effect }) => effect.registered && within(value, effect.target) !== "no",
   );
-  if (pinned) return { copy, value, role, pinned, onHost: true, freeWaits: !registered };
+  if (pinned)
+    return {
+      copy,
+      value,
+      role,
+      pinned,
+      onHost: true,
+      freeWaits: !registered,
+      mixed: program.shared(Pins).isMixed(flow, value),
+    };
   // The runtime stages a pageable source before it returns, and in practice waits for a pageable destination.
   const pageable =
     role === "destination" &&
@@ -129,6 +138,7 @@ function judge(program: Program, plain: Flow): Outcome {
     open ||=
       hazards.every(({ touch }) => touch === "unknown") &&
       certain &&
+      !buffer.mixed &&
       outlives &&
       paths(buffer.value).some((path) => path.root.kind !== "local" || within(path, flow.returns) !== "no");
     for (const hazard of hazards.filter(({ touch }) => certain || touch === "read")) {

@@ -1,0 +1,6 @@
+project(blur CUDA CXX)
+set(SRCS blur.cu)
+add_library(blur ${SRCS})
+install(TARGETS blur)
+add_executable(blur_demo demo.cpp)
+target_link_libraries(blur_demo blur)

@@ -1,0 +1,6 @@
+cmake_minimum_required(VERSION 3.24)
+project(tint CXX CUDA)
+add_library(tint SHARED tint.cu)
+add_executable(demo demo.cpp)
+target_link_libraries(demo tint)
+install(FILES tint.h DESTINATION include)

@@ -1,0 +1,2 @@
+#include "tint.h"
+int main() { tint(0.5f, nullptr); }

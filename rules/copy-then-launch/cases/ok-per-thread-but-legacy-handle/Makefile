@@ -1,0 +1,2 @@
+NVCCFLAGS = --default-stream per-thread -Xcompiler -fPIC
+libbump.so: bump.cu ; nvcc $(NVCCFLAGS) -shared -o $@ bump.cu

@@ -1,0 +1,10 @@
+#include <mutex>
+static std::mutex lock;
+__constant__ int delta;
+__global__ void bump(int* v) { v[threadIdx.x] += delta; }
+
+void bumpBy(int d, int* v) {
+    std::lock_guard<std::mutex> guard(lock);
+    cudaMemcpyToSymbol(delta, &d, sizeof d);
+    bump<<<1, 64>>>(v);
+}

@@ -1,0 +1,2 @@
+project(bench CUDA CXX)
+add_executable(bench main.cpp blur.cu)

@@ -1,0 +1,8 @@
+#include <cuda_runtime.h>
+
+__constant__ float c_sigma;
+__global__ void blurK(float* p) { *p /= c_sigma; }
+void blur(float sigma, float* p) {
+    cudaMemcpyToSymbol(c_sigma, &sigma, 4);
+    blurK<<<1, 1>>>(p);
+}

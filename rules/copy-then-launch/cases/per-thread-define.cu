@@ -1,0 +1,12 @@
+#define CUDA_API_PER_THREAD_DEFAULT_STREAM 1
+#include <cuda_runtime.h>
+#include <mutex>
+static std::mutex lock;
+__constant__ int delta;
+__global__ void bump(int* v) { v[threadIdx.x] += delta; }
+
+void bumpBy(int d, int* v) {
+    std::lock_guard<std::mutex> guard(lock);
+    cudaMemcpyToSymbolAsync(delta, &d, sizeof d);  // expect: copy-then-launch
+    bump<<<1, 64>>>(v);
+}

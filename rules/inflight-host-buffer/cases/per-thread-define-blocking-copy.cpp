@@ -1,0 +1,13 @@
+#define CUDA_API_PER_THREAD_DEFAULT_STREAM 1
+#include <cuda_runtime.h>
+
+int fetch(const int* d, const int* flag) {
+    cudaStream_t s;
+    cudaStreamCreate(&s);
+    int* h;
+    cudaMallocHost(&h, 256);
+    int status;
+    cudaMemcpyAsync(h, d, 256, cudaMemcpyDeviceToHost, s);
+    cudaMemcpy(&status, flag, 4, cudaMemcpyDeviceToHost);
+    return status + h[0];  // expect: inflight-host-buffer
+}

@@ -1,0 +1,11 @@
+#include <sycl/sycl.hpp>
+#include <cstdlib>
+
+struct Frame { void* data; int refs; void (*release)(Frame*); };
+static void destroy(Frame* f) { std::free(f->data); }
+void frameInit(Frame* f) { f->data = std::calloc(1, 256); f->refs = 1; f->release = destroy; }
+static void unref(Frame* f) { if (--f->refs == 0) f->release(f); }
+void submit(sycl::queue& q, void* d, Frame* f) {
+    q.memcpy(d, f->data, 256);
+    unref(f);  // expect: inflight-host-buffer
+}

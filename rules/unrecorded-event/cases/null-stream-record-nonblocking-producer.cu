@@ -1,0 +1,13 @@
+__global__ void produce(int* v) { *v = 1; }
+__global__ void consume(const int* v, int* out) { *out = *v; }
+
+void run(int* v, int* out, cudaStream_t b) {
+    cudaStream_t a;
+    cudaStreamCreateWithFlags(&a, cudaStreamNonBlocking);
+    cudaEvent_t e;
+    cudaEventCreate(&e);
+    produce<<<1, 1, 0, a>>>(v);
+    cudaEventRecord(e);
+    cudaStreamWaitEvent(b, e, 0);  // expect: unrecorded-event
+    consume<<<1, 1, 0, b>>>(v, out);
+}

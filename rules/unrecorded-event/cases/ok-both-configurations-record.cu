@@ -1,0 +1,16 @@
+#ifdef NEW_RUNTIME
+#define STAMP(e, s) cudaEventRecordWithFlags(e, s, cudaEventRecordDefault)
+#else
+#define STAMP(e, s) cudaEventRecord(e, s)
+#endif
+__global__ void produce(int* v) { *v = 1; }
+__global__ void consume(const int* v, int* out) { *out = *v; }
+
+void run(int* v, int* out, cudaStream_t a, cudaStream_t b) {
+    cudaEvent_t e;
+    cudaEventCreate(&e);
+    produce<<<1, 1, 0, a>>>(v);
+    STAMP(e, a);
+    cudaStreamWaitEvent(b, e, 0);
+    consume<<<1, 1, 0, b>>>(v, out);
+}

@@ -1,0 +1,17 @@
+__global__ void produce(int* v) { *v = 1; }
+__global__ void consume(const int* v, int* out) { *out = *v; }
+
+void run(int* v, int* out, cudaStream_t a, cudaStream_t b) {
+    cudaEvent_t e;
+    cudaEventCreate(&e);
+    produce<<<1, 1, 0, a>>>(v);
+#ifdef USE_EVENTS
+    cudaEventRecord(e, a);
+#else
+    cudaStreamSynchronize(a);
+#endif
+#ifdef USE_EVENTS
+    cudaStreamWaitEvent(b, e, 0);
+#endif
+    consume<<<1, 1, 0, b>>>(v, out);
+}

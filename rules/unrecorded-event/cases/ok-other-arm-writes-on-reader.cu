@@ -1,0 +1,15 @@
+__global__ void produce(int* v) { *v = 1; }
+__global__ void consume(const int* v, int* out) { *out = *v; }
+
+void run(int* v, int* out, cudaStream_t a, cudaStream_t b, bool clear) {
+    cudaEvent_t e;
+    cudaEventCreate(&e);
+    if (clear) {
+        cudaMemsetAsync(v, 0, sizeof(int), b);
+    } else {
+        produce<<<1, 1, 0, a>>>(v);
+        cudaEventRecord(e, a);
+    }
+    cudaStreamWaitEvent(b, e, 0);
+    consume<<<1, 1, 0, b>>>(v, out);
+}

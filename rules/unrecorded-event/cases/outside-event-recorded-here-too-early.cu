@@ -1,0 +1,11 @@
+__global__ void produce(int* v) { *v = 1; }
+__global__ void consume(const int* v, int* out) { *out = *v; }
+
+cudaEvent_t borrowEvent();
+void run(int* v, int* out, cudaStream_t a, cudaStream_t b) {
+    cudaEvent_t e = borrowEvent();
+    cudaEventRecordWithFlags(e, a, 0);
+    produce<<<1, 1, 0, a>>>(v);
+    cudaStreamWaitEvent(b, e, 0);  // expect: unrecorded-event
+    consume<<<1, 1, 0, b>>>(v, out);
+}

@@ -1,0 +1,2 @@
+run.o: run.cu
+	nvcc --default-stream per-thread -c run.cu -o run.o

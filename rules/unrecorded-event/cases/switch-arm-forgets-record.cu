@@ -1,0 +1,17 @@
+__global__ void produce(int* v) { *v = 1; }
+__global__ void consume(const int* v, int* out) { *out = *v; }
+
+void run(int* v, int* out, cudaStream_t a, cudaStream_t b, int mode) {
+    cudaEvent_t e;
+    cudaEventCreate(&e);
+    switch (mode) {
+    case 0:
+        cudaMemsetAsync(v, 0, sizeof(int), a);
+        break;
+    default:
+        produce<<<1, 1, 0, a>>>(v);
+        cudaEventRecord(e, a);
+    }
+    cudaStreamWaitEvent(b, e, 0);  // expect: unrecorded-event
+    consume<<<1, 1, 0, b>>>(v, out);
+}
