@@ -34,7 +34,7 @@ export interface Sources {
   buildPaths(): readonly string[];
   text(path: string): string | undefined;
 
-  /** Every source file whose code or directives hold this word; there may be a few more. */
+  /** Every source file whose code or directives hold this word, or `namespace NAME =`; there may be a few more. */
   filesMentioning(word: string): readonly string[];
   /**
    * Every file whose outline defines this name; there may be a few more. Functions count only with a body; variables

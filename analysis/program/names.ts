@@ -71,13 +71,10 @@ export class Names {
     const aliasesIn = memory.remember((file: string) => [
       ...(sources.text(file) ?? "").matchAll(/\bnamespace\s+(\w+)\s*=\s*([\w:]+)\s*;/g),
     ]);
-    const aliases = memory.remember((name: string) =>
-      sources.filesDefining("class", name).length > 0
-        ? []
-        : sources.filesMentioning(name).filter((file) => aliasesIn(file).some(([, alias]) => alias === name)),
-    );
     this.unaliased = memory.rememberPairs((from: string, name: string) => {
-      const homes = aliases(name).filter((file) => sources.visibleFrom(from).has(file));
+      const homes = sources
+        .filesMentioning(`namespace ${name} =`)
+        .filter((file) => sources.visibleFrom(from).has(file));
       const target = homes.flatMap(aliasesIn).find(([, alias]) => alias === name)?.[2];
       return target?.split("::").filter((part) => part !== "") ?? [name];
     });

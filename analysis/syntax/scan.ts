@@ -66,6 +66,8 @@ const KINDS = new Map<number, DirectiveKind>(
 );
 const LAUNCH = hashOf("<<<");
 const OMP_PRAGMA = hashOf("#omp");
+const NAMESPACE = hashOf("namespace");
+const ALIAS_NAME = /\s+(\w+)\s*=/y;
 const OMP = hashOf("omp");
 const PRAGMA_OPERATORS = [hashOf("_Pragma"), hashOf("__pragma")] as const;
 const CHEVRONS = /<<\s*</y;
@@ -134,6 +136,7 @@ class Scanner {
           if (code === BACKSLASH) hash = splicedHash(text, start, (at = wordEnd(text, start)));
           keys.add(Role.mentioned, hash, 0);
           if (hash === PRAGMA_OPERATORS[0] || hash === PRAGMA_OPERATORS[1]) keys.add(Role.mentioned, OMP_PRAGMA, 0);
+          if (hash === NAMESPACE) noteAlias(text, at);
           if (this.code === 0) this.outerName(hash, start, at, last);
         }
         last = AFTER_WORD;
@@ -266,6 +269,12 @@ class Scanner {
     }
     return end;
   }
+}
+
+function noteAlias(text: string, afterKeyword: number): void {
+  ALIAS_NAME.lastIndex = afterKeyword;
+  const name = ALIAS_NAME.exec(text)?.[1];
+  if (name !== undefined) keys.add(Role.mentioned, hashOf(`namespace ${name} =`), 0);
 }
 
 function startsLaunch(text: string, at: number): boolean {
