@@ -22,7 +22,7 @@ export class Apis {
       const table = Object.hasOwn(SCOPED, part) ? SCOPED[part] : undefined;
       if (table && Object.hasOwn(table, name)) return table[name];
     }
-    return this.rows.get(name) ?? (name.includes("_") ? this.rows.get(name.replace(VERSION_SUFFIX, "")) : undefined);
+    return this.rows.get(name) ?? (isVersioned(name) ? this.rows.get(name.replace(VERSION_SUFFIX, "")) : undefined);
   }
 
   isGuard(typeName: string): boolean {
@@ -36,6 +36,10 @@ export class Apis {
 }
 
 const VERSION_SUFFIX = /(_v\d)?(_ptsz|_ptds|_spt)?$/;
+
+function isVersioned(name: string): boolean {
+  return name.includes("_v") || name.includes("_pt") || name.endsWith("_spt");
+}
 
 function modelRow(model: Exclude<Model, { effect: "lock-guard" }>): Row {
   const optional = (position: number | undefined): number | undefined =>

@@ -65,8 +65,10 @@ export class Builder {
 
   /** Continues from all of these branches. */
   join(branches: readonly Branch[]): void {
-    const live = branches.filter(({ tails }) => tails.length > 0);
-    this.branch = live.length === 0 ? DEAD : live.reduce((a, b) => this.merge(a, b));
+    let joined = DEAD;
+    for (const branch of branches)
+      if (branch.tails.length > 0) joined = joined === DEAD ? branch : this.merge(joined, branch);
+    this.branch = joined;
   }
 
   /** Leads the current branch back to an earlier node, and ends it. */
@@ -100,7 +102,12 @@ export class Builder {
     let holds = a.holds;
     if (a.holds !== b.holds) {
       const merged = new Map<string, Binding>();
-      for (const [key, { path }] of [...a.holds, ...b.holds]) {
+      for (const [key, binding] of [...a.holds, ...b.holds]) {
+        const { path } = binding;
+        if (a.holds.get(key) === b.holds.get(key)) {
+          merged.set(key, binding);
+          continue;
+        }
         const held = [a, b].flatMap((side) => options(side.holds.get(key)?.value ?? this.initial.get(key) ?? path));
         // Nothing is done through a null pointer, so the other value is the one that matters.
         const real = held.filter((value) => !isNumber(value, 0));

@@ -110,7 +110,8 @@ function callName(lowering: Lowering, callee: Name, call: Call): Value {
       lowering.isNumeric(ref) ||
       /^(dim3|queue|atomic_ref|vector|\w+_ptr)$/.test(name));
   if (isType && !type.open) return construct(lowering, ref, args, call.at);
-  if (names.variable(name, scope, context)) return callValue(lowering, evaluate(lowering, callee), invocation);
+  if (!type?.open && names.variable(name, scope, context))
+    return callValue(lowering, evaluate(lowering, callee), invocation);
   const fallback = Object.hasOwn(IF_UNDEFINED, name) ? IF_UNDEFINED[name] : undefined;
   if (fallback) return libraryCall(lowering, fallback, invocation);
   if (scope.some((part) => ALGORITHM_SCOPE.test(part)) || args.operands.some((arg) => isDeviceFunctor(lowering, arg))) {

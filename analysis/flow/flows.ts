@@ -6,6 +6,9 @@ import { MAX_FLOW_STEPS, MAX_FUNCTION_STEPS } from "../limits";
 import { Lowering, TooComplex, type Request } from "./lowering";
 import { UNKNOWN, type Value } from "./values";
 
+/** A node and its values take about a kilobyte. */
+const MOST_NODES_KEPT = 60_000;
+
 /** Lowers functions to flow graphs. Get it with `program.shared(Flows)`. */
 export class Flows {
   /** What a host function does to streams, events, locks and symbols. */
@@ -14,8 +17,14 @@ export class Flows {
   readonly atomicsOf: (fn: FunctionFact) => Flow;
 
   constructor(private readonly program: Program) {
-    this.of = program.memory.remember((fn: FunctionFact) => this.lower(fn, { watch: [], atomics: false }));
-    this.atomicsOf = program.memory.remember((fn: FunctionFact) => this.lower(fn, { watch: [], atomics: true }));
+    const kept = (atomics: boolean, most: number): Flows["of"] =>
+      program.memory.rememberSome(
+        (fn: FunctionFact) => this.lower(fn, { watch: [], atomics }),
+        (flow) => flow.nodes.length,
+        most,
+      );
+    this.of = kept(false, MOST_NODES_KEPT);
+    this.atomicsOf = kept(true, MOST_NODES_KEPT / 4);
   }
 
   /** The same as `of`, with every access to some of its values. It is not remembered. */

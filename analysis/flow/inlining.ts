@@ -48,9 +48,8 @@ export function callTargets(lowering: Lowering, targets: readonly Target[], invo
     targets,
     invocation.args.map(({ value }) => value),
   );
-  const active = new Set(chainOf(lowering.site(invocation.at)).map(({ frame }) => frame.fn));
   const wanted = suited
-    .filter((target) => !active.has(target.fn) && worthFollowing(lowering, target, invocation))
+    .filter((target) => !isActive(lowering.frame, target.fn) && worthFollowing(lowering, target, invocation))
     .slice(0, MAX_CALL_TARGETS);
   const { tooDeep } = lowering;
   if (wanted.length === 0 || tooDeep || !graph.alive) {
@@ -72,6 +71,10 @@ export function callTargets(lowering: Lowering, targets: readonly Target[], invo
   );
   graph.join(ends);
   return results.length === 1 && results[0] ? results[0] : either(results);
+}
+
+function isActive(frame: Frame | undefined, fn: FunctionFact): boolean {
+  return frame !== undefined && (frame.fn === fn || isActive(frame.caller?.frame, fn));
 }
 
 /** Lowers the function that a flow starts in, or a callee. */

@@ -10,6 +10,7 @@ import { mutationsIn } from "./mutations";
 import { construct } from "./objects";
 import { numberOf, operate } from "./operators";
 import { element, nextElement, read } from "./places";
+import { withoutReport } from "./reports";
 import { Scope, type Jump } from "./scope";
 import { pathOf, paths, UNKNOWN, type Value } from "./values";
 
@@ -122,7 +123,7 @@ function lowerIf(lowering: Lowering, stmt: Of<"if">): void {
   const { graph } = lowering;
   const [yes, no] = splitOn(lowering, stmt.test);
   const then = graph.on(yes, () => {
-    lowerStatement(lowering, stmt.then);
+    lowerStatement(lowering, withoutReport(stmt.then));
   });
   const otherwise = graph.on(no, () => {
     if (stmt.otherwise) lowerStatement(lowering, stmt.otherwise);

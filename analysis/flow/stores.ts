@@ -71,7 +71,11 @@ export class Stores {
       ? (store.fact.owner?.methods ?? []).filter((fn) => sources.words(fn).all.has(store.name))
       : [];
     const named = [
-      ...(home === undefined ? calls.using(store.name) : calls.usersOf(store.name, home)),
+      ...(home !== undefined
+        ? calls.usersOf(store.name, home)
+        : store.fact
+          ? calls.usersOfGlobal(store.fact)
+          : calls.using(store.name)),
       ...pasted,
     ].filter((fn) => !isDeviceOnly(fn));
     if (named.length > MOST_USERS * (wanted ? 4 : 1)) return undefined;

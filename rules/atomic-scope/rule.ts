@@ -9,6 +9,7 @@ import { blockHazards } from "./blocks";
 import { deviceHazards } from "./devices";
 import { kernelsAbove, submitsSycl } from "./kernels";
 import { ID, reportBlocks, reportDevices } from "./report";
+import { Sharing } from "./sharing";
 
 const BLOCK_SCOPES = ["thread_scope_block", "work_group", "sub_group", "memory_scope_work_group"];
 const DEVICE_SCOPES = ["thread_scope_device", "memory_scope", "memory_scope_device"];
@@ -19,6 +20,7 @@ export const atomicScope: Rule = {
   summary: "An atomic's scope leaves out threads that update the same memory.",
   prepare(program) {
     const { memory } = program;
+    const sharers = program.shared(Sharing);
     const functions = (scope: string): string[] =>
       program.apis.names((row) => row.does === "atomic" && row.scope === scope);
     const inBlocks = memory.remember((kernel: FunctionFact) =>
@@ -32,8 +34,7 @@ export const atomicScope: Rule = {
       for (const launcher of submitsSycl(program, kernel) ? [kernel] : program.calls.callers(kernel)) {
         const sharing = new Set<FunctionFact>();
         const worth = (host: FunctionFact): boolean => {
-          if (mayShare(program, host) || program.calls.callees(host).some((callee) => sharing.has(callee)))
-            sharing.add(host);
+          if (sharers.mayShare(host) || sharers.callsAny(host, sharing)) sharing.add(host);
           return sharing.has(host);
         };
         inContexts(program, launcher, DEEPEST_LAUNCHER, ({ fn }) => findings.push(...inDevices(fn)) >= 0, worth);
@@ -69,19 +70,4 @@ function typed({ sources }: Program, scopes: readonly string[]): string[] {
     ...functions.flatMap(({ params }) => params),
   ]);
   return [...scopes, ...declared.filter(scoped).map(({ name }) => name)];
-}
-
-/** Whether a host function, or one that it calls, selects a GPU or updates memory atomically. */
-function mayShare(program: Program, host: FunctionFact): boolean {
-  const shares = (fn: FunctionFact): boolean =>
-    !fn.specifiers.some((word) => word === "__global__" || word === "__device__") &&
-    [...program.sources.words(fn).all].some((word) => {
-      const row = program.apis.row(word);
-      return (
-        row?.does === "set-device" ||
-        (row?.does === "atomic" && row.scope === "host") ||
-        /^(atomic(_ref)?|fetch_\w+)$/.test(word)
-      );
-    });
-  return shares(host) || program.calls.callees(host).some(shares);
 }

@@ -47,9 +47,10 @@ export class Pins {
       if (declared && type && isPinned({ program: this.program, resolve: (ref) => ref && types.resolve(ref) }, type))
         return declared.at;
       if (!store) continue;
-      const users = new Set(store.fact?.owner ? calls.usersOf(store.name, store.fact.file) : calls.using(store.name));
+      const uses = (fn: FunctionFact): boolean =>
+        sources.words(fn).all.has(store.name) && (!store.fact?.owner || calls.sees(fn.file, store.fact.file));
       const near = (fn: FunctionFact): boolean =>
-        users.has(fn) || calls.callers(fn).some((caller) => users.has(caller)) || sources.words(fn).all.has("return");
+        uses(fn) || sources.words(fn).all.has("return") || calls.callers(fn).some(uses);
       const allocators = [...new Set(this.words().flatMap(calls.using))].filter(near);
       const kept = allocators.flatMap((fn) => this.spreadOf(fn).stores).find(([known]) => isIn(known, path));
       if (kept) return kept[1];

@@ -10,6 +10,7 @@ import type { Program } from "../../analysis/program/program";
 import type { Finding, Rule } from "../rule";
 import { tasksFor } from "../tasks";
 import { follow, type Hazard, type Tracked } from "./flights";
+import { copiesAreHarmless } from "./harmless";
 import { allocationOf } from "./overlap";
 import { Pins } from "./pinned";
 import { ID, report, siteOf } from "./report";
@@ -41,7 +42,7 @@ export const inflightHostBuffer: Rule = {
       program.apis.names((row) => row.does === "copy" && !row.blocking && !row.fill && row.direction !== "on-device");
     const commands = [...COMMANDS].filter(([, command]) => command.does === "copy").map(([name]) => name);
     const tasks = [
-      tasksFor(program, copies, upwards),
+      tasksFor(program, copies, (fn) => (copiesAreHarmless(program, fn, new Set(copies())) ? [] : upwards(fn))),
       tasksFor(
         program,
         () => pins.words(),

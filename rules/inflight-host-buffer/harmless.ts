@@ -1,0 +1,49 @@
+/** Tells from a function's text that its copies leave no host buffer in flight, which saves lowering it. */
+import type { FunctionFact } from "../../analysis/facts/outline";
+import type { Program } from "../../analysis/program/program";
+import { lex } from "../../analysis/syntax/lexer";
+import { Run } from "../../analysis/syntax/run";
+import { isMacroLike, spell } from "../../analysis/syntax/token";
+
+interface Written {
+  readonly args: readonly string[];
+  /** Where the next statement starts, if the call is a whole one, bare or in a check. */
+  readonly next: number | undefined;
+}
+
+/** Every asynchronous copy stays on the device, or only other copies stand between it and a wait for its stream. */
+export function copiesAreHarmless(program: Program, fn: FunctionFact, copies: ReadonlySet<string>): boolean {
+  const { bodyAt } = fn;
+  if (!bodyAt || bodyAt.macro) return false;
+  const run = new Run(fn.file, lex(program.spelling(bodyAt)));
+  const places = run.tokens.flatMap(({ text }, at) => (copies.has(text) ? [at] : []));
+  const hidden = [...program.sources.words(fn).all].some(
+    (word) => copies.has(word) && !places.some((at) => run.text(at) === word),
+  );
+  return !hidden && places.every((at) => staysOnDevice(run, at) || isWaitedFor(program, run, at));
+}
+
+function written(run: Run, name: number): Written {
+  const close = run.partner(name + 1);
+  const args = run.split(name + 2, close).map((part) => spell(run.joined(...part)));
+  const end = run.text(close + 1) === ")" ? close + 2 : close + 1;
+  return { args, next: run.text(end) === ";" ? end + 1 : undefined };
+}
+
+function staysOnDevice(run: Run, copy: number): boolean {
+  return written(run, copy).args.some((arg) => /^(cuda|hip)MemcpyDeviceToDevice$/.test(arg));
+}
+
+function isWaitedFor({ apis }: Program, run: Run, copy: number): boolean {
+  let stream: string | undefined;
+  for (let at: number | undefined = copy; at !== undefined;) {
+    if (!apis.row(run.text(at)) && (isMacroLike(run.text(at)) || /check/i.test(run.text(at)))) at += 2;
+    const row = run.text(at + 1) === "(" ? apis.row(run.text(at)) : undefined;
+    const { args, next } = written(run, at);
+    if (row?.does === "wait") return row.on === "stream" && stream !== undefined && args[row.target ?? 0] === stream;
+    if (row?.does !== "copy") return row?.does === "wait-device";
+    if (at === copy) stream = args[row.stream ?? -1];
+    at = next;
+  }
+  return false;
+}
