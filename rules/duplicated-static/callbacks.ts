@@ -47,8 +47,10 @@ export function callbackRegions(program: Program, region: Region): Region[] {
 /** The positions of the parameters that a region calls. */
 function calledParameters(statics: Statics, { fn, start, end }: Region): number[] {
   const { list, locals, declarations } = statics.steps(fn);
-  const called = list
-    .slice(start.index, end)
+  const steps = list.slice(start.index, end);
+  // The statement `std::forward<F>(f)();` parses as a declaration of `f`.
+  const forwarded = steps.flatMap(({ local }) => (local?.type.name === "forward" ? [local] : []));
+  const called = steps
     .flatMap(({ expr }) => partsOf(expr))
     .flatMap((part): readonly Local[] => {
       if (part.kind !== "call") return [];
@@ -56,7 +58,9 @@ function calledParameters(statics: Statics, { fn, start, end }: Region): number[
       return (callee?.kind === "name" && locals.get(callee)) || [];
     })
     .filter((local) => !declarations.has(local));
-  return fn.params.flatMap(({ name }, index) => (called.some((local) => local.name === name) ? [index] : []));
+  return fn.params.flatMap(({ name }, index) =>
+    [...called, ...forwarded].some((local) => local.name === name) ? [index] : [],
+  );
 }
 
 function unwrapped(expr: Expr | undefined): Expr | undefined {

@@ -49,9 +49,13 @@ export function findForeignCall(
   if (!isGuardType(program, instances[0])) return undefined;
   for (const copying of copyingsOf(program, instances)) {
     const all = [...guardedBy(program, instances).values()];
+    // What a distant callee keeps in another file is not what the lock is there for.
+    const near = ({ through, state }: Touch): boolean =>
+      through.length <= 1 || state?.home.file === instances[0].home.file;
     const busy = all.some(
       ({ touches, writesObject }) =>
-        writesObject || touches.some((touch) => touch.access !== "read" && copying.multiplies(touch, touches)),
+        writesObject ||
+        touches.some((touch) => touch.access !== "read" && near(touch) && copying.multiplies(touch, touches)),
     );
     const call = busy ? undefined : all.find(({ outside }) => outside)?.outside;
     const reason = call && copying.reason();

@@ -6,7 +6,7 @@ import { bodySize } from "../../analysis/program/calls";
 import type { Program } from "../../analysis/program/program";
 import { callbackRegions } from "./callbacks";
 import { isAtomicWord, isFlag, literal, storeOf } from "./flags";
-import { isFunction, type Reached, type Static, Statics } from "./statics";
+import { isFunction, isUnseenHeader, type Reached, type Static, Statics } from "./statics";
 import { calleeName, partsOf, type Step } from "./steps";
 import { LOCK_TYPE, STORES_FLAG, TAKES_FLAG } from "./vocabulary";
 
@@ -52,9 +52,13 @@ export class Regions {
 
   /** The functions that name a static, or get at it through accessors and wrappers. */
   users(item: Static): FunctionFact[] {
-    const { calls } = this.program;
+    const { calls, sources } = this.program;
     const { home, variable } = item;
     const users = new Set(isFunction(home) ? [home] : calls.usersOf(variable.name, home.file));
+    for (const file of isFunction(home) ? [] : sources.filesUsing(variable.name)) {
+      if (isUnseenHeader(this.program, home.file, file))
+        for (const fn of sources.functionsUsing(file, variable.name)) users.add(fn);
+    }
     const is = (other: Static | undefined): boolean => other?.variable === variable;
     for (const fn of users) {
       const { list } = this.statics.steps(fn);

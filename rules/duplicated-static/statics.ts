@@ -3,6 +3,7 @@ import { METHODS } from "../../analysis/apis/host";
 import type { Call, Expr, Local, Name, Variable } from "../../analysis/facts/code";
 import type { Declared, FunctionFact, VariableFact } from "../../analysis/facts/outline";
 import type { Range, Span } from "../../analysis/facts/span";
+import { isUnit } from "../../analysis/file-kinds";
 import { bodySize, hasBody } from "../../analysis/program/calls";
 import type { Program } from "../../analysis/program/program";
 import { contextOf, type Context, type Instance, typeOfField, type TypeRef } from "../../analysis/program/types";
@@ -34,6 +35,12 @@ export function typedName({ sources }: Program, span: Span): Range {
   const before = /(\w+ *## *)+$/.exec(text.slice(Math.max(0, at.start - 100), at.start))?.[0] ?? "";
   const after = /^( *## *\w+)+/.exec(text.slice(at.end, at.end + 100))?.[0] ?? "";
   return { file: at.file, start: at.start - before.length, end: at.end + after.length };
+}
+
+/** A unit may reach the header of its own name only through one that the build generates. */
+export function isUnseenHeader({ sources }: Program, header: string, unit: string): boolean {
+  const stem = (path: string): string => path.slice(0, path.lastIndexOf("."));
+  return stem(header) === stem(unit) && isUnit(unit) && !isUnit(header) && !sources.visibleFrom(unit).has(header);
 }
 
 const DEEPEST_ACCESSOR = 4;
@@ -166,11 +173,14 @@ export class Statics {
     return [];
   }
 
-  /** An included file may use what its includers declare. */
+  /** An included file may use what its includers declare, and a unit what its own header does. */
   private viewpoints(fn: FunctionFact): Context[] {
     const context = this.context(fn);
-    const includers = this.program.sources.includers(fn.file).slice(0, INCLUDERS_ASKED);
-    return [context, ...includers.map((file) => ({ ...context, file }))];
+    const { sources } = this.program;
+    const others = sources.includers(fn.file).slice(0, INCLUDERS_ASKED);
+    const header = context.owner?.file;
+    if (header !== undefined && isUnseenHeader(this.program, header, fn.file)) others.push(header);
+    return [context, ...others.map((file) => ({ ...context, file }))];
   }
 
   /** The `operator()` that a call of a local object runs. */

@@ -9,7 +9,7 @@ import type { Program } from "../../analysis/program/program";
 import { type Copying, EVERY_COPY, isInternal, type Reason } from "./copies";
 import { isLambda, lambdaNamed, templateParameters } from "./lambdas";
 import { isFunction, type Static, Statics } from "./statics";
-import { partsOf } from "./steps";
+import { calleeName, partsOf } from "./steps";
 import { baseText, leaves, typeText } from "./type-text";
 
 /** A place that names a template, with its arguments as text. */
@@ -231,10 +231,11 @@ class Instantiations {
       case "index":
         return this.typeOf(expr.object, fn);
       case "call": {
+        if (calleeName(expr) === "move" && expr.args[0]) return this.typeOf(expr.args[0], fn);
         const [callee] = statics.callees(expr, fn);
         if (callee) return baseText(this.program, callee.returns, callee);
         if (expr.callee.kind === "member") return this.typeOf(expr.callee.object, fn);
-        return expr.callee.kind === "name" && expr.callee.name !== "move" ? expr.callee.name : "?";
+        return expr.callee.kind === "name" ? expr.callee.name : "?";
       }
       case "name": {
         const [local] = statics.steps(fn).locals.get(expr) ?? [];

@@ -1,0 +1,7 @@
+project(blas C)
+add_library(blas pool.c)
+foreach(P s d)
+    add_library(trsm_${P} OBJECT trsm.c)
+    target_compile_definitions(trsm_${P} PRIVATE PREFIX=${P})
+    target_sources(blas PRIVATE $<TARGET_OBJECTS:trsm_${P}>)
+endforeach()

@@ -1,0 +1,7 @@
+cmake_minimum_required(VERSION 3.20)
+project(blas C)
+foreach(P s d)
+    add_library(kernel_${P} OBJECT kernel.c)
+    target_compile_definitions(kernel_${P} PRIVATE PREFIX=${P})
+endforeach()
+add_library(blas pool.c $<TARGET_OBJECTS:kernel_s> $<TARGET_OBJECTS:kernel_d>)

@@ -1,0 +1,2 @@
+static int jobs;
+void pool_push(void) { jobs++; }

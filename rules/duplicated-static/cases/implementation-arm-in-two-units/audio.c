@@ -1,0 +1,3 @@
+#define POOL_BODIES
+#include "pool.h"
+void audio_new(void) { pool_add(16); }

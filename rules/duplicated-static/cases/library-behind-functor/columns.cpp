@@ -1,0 +1,6 @@
+#include "solver.hpp"
+
+void columns(int n) {
+    Solve solve;
+    SERIALISED(solve(n));
+}

@@ -1,0 +1,6 @@
+#include "solver.hpp"
+
+void rows(int n) {
+    Solve solve;
+    SERIALISED(solve(n));
+}

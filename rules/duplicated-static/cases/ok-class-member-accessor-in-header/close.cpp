@@ -1,0 +1,2 @@
+#include "context.h"
+void closeContext() { adjust<-1>(); }

@@ -1,0 +1,2 @@
+#include "context.h"
+void openContext() { adjust<1>(); }

@@ -1,0 +1,2 @@
+#include "pool.h"
+void audio_new(void) { pool_add(16); }

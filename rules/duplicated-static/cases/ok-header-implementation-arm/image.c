@@ -1,0 +1,2 @@
+#include "pool.h"
+void image_new(void) { pool_add(64); }

@@ -1,0 +1,2 @@
+#define POOL_IMPLEMENTATION
+#include "pool.h"

@@ -1,0 +1,2 @@
+void enter();
+int main() { enter(); }

@@ -1,0 +1,2 @@
+#include "pool.h"
+long used(void) { return pool_bytes; }

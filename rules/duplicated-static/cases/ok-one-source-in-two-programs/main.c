@@ -1,0 +1,3 @@
+int lines;
+void log_line(void);
+int main(void) { log_line(); return 0; }

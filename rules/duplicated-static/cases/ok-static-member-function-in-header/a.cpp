@@ -1,0 +1,3 @@
+#include "lock.h"
+int calls;
+void enter() { Registry::count(1); }

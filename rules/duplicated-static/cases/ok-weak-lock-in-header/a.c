@@ -1,0 +1,3 @@
+#include "lock.h"
+int depth;
+void push(void) { adjust(1); }

@@ -1,0 +1,2 @@
+#include "lock.h"
+void pop(void) { adjust(-1); }

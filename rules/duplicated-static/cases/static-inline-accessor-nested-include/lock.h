@@ -1,0 +1,10 @@
+#pragma once
+#include <mutex>
+#include <memory>
+
+namespace ggml {
+static inline std::mutex& poolMutex() {
+    static auto m = std::make_unique<std::mutex>();  // expect: duplicated-static
+    return *m;
+}
+}

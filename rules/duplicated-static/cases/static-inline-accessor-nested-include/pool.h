@@ -1,0 +1,5 @@
+#pragma once
+#include <vector>
+
+#include "lock.h"
+inline std::vector<void*> freeList;

@@ -1,0 +1,2 @@
+#include "lock.h"
+void leave() { auto g = acquire(); --calls; }
