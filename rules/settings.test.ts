@@ -37,14 +37,14 @@ const ROWS = [
   [
     "lock-guard",
     model({ name: "Hold", effect: "lock-guard" }),
-    `static Mutex m; Hold g(m); ${COPY} add<<<1, 1>>>(v);`,
+    `static Gate m; Hold g(m); ${COPY} add<<<1, 1>>>(v);`,
     "copy-then-launch",
     true,
   ],
   [
     "lock",
     model({ name: "take", effect: "lock", mutex: 1 }),
-    `static Mutex m; take(&m); ${COPY} add<<<1, 1>>>(v);`,
+    `static Gate m; take(&m); ${COPY} add<<<1, 1>>>(v);`,
     "copy-then-launch",
     true,
   ],

@@ -27,7 +27,7 @@ export function worthFollowing(lowering: Lowering, target: Target, invocation: I
   if (given.flatMap(paths).some(({ root }) => lowering.callbackHolders.has(root.key))) return true;
   if (given.some((value) => lowering.watches(value) && !lowering.isNumeric(value.type))) return true;
   if (lowering.request.atomics)
-    return reach.atomics(fn) || (bodySize(fn) <= LONGEST_ACCESSOR && fn.returns.name !== "void");
+    return (!lowering.hasSpentOn(fn) && reach.atomics(fn)) || findsAddress(lowering, target);
   if (
     fn.name === owner?.name
       ? keepsHandle(
@@ -72,6 +72,19 @@ function callsTemplateArgument(lowering: Lowering, target: Target, { args, writt
           calls.definitions(method, fact).some(reach.gpuNearby),
       ),
     );
+}
+
+/** Whether a device function is a short one that works out a pointer, or an index from the thread's position. */
+function findsAddress({ program }: Lowering, { fn }: Target): boolean {
+  if (bodySize(fn) > (fn.returns.pointers > 0 || fn.returns.reference ? LONGEST_GETTER : LONGEST_ACCESSOR))
+    return false;
+  const { all } = program.sources.words(fn);
+  return (
+    fn.returns.pointers > 0 ||
+    fn.returns.reference ||
+    /^atomic/.test(fn.returns.name) ||
+    (fn.returns.name !== "void" && (all.has("threadIdx") || all.has("blockIdx") || bodySize(fn) <= LONGEST_GETTER / 2))
+  );
 }
 
 function isHandle(lowering: Lowering, type: Resolved | undefined): boolean {

@@ -25,7 +25,15 @@ export function construct(lowering: Lowering, ref: TypeRef, list: Computed, at: 
     return object;
   }
   if (lowering.isPointer(ref) || lowering.isNumeric(ref)) return first ? { ...first, type: ref } : object;
-  if (lowering.program.apis.isGuard(type.name) && type.classes.length === 0)
+  // A class from outside the workspace that is built on a mutex is some library's guard.
+  const onMutex =
+    !type.open &&
+    storage &&
+    args.length === 1 &&
+    first &&
+    /mutex/i.test(lowering.resolve(lowering.plain(first).type)?.name ?? "") &&
+    !/_ptr$|mutex$/i.test(type.name);
+  if ((lowering.program.apis.isGuard(type.name) || onMutex) && type.classes.length === 0)
     return guard(lowering, type, object, args, at);
   if (type.classes.length > 0) return constructClass(lowering, type, object, list, at);
   if (THREAD_TYPE.test(type.name) && first) spawn(lowering, args, at);

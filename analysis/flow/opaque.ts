@@ -53,7 +53,7 @@ function resultOf(lowering: Lowering, { name, at }: Invocation, args: readonly V
 function runCallback(
   lowering: Lowering,
   closure: Extract<Value, { kind: "closure" }>,
-  { name, at, self, call }: Invocation,
+  { name, at, self, call, args }: Invocation,
 ): void {
   if (closure.lambda.device) {
     lowering.emit({ kind: "launch", dialect: "cuda", kernel: closure, args: [], stream: ZERO }, at, call);
@@ -65,6 +65,9 @@ function runCallback(
   } else {
     const before = lowering.graph.branch;
     enterClosure(lowering, closure, { name, args: [], at });
-    if (!lowering.graph.alive) lowering.graph.branch = before;
+    // One that is registered under a name, as in a language binding, runs some other time.
+    const [first] = args;
+    const registered = self && first?.value.kind === "constant" && typeof first.value.value === "string";
+    if (!lowering.graph.alive || registered) lowering.graph.branch = before;
   }
 }

@@ -232,7 +232,10 @@ export class Calls {
       }
     } else {
       const users = fn.internal ? this.usersOf(fn.name, fn.file) : this.linkedUsers(fn);
-      for (const caller of users) if (this.named(caller.file, fn.name).includes(fn)) callers.add(caller);
+      for (const caller of users) {
+        const hidden = caller.params.some(({ name }) => name === fn.name);
+        if (!hidden && this.named(caller.file, fn.name).includes(fn)) callers.add(caller);
+      }
     }
     for (const slot of this.slots.holding(fn, fn.file)) for (const caller of this.using(slot)) callers.add(caller);
     callers.delete(fn);

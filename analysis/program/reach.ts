@@ -23,7 +23,7 @@ const ORDERING = new Set<Row["does"]>([
   "symbol-address",
   "host-function",
 ]);
-const LOCK_WORD = /^(lock|unlock|try_lock|lock_shared|test_and_set)$/;
+const LOCK_WORD = /^(lock|unlock|try_lock|lock_shared|test_and_set)$|[a-z](Lock|Locker|LockGuard)$/;
 
 type Summary = (fn: FunctionFact) => boolean;
 

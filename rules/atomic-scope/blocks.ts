@@ -103,8 +103,7 @@ function pickedBy(flow: Flow, { steps }: Path): string[] {
 /** Whether a slot may belong to one block. A doubt counts as yes. */
 function isOwned(flow: Flow, path: Path, atomic: Atomic, grid: Value | undefined): boolean {
   const axes = pickedBy(flow, path);
-  const fixed = (axis: string): boolean =>
-    guardsOf(atomic).some(({ test }) => test.subject.key.includes(`<blockIdx>.${axis};`));
+  const fixed = (axis: string): boolean => onlyBlock(atomic)?.includes(`<blockIdx>.${axis};`) ?? false;
   const spread = AXES.filter((_, position) => (numberOf(extentsOf(grid)?.[position] ?? constant(1)) ?? 2) > 1);
   return axes.includes("?") || (axes.length > 0 && spread.every((axis) => axes.includes(axis) || fixed(axis)));
 }

@@ -163,7 +163,8 @@ export class Lives {
         is(node, "call") && !node.effect.callee && node.effect.args.some((arg) => within(wait.event, arg) !== "no"),
     );
     let assigned = false;
-    for (const flow of users) {
+    // With a broken chain of includes, even the waiting function may not count as a user.
+    for (const flow of new Set([...users, ...(recordsIn(wait).length > 0 ? [wait.flow] : [])])) {
       const sources = nodesOf(flow, "assign").filter(
         ({ effect }) => inside(effect.target) && holds(effect.target) && effect.value.kind !== "constant",
       );
