@@ -171,6 +171,9 @@ export class Lookups {
         const middle = last && piece(word.slice(head, tail).replace(/^_|_$/g, ""));
         if (!middle) continue;
         const telling = [...first, ...middle, ...last];
+        // One real name among single letters, as in `c_u_max`, would match nearly any file.
+        if (telling.length === 1 && first.length === 0 && /[a-z]/i.test(word.slice(0, head)))
+          if (middle.length === 0 && /[a-z]/i.test(word.slice(head, tail))) continue;
         splits.push(telling.length > 0 ? telling : [hashOf(word.slice(0, head))]);
       }
     }

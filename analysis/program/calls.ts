@@ -31,6 +31,11 @@ export function bodySize(fn: FunctionFact): number {
   return at ? at.end - at.start : 0;
 }
 
+/** Such a member holds a functor, which the flow finds from the template's arguments. */
+function isTemplateParameter({ type, owner }: VariableFact): boolean {
+  return owner?.template?.some(({ name }) => name === type.name) ?? false;
+}
+
 /** Who may call whom, judged by the words in each body. It needs no parse, and errs towards too many edges. */
 export class Calls {
   readonly callees: (fn: FunctionFact) => readonly FunctionFact[];
@@ -194,7 +199,9 @@ export class Calls {
         (other) =>
           visible.has(other) &&
           declared.test(this.sources.text(other) ?? "") &&
-          this.names.inFile("variable", word, other).some((fact) => this.slots.mayHoldFunction(fact.type, fact)),
+          this.names
+            .inFile("variable", word, other)
+            .some((fact) => !isTemplateParameter(fact) && this.slots.mayHoldFunction(fact.type, fact)),
       );
   }
 

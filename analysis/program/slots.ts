@@ -61,7 +61,8 @@ export class Slots {
 
   /** False for a number, a handle, an object and a pointer to one. A function pointer has the type that it returns. */
   mayHoldFunction(type: Type, declaration: Declared): boolean {
-    const { name, indirect, classes } = this.types.resolve({ type, context: contextOf(declaration) });
+    const { name, indirect, classes, args } = this.types.resolve({ type, context: contextOf(declaration) });
+    if (args.length > 0 && classes.length === 0) return /function|array|vector|map|fn|func|callback/i.test(name);
     if (!indirect) return classes.length === 0 && !ARITHMETIC_TYPE.test(name) && !HANDLE_TYPE.test(name);
     const text = this.sources.text(declaration.file)?.slice(declaration.at.start, declaration.at.end) ?? "";
     const written = name === type.name && type.pointers > 0 && !declaration.at.macro;

@@ -11,7 +11,7 @@ interface Written {
   readonly next: number | undefined;
 }
 
-/** Every asynchronous copy stays on the device, or only other copies stand between it and a wait for its stream. */
+/** Each asynchronous copy stays on the device, is staged, or has only other copies before a wait for its stream. */
 export function copiesAreHarmless(program: Program, fn: FunctionFact, copies: ReadonlySet<string>): boolean {
   const { bodyAt } = fn;
   if (!bodyAt || bodyAt.macro) return false;
@@ -20,18 +20,29 @@ export function copiesAreHarmless(program: Program, fn: FunctionFact, copies: Re
   const hidden = [...program.sources.words(fn).all].some(
     (word) => copies.has(word) && !places.some((at) => run.text(at) === word),
   );
-  return !hidden && places.every((at) => staysOnDevice(run, at) || isWaitedFor(program, run, at));
+  return (
+    !hidden &&
+    places.every((at) => staysOnDevice(run, at) || uploadsOwnVector(run, at) || isWaitedFor(program, run, at))
+  );
 }
 
 function written(run: Run, name: number): Written {
   const close = run.partner(name + 1);
-  const args = run.split(name + 2, close).map((part) => spell(run.joined(...part)));
+  const args = run.split(name + 2, close).map((part) => spell(run.joined(...part)).replace(/\w+::/g, ""));
   const end = run.text(close + 1) === ")" ? close + 2 : close + 1;
   return { args, next: run.text(end) === ";" ? end + 1 : undefined };
 }
 
 function staysOnDevice(run: Run, copy: number): boolean {
   return written(run, copy).args.some((arg) => /^(cuda|hip)MemcpyDeviceToDevice$/.test(arg));
+}
+
+/** A vector with the default allocator is pageable. If it is registered, the search from that call finds the copy. */
+function uploadsOwnVector(run: Run, copy: number): boolean {
+  const { args } = written(run, copy);
+  const name = /^&?(\w+)(\.data\(\)|\[0\]|\.front\(\))$/.exec(args[1] ?? "")?.[1];
+  if (name === undefined || !args.some((arg) => /^(cuda|hip)MemcpyHostToDevice$/.test(arg))) return false;
+  return new RegExp(`[;{}](std::)?vector<[\\w: ]+>${name}[;({]`).test(spell(run.tokens.slice(0, copy)));
 }
 
 function isWaitedFor({ apis }: Program, run: Run, copy: number): boolean {

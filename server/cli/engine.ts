@@ -1,6 +1,6 @@
 import { setFlagsFromString } from "node:v8";
 
-/** Suits V8 to a short run. Call it before the parser is loaded. */
+/** Suits V8 to the analysis. Call it before the parser is loaded. */
 export function tuneEngine(): void {
   // V8 complains on standard error about a flag that it does not know, and later versions may drop these.
   if (Number.parseInt(process.versions.v8) > 12) return;

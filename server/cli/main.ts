@@ -2,6 +2,7 @@
 import { Command, CommanderError, Option } from "commander";
 import { productVersion } from "../workspace/assets";
 import type { CheckOptions } from "./check";
+import { tuneEngine } from "./engine";
 import { EXIT, UsageError, complain, guardOutput, printable } from "./terminal";
 
 const FORMATS: readonly CheckOptions["format"][] = ["text", "json", "sarif", "github"];
@@ -51,7 +52,10 @@ async function createProgram(args: readonly string[]): Promise<Command> {
     .description("run the language server")
     .option("--stdio", "talk over standard input and output, which is the default")
     .option("--clientProcessId <id>", "exit when this process does")
-    .action(async () => (await import("../lsp/server")).startServer());
+    .action(async () => {
+      tuneEngine();
+      (await import("../lsp/server")).startServer();
+    });
   return program;
 }
 
