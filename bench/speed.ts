@@ -9,7 +9,7 @@ import { Bench, type Result } from "./speed/measure";
 
 const ROWS = { cold, cppcheck, keystroke, scaling, memory, edits } satisfies Record<
   string,
-  (bench: Bench) => Result[] | Promise<Result[]>
+  (bench: Bench) => Iterable<Result> | Promise<Result[]>
 >;
 type Row = keyof typeof ROWS;
 

@@ -20,7 +20,7 @@ import { isMacroLike } from "./token";
 
 type Draft<T> = { -readonly [K in keyof T]: T[K] extends readonly (infer E)[] ? E[] : T[K] };
 type Members = "fields" | "methods" | "aliases";
-export type ClassDraft = { -readonly [K in Exclude<keyof facts.ClassFact, Members>]: facts.ClassFact[K] } & Draft<
+export type ClassDraft = { -readonly [K in keyof facts.ClassFact as Exclude<K, Members>]: facts.ClassFact[K] } & Draft<
   Pick<facts.ClassFact, Members>
 >;
 

@@ -72,10 +72,10 @@ export function scaling(bench: Bench): Result[] {
   return [compare("Time", "seconds", "s", 12), compare("Memory", "megabytes", "MB", 10)];
 }
 
-export function memory(bench: Bench): Result[] {
-  return [...TIMED, ...OTHERS].map((name) => {
+export function* memory(bench: Bench): Generator<Result> {
+  for (const name of [...TIMED, ...OTHERS]) {
     const { megabytes, seconds } = bench.check(bench.clone(name));
     const figures = `${megabytes.toFixed(0)} MB, in ${seconds.toFixed(1)} s`;
-    return { measure: `Peak memory on ${name}`, figures, target: "under 500 MB", met: megabytes < 500 };
-  });
+    yield { measure: `Peak memory on ${name}`, figures, target: "under 500 MB", met: megabytes < 500 };
+  }
 }
