@@ -51,7 +51,7 @@ function isWaitedFor({ apis }: Program, run: Run, copy: number): boolean {
     if (!apis.row(run.text(at)) && (isMacroLike(run.text(at)) || /check/i.test(run.text(at)))) at += 2;
     const row = run.text(at + 1) === "(" ? apis.row(run.text(at)) : undefined;
     const { args, next } = written(run, at);
-    if (row?.does === "wait") return row.on === "stream" && stream !== undefined && args[row.target ?? 0] === stream;
+    if (row?.does === "wait") return row.on === "stream" && stream !== undefined && args[row.target] === stream;
     if (row?.does !== "copy") return row?.does === "wait-device";
     if (at === copy) stream = args[row.stream ?? -1];
     at = next;
