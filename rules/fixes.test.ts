@@ -9,7 +9,7 @@ import { applyEdits, editsByFile } from "./edits";
 import { RULES } from "./index";
 
 /** Cases that do not compile even before a fix. A fix must add no error to theirs. */
-const FRAGMENTS = {};
+const FRAGMENTS = { "copy-then-launch/tbb-lambda.cu": "it needs TBB's headers" };
 
 const MOST_ROUNDS = 20;
 const MINUTES = 60_000;

@@ -67,6 +67,8 @@ export class Locals {
   private declares({ name, type, end: stopped }: Declarator, end: number): boolean {
     if (!name || name.scope.length > 0 || name.args || type === NO_TYPE) return false;
     const next = stopped < end ? this.run.text(stopped) : "";
+    // `std::forward<F>(job)()`
+    if (this.run.text(name.start - 1) === "(") return false;
     // `done && report(x)`
     if (this.run.text(name.start - 1) === "&&" && type.name !== "auto") return next === "=";
     return next === "" || next === "=" || next === "," || next === "{";

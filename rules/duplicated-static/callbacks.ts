@@ -48,8 +48,6 @@ export function callbackRegions(program: Program, region: Region): Region[] {
 function calledParameters(statics: Statics, { fn, start, end }: Region): number[] {
   const { list, locals, declarations } = statics.steps(fn);
   const steps = list.slice(start.index, end);
-  // The statement `std::forward<F>(f)();` parses as a declaration of `f`.
-  const forwarded = steps.flatMap(({ local }) => (local?.type.name === "forward" ? [local] : []));
   const called = steps
     .flatMap(({ expr }) => partsOf(expr))
     .flatMap((part): readonly Local[] => {
@@ -58,9 +56,7 @@ function calledParameters(statics: Statics, { fn, start, end }: Region): number[
       return (callee?.kind === "name" && locals.get(callee)) || [];
     })
     .filter((local) => !declarations.has(local));
-  return fn.params.flatMap(({ name }, index) =>
-    [...called, ...forwarded].some((local) => local.name === name) ? [index] : [],
-  );
+  return fn.params.flatMap(({ name }, index) => (called.some((local) => local.name === name) ? [index] : []));
 }
 
 function unwrapped(expr: Expr | undefined): Expr | undefined {

@@ -20,8 +20,14 @@ export function coverRace(program: Program, wait: Wait, found: Race): Fix | unde
   if (wait.node.id < producer.id && producer.id < consumer.id) return moveWait(program, wait, race);
   const records = recordsIn(wait);
   const elsewhere = records.filter((record) => !mayBe(record.effect.stream, producer.effect.stream));
-  if (elsewhere.some((record) => !exclusive(record, producer) && capturesWork(program, wait, record)))
-    return waitAgain(program, wait, race);
+  // A record that a helper makes on another stream cannot be moved, and must not be replaced unseen.
+  const stays = (record: NodeOf<"record">): boolean =>
+    capturesWork(program, wait, record) ||
+    (record.frame.depth > wait.site.frame.depth &&
+      record.id > producer.id &&
+      record.id < wait.node.id &&
+      !mayBe(record.effect.stream, wait.node.effect.by ?? producer.effect.stream));
+  if (elsewhere.some((record) => !exclusive(record, producer) && stays(record))) return waitAgain(program, wait, race);
   const stream = streamOperand(program, producer);
   const onItsBranch = elsewhere.some((record) => exclusive(record, producer));
   const strays = onItsBranch ? [] : records;

@@ -30,6 +30,9 @@ export function lockFixes(program: Program, group: Group): Fix[] {
     const state = group.stagings.some((it) => it.overlap?.kind === "objects" || (it.overlap && !isLaunched(it)));
     demand(!state, "no lock repairs state that is kept in a symbol");
     const regions = regionsOf(program, stagings);
+    const copiesTwice = ({ overlap, site }: Group["stagings"][number]): boolean =>
+      overlap?.kind === "streams" && overlap.earlier.node.frame === site.frame && overlap.earlier.node.at !== site.at;
+    demand(!stagings.some(copiesTwice), "the copy that is overtaken is not inside the same region");
     demand(
       regions.every((region) => isSelfContained(program, region)),
       "no launch counts on an earlier copy",

@@ -59,6 +59,9 @@ struct handler {
     template <class Name = void, class Kernel> void single_task(Kernel) {}
 };
 
+struct context {};
+struct device {};
+
 struct queue {
     template <class... Properties> explicit queue(Properties...);
     queue();
