@@ -2,6 +2,8 @@
 import type { Skip } from "./span";
 
 const FEW_READERS = 8;
+/** How many times its budget a store of large answers may hold while one piece of work runs. */
+const OVERDRAFT = 3;
 
 /** Something that computations can depend on. */
 export class Cell {
@@ -120,8 +122,8 @@ export class Memory {
   }
 
   /**
-   * For large answers. When a piece of work ends with more than `most` in store, by `size`, those that were used longest
-   * ago are let go, and computed again if they are asked for. Within one piece of work they keep their identity.
+   * For large answers. When a piece of work ends with more than `most` in store, by `size`, or passes that
+   * several times over, those that were used longest ago are let go, and computed again if they are asked for.
    */
   rememberSome<K, V>(compute: (key: K) => V, size: (value: V) => number, most: number): (key: K) => V {
     const held = new Map<K, V>();
@@ -138,13 +140,15 @@ export class Memory {
       return value;
     };
     const depend = this.remember((key: K): void => void hold(key, compute(key)), release);
-    this.trimmers.push(() => {
+    const trim = (): void => {
       for (const key of held.keys()) {
         if (total <= most) break;
         release(key);
       }
-    });
+    };
+    this.trimmers.push(trim);
     return (key: K): V => {
+      if (total > OVERDRAFT * most) trim();
       depend(key);
       return hold(key, release(key) ?? compute(key));
     };

@@ -42,16 +42,24 @@ export function kernelsAbove(program: Program, fn: FunctionFact): FunctionFact[]
 /** A kernel that is marked by a macro from outside the workspace shows itself at its launch. */
 function isLaunched(program: Program, fn: FunctionFact): boolean {
   if (fn.specifiers.includes("__device__") || !program.shared(Device).runsOnDevice(fn)) return false;
-  return launchesOf(program, fn).length > 0;
+  if (fn.owner || fn.returns.name !== "void") return false;
+  const launches = (caller: FunctionFact): boolean =>
+    [...program.sources.words(caller).all].some((word) => word === "<<<" || program.apis.row(word)?.does === "launch");
+  return launchesOf(program, fn, launches).length > 0;
 }
 
 export function submitsSycl(program: Program, fn: FunctionFact): boolean {
   return program.sources.words(fn).called.has("parallel_for") && program.reach.seesSycl(fn.file);
 }
 
-export function launchesOf(program: Program, kernel: FunctionFact): NodeOf<"launch">[] {
+export function launchesOf(
+  program: Program,
+  kernel: FunctionFact,
+  among: (caller: FunctionFact) => boolean = () => true,
+): NodeOf<"launch">[] {
   return program.calls
     .callers(kernel)
+    .filter(among)
     .flatMap((caller) => nodesOf(program.shared(Flows).of(caller), "launch"))
     .filter(({ effect }) => kernelsOf(program, effect).includes(kernel));
 }
