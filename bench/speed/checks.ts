@@ -1,6 +1,7 @@
 /** The rows that measure the command line. */
-import { writeFileSync } from "node:fs";
+import { readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { isSource } from "../../analysis/file-kinds";
 import { MODULES, generateProject } from "./generated";
 import { ARRAYFIRE, type Bench, type Cost, type Result, timed } from "./measure";
 
@@ -39,8 +40,10 @@ export function cold(bench: Bench): Result[] {
 export function cppcheck(bench: Bench): Result[] {
   const folder = join(bench.clone(ARRAYFIRE), "src/backend/cuda");
   const own = bench.check(folder).seconds;
+  // Given the folder, cppcheck would leave out the headers and the CUDA files.
+  const files = readdirSync(folder, { recursive: true, encoding: "utf8" }).filter(isSource);
   const cap = Math.ceil(own * CPPCHECK_RATIO) + 1;
-  const args = [`--cpu=${cap}`, "cppcheck", "--enable=all", "--quiet", "."];
+  const args = [`--cpu=${cap}`, "cppcheck", "--enable=all", "--quiet", "--language=c++", ...files];
   const { seconds, status, signal, stderr } = timed("prlimit", args, folder);
   if (status !== 0 && !(signal && seconds > cap - 1)) throw new Error(`cppcheck failed: ${stderr.slice(0, 200)}`);
   const bound = signal ? "more than " : "";
