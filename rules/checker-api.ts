@@ -30,6 +30,8 @@ export interface Checker {
   steps(request?: CheckRequest): Generator<readonly Finding[], CheckResult>;
   /** Tries a fix on the texts in memory: true if its finding goes and no new one appears. The texts are restored. */
   repairs(finding: Finding, fix: Fix): boolean;
+  /** The same in small steps. Until it ends or its `return` is called, `text` is the only other method to use. */
+  trial(finding: Finding, fix: Fix): Generator<unknown, boolean>;
 }
 
 /** The contents of the two WebAssembly files that the parser needs. */

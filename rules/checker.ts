@@ -38,6 +38,8 @@ export async function createChecker(
 class ProgramChecker implements Checker {
   private readonly program: Program;
   private readonly rules: ReadonlyMap<string, () => Iterable<Task>>;
+  /** The real texts of the files that a running trial has edited. */
+  private readonly originals = new Map<string, string | undefined>();
 
   constructor(
     private readonly store: SourceStore,
@@ -60,7 +62,7 @@ class ProgramChecker implements Checker {
   }
 
   text(path: string): string | undefined {
-    return this.store.text(path);
+    return this.originals.has(path) ? this.originals.get(path) : this.store.text(path);
   }
 
   configure(settings: Settings): void {
@@ -70,11 +72,7 @@ class ProgramChecker implements Checker {
   }
 
   check(request?: CheckRequest): CheckResult {
-    const steps = this.steps(request);
-    for (;;) {
-      const step = steps.next();
-      if (step.done) return step.value;
-    }
+    return finish(this.steps(request));
   }
 
   *steps({ rules, first }: CheckRequest = {}): Generator<readonly Finding[], CheckResult> {
@@ -111,14 +109,17 @@ class ProgramChecker implements Checker {
   }
 
   repairs(finding: Finding, fix: Fix): boolean {
-    const before = tally(this.check().findings);
-    const originals = new Map<string, string | undefined>();
+    return finish(this.trial(finding, fix));
+  }
+
+  *trial(finding: Finding, fix: Fix): Generator<unknown, boolean> {
+    const before = tally((yield* this.steps()).findings);
     try {
       for (const [file, edits] of editsByFile(fix.edits)) {
-        originals.set(file, this.text(file));
+        this.originals.set(file, this.text(file));
         this.setFile(file, applyEdits(this.text(file) ?? "", edits));
       }
-      const after = tally(this.check().findings, finding);
+      const after = tally((yield* this.steps()).findings, finding);
       const own = identity(finding);
       return (
         (after.get(own) ?? 0) < (before.get(own) ?? 1) &&
@@ -127,11 +128,20 @@ class ProgramChecker implements Checker {
     } catch {
       return false;
     } finally {
-      for (const [file, text] of originals) {
+      for (const [file, text] of this.originals) {
         if (text === undefined) this.removeFile(file);
         else this.setFile(file, text);
       }
+      this.originals.clear();
     }
+  }
+}
+
+/** Takes all the steps of a check or a trial at once. */
+export function finish<T>(steps: Generator<unknown, T>): T {
+  for (;;) {
+    const step = steps.next();
+    if (step.done) return step.value;
   }
 }
 

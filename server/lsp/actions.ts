@@ -42,7 +42,7 @@ export class Actions {
   async list(params: CodeActionParams, token: CancellationToken): Promise<(CodeAction | Command)[]> {
     const { textDocument, range, context } = params;
     if (context.only?.some((kind) => kind === CodeActionKind.QuickFix || kind === "") === false) return [];
-    const actions = await this.session.withProblems(textDocument.uri, range, token, (found) => [
+    const actions = await this.withFixes(textDocument.uri, range, token, (found) => [
       ...found.flatMap((one) => this.editActions(one)),
       ...this.fixtureActions(found),
     ]);
@@ -55,7 +55,7 @@ export class Actions {
 
   /** Applies an offer only if the same edit, for the same document versions, would be offered now. */
   async apply(offer: Offer, token: CancellationToken): Promise<void> {
-    const fresh = await this.session.withProblems(offer.uri, offer.range, token, (found) =>
+    const fresh = await this.withFixes(offer.uri, offer.range, token, (found) =>
       found.flatMap((one) => [...this.fixes(one), ...this.suppression(one)]),
     );
     if (!fresh.some(({ edit }) => isDeepStrictEqual(edit, offer.edit))) {
@@ -64,6 +64,10 @@ export class Actions {
     }
     const result = await this.session.client.connection.workspace.applyEdit({ label: offer.title, edit: offer.edit });
     if (!result.applied) throw new Error(`The editor refused the edit: ${result.failureReason ?? offer.title}`);
+  }
+
+  private withFixes<T>(uri: string, range: Range, token: CancellationToken, use: (found: Found[]) => T): Promise<T> {
+    return this.session.withProblems(uri, range, token, use, ({ project, problem }) => project.prove(problem));
   }
 
   private editActions(found: Found): CodeAction[] {

@@ -1,6 +1,7 @@
 import type { Problem, Repair, Report, SetupError } from "../workspace/report";
 import { Workspace } from "../workspace/workspace";
 import { messageOf } from "./client";
+import { Proofs } from "./proofs";
 
 /** Where a project is. `lone` is its only file, if that lies outside every folder and project. */
 export interface Site {
@@ -31,7 +32,10 @@ export class Project {
   private dirty = true;
   private reading = 0;
   private queue: Promise<void> = Promise.resolve();
-  private readonly proven = new WeakMap<Problem, readonly Repair[]>();
+  private readonly proofs = new Proofs({
+    steps: (problem) => this.proof(problem),
+    failed: ({ rule, place }, error) => this.events.failed(`No fix for ${rule} in ${place.path}`, error),
+  });
 
   constructor(
     readonly site: Site,
@@ -46,7 +50,7 @@ export class Project {
   }
 
   get runnable(): boolean {
-    return this.dirty && this.reading === 0;
+    return (this.dirty || this.proofs.pending) && this.reading === 0;
   }
 
   problems(): readonly Problem[] {
@@ -89,6 +93,11 @@ export class Project {
 
   /** Takes steps until `deadline`, and at least one. True if there are new results to publish. */
   advance(deadline: number): boolean {
+    if (!this.dirty) {
+      do this.proofs.step();
+      while (this.proofs.pending && performance.now() < deadline);
+      return false;
+    }
     const known = this.early.size;
     try {
       if (!this.workspace) return this.finish(this.report ?? NOTHING);
@@ -104,16 +113,14 @@ export class Project {
     return this.early.size > known;
   }
 
-  /** Only while the project is `current`: trying a fix changes the texts under a running check. */
+  /** Whether a problem's fixes have been tried. If not, that is scheduled. Only while the project is `current`. */
+  prove(problem: Problem): boolean {
+    if (this.proofs.want(problem)) this.events.changed();
+    return this.proofs.fixes(problem) !== undefined;
+  }
+
   provenFixes(problem: Problem): readonly Repair[] {
-    let fixes = this.proven.get(problem);
-    try {
-      fixes ??= this.workspace?.provenFixes(problem) ?? [];
-    } catch (error) {
-      this.events.failed(`No fix for ${problem.rule} in ${problem.place.path}`, error);
-    }
-    this.proven.set(problem, fixes ?? []);
-    return fixes ?? [];
+    return this.proofs.fixes(problem) ?? [];
   }
 
   suppression(problem: Problem, reason: string): ReturnType<Workspace["suppression"]> {
@@ -122,6 +129,10 @@ export class Project {
 
   checkedText(path: string): string | undefined {
     return this.workspace?.text(path);
+  }
+
+  private *proof(problem: Problem): Generator<unknown, readonly Repair[]> {
+    return this.workspace ? yield* this.workspace.proof(problem) : [];
   }
 
   private async open(): Promise<void> {
@@ -147,6 +158,7 @@ export class Project {
   }
 
   private restart(): void {
+    this.proofs.abandon();
     this.run = undefined;
     this.dirty = true;
     this.events.changed();

@@ -38,7 +38,7 @@ export class Scheduler {
     this.cancelTurn = undefined;
     const project = this.next();
     if (project) {
-      this.work.busy();
+      if (!project.current) this.work.busy();
       const immediate = setImmediate(() => this.turn());
       this.cancelTurn = () => clearImmediate(immediate);
       if (project.advance(performance.now() + SLICE_MS)) this.work.progressed(project);

@@ -50,27 +50,36 @@ export class Session {
   }
 
   /**
-   * Calls `use` with the problems that touch a range, at a moment when their project is current. Fails with
-   * ContentModified if the document changes first, because the range then means something else.
+   * Calls `use` with the problems that touch a range, at a moment when their project is current and each is `prepared`.
+   * Fails with ContentModified if the document changes first, because the range then means something else.
    */
-  async withProblems<T>(uri: string, range: Range, token: CancellationToken, use: (found: Found[]) => T): Promise<T> {
+  async withProblems<T>(
+    uri: string,
+    range: Range,
+    token: CancellationToken,
+    use: (found: Found[]) => T,
+    prepared: (found: Found) => boolean = () => true,
+  ): Promise<T> {
     const path = this.documents.path(uri);
-    const inFile = (project?: Project): Problem[] =>
-      project?.problems().filter(({ place }) => place.path === path) ?? [];
+    if (path === undefined) return use([]);
+    const inFile = (): Found[] => {
+      const project = this.projects.ownerOf(path);
+      return project?.problems().flatMap((problem) => (problem.place.path === path ? { project, problem } : [])) ?? [];
+    };
     // Editors hold back other servers' hovers and actions until all have answered, so a clean file must not wait.
-    if (path === undefined || inFile(this.projects.ownerOf(path)).length === 0) return use([]);
+    if (inFile().length === 0) return use([]);
     this.projects.passOnChanges();
     const version = this.documents.version(path);
+    const here = (): Found[] => inFile().filter(({ problem }) => touch(rangeOf(problem.place), range));
     const modified = (): boolean => this.documents.version(path) !== version;
-    const ready = (): boolean => modified() || this.projects.ownerOf(path)?.current !== false;
+    const ready = (): boolean =>
+      token.isCancellationRequested ||
+      modified() ||
+      (this.projects.ownerOf(path)?.current !== false && here().every(prepared));
     do await unlessCancelled(this.scheduler.when(ready), token);
     while (!ready());
     if (modified()) throw new ResponseError(LSPErrorCodes.ContentModified, "the document has changed");
-
-    const project = this.projects.ownerOf(path);
-    if (!project) return use([]);
-    const here = inFile(project).filter(({ place }) => touch(rangeOf(place), range));
-    return use(here.map((problem) => ({ project, problem })));
+    return use(here());
   }
 
   private progressed(project: Project): void {

@@ -37,7 +37,7 @@ export interface Problem {
   readonly place: Place;
   readonly related: readonly { readonly place: Place; readonly message: string }[];
   identity(): Identity;
-  /** The preferred fix comes first. Valid until a file changes. `Workspace.provenFixes` also tries them. */
+  /** The preferred fix comes first. Valid until a file changes. `Workspace.proof` also tries them. */
   fixes(): readonly Repair[];
 }
 

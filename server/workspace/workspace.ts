@@ -1,5 +1,5 @@
 import { join, resolve } from "node:path";
-import { createChecker } from "../../rules/checker";
+import { createChecker, finish } from "../../rules/checker";
 import type { Checker } from "../../rules/checker-api";
 import type { Finding, Fix } from "../../rules/rule";
 import { loadGrammar } from "./assets";
@@ -31,7 +31,7 @@ export interface Request {
 
 /**
  * One project as both front ends see it. Every path in and out is absolute. Changes are only noted; the next check
- * does the reading, in steps. Abandon a running `steps` after any call that changes something, and after `provenFixes`.
+ * does the reading, in steps. Abandon a running `steps` after any call that changes something, and after a `proof`.
  */
 export class Workspace {
   private setup: Setup = DEFAULT_SETUP;
@@ -94,11 +94,7 @@ export class Workspace {
   }
 
   check(request: Request = {}): Report {
-    const steps = this.steps(request);
-    for (;;) {
-      const step = steps.next();
-      if (step.done) return step.value;
-    }
+    return finish(this.steps(request));
   }
 
   /**
@@ -118,10 +114,16 @@ export class Workspace {
     }
   }
 
-  /** The fixes of a problem from the last check that were tried in memory: its finding goes and no new one appears. */
-  provenFixes(problem: Problem): readonly Repair[] {
+  /**
+   * Tries a problem's fixes in memory, in small steps, and returns those after which its finding is gone and no new one
+   * appears. Finish it, or call its `return`, before the next check or proof.
+   */
+  *proof(problem: Problem): Generator<unknown, readonly Repair[]> {
+    const finding = this.origins.get(problem);
+    if (!finding) return [];
     const repairs = problem.fixes();
-    const proven = new Set([...this.provenEdits(problem)].map((fix) => fix.title));
+    const proven = new Set<string>();
+    for (const fix of finding.fixes()) if (yield* this.checker.trial(finding, fix)) proven.add(fix.title);
     return repairs.filter((repair) => proven.has(repair.title));
   }
 

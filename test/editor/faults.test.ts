@@ -130,6 +130,42 @@ test("a check that never ends blocks no request, an edit abandons it, and then n
   expect(turns).not.toHaveBeenCalled();
 });
 
+test("trying a fix blocks no request, and an edit takes the tried text back", async () => {
+  const { client, pack } = await start();
+  await client.checked(pack);
+  const { proof } = Workspace.prototype;
+  let stalled = false;
+  const endless = vi.spyOn(Workspace.prototype, "proof").mockImplementation(function* (problem) {
+    const steps = proof.call(this, problem);
+    try {
+      while (this.checker.store.text("pack.cpp") === PACK) yield steps.next();
+      for (;;) yield (stalled = true);
+    } finally {
+      steps.return();
+    }
+  });
+  const actions = client.codeActions(pack, BUSY);
+  await vi.waitUntil(() => stalled, 60_000);
+  expect((await client.hover(pack, BUSY.start)).contents.value).toContain("duplicated-static");
+
+  endless.mockRestore();
+  await client.open(pack.replace("pack.cpp", "fir.cu"));
+  expect((await actions).map(({ title }) => title)).toHaveLength(3);
+  expect(await client.checked(pack)).toHaveLength(1);
+});
+
+test("a finding's fixes are tried once, until a file changes", async () => {
+  const { client, pack } = await start();
+  await client.checked(pack);
+  const proof = vi.spyOn(Workspace.prototype, "proof");
+  await Promise.all([client.codeActions(pack, BUSY), client.codeActions(pack, BUSY)]);
+  await client.codeActions(pack, BUSY);
+  expect(proof).toHaveBeenCalledTimes(1);
+  await client.replace(pack, "2.0", "3.0");
+  await client.codeActions(pack, BUSY);
+  expect(proof).toHaveBeenCalledTimes(2);
+});
+
 test("a fix that leaves its finding is not offered", async () => {
   faults.uselessFixes = true;
   const { client, pack } = await start();
