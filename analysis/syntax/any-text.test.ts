@@ -75,6 +75,10 @@ describe("properties", () => {
       for (const part of [CLEAN.slice(0, cut), CLEAN.slice(cut)]) checkFacts(part, parser);
   });
 
+  it("makes no operator's name of a pragma", () => {
+    checkFacts("void f() {\n[ operator \n#pragma omp parallel\n( ", parser);
+  });
+
   it.each([
     ["rough text", roughText],
     ["macros", macroText],

@@ -58,6 +58,7 @@ export function readName(
 /** In C, `operator` is an ordinary name, and no parameter list follows it closely. */
 function operatorEnd(run: Run, from: number, end: number): number {
   if (run.text(from) === "(") return run.text(from + 1) === ")" && run.text(from + 2) === "(" ? from + 2 : from;
+  if (!run.isWord(from) && run.at(from).kind !== "punct" && run.at(from).kind !== "string") return from;
   const limit = Math.min(end, from + (run.isWord(from) ? 32 : 3));
   const open = run.find("(", from, limit + 1);
   return run.text(open) === "(" ? open : from;
