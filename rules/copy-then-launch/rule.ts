@@ -28,9 +28,13 @@ function findingsOf(program: Program, writer: FunctionFact): Finding[] {
   const all = stagings
     .of(writer)
     .flatMap((staging) => judge(program, staging, () => stagings.ofSymbol(staging.symbol)) ?? []);
-  // Where a setter's copies do meet a launch, that finding covers the paths on which some of them do not.
+  // Where a setter's copies do meet a launch, the verdict on that covers the paths on which some of them do not.
   const paired = new Set(all.filter(({ cause }) => cause.kind !== "state").map(({ staging }) => staging.node.frame.fn));
-  const hazards = all.filter(({ cause, staging }) => cause.kind !== "state" || !paired.has(staging.node.frame.fn));
+  const guarded = stagings.of(writer).filter(({ uses, protection }) => uses.length > 0 && protection.locks.length > 0);
+  const covered = ({ node, protection }: Staging): boolean =>
+    paired.has(node.frame.fn) ||
+    (protection.locks.length > 0 && guarded.some((other) => other.node.frame.fn === node.frame.fn));
+  const hazards = all.filter(({ cause, staging }) => cause.kind !== "state" || !covered(staging));
   const distinct = [
     ...new Map(
       hazards.toSorted((a, b) => weight(a) - weight(b)).map((hazard) => [placeOf(hazard.staging), hazard]),
