@@ -1,4 +1,4 @@
-/** The stated limits. Each is above what real code brings; what passes one is skipped and reported. */
+/** The stated limits. docs/limits.md says which are reported when they are passed, and which only bound a search. */
 
 /** Characters in one file. */
 export const MAX_FILE_SIZE = 32 * 1024 * 1024;

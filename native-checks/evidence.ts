@@ -5,7 +5,7 @@ import { generateArms } from "./arms";
 import type { CheckerFactory, Evidence, Fixture, FixtureResult, Outcome, Recording, Tally } from "./types";
 
 /** In the fixtures folder. */
-export const EVIDENCE_FILE = "evidence.json";
+const EVIDENCE_FILE = "evidence.json";
 const VERSION = 1;
 
 type Unchecked<T> = { readonly [Key in keyof T]?: unknown } | null | undefined;

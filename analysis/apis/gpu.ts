@@ -203,10 +203,12 @@ export const DIRECTIONS: readonly Direction[] = ["unknown", "to-device", "to-hos
 /** The `srcAccessOrder` of a batch copy whose sources are read before the call returns. */
 export const READ_DURING_CALL = 2;
 
-export const EVENT_TYPE = /^(cudaEvent_t|CUevent|hipEvent_t|CUevent_st|ihipEvent_t)$/;
+export const MODULE_TYPE = /^(CUmodule|CUlibrary|hipModule_t)$/;
 export const STREAM_TYPE = /^(cudaStream_t|CUstream|hipStream_t|CUstream_st|ihipStream_t)$/;
 export const HANDLE_TYPE =
   /^((cuda|hip)(Event|Stream|Module|Function|Deviceptr)_t|CU(event|stream|module|function|deviceptr|library|kernel))$/;
+/** Functions of the GPU vendors' libraries, which work in stream order. */
+export const GPU_LIBRARY_CALL = /^(cu|hip|nccl)[a-z]*[A-Z]/;
 /** Namespaces whose algorithms launch the functors that they are given. */
 export const ALGORITHM_SCOPE = /^(thrust|cub|hipcub|rocprim)$/;
 /** Allocators and containers that hand out page-locked memory. */

@@ -8,6 +8,11 @@ export function opposite({ test: a }: Guard, { test: b }: Guard): boolean {
   return relations === "<=,>=" && (a.relation === "<=" ? a.value < b.value : b.value < a.value);
 }
 
+/** The preprocessor conditions that a node stands under. */
+export function configurations(node: Node): Guard[] {
+  return guardsOf(node).filter(({ test }) => test.subject.key.startsWith("#"));
+}
+
 /** Whether two nodes stand in different arms of one condition. */
 export function exclusive(a: Node, b: Node): boolean {
   const others = guardsOf(b);

@@ -95,7 +95,7 @@ export function declareAll(lowering: Lowering, variables: readonly Local[]): voi
 }
 
 /** A structured binding names the members of an object by position. */
-export function unpack(lowering: Lowering, variables: readonly Local[], whole: Value): void {
+function unpack(lowering: Lowering, variables: readonly Local[], whole: Value): void {
   const fields = classesOf(lowering, whole)[0]?.fact.fields.filter(({ specifiers }) => !specifiers.includes("static"));
   const items =
     whole.kind === "computed" && whole.op === "list"

@@ -1,5 +1,5 @@
 /** Follows a call into its callee, with the parameters standing for the caller's values. */
-import type { Block, Call, Local } from "../facts/code";
+import type { Block, Call, List, Local } from "../facts/code";
 import type { FunctionFact } from "../facts/outline";
 import type { Span } from "../facts/span";
 import { contextOf, namedType, typeOfField, type Context, type TypeRef } from "../program/types";
@@ -70,7 +70,7 @@ export function callTargets(lowering: Lowering, targets: readonly Target[], invo
     ),
   );
   graph.join(ends);
-  return results.length === 1 && results[0] ? results[0] : either(results);
+  return either(results);
 }
 
 function isActive(frame: Frame | undefined, fn: FunctionFact): boolean {
@@ -114,12 +114,7 @@ export function enterClosure(lowering: Lowering, closure: Closure, invocation: I
   const { fn, self } = scope.activation.frame;
   const frame = newFrame(lowering, { fn, lambda, self, args: invocation.args.map(({ value }) => value) }, invocation);
   return run(lowering, frame, scope.activation.context, scope, lambda.body, () => {
-    bindParameters(
-      lowering,
-      lambda.params,
-      invocation,
-      lambda.params.some(({ specifiers }) => specifiers.includes("...")),
-    );
+    bindParameters(lowering, lambda.params, invocation, isVariadic(lambda));
   });
 }
 
@@ -146,7 +141,7 @@ export function spawn(lowering: Lowering, args: readonly Value[], at: Span, many
   });
   graph.inside = inside;
   // A thread that never ends does not stop the one that started it.
-  if (!graph.alive) graph.branch = started;
+  if (graph.branch.tails.length === 0) graph.branch = started;
   if (many) lowering.emit({ kind: "join" }, at);
 }
 
@@ -245,7 +240,7 @@ function withDefaults(
   });
 }
 
-function initialiseMember(lowering: Lowering, name: string, list: Parameters<typeof listOf>[1]): void {
+function initialiseMember(lowering: Lowering, name: string, list: List): void {
   const { context } = lowering.scope.activation;
   const { types } = lowering.program;
   const classes = types.enclosing({ scope: [] }, context);

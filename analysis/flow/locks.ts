@@ -1,13 +1,10 @@
 import type { Memory } from "../facts/memory";
 import { mayBe } from "./alias";
-import { guardsOf, is, type Flow, type Node, type NodeOf } from "./graph";
+import { configurations } from "./branches";
+import { is, type Flow, type Node, type NodeOf } from "./graph";
 import { search } from "./search";
 
 export type Lock = NodeOf<"lock">;
-
-export function isConfigured(node: Node): boolean {
-  return guardsOf(node).some(({ test }) => test.subject.key.startsWith("#"));
-}
 
 /**
  * The locks that are held at each node on every path, by the thread that runs it. A lock that only some build
@@ -33,7 +30,7 @@ export function locksHeld(flow: Flow, memory: Memory): (node: Node) => readonly 
       states.every((held) => held.some(({ effect }) => effect.mutex.key === lock.effect.mutex.key));
     const distinct = new Map(states.flat().map((lock) => [lock.effect.mutex.key, lock]));
     return [...distinct.values()].filter(
-      (lock) => lock.inside.thread === node.inside.thread && (always(lock) || isConfigured(lock)),
+      (lock) => lock.inside.thread === node.inside.thread && (always(lock) || configurations(lock).length > 0),
     );
   };
 }

@@ -1,9 +1,9 @@
 /** The start and the end of objects' lives: constructors, aggregates, lock guards, threads and destructors. */
-import { PINNED_TYPE } from "../apis/gpu";
 import { CONTAINER_TYPE, SHARED_GUARD_TYPE, SMART_POINTER_TYPE, THREAD_TYPE } from "../apis/host";
 import { IN_ORDER } from "../apis/sycl";
 import type { Local } from "../facts/code";
 import type { Span } from "../facts/span";
+import { isPinned } from "../program/allocators";
 import type { Resolved, TypeRef } from "../program/types";
 import { callValue } from "./calls";
 import { callTargets, spawn } from "./inlining";
@@ -40,8 +40,8 @@ export function construct(lowering: Lowering, ref: TypeRef, list: Computed, at: 
   else if (isSyclType(lowering, type, "queue")) return queue(lowering, object, args, at);
   else if (SMART_POINTER_TYPE.test(type.name) && first && paths(first).length > 0)
     return smartPointer(lowering, ref, lowering.plain(first), args[1]);
-  else if (isPinned(lowering, type)) lowering.emit({ kind: "allocate", target: object, memory: "pinned" }, at);
-  else if (/^atomic_ref$/.test(type.name) && first) lowering.atomicRefs.set(object.key, first);
+  else if (isPinned(lowering.program, type)) lowering.emit({ kind: "allocate", target: object, memory: "pinned" }, at);
+  else if (type.name === "atomic_ref" && first) lowering.atomicRefs.set(object.key, first);
   else if (CONTAINER_TYPE.test(type.name) && first)
     lowering.emit({ kind: "assign", target: object, value: list, bound: false, inserts: true }, at);
   else initialiseFields(lowering, object, list, [], at);
@@ -69,26 +69,6 @@ export function release(lowering: Lowering, owner: Value, how: "scope" | "discar
   if (given) callValue(lowering, given, invocation);
   else if (targets.length > 0) callTargets(lowering, targets, invocation);
   else lowering.emit({ kind: "release", target: owner, how }, at);
-}
-
-/** A container whose allocator hands out page-locked memory. */
-export function isPinned(lowering: Pick<Lowering, "resolve" | "program">, type: Resolved): boolean {
-  if (PINNED_TYPE.test(type.name)) return true;
-  const allocator =
-    type.classes.length === 0 && CONTAINER_TYPE.test(type.name) ? lowering.resolve(type.args[1]) : undefined;
-  if (!allocator) return false;
-  const { apis, calls, sources, types } = lowering.program;
-  const pins = (word: string): boolean => {
-    const row = apis.row(word);
-    return row?.does === "allocate" && row.memory === "pinned";
-  };
-  return (
-    PINNED_TYPE.test(allocator.name) ||
-    types
-      .methods(allocator.classes, "allocate")
-      .flatMap(({ fact, instance }) => calls.definitions(fact, instance.fact))
-      .some((fn) => [...sources.words(fn).all].some(pins))
-  );
 }
 
 function constructClass(lowering: Lowering, type: Resolved, object: Path, list: Computed, at: Span): Value {

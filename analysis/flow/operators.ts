@@ -20,6 +20,12 @@ export function numberOf(value: Value | undefined): number | undefined {
   return value?.kind === "constant" && typeof value.value === "number" && !value.via ? value.value : undefined;
 }
 
+/** The number that a template argument spells, if it is a literal. */
+export function templateNumber(spelling: string | undefined): number | undefined {
+  const number = spelling === "true" ? 1 : spelling === "false" ? 0 : spelling ? Number(spelling) : NaN;
+  return Number.isFinite(number) ? number : undefined;
+}
+
 export function not(value: Value): Value {
   const number = numberOf(value);
   return number === undefined ? computed("!", [value]) : constant(Number(number === 0));

@@ -4,6 +4,7 @@ import type { Program } from "../program/program";
 import { mayBe, same, within } from "./alias";
 import type { Copy, Launch, OpaqueCall, Record, Wait } from "./effects";
 import { nodesOf, type Flow, type Node } from "./graph";
+import { operandsOf } from "./operands";
 import { isLegacy, Streams } from "./streams";
 import { dependsOn, pathsIn, type Value } from "./values";
 
@@ -173,9 +174,10 @@ export class Order {
   }
 
   /** A function outside the workspace whose name says that it waits is believed. */
-  private mayWait(pending: Pending, { name, callee, args, receiver }: OpaqueCall): boolean {
+  private mayWait(pending: Pending, call: OpaqueCall): boolean {
+    const { name, callee } = call;
     if (callee || !/sync(?!ed)|wait|finish|drain/i.test(name) || /async/i.test(name)) return false;
-    const given = [...args, ...(receiver ? [receiver] : [])];
+    const given = operandsOf(call);
     return (
       given.length === 0 ||
       [...pending.streams, ...pending.events].some(({ value }) =>

@@ -6,8 +6,8 @@ import type { Span } from "../facts/span";
 import { hasBody } from "../program/calls";
 import { contextOf, typeOfField, type Instance, type TypeRef } from "../program/types";
 import type { Lowering } from "./lowering";
-import { numberOf, operate } from "./operators";
-import { methodTargets } from "./targets";
+import { numberOf, operate, templateNumber } from "./operators";
+import { isVariadic, methodTargets } from "./targets";
 import {
   computed,
   constant,
@@ -69,9 +69,7 @@ export function functionsNamed(
       (fn) =>
         hasBody(fn) &&
         (types.ownerOf(fn) !== undefined) === anyClass &&
-        (arity === undefined ||
-          arity <= fn.params.length ||
-          fn.params.some(({ specifiers }) => specifiers.includes("..."))),
+        (arity === undefined || arity <= fn.params.length || isVariadic(fn)),
     );
     targets = found.map((fn) => ({ fn, owner: types.ownerOf(fn), bindings: new Map() }));
   }
@@ -86,8 +84,8 @@ function templateValue(lowering: Lowering, expr: Name): Value {
   for (let hops = 0; bound?.context.bindings.get(bound.type.name) && hops < 8; hops++)
     bound = bound.context.bindings.get(bound.type.name);
   const name = bound?.type.name ?? expr.name;
-  const number = name === "true" ? 1 : name === "false" ? 0 : Number(name || NaN);
-  if (Number.isFinite(number)) return constant(number);
+  const number = templateNumber(name);
+  if (number !== undefined) return constant(number);
   const found = bound ? lowering.program.names.lookup("function", name, bound.type.scope, bound.context, hasBody) : [];
   if (found.length > 0)
     return { kind: "functions", key: `<${name}>`, targets: found.map((fn) => ({ fn, bindings: new Map() })), args: [] };

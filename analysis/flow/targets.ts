@@ -1,5 +1,6 @@
 /** Which bodies a call may run. */
 import { METHODS } from "../apis/host";
+import type { Variable } from "../facts/code";
 import type { FunctionFact } from "../facts/outline";
 import { hasBody } from "../program/calls";
 import type { Bindings, Instance, TypeRef } from "../program/types";
@@ -56,8 +57,8 @@ export function slotTargets(lowering: Lowering, pointer: Path): Target[] {
   return found.map((fn) => plainTarget(lowering, fn));
 }
 
-export function isVariadic(fn: FunctionFact): boolean {
-  return fn.params.some(({ specifiers }) => specifiers.includes("..."));
+export function isVariadic({ params }: { readonly params: readonly Variable[] }): boolean {
+  return params.some(({ specifiers }) => specifiers.includes("..."));
 }
 
 /** The overloads that suit the arguments best, by their number and then by the names of their types. */

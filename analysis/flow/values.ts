@@ -132,6 +132,11 @@ export function truncated(path: Path, length: number): Path {
   return path.steps.slice(0, length).reduce((outer, step) => stepped(outer, step), pathOf(path.root));
 }
 
+/** The whole allocations that a value points into. */
+export function allocationOf(value: Value): Path[] {
+  return paths(value).map((path) => (path.offset ? truncated(path, path.steps.length - 1) : path));
+}
+
 export function computed(op: string, operands: readonly Value[]): Computed {
   const key = `${op}(${operands.map((operand) => operand.key).join(",")})`;
   if (key.length <= LONGEST_KEY) return { kind: "computed", key, op, operands };

@@ -1,13 +1,13 @@
 /** Steps over the stretches of text that are not code: comments, literals, line splices. */
 
-export const TAB = 9;
+const TAB = 9;
 export const LF = 10;
 export const CR = 13;
 export const SPACE = 32;
 export const QUOTE = 34;
 export const HASH = 35;
 export const APOSTROPHE = 39;
-export const STAR = 42;
+const STAR = 42;
 export const SLASH = 47;
 export const BACKSLASH = 92;
 export const OPEN_BRACE = 123;

@@ -3,7 +3,7 @@ import type { FunctionFact } from "../../analysis/facts/outline";
 import { mayBe } from "../../analysis/flow/alias";
 import { Flows } from "../../analysis/flow/flows";
 import { guardsOf, nodesOf, type Flow, type NodeOf } from "../../analysis/flow/graph";
-import { numberOf } from "../../analysis/flow/operators";
+import { numberOf, templateNumber } from "../../analysis/flow/operators";
 import { constant, describe, indexesOf, paths, type Path, type Value } from "../../analysis/flow/values";
 import { isDeviceSymbol } from "../../analysis/program/device";
 import type { Program } from "../../analysis/program/program";
@@ -49,9 +49,9 @@ function instantiates({ template }: FunctionFact, launched: Value, atomic: Atomi
   const written = launched.kind === "functions" ? launched.args.map(({ type }) => type.name) : [];
   return guardsOf(atomic).every(({ test: { subject, relation, value } }) => {
     const name = written[template?.findIndex((parameter) => subject.key === `<template ${parameter.name}>`) ?? -1];
-    const given = name === "true" ? 1 : name === "false" ? 0 : Number(name);
+    const given = templateNumber(name);
     return (
-      Number.isNaN(given) ||
+      given === undefined ||
       { "==": given === value, "!=": given !== value, "<=": given <= value, ">=": given >= value }[relation]
     );
   });

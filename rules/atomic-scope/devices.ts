@@ -6,7 +6,7 @@ import { is, nodesOf, type Flow, type Node, type NodeOf } from "../../analysis/f
 import { Order, pendingKey, type Pending } from "../../analysis/flow/order";
 import { searchFrom } from "../../analysis/flow/search";
 import { Stores } from "../../analysis/flow/stores";
-import { dependsOn, paths, pathsIn, type Value } from "../../analysis/flow/values";
+import { allocationOf, dependsOn, paths, pathsIn, type Value } from "../../analysis/flow/values";
 import type { Program } from "../../analysis/program/program";
 import { updatesOf, type Update } from "./kernels";
 
@@ -122,7 +122,6 @@ function threadRival(
       shared &&
       !allocatedInside &&
       paths(base).every(({ root }) => root.kind !== "result") &&
-      launch.inside.thread === thread &&
       !isSerialised(flow, launch)
     )
       return device;
@@ -145,8 +144,7 @@ function isSerialised(flow: Flow, launch: Node): boolean {
 
 function memoryOf(program: Program, flow: Flow, base: Value): DeviceHazard["memory"] {
   if (paths(base).some(({ root }) => root.fact?.specifiers.includes("__managed__"))) return { kind: "managed" };
-  const whole = paths(base).map((path) => (path.offset ? { ...path, steps: path.steps.slice(0, -1) } : path));
-  const allocations = whole
+  const allocations = allocationOf(base)
     .flatMap((path) => program.shared(Stores).origins(flow, path))
     .flatMap(({ node }) => (is(node, "allocate") ? [node] : []));
   const node = allocations.find(({ effect }) => effect.memory === "pinned") ?? allocations[0];

@@ -1,4 +1,5 @@
 /** The atomic operations that a kernel performs, itself or through device functions. */
+import type { Lambda } from "../../analysis/facts/code";
 import type { FunctionFact } from "../../analysis/facts/outline";
 import { Flows } from "../../analysis/flow/flows";
 import { chainOf, nodesOf, type Flow, type NodeOf } from "../../analysis/flow/graph";
@@ -74,51 +75,46 @@ export function syclLaunchOf(flow: Flow, atomic: Atomic): NodeOf<"launch"> | und
 
 export function updatesOf(program: Program, host: Flow, { effect }: NodeOf<"launch">): Update[] {
   const flows = program.shared(Flows);
-  if (effect.kernel.kind === "closure") {
-    const { lambda } = effect.kernel;
-    const flow = effect.dialect === "sycl" ? flows.atomicsOf(host.fn) : undefined;
-    return (flow ? nodesOf(flow, "atomic") : [])
-      .filter((atomic) => chainOf(atomic).some(({ frame }) => frame.lambda === lambda))
-      .flatMap((atomic) =>
-        paths(atomic.effect.target).flatMap((object) =>
-          flow ? [{ flow, atomic, object, base: { ...object, key: object.root.key, steps: [] }, selectors: [] }] : [],
-        ),
-      );
-  }
+  if (effect.kernel.kind === "closure")
+    return effect.dialect === "sycl" ? updatesInLambda(flows.atomicsOf(host.fn), effect.kernel.lambda) : [];
   return kernelsOf(program, effect)
     .filter(program.reach.atomics)
-    .flatMap((kernel) => {
-      const flow = flows.atomicsOf(kernel);
-      const argument = (name: string): Value | undefined =>
-        effect.args[kernel.params.findIndex((param) => param.name === name)];
-      return nodesOf(flow, "atomic").flatMap((atomic) =>
-        paths(atomic.effect.target).flatMap(({ root, steps, ...target }): Update[] => {
-          const managed = root.fact?.specifiers.includes("__managed__")
-            ? { ...target, root, steps: [], key: root.key }
-            : undefined;
-          const base = root.kind === "param" ? argument(root.name) : managed;
-          const inHost = (path: Path): Value[] => {
-            const given = path.root.kind === "param" ? argument(path.root.name) : undefined;
-            if (!given || path.steps.length === 0) return given ? [given] : [];
-            return paths(given).map((outer) => path.steps.reduce<Path>((inner, step) => stepped(inner, step), outer));
-          };
-          const selectors = indexesOf({ steps }).flatMap(selectorsIn).flatMap(inHost);
-          return paths(base ?? flow.returns).flatMap((path) =>
-            base
-              ? [
-                  {
-                    flow,
-                    atomic,
-                    base,
-                    selectors,
-                    object: steps.reduce<Path>((outer, step) => stepped(outer, step), path),
-                  },
-                ]
-              : [],
-          );
-        }),
-      );
-    });
+    .flatMap((kernel) => updatesInKernel(flows.atomicsOf(kernel), effect.args));
+}
+
+/** A SYCL kernel is a lambda in the host function, so its targets are in the host's terms already. */
+function updatesInLambda(flow: Flow, lambda: Lambda): Update[] {
+  return nodesOf(flow, "atomic")
+    .filter((atomic) => chainOf(atomic).some(({ frame }) => frame.lambda === lambda))
+    .flatMap((atomic) =>
+      paths(atomic.effect.target).map((object) => ({ flow, atomic, object, base: rootOf(object), selectors: [] })),
+    );
+}
+
+function updatesInKernel(flow: Flow, args: readonly Value[]): Update[] {
+  const argument = ({ root }: Path): Value | undefined =>
+    root.kind === "param" ? args[flow.fn.params.findIndex(({ name }) => name === root.name)] : undefined;
+  const inHost = (path: Path): Value[] => {
+    const given = argument(path);
+    return !given ? [] : path.steps.length === 0 ? [given] : rebased(path, given);
+  };
+  return nodesOf(flow, "atomic").flatMap((atomic) =>
+    paths(atomic.effect.target).flatMap((target) => {
+      const base = target.root.fact?.specifiers.includes("__managed__") ? rootOf(target) : argument(target);
+      if (!base) return [];
+      const selectors = indexesOf(target).flatMap(selectorsIn).flatMap(inHost);
+      return rebased(target, base).map((object) => ({ flow, atomic, object, base, selectors }));
+    }),
+  );
+}
+
+function rootOf(path: Path): Path {
+  return { ...path, key: path.root.key, steps: [] };
+}
+
+/** A path's steps, taken from another value instead of its root. */
+function rebased({ steps }: Path, base: Value): Path[] {
+  return paths(base).map((start) => steps.reduce<Path>((outer, step) => stepped(outer, step), start));
 }
 
 /** The parameters, and fields of them, that move an index directly rather than through data that is loaded. */

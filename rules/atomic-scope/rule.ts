@@ -2,6 +2,7 @@ import type { Type } from "../../analysis/facts/code";
 import type { FunctionFact } from "../../analysis/facts/outline";
 import { inContexts } from "../../analysis/flow/contexts";
 import { Flows } from "../../analysis/flow/flows";
+import type { Flow } from "../../analysis/flow/graph";
 import type { Program } from "../../analysis/program/program";
 import type { Finding, Rule } from "../rule";
 import { tasksFor } from "../tasks";
@@ -31,13 +32,17 @@ export const atomicScope: Rule = {
     );
     const acrossDevices = (kernel: FunctionFact): Finding[] => {
       const findings: Finding[] = [];
+      const collect = ({ fn }: Flow): boolean => {
+        findings.push(...inDevices(fn));
+        return true;
+      };
       for (const launcher of submitsSycl(program, kernel) ? [kernel] : program.calls.callers(kernel)) {
         const sharing = new Set<FunctionFact>();
         const worth = (host: FunctionFact): boolean => {
           if (sharers.mayShare(host) || sharers.callsAny(host, sharing)) sharing.add(host);
           return sharing.has(host);
         };
-        inContexts(program, launcher, DEEPEST_LAUNCHER, ({ fn }) => findings.push(...inDevices(fn)) >= 0, worth);
+        inContexts(program, launcher, DEEPEST_LAUNCHER, collect, worth);
       }
       return findings;
     };

@@ -1,6 +1,7 @@
 /** Whether a copy writes other bytes each time. */
 import { THREAD_IDENTITY } from "../../analysis/apis/host";
 import { guardsOf, is, nodesOf, type Flow, type Node, type NodeOf } from "../../analysis/flow/graph";
+import { operandsOf } from "../../analysis/flow/operands";
 import { isStatic, isThreadLocal, paths, pathsIn, type Root, type Value } from "../../analysis/flow/values";
 
 export interface Data {
@@ -21,7 +22,7 @@ export function dataOf(flow: Flow, copy: NodeOf<"copy">): Data {
       if (is(node, "write")) return has(node.effect.target) ? [[node, node.effect.data]] : [];
       if (is(node, "copy")) return has(node.effect.target) ? [[node, node.effect.data]] : [];
       if (!is(node, "call") || root.variable?.type.constant) return [];
-      const given = [...node.effect.args, ...(node.effect.receiver ? [node.effect.receiver] : [])];
+      const given = operandsOf(node.effect);
       return given.some(has) && node.id < copy.id ? given.map((value) => [node, value] as const) : [];
     });
   const varies = (value: Value): boolean =>

@@ -72,7 +72,7 @@ function isSingleton(owner: ClassFact | undefined): boolean {
 
 function spans({ program, flow }: Scene, lock: Lock, copy: Node, uses: readonly Node[]): boolean {
   let broken = false;
-  searchFrom(flow, program.memory, copy, {
+  searchFrom<boolean>(flow, program.memory, copy, {
     start: true,
     key: String,
     step(held, node) {

@@ -23,7 +23,9 @@ export function report(program: Program, hazard: Hazard, together: readonly Stag
   const reader = use?.reader ?? program.shared(Symbols).anyReader(symbol);
   const related = tidy(site.at, [
     ...copies.flatMap((copy) => trail(copy.site, copy.node, `${code(copy.symbol.name)} is written here`)),
-    use && use.node.frame !== launchSite(staging, use).frame ? { at: launchSite(staging, use).at, message: "this call leads to the launch" } : undefined,
+    use && use.node.frame !== launchSite(staging, use).frame
+      ? { at: launchSite(staging, use).at, message: "this call leads to the launch" }
+      : undefined,
     use && { at: use.node.at, message: `${use.reader?.name ? code(use.reader.name) : "the kernel"} is launched here` },
     reader?.at && { at: reader.at, message: `the kernel reads ${code(symbol.name)} here` },
     ...overlapEvidence(staging),

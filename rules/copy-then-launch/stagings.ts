@@ -212,7 +212,7 @@ export class Stagings {
   private usesAfter({ flow }: Scene, { node: copy, symbol }: Write, writes: readonly Write[]): Use[] {
     const uses = new Map<Node, Use>();
     const rivals = new Set<Node>(writes.filter((other) => other.symbol.key === symbol.key).map(({ node }) => node));
-    searchFrom(flow, this.program.memory, copy, {
+    searchFrom<boolean>(flow, this.program.memory, copy, {
       start: false,
       key: String,
       step: (used, node) => {

@@ -1,4 +1,5 @@
 /** Finds the writes to device symbols in a flow, and the launches that read them. */
+import { MODULE_TYPE } from "../../analysis/apis/gpu";
 import type { FunctionFact, VariableFact } from "../../analysis/facts/outline";
 import type { Span } from "../../analysis/facts/span";
 import { walk } from "../../analysis/facts/walk";
@@ -9,7 +10,8 @@ import { nodesOf, type Flow, type NodeOf } from "../../analysis/flow/graph";
 import { functorsOf, kernelsOf } from "../../analysis/flow/kernels";
 import { globalKey } from "../../analysis/flow/places";
 import { isIn, storeOf, Stores, type Store } from "../../analysis/flow/stores";
-import { describe, isStatic, options, paths, type Value } from "../../analysis/flow/values";
+import { describe, isStatic, isThreadLocal, options, paths, type Value } from "../../analysis/flow/values";
+import { isKernel } from "../../analysis/program/calls";
 import { Device, isDeviceSymbol } from "../../analysis/program/device";
 import type { Program } from "../../analysis/program/program";
 
@@ -112,8 +114,7 @@ export class Symbols {
   anyReader({ fact, module }: DeviceSymbol): Reader | undefined {
     if (module) return paths(module).some(({ root }) => isStatic(root)) ? { name: "the module's kernels" } : undefined;
     const readers = fact ? [...this.program.shared(Device).usesOf(fact).readers] : [];
-    const launched =
-      readers.find(([fn]) => fn.specifiers.includes("__global__")) ?? readers.find(([fn]) => fn.name === "operator()");
+    const launched = readers.find(([fn]) => isKernel(fn)) ?? readers.find(([fn]) => fn.name === "operator()");
     return launched && { name: launched[0].name, at: launched[1] };
   }
 
@@ -135,10 +136,9 @@ export class Symbols {
 
   /** A module that one call or one object loads for itself has symbols of its own. */
   private isPrivate({ module }: DeviceSymbol, flow: Flow): boolean {
-    if (!module || paths(module).some(({ root }) => isStatic(root) || root.kind === "result"))
-      return paths(module ?? flow.returns).some(
-        ({ root }) => module !== undefined && root.variable?.specifiers.includes("thread_local"),
-      );
+    if (!module) return false;
+    const roots = paths(module).map(({ root }) => root);
+    if (roots.some((root) => isStatic(root) || root.kind === "result")) return roots.some(isThreadLocal);
     const origins = this.program.shared(Stores).origins(flow, module);
     return (
       origins.length > 0 &&
@@ -150,7 +150,7 @@ export class Symbols {
 
   /** A handle counts as from the module unless it is known to come from another. */
   private fromModule(kernel: Value, module: Value, flow: Flow): boolean {
-    const isModule = ({ type }: Value): boolean => /^(CUmodule|CUlibrary|hipModule_t)$/.test(type?.type.name ?? "");
+    const isModule = ({ type }: Value): boolean => MODULE_TYPE.test(type?.type.name ?? "");
     if (mayBe(kernel, module)) return true;
     if (
       isModule(kernel) ||

@@ -4,17 +4,17 @@ import {
   addInclude,
   freshName,
   indentUnit,
-  insertAfter,
   insertBefore,
   joinName,
   lineEnd,
   realigned,
   remove,
+  surround,
 } from "./style";
 
 const run = (text) => ({ file: "f", start: text.indexOf("run();"), end: text.indexOf("run();") + 6 });
 const before = (text, braceless) => applyEdits(text, insertBefore(text, run(text), ["a();"], braceless));
-const after = (text, braceless) => applyEdits(text, insertAfter(text, run(text), ["z();"], braceless));
+const after = (text, braceless) => applyEdits(text, surround(text, run(text), { after: ["z();"] }, braceless));
 
 it("reads a file's line end and indentation", () => {
   expect([lineEnd("a\r\nb\r\nc\n"), lineEnd("a\n"), lineEnd("")]).toEqual(["\r\n", "\n", "\n"]);

@@ -45,7 +45,7 @@ export function indentUnit(text: string): string {
 }
 
 /** Where the line that holds `offset` starts, counting lines that backslashes join as one. */
-export function logicalLineStart(text: string, offset: number): number {
+function logicalLineStart(text: string, offset: number): number {
   let start = lineStart(text, offset);
   while (/\\(\r\n?|\n)$/.test(text.slice(Math.max(0, start - 3), start))) {
     start = lineStart(text, text.lastIndexOf("\\", start - 1));
@@ -112,10 +112,6 @@ export function surround(
 
 export function insertBefore(text: string, at: Range, lines: readonly string[], braceless: boolean = false): Edit[] {
   return surround(text, at, { before: lines }, braceless);
-}
-
-export function insertAfter(text: string, at: Range, lines: readonly string[], braceless: boolean = false): Edit[] {
-  return surround(text, at, { after: lines }, braceless);
 }
 
 /** Deletes a statement or declaration, with its lines if nothing else is on them. */

@@ -2,7 +2,7 @@
 import { within } from "../../analysis/flow/alias";
 import type { Node, NodeOf } from "../../analysis/flow/graph";
 import { numberOf } from "../../analysis/flow/operators";
-import { paths, truncated, type Path, type Value } from "../../analysis/flow/values";
+import { paths, type Path, type Value } from "../../analysis/flow/values";
 
 export interface Buffer {
   readonly copy: NodeOf<"copy">;
@@ -72,9 +72,4 @@ export function periodOf(held: Path): number | undefined {
   return held.steps
     .map((step) => (step.kind === "index" ? find(step.index) : undefined))
     .find((period) => period !== undefined);
-}
-
-/** The whole allocation that a buffer is part of. */
-export function allocationOf(value: Value): Value[] {
-  return paths(value).map((path) => (path.offset ? truncated(path, path.steps.length - 1) : path));
 }

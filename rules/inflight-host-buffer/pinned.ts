@@ -3,10 +3,10 @@ import type { FunctionFact } from "../../analysis/facts/outline";
 import { within } from "../../analysis/flow/alias";
 import { inContexts } from "../../analysis/flow/contexts";
 import { nodesOf, type Flow, type Node } from "../../analysis/flow/graph";
-import { isPinned } from "../../analysis/flow/objects";
 import { isIn, storeOf, Stores, type Store } from "../../analysis/flow/stores";
 import { paths, pathsIn, type Value } from "../../analysis/flow/values";
 import type { Span } from "../../analysis/facts/span";
+import { isPinned } from "../../analysis/program/allocators";
 import type { Program } from "../../analysis/program/program";
 
 interface Spread {
@@ -37,15 +37,11 @@ export class Pins {
     for (const path of paths(buffer)) {
       const store = storeOf(path);
       const declared = store?.fact ?? path.root.variable;
-      const type =
-        declared && path.root.frame && declared.type.args.length + Number(store !== undefined) > 0
-          ? types.resolve({
-              type: declared.type,
-              context: { ...(store?.fact ?? path.root.frame.fn), bindings: new Map(), owner: store?.fact?.owner },
-            })
-          : store?.fact && types.resolve({ type: store.fact.type, context: { ...store.fact, bindings: new Map() } });
-      if (declared && type && isPinned({ program: this.program, resolve: (ref) => ref && types.resolve(ref) }, type))
-        return declared.at;
+      const home = store?.fact ?? (store !== undefined || declared?.type.args.length ? path.root.frame?.fn : undefined);
+      if (declared && home) {
+        const context = { file: home.file, scope: home.scope, bindings: new Map(), owner: store?.fact?.owner };
+        if (isPinned(this.program, types.resolve({ type: declared.type, context }))) return declared.at;
+      }
       if (!store) continue;
       const uses = (fn: FunctionFact): boolean =>
         sources.words(fn).all.has(store.name) && (!store.fact?.owner || calls.sees(fn.file, store.fact.file));

@@ -5,13 +5,12 @@ import { within } from "../../analysis/flow/alias";
 import { inContexts } from "../../analysis/flow/contexts";
 import { Flows } from "../../analysis/flow/flows";
 import { nodesOf, type Flow, type NodeOf } from "../../analysis/flow/graph";
-import { paths, type Value } from "../../analysis/flow/values";
+import { allocationOf, paths, type Value } from "../../analysis/flow/values";
 import type { Program } from "../../analysis/program/program";
 import type { Finding, Rule } from "../rule";
 import { tasksFor } from "../tasks";
 import { follow, type Hazard, type Tracked } from "./flights";
 import { copiesAreHarmless } from "./harmless";
-import { allocationOf } from "./overlap";
 import { Pins } from "./pinned";
 import { ID, report, siteOf } from "./report";
 
@@ -90,19 +89,16 @@ function track(
   role: Tracked["role"],
 ): Tracked | undefined {
   const held = paths(value);
-  const kinds = nodesOf(flow, "allocate")
-    .filter(({ effect }) => within(value, effect.target) !== "no")
-    .map(({ effect }) => effect.memory);
+  const allocations = (part: Value): NodeOf<"allocate">[] =>
+    nodesOf(flow, "allocate").filter(({ effect }) => within(part, effect.target) !== "no");
+  const kinds = allocations(value).map(({ effect }) => effect.memory);
   if (held.length === 0 || (kinds.length > 0 && kinds.every((kind) => kind === "device"))) return undefined;
-  const allocated = (path: Value): boolean =>
-    nodesOf(flow, "allocate").some(({ effect }) => within(path, effect.target) !== "no");
+  const allocated = (path: Value): boolean => allocations(path).length > 0;
   const automatic = held.every(({ root }) => root.kind === "local" && root.variable?.type.pointers === 0);
   if (copy.effect.dialect === "sycl")
     return { copy, value, role, onHost: automatic || (!kinds.includes("device") && held.every(allocated)) };
   const pinned = program.shared(Pins).pinnedAt(flow, value);
-  const registered = nodesOf(flow, "allocate").some(
-    ({ effect }) => effect.registered && within(value, effect.target) !== "no",
-  );
+  const registered = allocations(value).some(({ effect }) => effect.registered);
   if (pinned)
     return {
       copy,

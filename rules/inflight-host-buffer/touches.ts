@@ -1,11 +1,12 @@
 /** The ways in which the host can touch a buffer. */
+import { GPU_LIBRARY_CALL } from "../../analysis/apis/gpu";
 import { same, within } from "../../analysis/flow/alias";
 import type { OpaqueCall } from "../../analysis/flow/effects";
 import { nodesOf, type Node } from "../../analysis/flow/graph";
 import { isIn, storeOf, Stores, type Store } from "../../analysis/flow/stores";
-import { paths, type Value } from "../../analysis/flow/values";
+import { allocationOf, paths, type Value } from "../../analysis/flow/values";
 import type { Program } from "../../analysis/program/program";
-import { allocationOf, overlaps, type Buffer } from "./overlap";
+import { overlaps, type Buffer } from "./overlap";
 
 export type Touch = "write" | "read" | "free" | "scope" | "pool" | "unknown";
 
@@ -62,7 +63,7 @@ function byUnknownCode(
   const position = args.findIndex((arg) => paths(arg).length > 0 && hits(arg) && arg.type?.type.pointers !== 0);
   if (
     position < 0 ||
-    /^(cu|hip|nccl)[a-z]*[A-Z]/.test(name) ||
+    GPU_LIBRARY_CALL.test(name) ||
     args.some((arg) => arg.kind !== "constant" && same(arg, copy.effect.stream) === "yes")
   )
     return undefined;

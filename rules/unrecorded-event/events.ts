@@ -1,5 +1,6 @@
 /** Who can record an event: what the workspace does with it, and whether it gets out of sight. */
 import { mayBe, same, within } from "../../analysis/flow/alias";
+import type { ClassFact } from "../../analysis/facts/outline";
 import { walk } from "../../analysis/facts/walk";
 import { chainOf, is, nodesOf, type Flow, type Node, type NodeOf, type Site } from "../../analysis/flow/graph";
 import { operandsOf } from "../../analysis/flow/operands";
@@ -50,9 +51,13 @@ function isElement(element: Value, array: Value): boolean {
   return within(element, array) !== "no" && fields(element) === fields(array);
 }
 
+function ownerOf(event: Value): ClassFact | undefined {
+  return paths(event).flatMap((path) => storeOf(path)?.fact?.owner ?? [])[0];
+}
+
 /** Whether an event is the member of a thin class that has a method which does nothing but record it. */
-export function offersRecord(program: Program, event: Value): boolean {
-  const owner = paths(event).flatMap((path) => storeOf(path)?.fact?.owner ?? [])[0];
+function offersRecord(program: Program, event: Value): boolean {
+  const owner = ownerOf(event);
   const does = (words: ReadonlySet<string>, ...kinds: string[]): boolean =>
     [...words].some((word) => kinds.includes(program.apis.row(word)?.does ?? word));
   return (owner?.methods ?? []).some(
@@ -68,7 +73,7 @@ export function offersRecord(program: Program, event: Value): boolean {
 
 /** Whether an event is the member of a class whose constructor creates one. */
 function createsItself({ apis, calls, sources }: Program, event: Value): boolean {
-  const owner = paths(event).flatMap((path) => storeOf(path)?.fact?.owner ?? [])[0];
+  const owner = ownerOf(event);
   const constructors =
     owner?.methods.filter(({ name }) => name === owner.name).flatMap((method) => calls.definitions(method, owner)) ??
     [];
@@ -184,11 +189,7 @@ export class Lives {
       closed &&= !sources.some(({ effect }) =>
         paths(effect.value).some(({ root }) => root.kind === "param" || root.kind === "global" || root.kind === "this"),
       );
-      closed &&= !(
-        holds(flow.returns) &&
-        this.program.entries.entry(flow.fn) &&
-        !isPrivateAccessor(this.program, flow)
-      );
+      closed &&= !(holds(flow.returns) && this.program.entries.entry(flow.fn));
     }
     const hidden =
       store.fact && (store.fact.access !== "public" || (store.fact.owner?.access ?? "public") !== "public");
@@ -221,10 +222,6 @@ function isCaptured(flow: Flow, name: string): boolean {
     }
   }
   return captured;
-}
-
-function isPrivateAccessor(program: Program, { fn }: Flow): boolean {
-  return program.entries.ownCallers(fn).length > 0 && program.entries.entry(fn)?.reason === "is exported";
 }
 
 /** A record straight after creation, on a new stream with no work on it, captures nothing. */

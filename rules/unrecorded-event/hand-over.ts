@@ -84,7 +84,7 @@ function isFlagged(node: Node, flags: readonly Store[]): boolean {
 function bypassIn(program: Program, flow: Flow, store: Store, waits: readonly NodeOf<"wait">[]): Found | undefined {
   const targets = new Set<Node>(waits.filter(({ effect }) => effect.target && isSupplied(effect.target)));
   let reached: Node | undefined;
-  search(flow, program.memory, {
+  search<true>(flow, program.memory, {
     start: true,
     key: String,
     step(state, node) {

@@ -1,6 +1,6 @@
 /** Records that are there in the source and still do not reach the wait. */
 import { mayBe, same } from "../../analysis/flow/alias";
-import { opposite } from "../../analysis/flow/branches";
+import { configurations, opposite } from "../../analysis/flow/branches";
 import { guardsOf, is, nodesOf, type Flow, type Guard, type Node, type NodeOf } from "../../analysis/flow/graph";
 import { Order, pendingKey, type Pending } from "../../analysis/flow/order";
 import { search, searchFrom } from "../../analysis/flow/search";
@@ -8,10 +8,6 @@ import { dependsOn } from "../../analysis/flow/values";
 import type { Program } from "../../analysis/program/program";
 import { recordsIn, type Life, type Wait } from "./events";
 import type { Cause } from "./hazard";
-
-function configurations(node: Node): Guard[] {
-  return guardsOf(node).filter(({ test }) => test.subject.key.startsWith("#"));
-}
 
 function under(node: Node, { test }: Guard): boolean {
   return guardsOf(node).some(
@@ -24,8 +20,10 @@ export function compiledOut(program: Program, wait: Wait, { records, creations, 
   if (!record || !closed) return undefined;
   // A caller that holds both shows the conditions on both. A wait that comes first is for an earlier call's work.
   const own = recordsIn(wait);
-  if (own.length === 0 && records.some(({ flow }) => flow.frames.some(({ fn }) => fn === wait.flow.fn))) return undefined;
-  if (own.length > 0 && wait.node.inside.loops.length === 0 && own.every(({ id }) => id > wait.node.id)) return undefined;
+  if (own.length === 0 && records.some(({ flow }) => flow.frames.some(({ fn }) => fn === wait.flow.fn)))
+    return undefined;
+  if (own.length > 0 && wait.node.inside.loops.length === 0 && own.every(({ id }) => id > wait.node.id))
+    return undefined;
   const guard = configurations(record.node).find((candidate) => {
     if (under(wait.node, candidate) || !records.every(({ node }) => under(node, candidate))) return false;
     if (creations.length > 0 && creations.every(({ node }) => under(node, candidate))) return false;
@@ -41,7 +39,7 @@ export function compiledOut(program: Program, wait: Wait, { records, creations, 
 /** Whether the wait still runs where a condition fails: a flag that is set beside the record may keep it away. */
 function reachedWithout(program: Program, { flow, node: wait }: Wait, { test }: Guard): boolean {
   let reached = false;
-  search(flow, program.memory, {
+  search<true>(flow, program.memory, {
     start: true,
     key: String,
     step(state, node) {
@@ -106,7 +104,12 @@ export function replaced(program: Program, wait: Wait): Cause | undefined {
 
 /** Whether the source has a wait between two records, even one that some path skips. */
 function isAwaited(flow: Flow, first: NodeOf<"record">, second: Node): boolean {
-  const loop = second.id <= first.id ? first.inside.loops.findLast((turn) => second.inside.loops.includes(turn)) : undefined;
-  return nodesOf(flow, "wait").some(({ id, effect, inside }) =>
-    effect.target !== undefined && mayBe(effect.target, first.effect.event) && (loop ? inside.loops.includes(loop) : id > first.id && id < second.id));
+  const loop =
+    second.id <= first.id ? first.inside.loops.findLast((turn) => second.inside.loops.includes(turn)) : undefined;
+  return nodesOf(flow, "wait").some(
+    ({ id, effect, inside }) =>
+      effect.target !== undefined &&
+      mayBe(effect.target, first.effect.event) &&
+      (loop ? inside.loops.includes(loop) : id > first.id && id < second.id),
+  );
 }

@@ -1,6 +1,5 @@
-import { accessSync, constants, statSync } from "node:fs";
-import { delimiter, join } from "node:path";
 import { test } from "vitest";
+import { findProgram } from "../../native-checks/toolchain";
 
 /**
  * Whether tests that need a tool can run: `describe.runIf(needs("nvcc", onPath("nvcc")))`. A missing tool shows as a
@@ -16,18 +15,5 @@ export function needs(name: string, found: unknown): boolean {
 
 /** The full path of a program on PATH. */
 export function onPath(program: string): string | undefined {
-  const name = process.platform === "win32" ? `${program}.exe` : program;
-  return (process.env.PATH ?? "")
-    .split(delimiter)
-    .map((folder) => join(folder, name))
-    .find(isProgram);
-}
-
-function isProgram(path: string): boolean {
-  try {
-    accessSync(path, constants.X_OK);
-    return statSync(path).isFile();
-  } catch {
-    return false;
-  }
+  return findProgram(program, process.env);
 }

@@ -15,4 +15,4 @@ public:
         rope<<<1, 64, 0, s_>>>(q);
     }
 };
-void ggml_rope(const float* f, float* q) { Backend::get().run(f, q); }
+void rope(const float* f, float* q) { Backend::get().run(f, q); }

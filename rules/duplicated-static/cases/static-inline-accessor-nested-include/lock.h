@@ -2,7 +2,7 @@
 #include <mutex>
 #include <memory>
 
-namespace ggml {
+namespace pool {
 static inline std::mutex& poolMutex() {
     static auto m = std::make_unique<std::mutex>();  // expect: duplicated-static
     return *m;

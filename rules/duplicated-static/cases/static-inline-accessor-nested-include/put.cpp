@@ -1,4 +1,4 @@
 #include <mutex>
 
 #include "pool.h"
-void put(void* p) { std::scoped_lock g(ggml::poolMutex()); freeList.push_back(p); }
+void put(void* p) { std::scoped_lock g(pool::poolMutex()); freeList.push_back(p); }

@@ -1,4 +1,4 @@
 #include <mutex>
 
 #include "pool.h"
-void trim() { std::scoped_lock g(ggml::poolMutex()); freeList.clear(); }
+void trim() { std::scoped_lock g(pool::poolMutex()); freeList.clear(); }
