@@ -108,7 +108,7 @@ export type MethodRole =
 
 const METHOD_ROLES: readonly (readonly [MethodRole, string])[] = [
   ["lock", "lock acquire"],
-  ["try-lock", "try_lock try_lock_for"],
+  ["try-lock", "try_lock try_lock_for try_lock_until"],
   ["lock-shared", "lock_shared"],
   ["unlock", "unlock unlock_shared"],
   ["join", "join"],

@@ -8,7 +8,8 @@ import { algorithm, launch } from "./gpu-calls";
 import { argumentOf, type Argument } from "./declarations";
 import { evaluate } from "./expressions";
 import { callTargets, enterClosure, spawn, type Invocation } from "./inlining";
-import { libraryCall, libraryMethod } from "./library";
+import { libraryCall } from "./library";
+import { libraryMethod } from "./library-methods";
 import type { Lowering } from "./lowering";
 import { construct } from "./objects";
 import { opaqueCall } from "./opaque";
@@ -49,7 +50,7 @@ export function callValue(lowering: Lowering, callee: Value, invocation: Invocat
     graph.join(
       closures.map((closure) => graph.on(before, () => results.push(enterClosure(lowering, closure, invocation)))),
     );
-    return results.length === 1 && results[0] ? results[0] : either(results);
+    return either(results);
   }
   const functions = all.filter((value) => value.kind === "functions");
   if (functions.length > 0) {

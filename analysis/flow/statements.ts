@@ -8,11 +8,12 @@ import { evaluate } from "./expressions";
 import type { Lowering } from "./lowering";
 import { mutationsIn } from "./mutations";
 import { construct } from "./objects";
+import { lowerOpenMp } from "./openmp";
 import { numberOf, operate } from "./operators";
 import { element, nextElement, read } from "./places";
 import { withoutReport } from "./reports";
 import { Scope, type Jump } from "./scope";
-import { pathOf, paths, UNKNOWN, type Value } from "./values";
+import { paths, UNKNOWN, type Value } from "./values";
 
 type Of<K extends Stmt["kind"]> = Extract<Stmt, { kind: K }>;
 
@@ -272,29 +273,4 @@ function lowerSwitch(lowering: Lowering, stmt: Switch): void {
   });
   scope.activation.breaks.pop();
   graph.join([graph.branch, ...broken.arrivals]);
-}
-
-function lowerOpenMp(lowering: Lowering, { directive, body, at }: Of<"omp">): void {
-  const { graph } = lowering;
-  const { inside } = graph;
-  const critical = /^critical\s*(?:\(\s*(\w+))?/.exec(directive);
-  const name = `omp critical${critical?.[1] ? ` (${critical[1]})` : ""}`;
-  const mutex = critical && pathOf({ kind: "global", key: `<${name}>`, name });
-  const parallel = /^(parallel|task)/.test(directive) && !/num_threads\s*\(\s*1\s*\)/.test(directive);
-  if (mutex) lowering.emit({ kind: "lock", mutex, shared: false }, at);
-  else if (parallel && graph.alive)
-    graph.inside = { ...inside, thread: graph.force({ kind: "spawn", many: true }, lowering.site(at)) };
-  else if (/^(single|master|masked)/.test(directive))
-    graph.inside = { ...inside, thread: inside.thread?.inside.thread };
-  else if (/^atomic/.test(directive)) atomicStatement(lowering, body);
-  lowerStatement(lowering, body);
-  graph.inside = inside;
-  if (mutex) lowering.emit({ kind: "unlock", mutex }, at);
-  else if (parallel) lowering.emit({ kind: "join" }, at);
-}
-
-function atomicStatement(lowering: Lowering, body: Stmt): void {
-  const expr = body.kind === "expr" ? body.expr : undefined;
-  const target = expr?.kind === "assign" ? expr.target : expr?.kind === "unary" ? expr.operand : undefined;
-  if (target) lowering.emit({ kind: "atomic", target: evaluate(lowering, target), scope: "host" }, body.at);
 }

@@ -1,0 +1,89 @@
+/** The methods of standard containers, smart pointers, mutexes, threads and atomics, as effects. */
+import { CONTAINER_TYPE, METHODS, THREAD_TYPE } from "../apis/host";
+import type { FunctionFact } from "../facts/outline";
+import { atomicMethod } from "./atomics";
+import { spawn, type Invocation } from "./inlining";
+import { lock } from "./library";
+import type { Lowering } from "./lowering";
+import { release } from "./objects";
+import { element, read, store } from "./places";
+import { computed, constant, paths, UNKNOWN, ZERO, type Value } from "./values";
+
+export function libraryMethod(lowering: Lowering, invocation: Invocation, self: Value): Value | undefined {
+  const { name, at, call } = invocation;
+  const given = invocation.args.map(({ value }) => lowering.plain(value));
+  const role = METHODS.get(name);
+  const typeName = lowering.resolve(self.type)?.name ?? "";
+  // Its `lock` gives the object that it points to, and excludes nobody.
+  if (typeName === "weak_ptr" && role === "lock") return undefined;
+  switch (role) {
+    case "lock":
+    case "lock-shared":
+    case "try-lock":
+    case "unlock":
+      lock(lowering, role === "unlock" ? role : "lock", self, invocation, role === "lock-shared");
+      return role === "try-lock" ? constant(1) : UNKNOWN;
+    case "join":
+      lowering.emit({ kind: "join" }, at, call);
+      return UNKNOWN;
+    case "self": {
+      const inner = self.type && lowering.program.types.element(self.type);
+      const type =
+        inner && inner !== self.type
+          ? { ...inner, type: { ...inner.type, pointers: inner.type.pointers + 1 } }
+          : undefined;
+      return given.length === 0
+        ? { ...self, type, ...(self.kind === "path" && { offset: self.offset ?? false }) }
+        : undefined;
+    }
+    case "element": {
+      const place = element(lowering, self, given[0] ?? (name === "front" ? ZERO : UNKNOWN));
+      if (lowering.watches(place) && lowering.isNumeric(place.type))
+        lowering.emit({ kind: "read", target: place }, at, call);
+      return read(lowering, place);
+    }
+    case "insert":
+      if (isThreadPool(lowering) && given.some(({ kind }) => kind === "closure")) spawn(lowering, given, at);
+      if (CONTAINER_TYPE.test(typeName) && lowering.watches(self))
+        lowering.emit({ kind: "release", target: self, how: "discard" }, at, call);
+      for (const target of paths(element(lowering, self, UNKNOWN))) {
+        lowering.emit(
+          {
+            kind: "assign",
+            target,
+            value: given.length === 1 && given[0] ? given[0] : computed("list", given),
+            bound: false,
+            inserts: true,
+          },
+          at,
+          call,
+        );
+      }
+      return UNKNOWN;
+    case "discard":
+      if (typeName === "atomic_flag") lock(lowering, "unlock", self, invocation);
+      if (lowering.watches(self)) release(lowering, self, "discard", at);
+      if (name === "reset" && given[0]) store(lowering, self, given[0], at);
+      return UNKNOWN;
+    case "observe":
+      return computed(name, [self]);
+    case "load":
+    case "store":
+    case "update":
+      return atomicMethod(lowering, role, invocation, self);
+    case undefined:
+      return undefined;
+  }
+}
+
+/** Whether the current method's class starts threads, so that a job which it stores runs on one of them. */
+function isThreadPool({ program, scope }: Lowering): boolean {
+  const { owner } = scope.activation.context;
+  const starts = (fn: FunctionFact): boolean =>
+    [...program.sources.words(fn).all].some((word) => THREAD_TYPE.test(word));
+  return (
+    owner !== undefined &&
+    (owner.fields.some(({ type }) => type.args.some(({ name }) => THREAD_TYPE.test(name))) ||
+      owner.methods.some((method) => program.calls.definitions(method, owner).some(starts)))
+  );
+}

@@ -1,0 +1,21 @@
+__constant__ int row;
+__global__ void label(int* v) { v[threadIdx.x] = row; }
+
+int main(int argc, char**) {
+    int* v;
+    int last = argc - 1;
+    cudaMalloc(&v, 128 * sizeof(int));
+#pragma omp parallel sections
+    {
+#pragma omp section
+        {
+            cudaMemcpyToSymbol(row, &argc, sizeof argc);
+            label<<<1, 64>>>(v);
+        }
+#pragma omp section
+        {
+            cudaMemcpyToSymbol(row, &last, sizeof last);  // expect: copy-then-launch
+            label<<<1, 64>>>(v + 64);
+        }
+    }
+}
