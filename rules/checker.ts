@@ -113,7 +113,7 @@ class ProgramChecker implements Checker {
   }
 
   *trial(finding: Finding, fix: Fix): Generator<unknown, boolean> {
-    const before = tally((yield* this.steps()).findings);
+    const before = tally((yield* this.steps()).findings, finding);
     try {
       for (const [file, edits] of editsByFile(fix.edits)) {
         this.originals.set(file, this.text(file));
@@ -164,11 +164,11 @@ function identity({ rule, at, subject }: Finding): string {
 }
 
 /** Errors and warnings by identity. Notes count only when a note is what is being repaired. */
-function tally(findings: readonly Finding[], repaired?: Finding): Map<string, number> {
+function tally(findings: readonly Finding[], repaired: Finding): Map<string, number> {
   const counts = new Map<string, number>();
   for (const finding of findings) {
     const counted =
-      finding.severity !== "note" || (repaired?.severity === "note" && identity(finding) === identity(repaired));
+      finding.severity !== "note" || (repaired.severity === "note" && identity(finding) === identity(repaired));
     if (counted) counts.set(identity(finding), (counts.get(identity(finding)) ?? 0) + 1);
   }
   return counts;
