@@ -1,5 +1,5 @@
 import type { FunctionFact } from "../facts/outline";
-import { MAX_CONTEXT_NODES, MAX_CONTEXTS } from "../limits";
+import { MAX_CALLING_FILES, MAX_CONTEXT_NODES, MAX_CONTEXTS } from "../limits";
 import type { Program } from "../program/program";
 import { Flows } from "./flows";
 import type { Flow } from "./graph";
@@ -24,8 +24,16 @@ export function inContexts(
     const flow = worth(current) ? flows.of(current) : undefined;
     nodes += flow?.nodes.length ?? 0;
     lowered += Number(flow !== undefined);
-    if ((flow && !visit(flow)) || level >= depth) continue;
+    if ((flow && !visit(flow)) || level >= depth || isPopular(program, current)) continue;
     for (const caller of program.entries.ownCallers(current))
       if (!levels.has(caller) && levels.size < 8 * MAX_CONTEXTS) levels.set(caller, level + 1);
   }
+}
+
+/** Whether so many files may call a function that reading them all would mean reading the project. */
+export function isPopular({ sources, types }: Program, fn: FunctionFact): boolean {
+  const files = sources.filesMentioning(/^\w+$/.test(fn.name) ? fn.name : (fn.scope.at(-1) ?? ""));
+  if (files.length <= MAX_CALLING_FILES) return false;
+  const home = fn.internal ? fn.file : types.ownerOf(fn)?.file;
+  return home === undefined || files.filter((file) => sources.visibleFrom(file).has(home)).length > MAX_CALLING_FILES;
 }

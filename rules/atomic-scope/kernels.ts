@@ -1,6 +1,7 @@
 /** The atomic operations that a kernel performs, itself or through device functions. */
 import type { Lambda } from "../../analysis/facts/code";
 import type { FunctionFact } from "../../analysis/facts/outline";
+import { isPopular } from "../../analysis/flow/contexts";
 import { Flows } from "../../analysis/flow/flows";
 import { chainOf, nodesOf, type Flow, type NodeOf } from "../../analysis/flow/graph";
 import { kernelsOf } from "../../analysis/flow/kernels";
@@ -23,6 +24,7 @@ export interface Update {
 }
 
 const DEEPEST_DEVICE_CALL = 4;
+const MOST_DEVICE_CALLERS = 200;
 
 /** The kernels that reach a function, and the host functions whose SYCL kernels do. */
 export function kernelsAbove(program: Program, fn: FunctionFact): FunctionFact[] {
@@ -32,6 +34,8 @@ export function kernelsAbove(program: Program, fn: FunctionFact): FunctionFact[]
     if (isKernel(current) || isLaunched(program, current) || submitsSycl(program, current)) found.push(current);
     else if (
       level < DEEPEST_DEVICE_CALL &&
+      levels.size < MOST_DEVICE_CALLERS &&
+      !isPopular(program, current) &&
       (program.shared(Device).runsOnDevice(current) || program.reach.seesSycl(current.file))
     ) {
       for (const caller of program.calls.callers(current)) if (!levels.has(caller)) levels.set(caller, level + 1);
@@ -50,7 +54,12 @@ function isLaunched(program: Program, fn: FunctionFact): boolean {
 }
 
 export function submitsSycl(program: Program, fn: FunctionFact): boolean {
-  return program.sources.words(fn).called.has("parallel_for") && program.reach.seesSycl(fn.file);
+  if (!program.sources.words(fn).called.has("parallel_for") || !program.reach.seesSycl(fn.file)) return false;
+  // Other libraries have a free function of that name.
+  return (
+    fn.bodyAt !== undefined &&
+    /(\.|->)\s*(template\s+)?parallel_for\b/.test(program.spelling(fn.bodyAt.macro ?? fn.bodyAt))
+  );
 }
 
 export function launchesOf(
