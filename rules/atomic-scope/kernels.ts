@@ -47,7 +47,7 @@ export function kernelsAbove(program: Program, fn: FunctionFact): FunctionFact[]
 /** A kernel that is marked by a macro from outside the workspace shows itself at its launch. */
 function isLaunched(program: Program, fn: FunctionFact): boolean {
   if (fn.specifiers.includes("__device__") || !program.shared(Device).runsOnDevice(fn)) return false;
-  if (fn.owner || fn.returns.name !== "void") return false;
+  if (fn.owner || fn.returns.name !== "void" || isPopular(program, fn)) return false;
   const launches = (caller: FunctionFact): boolean =>
     [...program.sources.words(caller).all].some((word) => word === "<<<" || program.apis.row(word)?.does === "launch");
   return launchesOf(program, fn, launches).length > 0;
