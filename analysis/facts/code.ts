@@ -147,5 +147,5 @@ export type Stmt =
   /** A label is a statement of its own, before the one that it labels. */
   | (Located & { readonly kind: "goto" | "label"; readonly label: string })
   | (Located & { readonly kind: "try"; readonly body: Stmt; readonly handlers: readonly Stmt[] })
-  /** `#pragma omp parallel for` has the directive "parallel for"; `body` is the statement that it governs. */
-  | (Located & { readonly kind: "omp"; readonly directive: string; readonly body: Stmt });
+  /** `#pragma omp parallel for if(x)` has the directive "parallel for" and the clauses "if(x)", and governs `body`. */
+  | (Located & { readonly kind: "omp"; readonly directive: string; readonly clauses: string; readonly body: Stmt });

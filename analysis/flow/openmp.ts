@@ -3,20 +3,21 @@ import type { Stmt } from "../facts/code";
 import { evaluate } from "./expressions";
 import type { Lowering } from "./lowering";
 import { lowerStatement } from "./statements";
-import { pathOf } from "./values";
+import { pathOf, type Path } from "./values";
 
-export function lowerOpenMp(lowering: Lowering, { directive, body, at }: Extract<Stmt, { kind: "omp" }>): void {
+type Construct = Extract<Stmt, { kind: "omp" }>;
+
+export function lowerOpenMp(lowering: Lowering, stmt: Construct): void {
+  const { directive, clauses, body, at } = stmt;
   const { graph } = lowering;
   const { inside } = graph;
   const spawn = (many: boolean): void => {
     if (graph.alive) graph.inside = { ...inside, thread: graph.force({ kind: "spawn", many }, lowering.site(at)) };
   };
-  const critical = /^critical\s*(?:\(\s*(\w+))?/.exec(directive);
-  const name = `omp critical${critical?.[1] ? ` (${critical[1]})` : ""}`;
-  const mutex = critical && pathOf({ kind: "global", key: `<${name}>`, name });
-  const parallel = /^(parallel|task(?!group))/.test(directive) && !/num_threads\s*\(\s*1\s*\)/.test(directive);
+  const mutex = mutexOf(stmt);
+  const parallel = /^(parallel|task(?!group))/.test(directive);
   if (mutex) lowering.emit({ kind: "lock", mutex, shared: false }, at);
-  else if (parallel) spawn(true);
+  else if (parallel) spawn(!hasOneThread(stmt));
   else if (/^(single|master|masked|section)\b/.test(directive)) {
     // One thread of the team runs it; a section runs beside the other sections.
     graph.inside = { ...inside, thread: inside.thread?.inside.thread };
@@ -25,7 +26,20 @@ export function lowerOpenMp(lowering: Lowering, { directive, body, at }: Extract
   lowerStatement(lowering, body);
   graph.inside = inside;
   if (mutex) lowering.emit({ kind: "unlock", mutex }, at);
-  else if (parallel || /^sections\b(?!.*\bnowait\b)/.test(directive)) lowering.emit({ kind: "join" }, at);
+  else if (parallel || (directive === "sections" && !/\bnowait\b/.test(clauses))) lowering.emit({ kind: "join" }, at);
+}
+
+/** Critical sections of one name share a lock. The turns of a loop pass its `ordered` block one at a time. */
+function mutexOf({ directive, clauses, at }: Construct): Path | undefined {
+  if (directive === "ordered")
+    return pathOf({ kind: "global", key: `<omp ordered@${at.file}:${at.start}>`, name: "omp ordered" });
+  if (directive !== "critical") return undefined;
+  const name = ["omp critical", ...(/^\(\w+\)/.exec(clauses) ?? [])].join(" ");
+  return pathOf({ kind: "global", key: `<${name}>`, name });
+}
+
+function hasOneThread({ directive, clauses }: Construct): boolean {
+  return /^parallel (master|masked)$/.test(directive) || /\b(num_threads\(1\)|if\((0|false)\))/.test(clauses);
 }
 
 function atomicStatement(lowering: Lowering, body: Stmt): void {

@@ -4,11 +4,12 @@ import { type Conditional, type Item, type Variant, allTokens, variantsOf } from
 import { conditionExpr } from "./condition";
 import { Expander, Expansion, type Rivals } from "./expander";
 import type { Directive, Group, Layout } from "./layout";
-import { lex, stringValue } from "./lexer";
+import { stringValue } from "./lexer";
 import type { MacroLookup } from "./macro";
+import { ompText } from "./pragmas";
 import { Reader } from "./reader";
 import { DirectiveKind } from "./scan";
-import { NO_TOKEN, Token, wordSet } from "./token";
+import { NO_TOKEN, Token } from "./token";
 
 /** What reading a file's code needs from the workspace. */
 export interface Surroundings {
@@ -64,20 +65,6 @@ function open(
   });
 }
 
-const OMP_WORDS =
-  wordSet(`parallel for simd sections section single master masked critical barrier task taskloop taskwait
-  taskyield taskgroup atomic ordered flush target teams distribute loop data update enter exit cancel threadprivate declare`);
-
-/** The directive of `omp parallel for private(i)`; undefined for any other pragma. */
-function ompDirective(pragma: string): string | undefined {
-  if (!/^\s*omp\b/.test(pragma)) return undefined;
-  const words = lex(pragma)
-    .slice(1)
-    .map((token) => token.text);
-  const clauses = words.findIndex((word) => !OMP_WORDS.has(word));
-  return words.slice(0, clauses < 0 ? undefined : Math.max(clauses, 1)).join(" ");
-}
-
 /** Turns `_Pragma("omp …")` into a token, and drops other pragmas. */
 function withPragmas(tokens: readonly Token[]): Token[] {
   const kept: Token[] = [];
@@ -93,8 +80,8 @@ function withPragmas(tokens: readonly Token[]): Token[] {
       if (inside.text !== "(" || depth++ > 0)
         words.push(inside.kind === "string" ? stringValue(inside.text) : inside.text);
     }
-    const directive = ompDirective(words.join(" "));
-    if (directive !== undefined) kept.push(token.respelled("omp", directive));
+    const omp = ompText(words.join(" "));
+    if (omp !== undefined) kept.push(token.respelled("omp", omp));
   }
   return kept;
 }
@@ -128,7 +115,7 @@ class ItemReader {
       const mark = (as: Token["kind"], text: string): Token =>
         placed(new Token(as, text, directive.start, directive.end, true));
       if (kind === DirectiveKind.pragma) {
-        const omp = ompDirective(layout.operand(directive));
+        const omp = ompText(layout.operand(directive));
         if (omp !== undefined) items.push(mark("omp", omp));
       } else if (kind === DirectiveKind.include && chain.length < MAX_BODY_INCLUDE_DEPTH) {
         const target = this.where.included(layout, directive);

@@ -5,6 +5,7 @@ import { STATEMENT_KEYWORDS } from "./keywords";
 import { Locals } from "./locals";
 import type { Part } from "./names";
 import type { CppParser } from "./parser";
+import { ompParts } from "./pragmas";
 import type { Run } from "./run";
 import { isMacroLike, wordSet } from "./token";
 
@@ -98,7 +99,7 @@ export class Statements {
     this.at = run.after(start);
     if (token.kind === "omp") {
       const body = STANDALONE_OMP.test(token.text) ? this.group([], start) : this.statement();
-      return { kind: "omp", directive: token.text, body, at: run.span(start, this.at) };
+      return { kind: "omp", ...ompParts(token.text), body, at: run.span(start, this.at) };
     }
     if (token.text === "{") return this.block(start);
     if (token.text === ";") return this.group([], start);

@@ -1,7 +1,8 @@
 /** Overlaps that one flow shows by itself: two threads, two streams, two objects. */
+import { THREAD_IDENTITY } from "../../analysis/apis/host";
 import { same } from "../../analysis/flow/alias";
 import { exclusive } from "../../analysis/flow/branches";
-import { chainOf, is, nodesOf, type Node } from "../../analysis/flow/graph";
+import { chainOf, guardsOf, is, nodesOf, type Node } from "../../analysis/flow/graph";
 import { pendingKey, type Enqueued } from "../../analysis/flow/order";
 import { searchFrom } from "../../analysis/flow/search";
 import { paths, type Value } from "../../analysis/flow/values";
@@ -27,7 +28,7 @@ export function threadOverlap({ flow }: Scene, { node }: Write, others: readonly
   for (let spawn = node.inside.thread; spawn; spawn = spawn.inside.thread) {
     const loop = spawn.inside.loops.at(-1);
     const repeated = loop && !joins.some(({ inside }) => inside.loops.at(-1) === loop);
-    if (repeated || (is(spawn, "spawn") && spawn.effect.many)) return { kind: "threads", spawn };
+    if (repeated || (is(spawn, "spawn") && spawn.effect.many && !inOneThread(node))) return { kind: "threads", spawn };
   }
   for (const { node: other } of others) {
     const [first, second] = other.id < node.id ? [other, node] : [node, other];
@@ -37,6 +38,14 @@ export function threadOverlap({ flow }: Scene, { node }: Write, others: readonly
     if (!joins.some(({ id }) => id > first.id && id < second.id)) return { kind: "threads", spawn };
   }
   return undefined;
+}
+
+/** Whether a test such as `omp_get_thread_num() == 0` leaves a node to one thread of a team. */
+function inOneThread(node: Node): boolean {
+  return guardsOf(node).some(
+    ({ test: { subject, relation } }) =>
+      relation === "==" && subject.kind === "path" && THREAD_IDENTITY.test(subject.root.name),
+  );
 }
 
 /** The copies that can start while a launch that an earlier copy fed is still running on another stream. */
