@@ -2,6 +2,10 @@
 
 /** Characters in one file. */
 export const MAX_FILE_SIZE = 32 * 1024 * 1024;
+/** Declarations in one file, outside its functions. */
+export const MAX_DECLARATIONS = 25_000;
+/** Functions of one file that one rule judges. */
+export const MAX_JUDGED_FUNCTIONS = 1000;
 /** Brackets, scopes, `#if` groups or macro arguments inside one another. */
 export const MAX_NESTING = 256;
 /** Levels of statements and expressions in one function, where each `else if` and each operator of a chain is one. */
@@ -39,6 +43,12 @@ export const MAX_CONTEXT_NODES = 10_000;
 export const MAX_CALLING_FILES = 40;
 /** Visits of a node in some state, for one question about one flow. */
 export const MAX_SEARCH_STEPS = 200_000;
+/** Calls of one kind written in one function, past which the searches that start at them share `MAX_SEARCH_STEPS`. */
+export const MAX_FULL_SEARCHES = 100;
+/** Copies, records and waits written in one function. Rules compare them in pairs. */
+export const MAX_ORDERING_CALLS = 1000;
+/** Numbers that one path knows at a time; the oldest are forgotten. */
+export const MAX_KNOWN = 100;
 /** Different states in which one question is followed through one node. */
 export const MAX_STATES = 12;
 /** Overloads, overrides or table entries that one call is followed into. */

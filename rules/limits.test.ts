@@ -28,6 +28,29 @@ describe("hard code", () => {
     expect(reasons).toEqual([]);
   });
 
+  it.each([
+    [300, 1, /`run` has too many paths/],
+    [600, 0, /`run` passes the limit of 1000 copies, records and waits/],
+  ])("says so when %i branches each copy or wait", async (count, found, reason) => {
+    const copy = "cudaMemcpyAsync(v, h, 4, cudaMemcpyHostToDevice, s[0]);";
+    const branches = times(count, (n) => `if (f[${n}]) ${copy} else cudaStreamSynchronize(s[1]);`);
+    const { places, reasons } = await beside(`void run(int* v, int* f, cudaStream_t* s) {
+      int* h; cudaMallocHost(&h, 4);\n${branches}\nh[0] = 1; }`);
+    expect(places).toHaveLength(found);
+    expect(reasons).toEqual([expect.stringMatching(reason)]);
+  });
+
+  it("reads the first declarations of a file that has too many", async () => {
+    const { places, reasons } = await beside(HAZARD + times(25_000, (n) => `int v${n};`));
+    expect(places).toHaveLength(1);
+    expect(reasons).toEqual([expect.stringMatching(/^hard\/hard.cu: has more than 25000 declarations/)]);
+  });
+
+  it("judges the first functions of a file that has too many", async () => {
+    const { reasons } = await beside(times(1001, (n) => `void f${n}(cudaEvent_t e) { cudaEventSynchronize(e); }`));
+    expect(reasons).toEqual([expect.stringMatching(/^hard\/hard.cu: has more than 1000 functions for one rule/)]);
+  });
+
   it("says so when calls that double 60 times are not all followed", async () => {
     const calls = times(60, (n) => `static void f${n + 1}(cudaStream_t s) { f${n}(s); f${n}(s); f${n}(s); }`);
     const { places, reasons } = await beside(`${HEAD}static void f0(cudaStream_t s) { cudaStreamQuery(s); }\n${calls}
@@ -53,6 +76,13 @@ describe("hard code", () => {
       void run(int b, int* v, A a, T t) { ping(b, v, a, t); }`);
     expect(places).toHaveLength(1);
     expect(reasons).toEqual([]);
+  });
+
+  it("is not held up by text that patterns could read in many ways", async () => {
+    const checker = await checkerWith({
+      "word.cu": `// ${"a".repeat(2_000_000)}\n#include ${"/**/".repeat(100)} HEADER\n${HAZARD}`,
+    });
+    expect(checker.check().findings[0].fixes()).not.toEqual([]);
   });
 
   it("names the function that is nested too deeply", async () => {

@@ -1,4 +1,5 @@
 import type { FunctionFact } from "../analysis/facts/outline";
+import { MAX_JUDGED_FUNCTIONS } from "../analysis/limits";
 import type { Program } from "../analysis/program/program";
 import type { Finding, Task } from "./rule";
 
@@ -26,6 +27,11 @@ export function tasksFor(
   return () =>
     [...wordsByFile(undefined)].map(([file, used]) => ({
       file,
-      run: () => [...new Set(used.flatMap((word) => program.calls.usingIn(file, word)))].flatMap(judged),
+      run() {
+        const functions = [...new Set(used.flatMap((word) => program.calls.usingIn(file, word)))];
+        const reason = `has more than ${MAX_JUDGED_FUNCTIONS} functions for one rule: the others were not checked`;
+        if (functions.length > MAX_JUDGED_FUNCTIONS) memory.skip({ file, reason });
+        return functions.slice(0, MAX_JUDGED_FUNCTIONS).flatMap(judged);
+      },
     }));
 }

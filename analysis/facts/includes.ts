@@ -84,7 +84,7 @@ export class Includes {
   private read(layout: Layout, directive: Directive): Include {
     const { file } = layout;
     const written = layout.operand(directive);
-    const literal = /^(?:\/\*.*?\*\/\s*)*(["<])([^">]*)/;
+    const literal = /^(?:\/\*(?:(?!\*\/).)*\*\/\s*)*(["<])([^">]*)/;
     const [, bracket, name = written] =
       literal.exec(written) ?? literal.exec(computed(layout, directive, written)) ?? [];
     const target = bracket ? this.resolve(file, name.replaceAll("\\", "/"), bracket === '"') : undefined;

@@ -1,13 +1,14 @@
 import type { FunctionFact } from "../facts/outline";
 import type { Program } from "../program/program";
-import type { Flow } from "./graph";
+import { writtenIn, type Flow } from "./graph";
 import { enterFunction } from "./inlining";
-import { MAX_FLOW_STEPS, MAX_FUNCTION_STEPS } from "../limits";
+import { MAX_FLOW_STEPS, MAX_FUNCTION_STEPS, MAX_ORDERING_CALLS } from "../limits";
 import { Lowering, TooComplex, type Request } from "./lowering";
 import { UNKNOWN, type Value } from "./values";
 
 /** A node and its values take about a kilobyte. */
 const MOST_NODES_KEPT = 60_000;
+const ORDERING = ["copy", "record", "wait"] as const;
 
 /** Lowers functions to flow graphs. Get it with `program.shared(Flows)`. */
 export class Flows {
@@ -34,16 +35,20 @@ export class Flows {
 
   private lower(fn: FunctionFact, request: Request): Flow {
     const { program } = this;
-    const skip = (limit: number, outcome: string): void =>
+    const skip = (limit: number, outcome: string, unit = "flow steps"): void =>
       program.memory.skip({
         file: fn.file,
-        reason: `\`${fn.name}\` passes the limit of ${limit} flow steps: ${outcome}`,
+        reason: `\`${fn.name}\` passes the limit of ${limit} ${unit}: ${outcome}`,
       });
     let lowering = new Lowering(program, request);
     let returns: Value = UNKNOWN;
     try {
       returns = enterFunction(lowering, { fn, owner: program.types.ownerOf(fn), bindings: new Map() });
-      if (lowering.exhausted) skip(MAX_FLOW_STEPS, "its later calls were followed only one level deep");
+      const { nodes } = lowering.graph;
+      if (ORDERING.flatMap((kind) => writtenIn(nodes, kind)).length > MAX_ORDERING_CALLS) {
+        skip(MAX_ORDERING_CALLS, "it was not analysed", "copies, records and waits");
+        lowering = new Lowering(program, request);
+      } else if (lowering.exhausted) skip(MAX_FLOW_STEPS, "its later calls were followed only one level deep");
     } catch (error) {
       if (!(error instanceof TooComplex)) throw error;
       skip(MAX_FUNCTION_STEPS, "it was not analysed");

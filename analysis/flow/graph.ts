@@ -106,3 +106,9 @@ function intoLambdas(chain: readonly Site[], depth: number): Site {
   const [site] = chain.slice(depth) as [Site];
   return chain.slice(depth).findLast(({ frame }) => frame.lambda && contains(site.at, frame.lambda.at)) ?? site;
 }
+
+/** The nodes that do something at different places in the text of a flow's own function, not in its callees. */
+export function writtenIn(nodes: readonly Node[], kind: Effect["kind"]): Node[] {
+  const own = nodes.filter(({ effect, frame }) => effect.kind === kind && frame.depth === 0);
+  return [...new Map(own.map((node) => [node.at.start, node])).values()];
+}

@@ -1,4 +1,5 @@
 /** What one path knows about the numbers that conditions test. */
+import { MAX_KNOWN } from "../limits";
 import type { Assign, Assume } from "./effects";
 import type { Flow, Node } from "./graph";
 import { numberOf } from "./operators";
@@ -46,7 +47,7 @@ export function after(known: Knowledge, node: Node, uses: ReadonlyMap<string, nu
       ([other]) => (uses.get(other) ?? -1) >= node.id && !(stale !== undefined && other.includes(stale)),
     );
     if (!useful && kept.length === known.size) return known;
-    return useful ? new Map(kept).set(key, bounds) : new Map(kept);
+    return useful ? new Map(kept.slice(1 - MAX_KNOWN)).set(key, bounds) : new Map(kept);
   };
   switch (effect.kind) {
     case "assume": {

@@ -1,7 +1,7 @@
 import type { Memory } from "../facts/memory";
-import type { Flow, Node } from "./graph";
+import { writtenIn, type Flow, type Node } from "./graph";
 import { after, common, knowing, lastUses, NOTHING, type Knowledge } from "./knowledge";
-import { MAX_SEARCH_STEPS, MAX_STATES } from "../limits";
+import { MAX_FULL_SEARCHES, MAX_SEARCH_STEPS, MAX_STATES } from "../limits";
 
 /** A question about the paths of a flow, as a small state machine. */
 export interface Question<S> {
@@ -22,6 +22,8 @@ interface Survey {
   readonly uses: ReadonlyMap<string, number>;
   /** What every path to a node knows on arrival; absent where none arrives. */
   readonly known: readonly (Knowledge | undefined)[];
+  /** The calls that are written in the function itself, for each kind that a search has started at. */
+  readonly written: Map<string, readonly Node[]>;
 }
 
 const surveys = new WeakMap<Flow, Survey>();
@@ -32,7 +34,7 @@ function surveyOf(flow: Flow, memory: Memory): Survey {
   if (!survey) {
     const uses = lastUses(flow);
     const visits = walk(flow, memory, uses, flow.nodes.slice(0, 1), NOTHING, ANY_PATH);
-    surveys.set(flow, (survey = { uses, known: visits.map((states) => states?.get("")?.known) }));
+    surveys.set(flow, (survey = { uses, written: new Map(), known: visits.map((states) => states?.get("")?.known) }));
   }
   return survey;
 }
@@ -53,7 +55,18 @@ export function searchFrom<S>(flow: Flow, memory: Memory, from: Node, question: 
   const start = before && after(before, from, uses);
   // A question that starts at a copy is about the paths on which that copy succeeded.
   const status = from.effect.kind === "copy" ? from.effect.status : undefined;
-  if (start) walk(flow, memory, uses, from.next, status ? knowing(start, status, 0) : start, question);
+  if (!start) return;
+  walk(flow, memory, uses, from.next, status ? knowing(start, status, 0) : start, question, share(flow, memory, from));
+}
+
+/** The steps for one search. It depends on the flow alone, so that earlier questions make no difference. */
+function share(flow: Flow, memory: Memory, from: Node): number {
+  const { written } = surveyOf(flow, memory);
+  const { kind } = from.effect;
+  const calls = written.get(kind) ?? writtenIn(flow.nodes, kind);
+  written.set(kind, calls);
+  const crowded = calls.length > MAX_FULL_SEARCHES && from !== calls[0] && from !== calls.at(-1);
+  return crowded ? Math.ceil(MAX_SEARCH_STEPS / calls.length) : MAX_SEARCH_STEPS;
 }
 
 function walk<S>(
@@ -63,6 +76,7 @@ function walk<S>(
   starts: readonly Node[],
   initial: Knowledge,
   question: Question<S>,
+  limit: number = MAX_SEARCH_STEPS,
 ): (Map<string, Visit<S>> | undefined)[] {
   const seen = new Array<Map<string, Visit<S>> | undefined>(flow.nodes.length);
   let lowest = flow.nodes.length;
@@ -84,10 +98,10 @@ function walk<S>(
       if (!node || !visit.waiting) continue;
       visit.waiting = false;
       waiting--;
-      if (++steps > MAX_SEARCH_STEPS) {
+      if (++steps > limit) {
         memory.skip({
           file: flow.fn.file,
-          reason: `\`${flow.fn.name}\` has too many paths: a search stopped after ${MAX_SEARCH_STEPS} steps`,
+          reason: `\`${flow.fn.name}\` has too many paths: a search stopped after ${limit} steps`,
         });
         return seen;
       }

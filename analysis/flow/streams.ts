@@ -39,7 +39,8 @@ export class Streams {
     const { sources } = this.program;
     // An aggregate may be given its queue where it is made, which no constructor shows.
     const plain = ({ type, owner, initAt }: VariableFact): boolean =>
-      (!initAt || /^[=({\s]*((\w+::)*(queue|\w*selector\w*)[(){}\s]*)*[)}]*$/.test(this.program.spelling(initAt))) &&
+      (!initAt ||
+        /^[=({\s]*((\w+::)*(queue|(?=\w*selector)\w+)\b[(){}\s]*)*[)}]*$/.test(this.program.spelling(initAt))) &&
       type.name === "queue" &&
       type.pointers === 0 &&
       !type.reference &&

@@ -15,7 +15,7 @@ const LONGEST_SETTER = 3000;
 const LAST_NAME = /(?<![\w.]|->)([A-Za-z_]\w*)(?=\s*(?:<[^;]*>)?[\s)]*(?:$|[,}]|:(?!:))|(\())/g;
 
 /** `Type name` or `*name` in a list. */
-const PARAMETER = /(?:[(,]\s*(?:const\s+)?([\w:]+)(?:<[^;{}]*?>)?[\s&]+|[(\w]\s*\*\s*)(\w+)\s*(?=[,)=])/g;
+const PARAMETER = /(?:[(,]\s*(?:const\s+)?([\w:]+)(?:<[^;{}]{0,500}?>)?[\s&]+|[(\w]\s*\*\s*)(\w+)\s*(?=[,)=])/g;
 
 function isParameter(name: string, before: string): boolean {
   for (const match of before.matchAll(PARAMETER))

@@ -1,6 +1,6 @@
 /** Cuts a file into declarations, without reading function bodies. */
 import type { Declared, Outline } from "../facts/outline";
-import { LimitError, MAX_BODY_TOKENS, MAX_NESTING, TOO_DEEP } from "../limits";
+import { LimitError, MAX_BODY_TOKENS, MAX_DECLARATIONS, MAX_NESTING, TOO_DEEP } from "../limits";
 import { readDeclarator } from "./declarator";
 import { Expander, Expansion } from "./expander";
 import { type ClassHead, type TemplateHead, readClassHead, readTemplateHead } from "./heads";
@@ -62,6 +62,7 @@ class Outliner {
   private unread: Token | undefined;
   /** In the braces of an enumeration, where the arms of a conditional add up. */
   private listing = false;
+  private declarations = 0;
 
   constructor(
     private readonly layout: Layout,
@@ -80,6 +81,8 @@ class Outliner {
     let pending = new Pending();
     for (let token = this.next(); token; token = this.next()) {
       const { text } = token;
+      if ((text === "{" || text === ";") && pending.tokens.length > 0 && ++this.declarations > MAX_DECLARATIONS)
+        throw new LimitError(`has more than ${MAX_DECLARATIONS} declarations: the later ones were not read`);
       if (token.kind === "word") this.dropBareMacros(pending, token);
       for (const name of this.expander.trace.splice(0, 32))
         pending.macros.push({ name, before: pending.tokens.length });

@@ -104,7 +104,7 @@ function dependsOnCopy(
     (step) =>
       program
         .spelling(spelling(step.at))
-        .replace(/\w+\s*##\s*\w+/g, "")
+        .replace(/\b\w+\s*##\s*\w+/g, "")
         .match(/\w+/g) ?? [],
   );
   return words.some((word) => params.includes(word));

@@ -28,7 +28,7 @@ export function formOf(text: string): Form | undefined {
   let [end, depth] = [head.length, 1];
   const bare = text.replace(/"(?:\\.|[^"\\])*"/g, (literal) => "_".repeat(literal.length));
   for (; end < text.length && depth > 0; end++) depth += bare[end] === "(" ? 1 : bare[end] === ")" ? -1 : 0;
-  const closing = text.slice(end).replace(/\s*;$/, "");
+  const closing = text.slice(end).replace(/(?<!\s)\s*;$/, "");
   const tail = bare.slice(end, end + closing.length);
   if (!(opening.includes("(") ? /^\s*(,[^()]*)?\)$/ : /^$/).test(tail)) return undefined;
   return {

@@ -28,7 +28,7 @@ export function copiesAreHarmless(program: Program, fn: FunctionFact, copies: Re
 
 function written(run: Run, name: number): Written {
   const close = run.partner(name + 1);
-  const args = run.split(name + 2, close).map((part) => spell(run.joined(...part)).replace(/\w+::/g, ""));
+  const args = run.split(name + 2, close).map((part) => spell(run.joined(...part)).replace(/\b\w+::/g, ""));
   const end = run.text(close + 1) === ")" ? close + 2 : close + 1;
   return { args, next: run.text(end) === ";" ? end + 1 : undefined };
 }

@@ -4,7 +4,7 @@ import { freshName } from "../../fixing/style";
 /** A name made of a symbol's and of more words, in the case that the symbol or the code around it uses. */
 export function nameAfter(symbol: string, text: string, ...words: readonly string[]): string {
   const count = (pattern: RegExp): number =>
-    text.replace(/\b(cuda|cu|hip|block|thread|grid)[A-Z]\w*|\w+_(t|guard|cast)\b/g, "").match(pattern)?.length ?? 0;
+    text.replace(/\b(cuda|cu|hip|block|thread|grid)[A-Z]\w*|\b\w+_(t|guard|cast)\b/g, "").match(pattern)?.length ?? 0;
   const snake =
     /[^_]_[^_]/.test(symbol) || (!/[a-z][A-Z]/.test(symbol) && count(/[a-z]_[a-z]/g) > count(/[a-z][A-Z][a-z]/g));
   const stem = symbol.replace(/_+$/, "");
