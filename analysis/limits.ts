@@ -47,6 +47,8 @@ export const MAX_SEARCH_STEPS = 200_000;
 export const MAX_FULL_SEARCHES = 100;
 /** Copies, records and waits written in one function. Rules compare them in pairs. */
 export const MAX_ORDERING_CALLS = 1000;
+/** Records of one event, nearest to a wait, that are tested for being replaced before it. */
+export const MAX_REPLACED_RECORDS = 12;
 /** Numbers that one path knows at a time; the oldest are forgotten. */
 export const MAX_KNOWN = 100;
 /** Different states in which one question is followed through one node. */

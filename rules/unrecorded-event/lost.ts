@@ -5,6 +5,7 @@ import { guardsOf, is, nodesOf, type Flow, type Guard, type Node, type NodeOf } 
 import { Order, pendingKey, type Pending } from "../../analysis/flow/order";
 import { search, searchFrom } from "../../analysis/flow/search";
 import { dependsOn } from "../../analysis/flow/values";
+import { MAX_REPLACED_RECORDS } from "../../analysis/limits";
 import type { Program } from "../../analysis/program/program";
 import { recordsIn, type Life, type Wait } from "./events";
 import type { Cause } from "./hazard";
@@ -61,7 +62,9 @@ export function replaced(program: Program, wait: Wait): Cause | undefined {
   if (records.length < 2 && !records.some(({ inside }) => inside.loops.length > 0)) return undefined;
   const order = new Order(program, flow);
   let cause: Cause | undefined;
-  for (const first of records) {
+  const distance = ({ id }: Node): number => Math.abs(id - wait.node.id);
+  const nearest = new Set(records.toSorted((a, b) => distance(a) - distance(b)).slice(0, MAX_REPLACED_RECORDS));
+  for (const first of records.filter((record) => nearest.has(record))) {
     const { event } = first.effect;
     const pending = order.start(first);
     if (!pending) continue;
