@@ -7,6 +7,7 @@ const OPENER_OF: Readonly<Record<string, string>> = { ")": "(", "]": "[", "}": "
 const NOT_IN_TEMPLATE_ARGUMENTS = wordSet("; ) ] } += -= return");
 /** Far more than real template arguments take, and it keeps a long row of comparisons linear. */
 const LONGEST_TEMPLATE_ARGUMENTS = 400;
+const DEEPEST_TEMPLATE_ARGUMENTS = 64;
 
 export class Run {
   readonly tokens: Token[] = [];
@@ -106,6 +107,7 @@ export class Run {
     let depth = 0;
     for (let at = open, steps = 0; at < end && steps < LONGEST_TEMPLATE_ARGUMENTS; at = this.after(at), steps++) {
       const { text, kind } = this.at(at);
+      if (depth > DEEPEST_TEMPLATE_ARGUMENTS) break;
       if (text === "<" && (at === open || this.isWord(at - 1))) depth++;
       else if (text === ">" && --depth === 0) return at;
       else if (kind === "braces" ? this.text(at - 1) === ")" : NOT_IN_TEMPLATE_ARGUMENTS.has(text)) break;
