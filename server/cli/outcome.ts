@@ -1,8 +1,7 @@
-import { lstatSync, realpathSync } from "node:fs";
 import { resolve } from "node:path";
+import { realFolder, whyMissing } from "../workspace/disk";
 import { compareText } from "../workspace/paths";
 import { type Target, groupByProject } from "../workspace/projects";
-import { describeError } from "../workspace/read";
 import type { Report, SetupError } from "../workspace/report";
 import { type OpenOptions, type Request, Workspace } from "../workspace/workspace";
 import { UsageError, shownPlace } from "./terminal";
@@ -29,7 +28,7 @@ export async function checkProjects(
   const queue: Target[] = groupByProject(existing(paths)).sort((a, b) => compareText(a.root, b.root));
   const whole = new Set<string>();
   for (let target; (target = queue.shift());) {
-    const real = realpathSync(target.root);
+    const real = realFolder(target.root);
     if (whole.has(real)) continue;
     if (target.paths.includes(target.root)) whole.add(real);
     const workspace = await Workspace.open(target.root, { only: target.only, named: target.paths, ...options });
@@ -63,12 +62,8 @@ export function merge(projects: readonly CheckedProject[]): Outcome {
 
 function existing(paths: readonly string[]): string[] {
   const missing = paths.flatMap((path) => {
-    try {
-      lstatSync(path);
-      return [];
-    } catch (error) {
-      return [`cannot check "${path}": ${describeError(error)}`];
-    }
+    const reason = whyMissing(path);
+    return reason === undefined ? [] : [`cannot check "${path}": ${reason}`];
   });
   if (missing.length > 0) throw new UsageError(...missing);
   return paths.map((path) => resolve(path));

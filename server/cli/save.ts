@@ -2,9 +2,14 @@ import { type Write, WriteError, writeAll } from "../workspace/write";
 import { UsageError, shownPath, uninterrupted } from "./terminal";
 
 /** Writes all of the files or none, even if Ctrl-C comes in between. */
-export async function save(writes: readonly Write[]): Promise<void> {
+export function save(writes: readonly Write[]): Promise<void> {
+  return writing(() => uninterrupted(() => writeAll(writes)));
+}
+
+/** Puts a `WriteError` from `work` into words for the user. */
+export async function writing<T>(work: () => T | Promise<T>): Promise<T> {
   try {
-    await uninterrupted(() => writeAll(writes));
+    return await work();
   } catch (error) {
     if (!(error instanceof WriteError)) throw error;
     throw new UsageError(`cannot write ${shownPath(error.path)}: ${error.reason}`, "no file was changed");

@@ -1,18 +1,16 @@
-import { existsSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { Baseline, type BaselineEntry } from "../workspace/baseline";
 import { formatBaseline, readBaseline } from "../workspace/baseline-file";
 import { isWithin } from "../workspace/paths";
 import { isFailure } from "../workspace/report";
+import { presentBytes } from "../workspace/write";
 import { type CheckedProject, type Outcome, describeSetupError, merge } from "./outcome";
-import { save } from "./save";
+import { save, writing } from "./save";
 import { UsageError, complain, plural, shownPath } from "./terminal";
 
 /** Records the errors and warnings. Returns the outcome as a check against the new baseline gives it. */
 export async function writeBaseline(path: string, projects: readonly CheckedProject[]): Promise<Outcome> {
-  if (existsSync(path) && !statSync(path).isFile())
-    throw new UsageError(`cannot write ${shownPath(path)}: not a regular file`);
-  const before = existsSync(path) ? readFileSync(path) : undefined;
+  const before = await writing(() => presentBytes(path));
   let kept = before?.length ? oldEntries(path) : [];
   const added: BaselineEntry[] = [];
   for (const project of projects) {

@@ -1,4 +1,3 @@
-import { readFileSync } from "node:fs";
 import { isDeepStrictEqual } from "node:util";
 import {
   type CancellationToken,
@@ -12,6 +11,7 @@ import {
   type TextEdit,
   type WorkspaceEdit,
 } from "vscode-languageserver/node";
+import { holdsAsUtf8 } from "../workspace/disk";
 import type { Change } from "../workspace/report";
 import { rangeOf } from "./documents";
 import type { Fixtures } from "./fixtures";
@@ -142,9 +142,5 @@ export class Actions {
  * decode it differently, and then misplace the edit or damage the rest when it saves.
  */
 function opensAsChecked(project: Project, path: string): boolean {
-  try {
-    return new TextDecoder("utf-8", { fatal: true }).decode(readFileSync(path)) === project.checkedText(path);
-  } catch {
-    return false;
-  }
+  return holdsAsUtf8(path, project.checkedText(path));
 }

@@ -1,5 +1,5 @@
-import { realpathSync } from "node:fs";
-import { basename, dirname, extname, join, relative } from "node:path";
+import { basename, dirname, extname, join } from "node:path";
+import { realPathIn } from "../workspace/disk";
 import { isWithin } from "../workspace/paths";
 import { CONFIG_FILE, findProjectRoot } from "../workspace/roots";
 import type { Documents, OpenDocument } from "./documents";
@@ -42,12 +42,8 @@ export class Projects {
   /** The path by which its project knows a file that may be reached through a link. */
   heldAt(path: string): string {
     const { root } = this.siteOf(path);
-    try {
-      const held = join(root, relative(realpathSync.native(root), realpathSync.native(path)));
-      return isWithin(root, held) && extname(held) === extname(path) ? held : path;
-    } catch {
-      return path;
-    }
+    const own = realPathIn(root, path);
+    return own !== undefined && extname(own) === extname(path) ? join(root, own) : path;
   }
 
   ownerOf(path: string): Project | undefined {

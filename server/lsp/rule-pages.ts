@@ -1,5 +1,6 @@
 import { RULES } from "../../rules/index";
 import { ruleDocPath } from "../workspace/assets";
+import { RULE_SUMMARIES } from "../workspace/rule-names";
 import { fileUri } from "./documents";
 import type { RulePage } from "./protocol";
 
@@ -15,7 +16,7 @@ export function rulePageUri(rule: string): string | undefined {
 }
 
 export function ruleSummary(rule: string): string {
-  return RULES.find(({ id }) => id === rule)?.summary ?? "";
+  return RULE_SUMMARIES.get(rule) ?? "";
 }
 
 export function rulePages(only?: string): RulePage[] {

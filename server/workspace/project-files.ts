@@ -1,4 +1,4 @@
-import { realpathSync, statSync } from "node:fs";
+import { statSync } from "node:fs";
 import { basename, join } from "node:path";
 import type { Skip } from "../../analysis/facts/span";
 import { isSource } from "../../analysis/file-kinds";
@@ -6,7 +6,8 @@ import type { Checker } from "../../rules/checker-api";
 import { type Config, DEFAULT_CONFIG } from "./config";
 import { chooseDatabase, isDatabase } from "./database";
 import { Discovery, isWanted } from "./discovery";
-import { foldersOf, isWithin, relativePath } from "./paths";
+import { realPathIn } from "./disk";
+import { foldersOf, relativePath } from "./paths";
 import { type Reading, readText } from "./read";
 import { CONFIG_FILE } from "./roots";
 import { SUPPRESSION_MARK } from "./suppressions";
@@ -42,13 +43,8 @@ export class ProjectFiles {
   key(path: string): string {
     const given = relativePath(this.root, path);
     if (this.onDisk.has(given)) return given;
-    try {
-      const [root, real] = [realpathSync.native(this.root), realpathSync.native(path)];
-      const own = relativePath(root, real);
-      return isWithin(root, real) && isSource(own) === isSource(given) ? own : given;
-    } catch {
-      return given;
-    }
+    const own = realPathIn(this.root, path);
+    return own !== undefined && isSource(own) === isSource(given) ? own : given;
   }
 
   text(key: string): string | undefined {

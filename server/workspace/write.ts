@@ -43,6 +43,15 @@ export class WriteError extends Error {
 
 export const CHANGED_ON_DISK = "it changed on disk after it was read";
 
+/** The `before` of a write to a file that need not exist. Throws a `WriteError` if it cannot be read. */
+export function presentBytes(path: string): Buffer | undefined {
+  if (!existsSync(path)) return undefined;
+  return blaming(path, () => {
+    if (!statSync(path).isFile()) throw new Error("not a regular file");
+    return readFileSync(path);
+  });
+}
+
 /** Throws a `WriteError` for a read-only file, which a rename would replace all the same. */
 export function assertWritable(path: string): void {
   blaming(path, () => {
