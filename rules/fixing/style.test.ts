@@ -55,6 +55,11 @@ it.each([
 
 it.each([
   ["#include <map>\n#include <vector>\n", "#include <map>\n#include <mutex>\n#include <vector>\n"],
+  ["#include <a.hpp>\n#include <z.hpp>\n", "#include <a.hpp>\n#include <z.hpp>\n#include <mutex>\n"],
+  [
+    "#include <a.hpp>\n#include <z.hpp>\n\n#include <vector>\n",
+    "#include <a.hpp>\n#include <z.hpp>\n\n#include <mutex>\n#include <vector>\n",
+  ],
   ["#include <mutex>\n", "#include <mutex>\n"],
   ["#include <map>", "#include <map>\n#include <mutex>\n"],
   ["#ifdef A\n#include <mutex>\n#endif\n", "#include <mutex>\n\n#ifdef A\n#include <mutex>\n#endif\n"],

@@ -161,7 +161,7 @@ export function aboveComments(text: string, offset: number): number {
 
 /**
  * Adds `#include header` (with its brackets or quotes) so that it is in force at `neededAt`, unless it already is.
- * It goes among the unconditional includes at the top, in order if they are in order.
+ * It goes among the unconditional includes at the top, with those of its kind, in order if they are in order.
  */
 export function addInclude(text: string, file: string, header: string, neededAt: number = text.length): Edit[] {
   const eol = lineEnd(text);
@@ -190,14 +190,24 @@ export function addInclude(text: string, file: string, header: string, neededAt:
   }
   if (includes.some(({ name }) => name === header)) return [];
   const alike = includes.filter(({ name }) => name.startsWith(header.charAt(0)));
+  const peers = alike.filter(({ name }) => isStandardCpp(name) === isStandardCpp(header));
   const offset =
-    alike.find(({ name }, index) => name > header && (index > 0 || !/\.h>$/.test(name)))?.start ??
-    (alike.at(-1) ?? includes.at(-1))?.next ??
+    peers.find(({ name }, index) => name > header && (index > 0 || !/\.h>$/.test(name)))?.start ??
+    (peers.at(-1) ?? alike.at(-1) ?? includes.at(-1))?.next ??
     top ??
     aboveComments(text, Math.min(stop, neededAt));
   const opening = offset === text.length && lineStart(text, offset) < offset ? eol : "";
   const gap = includes.length === 0 && lineStop(text, offset) > offset ? eol : "";
   return [{ file, start: offset, end: offset, text: `${opening}#include ${header}${eol}${gap}` }];
+}
+
+function isStandardCpp(header: string): boolean {
+  return /^<\w+>$/.test(header);
+}
+
+/** One place in the source may be reached in several ways, each of which asks for the same edit. */
+export function distinctEdits(edits: readonly Edit[]): Edit[] {
+  return [...new Map(edits.map((edit) => [`${edit.file}:${edit.start}:${edit.end}:${edit.text}`, edit])).values()];
 }
 
 /** `wanted`, or the first of `wanted2`, `wanted3`… that is not taken. */

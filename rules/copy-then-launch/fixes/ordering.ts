@@ -7,6 +7,7 @@ import { describe } from "../../../analysis/flow/values";
 import type { Program } from "../../../analysis/program/program";
 import { gpuCall, type GpuCall } from "../../fixing/calls";
 import type { Spot } from "../../fixing/spots";
+import { distinctEdits } from "../../fixing/style";
 import type { Edit } from "../../rule";
 import { launchesOf } from "../stagings";
 import { moveCopy } from "./copies";
@@ -40,7 +41,7 @@ export function waitFor(program: Program, region: Region): Ordering {
   const after = waitsAt(region, region.statements.at(-1))
     ? []
     : calls.map((call) => statement(program, region, "after", call));
-  return { before: [], after, edits: distinct(edits) };
+  return { before: [], after, edits: distinctEdits(edits) };
 }
 
 /** An event belongs to one device or context, so there is one for each. */
@@ -73,7 +74,7 @@ export function chain(program: Program, region: Region, events: string): Orderin
     statement(program, region, "before", { does: "stream-wait-event", stream, event }),
   ];
   const record = statement(program, region, "after", { does: "record", event, stream: last });
-  return { before, after: [record], edits: distinct(edits) };
+  return { before, after: [record], edits: distinctEdits(edits) };
 }
 
 function statement(program: Program, region: Region, side: Spot["side"], call: GpuCall): string {
@@ -120,9 +121,4 @@ export function waitsAt(region: Region, stmt: Stmt | undefined): boolean {
 /** An earlier call has succeeded. */
 function isStatusCheck({ test: { subject, relation, value } }: Guard): boolean {
   return relation === "==" && value === 0 && describe(subject) === "status";
-}
-
-/** One call in the source may be reached in several ways. */
-export function distinct(edits: readonly Edit[]): Edit[] {
-  return [...new Map(edits.map((edit) => [`${edit.file}:${edit.start}:${edit.end}:${edit.text}`, edit])).values()];
 }

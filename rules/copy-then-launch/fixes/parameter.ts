@@ -4,7 +4,7 @@ import { contains, type Range } from "../../../analysis/facts/span";
 import { isKernel } from "../../../analysis/program/calls";
 import { Device } from "../../../analysis/program/device";
 import type { Program } from "../../../analysis/program/program";
-import { addInclude, indentAt, insertBefore, lineEnd } from "../../fixing/style";
+import { addInclude, distinctEdits, indentAt, insertBefore, lineEnd } from "../../fixing/style";
 import type { Edit, Fix } from "../../rule";
 import type { Staging } from "../stagings";
 import { argumentSlot, carriersOf, goesFirst, parameterSlot, type Slot } from "./carriers";
@@ -12,7 +12,6 @@ import { isC } from "./definitions";
 import { demand } from "./demand";
 import { titleOf, type Group } from "./group";
 import { addMember, holderOf, holds, isMethod, type Holder } from "./holders";
-import { distinct } from "./ordering";
 import { passedType, type PassedType } from "./passed-type";
 import { hasOwn, readersOf } from "./readers";
 import { find } from "./regions";
@@ -66,7 +65,7 @@ export function parameterFix(program: Program, group: Group): Fix {
     title: inObject
       ? `Keep ${titleOf(group)} in the object, and pass the data ${how}`
       : `Pass ${titleOf(group)} ${how}`,
-    edits: distinct([...changes.flatMap(({ edits }) => edits), ...lists]),
+    edits: distinctEdits([...changes.flatMap(({ edits }) => edits), ...lists]),
   };
 }
 
