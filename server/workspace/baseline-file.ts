@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import type { BaselineEntry } from "./baseline";
 import { type Parsed, readJsonFile } from "./json-file";
 import { compareText } from "./paths";
@@ -21,6 +22,11 @@ const SCHEMA = {
 };
 
 export function readBaseline(path: string): Parsed<readonly BaselineEntry[]> {
+  if (!existsSync(path)) {
+    const start = { line: 0, column: 0 };
+    const message = "This baseline does not exist. Create it with fencelint check --write-baseline.";
+    return { errors: [{ place: { path, start, end: start }, message }] };
+  }
   const parsed = readJsonFile<{ findings: BaselineEntry[] }>(path, SCHEMA);
   if ("errors" in parsed) return parsed;
   return { value: parsed.value.findings.map((entry) => ({ ...entry, path: entry.path.replaceAll("\\", "/") })) };

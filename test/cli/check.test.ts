@@ -32,7 +32,7 @@ describe("exit codes", () => {
     [["check", "--fix", "--diff"], "--diff"],
     [["check", "--diff", "--format", "json"], "--diff"],
     [["check", "--baseline", "a", "--write-baseline", "b"], "--write-baseline"],
-    [["check", "--baseline", "gone.json"], "gone.json:1:1: This file is unusable (cannot be read: no such file"],
+    [["check", "--baseline", "gone.json"], "gone.json:1:1: This baseline does not exist. Create it with"],
     [["check", "--write-baseline", "no/folder.json"], "cannot write no/folder.json: no such file"],
     [["check", "bad"], 'bad/fencelint.json:2:3: Unknown key "exlude". Did you mean "exclude"?'],
     [["explain", "../docs"], 'no rule "../docs"'],
