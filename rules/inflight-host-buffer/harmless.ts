@@ -26,6 +26,19 @@ export function copiesAreHarmless(program: Program, fn: FunctionFact, copies: Re
   );
 }
 
+/** Tells `queue.memcpy(a, b, n)` from the C library's function and from `array.copy()`. A macro may hide the form. */
+export function mayCopyOnQueue(program: Program, { bodyAt, file }: FunctionFact, names: readonly string[]): boolean {
+  const run = new Run(file, lex(bodyAt ? program.spelling(bodyAt.macro ?? bodyAt) : ""));
+  const places = run.tokens.flatMap(({ text }, at) => (names.includes(text) ? [at] : []));
+  const isCommand = (at: number): boolean => {
+    if (!/^(\.|->|template)$/.test(run.text(at - 1))) return false;
+    const open = run.text(at + 1) === "<" ? run.closingAngle(at + 1, run.length) + 1 : at + 1;
+    const { args } = written(run, open - 1);
+    return run.text(open) !== "(" || args.length >= 3 || args.some((arg) => arg.endsWith("...") || isMacroLike(arg));
+  };
+  return places.length === 0 || places.some(isCommand);
+}
+
 function written(run: Run, name: number): Written {
   const close = run.partner(name + 1);
   const args = run.split(name + 2, close).map((part) => spell(run.joined(...part)).replace(/\b\w+::/g, ""));

@@ -10,7 +10,7 @@ import type { Program } from "../../analysis/program/program";
 import type { Finding, Rule } from "../rule";
 import { tasksFor } from "../tasks";
 import { follow, type Hazard, type Tracked } from "./flights";
-import { copiesAreHarmless } from "./harmless";
+import { copiesAreHarmless, mayCopyOnQueue } from "./harmless";
 import { Pins } from "./pinned";
 import { ID, report, siteOf } from "./report";
 
@@ -50,21 +50,13 @@ export const inflightHostBuffer: Rule = {
       tasksFor(
         program,
         () => (program.sources.filesMentioning("sycl").length > 0 ? commands : []),
-        (fn) => (callsMember(program, fn, commands) ? upwards(fn) : []),
+        (fn) => (mayCopyOnQueue(program, fn, commands) ? upwards(fn) : []),
         program.reach.seesSycl,
       ),
     ];
     return () => tasks.flatMap((list) => list());
   },
 };
-
-/** Tells `queue.memcpy` from the C library's function without a parse. A macro may hide the difference. */
-function callsMember(program: Program, { bodyAt }: FunctionFact, names: readonly string[]): boolean {
-  const text = bodyAt ? program.spelling(bodyAt.macro ?? bodyAt) : "";
-  const written = new RegExp(`(\\.|->)?\\s*(template\\s+)?\\b(${names.join("|")})\\b`, "g");
-  const uses = [...text.matchAll(written)];
-  return uses.length === 0 || uses.some(([, access]) => access !== undefined);
-}
 
 function buffersIn(program: Program, flow: Flow): Tracked[] {
   // A dispatcher reaches one copy by many ways, and a few of them show what it does with the buffers.
