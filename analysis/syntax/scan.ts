@@ -72,7 +72,7 @@ const OMP = hashOf("omp");
 const PRAGMA_OPERATORS = [hashOf("_Pragma"), hashOf("__pragma")] as const;
 const CHEVRONS = /<<\s*</y;
 const CONFLICT_MARKER = /(?:<{7}|={7}|>{7}|\|{7})(?=\s|$)/y;
-const INCLUDED_NAME = /(?:\s|\/\*.*?\*\/)*["<](?:[^">\r\n]*[/\\])?([^">\r\n]*)/y;
+const INCLUDED_NAME = /(?:\s|\/\*(?:(?!\*\/).)*\*\/)*["<](?:[^">\r\n]*[/\\])?([^">\r\n]*)/y;
 const NOTHING = new Int32Array(0);
 const keys = new KeyCollector();
 
