@@ -17,8 +17,13 @@ export const COMMANDS: ReadonlyMap<string, Command> = new Map<string, Command>([
   ["memset", { does: "copy", target: 0, source: 1, after: 3, fill: true }],
   ["fill", { does: "copy", target: 0, source: 1, after: 3, fill: true }],
   ["parallel_for", { does: "kernel" }],
+  ["parallel_for_work_group", { does: "kernel" }],
   ["single_task", { does: "kernel" }],
   ["host_task", { does: "host-task" }],
+  // These run no kernel either, and matter only for the events that they depend on.
+  ["prefetch", { does: "host-task" }],
+  ["mem_advise", { does: "host-task" }],
+  ["update_host", { does: "host-task" }],
   ["submit", { does: "submit" }],
   ["ext_oneapi_submit_barrier", { does: "barrier" }],
   ["ext_oneapi_barrier", { does: "barrier" }],
