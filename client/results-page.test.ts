@@ -36,6 +36,12 @@ test("a compiler's output and a device's name stay text, under a policy that all
   expect(page).toMatch(/Content-Security-Policy" content="default-src 'none'; style-src 'sha256-[^' ]+'"/);
 });
 
+test("a fixture's own words stay text", () => {
+  const markup = `"><img>`;
+  const page = resultsPage([{ fixture: { id: markup, title: markup, fix: markup }, stage: markup }]);
+  expect(page).not.toContain("<img");
+});
+
 test("text in notifications and lists becomes neither a link nor an icon", () => {
   expect(plainText("[a](command:b) $(zap)")).toBe("[a]\u200b(command:b) $\u200b(zap)");
 });

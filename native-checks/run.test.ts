@@ -75,7 +75,11 @@ describe.each([
     ["hangs after its last trial", `${answers(wrong)}; ${HANG}`, /timed out/],
     ["crashes", `${first}; echo oops >&2; kill -SEGV $$`, /crashed with SIGSEGV:\noops/],
     ["crashes and leaves a child", `sleep 600 & echo $! >> "$BENCH/pids"; exit 3`, /exited with status 3/],
-    ["leaves a child in another process group", `bash -mc 'sleep 600 & echo $! >> "$BENCH/pids"'; exit 3`, /status 3/],
+    [
+      "leaves a child in another process group",
+      `bash -c 'set -m; sleep 600 & echo $! >> "$BENCH/pids"'; exit 3`,
+      /status 3/,
+    ],
     ["crashes after its last trial", `${answers(wrong)}; exit 1`, /exited with status 1/],
     ["ends early", first, /ended before its trials did/],
     ["floods its output", "yes", /flooded its output/],

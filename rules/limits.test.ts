@@ -59,6 +59,13 @@ describe("hard code", () => {
     expect(reasons).toEqual([expect.stringMatching(/^hard\/hard.cu: `run` passes the limit of \d+ flow steps/)]);
   });
 
+  it("skips a function with too many flow steps even one level deep", async () => {
+    const { reasons } =
+      await beside(`${HEAD}static void step(cudaStream_t s, int b) { ${"b++;".repeat(2500)} cudaStreamQuery(s); }
+      void run(int b, int* v, cudaStream_t s) { ${"step(s, b);".repeat(200)} ${PAIR} }`);
+    expect(reasons).toEqual([expect.stringMatching(/`run` passes the limit of 400000 flow steps/)]);
+  });
+
   it("survives values that double 200 times", async () => {
     const values = times(200, (n) => `const int x${n + 1} = x${n} + x${n}; int* p${n + 1} = p${n} + x${n};`);
     const { places } = await beside(
@@ -76,6 +83,16 @@ describe("hard code", () => {
       void run(int b, int* v, A a, T t) { ping(b, v, a, t); }`);
     expect(places).toHaveLength(1);
     expect(reasons).toEqual([]);
+  });
+
+  it("follows files that include each other, or themselves, only once", async () => {
+    const checker = await checkerWith({
+      "a.h": `#include "b.h"\n#include "a.h"\n${HEAD}`,
+      "b.h": '#include "a.h"\n',
+      "body.inc": '#include "body.inc"\n',
+      "run.cu": `#include "b.h"\n#include "run.cu"\nvoid run(int b, int* v) {\n#include "body.inc"\n${PAIR} }`,
+    });
+    expect(flagged(checker)).toEqual(["copy-then-launch run.cu:5"]);
   });
 
   it("is not held up by text that patterns could read in many ways", async () => {
@@ -98,5 +115,13 @@ describe("hard code", () => {
     const checker = await checkerWith({ "plain.cu": HAZARD }, undefined, { rules });
     expect(flagged(checker)).toEqual(["copy-then-launch plain.cu:3"]);
     expect(checker.check().skipped).toEqual([{ file: "plain.cu", reason: expect.stringMatching(/^broken failed: /) }]);
+  });
+
+  it("keeps a finding whose fix fails", async () => {
+    const at = { file: "a.c", start: 0, end: 1 };
+    const finding = { rule: "broken", severity: "error", at, message: "", related: [], fixes: () => JSON.parse("{") };
+    const rules = [{ id: "broken", summary: "", prepare: () => () => [{ file: "a.c", run: () => [finding] }] }];
+    const { findings } = (await checkerWith({ "a.c": "x" }, undefined, { rules })).check();
+    expect(findings.map(({ fixes }) => fixes())).toEqual([[]]);
   });
 });

@@ -44,10 +44,11 @@ describe("ordinary files", () => {
 describe("limits", () => {
   const doubling = (body) => Array.from({ length: 60 }, (_, n) => `#define M${n + 1}${body(n)}\n`).join("");
   const twice = `#define M0 x;\n${doubling((n) => ` M${n} M${n}`)}`;
+  const wrappers = Array.from({ length: 300 }, (_, n) => `#define W${n + 1} I(W${n})\n`).join("");
   it.each([
     ["size", " ".repeat(MAX_FILE_SIZE + 1), /larger than 32 MB/],
     ["binary", "int\0", /binary/],
-    ["braces", `void f() ${"{".repeat(50_000)}`, /nested more than/],
+    ["braces", `void f() ${"{".repeat(50_000)}`, /^nested more than/],
     ["conditionals", "#if A\n".repeat(50_000), /nested more than/],
   ])("skips a file for its %s", (_, text, reason) => expect(read(text).reasons).toMatch(reason));
 
@@ -56,7 +57,15 @@ describe("limits", () => {
     ["operators", `void f() { x = 1${" + a".repeat(20_000)}; }`, /chained more than/],
     ["else if", `void f() { ${"if (a) b(); else ".repeat(5_000)}; }`, /chained more than/],
     ["doubling macros", `${twice}void f() { M60 }`, /macro M60 expands/],
-    ["doubling macros outside functions", `${twice}M60;`, /macro M60 expands/],
+    ["doubling macros outside functions", `${twice.replace("x;", "x")}M60;`, /macro M60 expands/],
+    ["macro arguments", `#define I(x) x\n${wrappers}void f() { W300; }`, /macro arguments are nested/],
+    [
+      "uses of a large macro",
+      `${twice}#define N(x)\n#define DROP(x) N(x)\nvoid f() { ${"DROP(M13);".repeat(200)} }`,
+      /macros expand to more/,
+    ],
+    ["tokens", `void f() { ${"x++;".repeat(170_000)} }`, /tokens in one function/],
+    ["tokens in an expression", `void f() { x = g(${"a,".repeat(51_000)}a); }`, /an expression has more than/],
     ["doubling arguments", `#define M0(x) x\n${doubling((n) => `(x) M${n}(x x)`)}void f() { M60(a); }`, /expands/],
   ])("skips only the function with too many %s", (_, text, reason) => {
     const { bodies, reasons } = read(`${text}\nvoid g() { h(); }`);
