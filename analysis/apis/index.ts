@@ -29,6 +29,13 @@ export class Apis {
     return GUARD_TYPE.test(typeName) || this.guards.has(typeName);
   }
 
+  /** The functions that write a device symbol or find its address. */
+  symbolWriters(): string[] {
+    return this.names(
+      (row) => row.does === "symbol-address" || (row.does === "copy" && row.symbolOffset !== undefined),
+    );
+  }
+
   /** The names of the functions whose row passes a test. */
   names(test: (row: Row, name: string) => boolean): string[] {
     return [...this.rows].filter(([name, row]) => test(row, name)).map(([name]) => name);

@@ -48,7 +48,7 @@ export function worthFollowing(lowering: Lowering, target: Target, invocation: I
     fn.name === owner?.name ||
     fn.name.startsWith("operator ") ||
     (lowering.resolve({ type: fn.returns, context: contextOf(fn, owner, target.bindings) })?.classes.length ?? 0) > 0;
-  return reach.locks(fn) || ((handles || !returned) && reach.gpu(fn));
+  return reach.locks(fn) || (handles || !returned ? reach.gpu(fn) : reach.setsSymbol(fn));
 }
 
 /** Whether a template may call a policy class or a functor that works on the GPU, which its own words cannot show. */

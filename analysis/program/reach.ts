@@ -33,6 +33,8 @@ export class Reach {
   readonly gpu: Summary;
   /** The same, by code in its own file. */
   readonly gpuNearby: Summary;
+  /** It calls a function that writes a device symbol. */
+  readonly setsSymbol: Summary;
   /** It may return with a lock taken or released. */
   readonly locks: Summary;
   /** It is a short wrapper that selects a device, makes a stream or frees GPU memory. */
@@ -64,6 +66,26 @@ export class Reach {
     const onHost = (fn: FunctionFact): boolean => !isDeviceOnly(fn);
     this.gpuNearby = this.nearby(onHost, (words, fn) => some(words.all, gpuWord) || this.usesSycl(words, fn));
     this.gpu = this.across(DEEPEST_GPU_EFFECT, onHost, this.gpuNearby);
+    const writing = memory.remember(
+      () =>
+        new Set(
+          apis()
+            .symbolWriters()
+            .flatMap((api) => sources.filesUsing(api)),
+        ),
+    );
+    const isSetter = memory.remember((word: string) =>
+      sources
+        .filesDefining("function", word)
+        .filter((file) => writing(true).has(file))
+        .flatMap((file) =>
+          apis()
+            .symbolWriters()
+            .flatMap((api) => calls.usingIn(file, api)),
+        )
+        .some(({ name }) => name === word),
+    );
+    this.setsSymbol = memory.remember((fn: FunctionFact) => some(sources.words(fn).called, isSetter));
     const short = (fn: FunctionFact): boolean => bodySize(fn) <= LONGEST_WRAPPER;
     this.locks = this.across(
       1,

@@ -17,7 +17,7 @@ export const copyThenLaunch: Rule = {
     const check = program.memory.remember((writer: FunctionFact) => findingsOf(program, writer));
     return tasksFor(
       program,
-      () => symbols.words(),
+      () => program.apis.symbolWriters(),
       (seed) => symbols.writersFrom(seed).flatMap(check),
     );
   },

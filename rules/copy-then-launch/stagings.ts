@@ -97,7 +97,7 @@ export class Stagings {
 
   private writersOf({ name, fact }: DeviceSymbol): FunctionFact[] {
     const { calls, sources } = this.program;
-    const words = this.symbols.words();
+    const words = this.program.apis.symbolWriters();
     const named = new Set(
       fact
         ? calls.using(name).flatMap((fn) => [fn, ...(this.program.reach.gpu(fn) ? calls.callees(fn) : [])])

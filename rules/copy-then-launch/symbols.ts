@@ -55,13 +55,6 @@ export class Symbols {
     });
   }
 
-  /** The API functions that write a symbol or find its address. */
-  words(): string[] {
-    return this.program.apis.names(
-      (row) => row.does === "symbol-address" || (row.does === "copy" && row.symbolOffset !== undefined),
-    );
-  }
-
   writesIn(flow: Flow): Write[] {
     return nodesOf(flow, "copy").flatMap((node) => {
       const { target, symbolOffset } = node.effect;
