@@ -130,9 +130,12 @@ describe.runIf(available)("in VS Code", { timeout: 300_000 }, () => {
       await ui.choose("Run a fixture", HOST_FIXTURE);
       const view = () => ui.webview("1 of 1 fixture confirmed");
       const bars = async (selector) => (await view()).locator(selector).count();
-      await eventually(async () => expect(await bars(".hazard .wrong")).toBeGreaterThan(10));
-      expect(await bars(".fixed .wrong")).toBe(0);
-      expect(await bars(".fixed .right")).toBe(await bars(".hazard rect"));
+      // Each update replaces the view's document, so any one reading may meet a frame that is on its way out.
+      await eventually(async () => {
+        expect(await bars(".hazard .wrong")).toBeGreaterThan(10);
+        expect(await bars(".fixed .wrong")).toBe(0);
+        expect(await bars(".fixed .right")).toBe(await bars(".hazard rect"));
+      });
 
       const colour = async () =>
         (await view())
@@ -145,8 +148,8 @@ describe.runIf(available)("in VS Code", { timeout: 300_000 }, () => {
         ["Light Modern", "vs", "light"],
       ]) {
         await ui.useTheme(theme, kind);
-        await (await view()).locator(`body.vscode-${inView}`).waitFor();
-        colours.push(await colour());
+        await eventually(async () => expect(await bars(`body.vscode-${inView}`)).toBe(1));
+        colours.push(await eventually(colour));
         await ui.screenshot(`results ${inView}`);
       }
       expect(colours[0]).not.toBe(colours[1]);
