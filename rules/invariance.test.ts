@@ -23,6 +23,8 @@ const FORMS = {
   "CRLF line ends": (text) => text.replaceAll("\n", "\r\n"),
   "mixed line ends": (text) => text.replace(/;\n/g, ";\r\n"),
   "tabs and form feeds": (text) => text.replace(/^ {4}/gm, "\t").replace(/^$(?=\n)/gm, "\f"),
+  "long comments that look like code": (text) =>
+    sprinkle(text, `/* ${"static int y = f(z); {} ".repeat(20)}*/`, () => true),
   "no last newline": (text) => text.trimEnd(),
   "spaced chevrons": (text) => text.replaceAll("<<<", "<< <").replace(/>>>\(/g, ">> >("),
   "raw strings, separators and emoji": (text) => `${text}\nconst char* odd = R"x(" */ { 🚀)x"; long big = 1'000'000;\n`,

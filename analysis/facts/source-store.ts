@@ -4,11 +4,13 @@ import type { Settings } from "../settings";
 import { blockOf, readBody, readInitialiser, readWords } from "../syntax/body";
 import type { Surroundings } from "../syntax/code-tokens";
 import { hashOf } from "../syntax/keys";
+import { Lexer, lex } from "../syntax/lexer";
 import { macroOf } from "../syntax/macro";
 import type { Deferred } from "../syntax/outline-facts";
 import { outlineOf } from "../syntax/outliner";
 import type { CppParser } from "../syntax/parser";
 import { DirectiveKind } from "../syntax/scan";
+import { uncommented } from "../syntax/uncommented";
 import type { Expr } from "./code";
 import { Files } from "./files";
 import { Includes } from "./includes";
@@ -21,6 +23,8 @@ import type { Skip } from "./span";
 import { Steady } from "./steady";
 
 const NO_WORDS: Words = { all: new Set(), called: new Set() };
+const MOST_CODE_KEPT = 4_000_000;
+const LARGEST_SIZE = 400;
 
 export class SourceStore implements Sources {
   private readonly steady: Steady;
@@ -29,12 +33,15 @@ export class SourceStore implements Sources {
   private readonly macros: MacroTable;
   private readonly lookups: Lookups;
   private readonly eager: boolean;
+  private readonly tokenTexts: (path: string) => ReadonlySet<string>;
   private readonly deferred = new WeakMap<Declared, Deferred>();
 
+  readonly code: (path: string) => string;
   readonly directives: (path: string) => Directives;
   readonly outline: (path: string) => Outline;
   readonly functionsUsing: (path: string, word: string) => readonly FunctionFact[];
   readonly words: (fn: FunctionFact) => Words;
+  readonly size: (fn: FunctionFact) => number;
   readonly body: (fn: FunctionFact) => Body;
   readonly initialiser: (variable: VariableFact) => Expr | undefined;
 
@@ -50,7 +57,15 @@ export class SourceStore implements Sources {
     this.includes = new Includes(memory, this.steady, this.files);
     this.macros = new MacroTable(memory, this.steady, this.files, this.includes);
     this.lookups = new Lookups(memory, this.steady, this.files, this.includes);
+    this.tokenTexts = memory.remember(
+      (path: string) => new Set(lex(this.files.layout(path).text).map(({ text }) => text)),
+    );
 
+    this.code = memory.rememberSome(
+      (path: string) => uncommented(this.files.text(path) ?? ""),
+      (code) => code.length,
+      MOST_CODE_KEPT,
+    );
     this.directives = memory.remember((path: string): Directives => {
       const layout = this.files.layout(path);
       const lines = layout.directives.filter((line) => line.kind === DirectiveKind.define && line.live);
@@ -69,6 +84,15 @@ export class SourceStore implements Sources {
       return outlineOf(layout, this.macros.lookupIn(layout), this.deferred, (reason) => memory.skip({ file, reason }));
     });
     this.words = memory.remember((fn: FunctionFact): Words => this.read(fn, readWords, () => NO_WORDS));
+    this.size = memory.remember(({ bodyAt, file }: FunctionFact): number => {
+      this.outline(file);
+      const at = bodyAt?.macro ?? bodyAt;
+      if (!at) return 0;
+      const lexer = new Lexer(this.files.text(at.file) ?? "", at.start, at.end);
+      let size = 0;
+      while (size < LARGEST_SIZE && lexer.next()) size++;
+      return size;
+    });
     this.body = memory.remember((fn: FunctionFact): Body => {
       const at = fn.bodyAt ?? fn.at;
       return this.read(
@@ -131,12 +155,7 @@ export class SourceStore implements Sources {
 
   filesMentioning(word: string): readonly string[] {
     if (!this.eager || !/^\w+$/.test(word)) return this.lookups.mentioning(word);
-    return this.paths().filter((path) =>
-      this.files
-        .layout(path)
-        .text.replace(/\\\r?\n/g, "")
-        .includes(word),
-    );
+    return this.paths().filter((path) => this.tokenTexts(path).has(word));
   }
 
   filesDefining(kind: DefinitionKind, name: string): readonly string[] {

@@ -33,6 +33,8 @@ export interface Sources {
   /** Makefiles, CMake and Meson files, and compilation databases. */
   buildPaths(): readonly string[];
   text(path: string): string | undefined;
+  /** A source file's text without its comments, for patterns. Offsets differ. */
+  code(path: string): string;
 
   /** Every source file whose code or directives hold this word, or `namespace NAME =`; there may be a few more. */
   filesMentioning(word: string): readonly string[];
@@ -54,6 +56,8 @@ export interface Sources {
   /** The definitions in a file whose `words` hold this word. Cheaper than asking each of them for its words. */
   functionsUsing(path: string, word: string): readonly FunctionFact[];
   words(fn: FunctionFact): Words;
+  /** The tokens in a body as written, braces included, counted up to a few hundred. Comments and names do not matter. */
+  size(fn: FunctionFact): number;
   body(fn: FunctionFact): Body;
   initialiser(variable: VariableFact): Expr | undefined;
 

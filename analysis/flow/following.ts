@@ -2,17 +2,17 @@
 import { HANDLE_TYPE } from "../apis/gpu";
 import { SMART_POINTER_TYPE } from "../apis/host";
 import { SYCL_TYPE } from "../apis/sycl";
-import { bodySize, isKernel } from "../program/calls";
+import { isKernel } from "../program/calls";
 import { contextOf, type Resolved } from "../program/types";
 import type { Invocation } from "./inlining";
 import type { Lowering } from "./lowering";
 import { bindTemplate } from "./targets";
 import { options, paths, type Target, type Value } from "./values";
 
-/** A function that only finds a stream, an event or a lock is no longer than this. */
-const LONGEST_ACCESSOR = 900;
-/** One that only returns a pointer or a reference to a part of an object is no longer than this. */
-const LONGEST_GETTER = 160;
+/** A function that only finds a stream, an event or a lock has no more tokens than this. */
+const LONGEST_ACCESSOR = 200;
+/** One that only returns a pointer or a reference to a part of an object has no more than this. */
+const LONGEST_GETTER = 40;
 
 export function worthFollowing(lowering: Lowering, target: Target, invocation: Invocation): boolean {
   const { args, self } = invocation;
@@ -22,7 +22,7 @@ export function worthFollowing(lowering: Lowering, target: Target, invocation: I
   if (isKernel(fn)) return false;
   // What a callee sets up once matters only for what it returns.
   if (lowering.graph.inside.once && lowering.frame.depth > 0)
-    return bodySize(fn) <= LONGEST_GETTER && isAccessor(lowering, target);
+    return lowering.program.sources.size(fn) <= LONGEST_GETTER && isAccessor(lowering, target);
   if (given.some((value) => options(value).some(({ kind }) => kind === "closure" || kind === "functions"))) return true;
   if (given.flatMap(paths).some(({ root }) => lowering.callbackHolders.has(root.key))) return true;
   if (given.some((value) => lowering.watches(value) && !lowering.isNumeric(value.type))) return true;
@@ -76,14 +76,14 @@ function callsTemplateArgument(lowering: Lowering, target: Target, { args, writt
 
 /** Whether a device function is a short one that works out a pointer, or an index from the thread's position. */
 function findsAddress({ program }: Lowering, { fn }: Target): boolean {
-  if (bodySize(fn) > (fn.returns.pointers > 0 || fn.returns.reference ? LONGEST_GETTER : LONGEST_ACCESSOR))
-    return false;
+  const size = program.sources.size(fn);
+  if (size > (fn.returns.pointers > 0 || fn.returns.reference ? LONGEST_GETTER : LONGEST_ACCESSOR)) return false;
   const { all } = program.sources.words(fn);
   return (
     fn.returns.pointers > 0 ||
     fn.returns.reference ||
     /^atomic/.test(fn.returns.name) ||
-    (fn.returns.name !== "void" && (all.has("threadIdx") || all.has("blockIdx") || bodySize(fn) <= LONGEST_GETTER / 2))
+    (fn.returns.name !== "void" && (all.has("threadIdx") || all.has("blockIdx") || size <= LONGEST_GETTER / 2))
   );
 }
 
@@ -100,7 +100,7 @@ function isHandle(lowering: Lowering, type: Resolved | undefined): boolean {
 
 function isAccessor(lowering: Lowering, { fn, owner, bindings }: Target): boolean {
   const { returns } = fn;
-  const size = bodySize(fn);
+  const size = lowering.program.sources.size(fn);
   if (size > LONGEST_ACCESSOR || (returns.name === "void" && returns.pointers === 0)) return false;
   const ref = { type: returns, context: contextOf(fn, owner, bindings) };
   if (lowering.isNumeric(ref) || (/^(string|char)$/.test(returns.name) && returns.constant)) return false;
@@ -130,5 +130,5 @@ function keepsHandle(lowering: Lowering, { fn }: Target, args: readonly Value[])
         (type !== undefined && !type.constant && (type.reference || type.pointers > 0)))
     );
   };
-  return bodySize(fn) <= LONGEST_ACCESSOR && args.some(keeps);
+  return lowering.program.sources.size(fn) <= LONGEST_ACCESSOR && args.some(keeps);
 }

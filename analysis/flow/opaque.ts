@@ -1,5 +1,4 @@
 /** Calls that are not followed. */
-import { bodySize } from "../program/calls";
 import { contextOf } from "../program/types";
 import { enterClosure, spawn, type Invocation } from "./inlining";
 import type { Lowering } from "./lowering";
@@ -12,7 +11,8 @@ export function opaqueCall(lowering: Lowering, invocation: Invocation, target?: 
   const given = invocation.args.map(({ value }) => value);
   const args = given.map((value) => lowering.plain(value));
   const handed = [...args, ...(self ? [self] : [])];
-  const idle = invocation.silent ?? (target?.fn.bodyAt !== undefined && bodySize(target.fn) <= "{ }".length);
+  const idle =
+    invocation.silent ?? (target?.fn.bodyAt !== undefined && lowering.program.sources.size(target.fn) <= "{}".length);
   if (!idle && (cut || handed.some((value) => value.kind !== "constant"))) {
     lowering.emit({ kind: "call", name, args, receiver: self, callee: target?.fn, cut }, at, call);
   }

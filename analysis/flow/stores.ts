@@ -115,7 +115,7 @@ export class Stores {
 
   /** Whether a function's text assigns to a store, takes its address or adds to it. A macro may do any of that. */
   private maySet(fn: FunctionFact, { name, fact }: Store): boolean {
-    const text = fn.bodyAt ? this.program.spelling(fn.bodyAt.macro ?? fn.bodyAt) : "";
+    const text = this.program.bodyText(fn);
     if (fn.name === fact?.owner?.name || !text.includes(name) || !/^\w+$/.test(name)) return true;
     const changed = `\\b${name}\\s*(\\[[^;\\n]*?\\]\\s*)?(=[^=]|\\.\\s*(push|emplace|reset))|[&:]\\s*\\(?[\\w.>\\[\\]()-]*\\b${name}\\b`;
     return new RegExp(changed).test(text) || this.program.reach.prepares(fn);

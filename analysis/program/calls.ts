@@ -5,6 +5,7 @@ import type { ClassFact, FunctionFact, VariableFact } from "../facts/outline";
 import type { Sources } from "../facts/sources";
 import { isUnit } from "../file-kinds";
 import { isMacroLike } from "../syntax/token";
+import { uncommented } from "../syntax/uncommented";
 import { named, type Names } from "./names";
 import type { Slots } from "./slots";
 import type { Types } from "./types";
@@ -24,11 +25,6 @@ export function isDeviceOnly(fn: FunctionFact): boolean {
 
 export function hasBody(fn: FunctionFact): boolean {
   return fn.bodyAt !== undefined;
-}
-
-export function bodySize(fn: FunctionFact): number {
-  const at = fn.bodyAt?.macro ?? fn.bodyAt;
-  return at ? at.end - at.start : 0;
 }
 
 /** Such a member holds a functor, which the flow finds from the template's arguments. */
@@ -83,7 +79,7 @@ export class Calls {
     const { names, sources, types } = this;
     const { all, called } = sources.words(fn);
     const found = new Set(this.localCallees(fn));
-    const text = (fn.bodyAt && sources.text(fn.file)?.slice(fn.bodyAt.start, fn.bodyAt.end)) ?? "";
+    const text = this.bodyOf(fn);
     const objects = new Set([...text.matchAll(OBJECT_DECLARATION)].map(([, type]) => type));
     const owner = fn.name === fn.scope.at(-1) ? types.ownerOf(fn) : undefined;
     const declares = (word: string): boolean => objects.has(word);
@@ -108,6 +104,10 @@ export class Calls {
   definitions(method: FunctionFact, owner: ClassFact): FunctionFact[] {
     if (hasBody(method)) return [method];
     return method.owner === owner ? this.outOfClass(method) : [];
+  }
+
+  private bodyOf({ file, bodyAt }: FunctionFact): string {
+    return uncommented((bodyAt && this.sources.text(file)?.slice(bodyAt.start, bodyAt.end)) ?? "");
   }
 
   private findOutOfClass(method: FunctionFact): FunctionFact[] {
@@ -198,7 +198,7 @@ export class Calls {
       .some(
         (other) =>
           visible.has(other) &&
-          declared.test(this.sources.text(other) ?? "") &&
+          declared.test(this.sources.code(other)) &&
           this.names
             .inFile("variable", word, other)
             .some((fact) => !isTemplateParameter(fact) && this.slots.mayHoldFunction(fact.type, fact)),
@@ -262,7 +262,7 @@ export class Calls {
     )
       return false;
     if (method === owner.name || !/^\w+$/.test(method) || method === "operator" || caller.bodyAt?.macro) return true;
-    const body = this.sources.text(caller.file)?.slice(caller.bodyAt?.start, caller.bodyAt?.end) ?? "";
+    const body = this.bodyOf(caller);
     return !body.includes(method) || new RegExp(`(\\.|->|::)\\s*(template\\s+)?${method}\\b`).test(body);
   }
 

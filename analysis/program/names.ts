@@ -69,7 +69,7 @@ export class Names {
     private readonly memory: Memory,
   ) {
     const aliasesIn = memory.remember((file: string) => [
-      ...(sources.text(file) ?? "").matchAll(/\bnamespace\s+(\w+)\s*=\s*([\w:]+)\s*;/g),
+      ...sources.code(file).matchAll(/\bnamespace\s+(\w+)\s*=\s*([\w:]+)\s*;/g),
     ]);
     this.unaliased = memory.rememberPairs((from: string, name: string) => {
       const homes = sources
@@ -208,7 +208,7 @@ export class Names {
     const declared = new RegExp(`[\\w*&>]\\s+[*&]*${name.replace(/\W/g, "")}\\s*\\([^{};]*\\)\\s*;`);
     return this.sources
       .filesMentioning(name)
-      .filter((file) => visible.has(file) && declared.test(this.sources.text(file) ?? ""))
+      .filter((file) => visible.has(file) && declared.test(this.sources.code(file)))
       .flatMap((file) => this.inFile("function", name, file))
       .find(({ owner }) => !owner);
   }

@@ -4,9 +4,11 @@ import { createBuilds } from "../build";
 import type { Builds } from "../build/builds";
 import { Lines } from "../facts/lines";
 import { Cell, type Memory } from "../facts/memory";
+import type { FunctionFact } from "../facts/outline";
 import type { Sources } from "../facts/sources";
 import type { Range } from "../facts/span";
 import { DEFAULT_SETTINGS, type Settings } from "../settings";
+import { uncommented } from "../syntax/uncommented";
 import { Calls } from "./calls";
 import { Entries } from "./entries";
 import { Names } from "./names";
@@ -71,6 +73,11 @@ export class Program {
   /** The source text of a range. */
   spelling(at: Range): string {
     return (this.sources.text(at.file) ?? "").slice(at.start, at.end);
+  }
+
+  /** The code of a function's body as written, without comments. */
+  bodyText({ bodyAt }: FunctionFact): string {
+    return bodyAt ? uncommented(this.spelling(bodyAt.macro ?? bodyAt)) : "";
   }
 
   /** "on line 11", or "in fir.cu on line 11" when seen from another file. */

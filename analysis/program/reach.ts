@@ -6,13 +6,13 @@ import { COMMANDS } from "../apis/sycl";
 import type { Memory } from "../facts/memory";
 import type { FunctionFact } from "../facts/outline";
 import type { Sources, Words } from "../facts/sources";
-import { bodySize, isDeviceOnly, type Calls } from "./calls";
+import { isDeviceOnly, type Calls } from "./calls";
 
 /** How many times a chain of calls may pass into another file before its effect is no longer looked for. */
 const DEEPEST_GPU_EFFECT = 3;
 const DEEPEST_ATOMIC = 2;
-/** A lock that outlives its function, or a choice of device, is made in a wrapper, and wrappers are short. */
-const LONGEST_WRAPPER = 500;
+/** A lock that outlives its function, or a choice of device, is made in a wrapper, and wrappers have few tokens. */
+const LONGEST_WRAPPER = 110;
 
 const ORDERING = new Set<Row["does"]>([
   "copy",
@@ -86,7 +86,7 @@ export class Reach {
         .some(({ name }) => name === word),
     );
     this.setsSymbol = memory.remember((fn: FunctionFact) => some(sources.words(fn).called, isSetter));
-    const short = (fn: FunctionFact): boolean => bodySize(fn) <= LONGEST_WRAPPER;
+    const short = (fn: FunctionFact): boolean => sources.size(fn) <= LONGEST_WRAPPER;
     this.locks = this.across(
       1,
       short,

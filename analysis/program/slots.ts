@@ -184,7 +184,7 @@ export class Slots {
     );
     return this.sources
       .filesMentioning(owner.name)
-      .filter((file) => initialised.test(this.sources.text(file) ?? ""))
+      .filter((file) => initialised.test(this.sources.code(file)))
       .flatMap((file) => this.sources.outline(file).variables)
       .filter((table) => table.type.name === owner.name)
       .flatMap((table) => pick(this.sources.initialiser(table), table));

@@ -56,10 +56,7 @@ function isLaunched(program: Program, fn: FunctionFact): boolean {
 export function submitsSycl(program: Program, fn: FunctionFact): boolean {
   if (!program.sources.words(fn).called.has("parallel_for") || !program.reach.seesSycl(fn.file)) return false;
   // Other libraries have a free function of that name.
-  return (
-    fn.bodyAt !== undefined &&
-    /(\.|->)\s*(template\s+)?parallel_for\b/.test(program.spelling(fn.bodyAt.macro ?? fn.bodyAt))
-  );
+  return /(\.|->)\s*(template\s+)?parallel_for\b/.test(program.bodyText(fn));
 }
 
 export function launchesOf(

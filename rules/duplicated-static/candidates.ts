@@ -2,6 +2,7 @@
 import type { FunctionFact, MacroFact, VariableFact } from "../../analysis/facts/outline";
 import { isDeviceOnly } from "../../analysis/program/calls";
 import type { Program } from "../../analysis/program/program";
+import { Uncommented } from "../../analysis/syntax/uncommented";
 import { inMacroDefinition, spelling } from "../fixing/style";
 import { FileCopies, namesFunctionByMacro } from "./file-copies";
 import { GENERIC, isLambda, lambdaNamed } from "./lambdas";
@@ -22,8 +23,10 @@ const FUNCTION_MACRO = /\w\s*\([^()]*\)[\s\w]*\{/;
 export function candidatesIn(program: Program, file: string): Candidate[] {
   const { sources, names } = program;
   const text = sources.text(file) ?? "";
-  const mentions = [...mentionsIn(text)];
-  const keywordless = [...keywordlessMentionsIn(text)];
+  if (!/static|namespace|template/.test(text)) return [];
+  const code = new Uncommented(text);
+  const mentions = [...mentionsIn(code)];
+  const keywordless = [...keywordlessMentionsIn(code)];
   if (mentions.length + keywordless.length === 0) return [];
   const copies = program.shared(FileCopies);
 
@@ -31,7 +34,7 @@ export function candidatesIn(program: Program, file: string): Candidate[] {
   let known: boolean | undefined;
   const repeated = (): boolean => (known ??= copies.mayBeRepeated(file));
   // A note does not justify reading the build files for a unit in which no function is named by a macro.
-  const remarkable = (included || namesFunctionByMacro(text)) && repeated();
+  const remarkable = (included || namesFunctionByMacro(code.text)) && repeated();
   let generic: boolean | undefined;
   const templates = (): boolean => (generic ??= text.includes("template") || GENERIC.test(text));
   const found = new Map<Static["variable"], { item: Static; mayGuard: boolean }>();

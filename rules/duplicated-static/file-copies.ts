@@ -40,7 +40,7 @@ export class FileCopies {
     if (this.program.sources.includers(file).length === 0) return isUnit(file) && !this.units.linksOnce(file);
     if (!isHeader(file) || this.includedTwice(file)) return true;
     const units = this.program.sources.directives(file).guarded ? [] : this.units.of(file).slice(0, MOST_UNITS);
-    return units.length > 1 && namesFunctionByMacro(this.program.sources.text(file) ?? "");
+    return units.length > 1 && namesFunctionByMacro(this.program.sources.code(file));
   }
 
   *copyings(item: Static): Generator<Copying> {
@@ -285,10 +285,8 @@ function differences(a: Compilation, b: Compilation): string[] {
   return Object.keys({ ...a.defines, ...b.defines }).filter((name) => a.defines[name] !== b.defines[name]);
 }
 
-export function namesFunctionByMacro(text: string): boolean {
-  return /^\w[\w \t*]{0,80}[ \t*][A-Z][A-Z\d_]{2,}[ \t]*\((?:[^;{}]|;(?=[^/\n]{0,80}\*\/|(?<=\/\/.{0,120}))){0,400}\{/m.test(
-    text,
-  );
+export function namesFunctionByMacro(code: string): boolean {
+  return /^\w[\w \t*]{0,80}[ \t*][A-Z][A-Z\d_]{2,}[ \t]*\([^;{}]{0,800}\{/m.test(code);
 }
 
 /** An ordinary header, as opposed to a piece of code that is included to be repeated. */

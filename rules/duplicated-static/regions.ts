@@ -2,7 +2,6 @@
 import { ARITHMETIC_TYPE, METHODS } from "../../analysis/apis/host";
 import type { Call, Expr, Lambda } from "../../analysis/facts/code";
 import type { FunctionFact } from "../../analysis/facts/outline";
-import { bodySize } from "../../analysis/program/calls";
 import type { Program } from "../../analysis/program/program";
 import { callbackRegions } from "./callbacks";
 import { isAtomicWord, isFlag, literal, storeOf } from "./flags";
@@ -31,7 +30,8 @@ interface Move {
 }
 
 const DEEPEST_WRAPPER = 2;
-const LONGEST_WRAPPER = 800;
+/** In tokens. */
+const LONGEST_WRAPPER = 180;
 
 /** Get it with `program.shared(Regions)`. */
 export class Regions {
@@ -90,7 +90,7 @@ export class Regions {
 
   /** What a function leaves for its caller: a lock still held, a release, or a guard object. */
   private leaked(fn: FunctionFact, depth: number): Move[] {
-    if (bodySize(fn) > LONGEST_WRAPPER) return [];
+    if (this.program.sources.size(fn) > LONGEST_WRAPPER) return [];
     const moves = (this.moves[depth]?.(fn) ?? []).filter((move) => move.guard && move.does !== "pass");
     const hands = this.program.apis.isGuard(fn.returns.name) || fn.returns.name === "auto";
     return moves.filter(({ does, guard, step }) => {

@@ -4,7 +4,7 @@ import type { Call, Expr, Local, Name, Variable } from "../../analysis/facts/cod
 import type { Declared, FunctionFact, VariableFact } from "../../analysis/facts/outline";
 import type { Range, Span } from "../../analysis/facts/span";
 import { isUnit } from "../../analysis/file-kinds";
-import { bodySize, hasBody } from "../../analysis/program/calls";
+import { hasBody } from "../../analysis/program/calls";
 import type { Program } from "../../analysis/program/program";
 import { contextOf, type Context, type Instance, typeOfField, type TypeRef } from "../../analysis/program/types";
 import { spelling } from "../fixing/style";
@@ -45,7 +45,8 @@ export function isUnseenHeader({ sources }: Program, header: string, unit: strin
 
 const DEEPEST_ACCESSOR = 4;
 const INCLUDERS_ASKED = 2;
-const LONGEST_ACCESSOR = 1500;
+/** In tokens. */
+const LONGEST_ACCESSOR = 330;
 const ALLOCATION = /^(make_shared|make_unique|malloc|calloc)$/;
 
 /** Get it with `program.shared(Statics)`. */
@@ -145,7 +146,7 @@ export class Statics {
     const accessors = this.callees(call, fn).filter((target) => {
       const { name, pointers, reference } = target.returns;
       const refers = reference || pointers > 0 || /^(auto|shared_ptr)$/.test(name);
-      return refers && bodySize(target) <= LONGEST_ACCESSOR;
+      return refers && this.program.sources.size(target) <= LONGEST_ACCESSOR;
     });
     return accessors.slice(0, 2).flatMap((accessor) => {
       const results = this.steps(accessor).list.filter((step) => step.role === "return");

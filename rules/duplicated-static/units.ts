@@ -12,7 +12,7 @@ import { type Head, namespaceNames, Skim } from "../fixing/skim";
 export const MOST_UNITS = 12;
 /** An `#if` arm with fewer functions may be one variant's; with this many, it switches a whole module on. */
 const FUNCTIONS_OF_A_MODULE = 4;
-const MAIN = /\bmain\s*\((?:[^;{}]|;(?=[^/\n]{0,80}\*\/)){0,200}\{/;
+const MAIN = /\bmain\s*\([^;{}]{0,200}\{/;
 
 /** Get it with `program.shared(Units)`. */
 export class Units {
@@ -32,7 +32,7 @@ export class Units {
       return [...files].filter(isUnit);
     });
     this.hasMain = memory.remember(
-      (unit: string) => sources.filesDefining("function", "main").includes(unit) && MAIN.test(sources.text(unit) ?? ""),
+      (unit: string) => sources.filesDefining("function", "main").includes(unit) && MAIN.test(sources.code(unit)),
     );
     this.assignedInBuild = memory.remember(() => {
       const names = new Set<string>();
