@@ -94,3 +94,8 @@ export function each(names: string, row: Row): Table {
       .map((name) => [name, row]),
   );
 }
+
+/** Whether a call may return while it still uses host memory. */
+export function isAsyncCopy(row: Row | undefined): boolean {
+  return row?.does === "copy" && !row.blocking && !row.fill && row.direction !== "on-device";
+}

@@ -29,6 +29,11 @@ function relate(a: Value, b: Value, prefix: boolean): Answer {
   return roots === "no" ? roots : weakest(roots, relateSteps(a.steps, b.steps, prefix));
 }
 
+/** Paths of different families are never related. */
+export function familyOf({ root }: Path): string {
+  return root.kind === "result" && !root.frame ? root.name : root.key;
+}
+
 /** Two calls of one accessor with different arguments are like two elements of one array. */
 function relateRoots({ root: a }: Path, { root: b }: Path): Answer {
   if (a.key === b.key) return "yes";

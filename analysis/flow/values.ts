@@ -171,9 +171,8 @@ export function either(values: readonly Value[]): Value {
 /** The paths that a value may be. */
 export function paths(value: Value): Path[] {
   if (value.kind === "path") return [value];
-  return options(value).flatMap((option) =>
-    option.kind === "path" ? [option] : option.kind === "address" ? [option.target] : [],
-  );
+  if (value.kind === "address") return [value.target];
+  return value.kind === "either" ? value.options.flatMap(paths) : [];
 }
 
 /** Every path that a value is worked out from: itself, its operands, its indexes and the arguments of its calls. */

@@ -1,7 +1,7 @@
 import type { Apis } from "../apis";
 import { ALGORITHM_SCOPE } from "../apis/gpu";
 import { THREAD_TYPE } from "../apis/host";
-import type { Row } from "../apis/rows";
+import { isAsyncCopy, type Row } from "../apis/rows";
 import { COMMANDS } from "../apis/sycl";
 import type { Memory } from "../facts/memory";
 import type { FunctionFact } from "../facts/outline";
@@ -33,6 +33,8 @@ export class Reach {
   readonly gpu: Summary;
   /** The same, by code in its own file. */
   readonly gpuNearby: Summary;
+  /** It may start a copy that is still running when the call returns. */
+  readonly copies: Summary;
   /** It calls a function that writes a device symbol. */
   readonly setsSymbol: Summary;
   /** It may return with a lock taken or released. */
@@ -66,6 +68,12 @@ export class Reach {
     const onHost = (fn: FunctionFact): boolean => !isDeviceOnly(fn);
     this.gpuNearby = this.nearby(onHost, (words, fn) => some(words.all, gpuWord) || this.usesSycl(words, fn));
     this.gpu = this.across(DEEPEST_GPU_EFFECT, onHost, this.gpuNearby);
+    const startsCopy = (word: string): boolean => isAsyncCopy(apis().row(word));
+    this.copies = this.across(
+      DEEPEST_GPU_EFFECT,
+      onHost,
+      this.nearby(onHost, (words, fn) => some(words.all, startsCopy) || this.usesSycl(words, fn)),
+    );
     const writing = memory.remember(
       () =>
         new Set(

@@ -1,10 +1,10 @@
 /** Which memory is page-locked. */
 import type { FunctionFact } from "../../analysis/facts/outline";
-import { within } from "../../analysis/flow/alias";
+import { familyOf, within } from "../../analysis/flow/alias";
 import { inContexts } from "../../analysis/flow/contexts";
-import { nodesOf, type Flow, type Node } from "../../analysis/flow/graph";
+import { nodesOf, type Flow, type Node, type NodeOf } from "../../analysis/flow/graph";
 import { isIn, storeOf, Stores, type Store } from "../../analysis/flow/stores";
-import { paths, pathsIn, type Value } from "../../analysis/flow/values";
+import { paths, type Value } from "../../analysis/flow/values";
 import type { Span } from "../../analysis/facts/span";
 import { isPinned } from "../../analysis/program/allocators";
 import type { Program } from "../../analysis/program/program";
@@ -69,7 +69,7 @@ export class Pins {
   /** The functions that use the fields and globals in which an allocator's memory is kept. */
   usersFrom(allocator: FunctionFact): FunctionFact[] {
     const { holders, stores } = this.spreadOf(allocator);
-    const { calls, sources } = this.program;
+    const { calls, reach, sources } = this.program;
     // A standard allocator is used by naming its class, or an alias of a container that holds it.
     const owner = allocator.name === "allocate" ? this.program.types.ownerOf(allocator) : undefined;
     const aliases = owner ? sources.filesMentioning(owner.name).flatMap((file) => sources.outline(file).aliases) : [];
@@ -79,10 +79,8 @@ export class Pins {
     ];
     return [
       ...holders,
-      ...names.flatMap(({ name }) => calls.using(name)).filter(this.program.reach.gpu),
-      ...stores
-        .flatMap(([store]) => this.program.shared(Stores).users(store, this.program.reach.gpu) ?? [])
-        .map(({ fn }) => fn),
+      ...names.flatMap(({ name }) => calls.using(name)).filter(reach.copies),
+      ...stores.flatMap(([store]) => this.program.shared(Stores).users(store, reach.copies) ?? []).map(({ fn }) => fn),
     ];
   }
 
@@ -112,12 +110,28 @@ export class Pins {
 
 /** The node of a flow that pinned a buffer, itself or before it was assigned to the variable that the buffer is in. */
 function pinsIn(flow: Flow, buffer: Value, depth = 0): Node | undefined {
-  const direct = nodesOf(flow, "allocate").find(
-    ({ effect }) => effect.memory === "pinned" && within(buffer, effect.target) !== "no",
-  );
-  if (direct || depth > 1 || pathsIn(buffer).length === 0) return direct;
-  const sources = nodesOf(flow, "assign").filter(
-    ({ effect }) => !effect.bound && effect.value.kind !== "computed" && within(buffer, effect.target) !== "no",
-  );
-  return sources.map(({ effect }) => pinsIn(flow, effect.value, depth + 1)).find((node) => node !== undefined);
+  const pins = nodesOf(flow, "allocate").filter(({ effect }) => effect.memory === "pinned");
+  const direct = pins.find(({ effect }) => within(buffer, effect.target) !== "no");
+  if (direct || depth > 1 || pins.length === 0) return direct;
+  const sources = [...new Set(paths(buffer).flatMap((path) => assignmentsIn(flow).get(familyOf(path)) ?? []))];
+  for (const { effect } of sources.sort((a, b) => a.id - b.id)) {
+    const pin = within(buffer, effect.target) === "no" ? undefined : pinsIn(flow, effect.value, depth + 1);
+    if (pin) return pin;
+  }
+  return undefined;
+}
+
+const assignments = new WeakMap<Flow, Map<string, NodeOf<"assign">[]>>();
+
+/** The assignments that may pass a pointer on, by the family of their target. */
+function assignmentsIn(flow: Flow): ReadonlyMap<string, readonly NodeOf<"assign">[]> {
+  let index = assignments.get(flow);
+  if (index) return index;
+  assignments.set(flow, (index = new Map<string, NodeOf<"assign">[]>()));
+  for (const node of nodesOf(flow, "assign")) {
+    if (node.effect.bound || paths(node.effect.value).length === 0) continue;
+    const family = familyOf(node.effect.target);
+    if (!index.get(family)?.push(node)) index.set(family, [node]);
+  }
+  return index;
 }

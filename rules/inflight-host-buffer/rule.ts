@@ -1,3 +1,4 @@
+import { isAsyncCopy } from "../../analysis/apis/rows";
 import { COMMANDS } from "../../analysis/apis/sycl";
 import type { FunctionFact } from "../../analysis/facts/outline";
 import { spanKey } from "../../analysis/facts/span";
@@ -37,8 +38,7 @@ export const inflightHostBuffer: Rule = {
       });
       return findings;
     };
-    const copies = (): string[] =>
-      program.apis.names((row) => row.does === "copy" && !row.blocking && !row.fill && row.direction !== "on-device");
+    const copies = (): string[] => program.apis.names(isAsyncCopy);
     const commands = [...COMMANDS].filter(([, command]) => command.does === "copy").map(([name]) => name);
     const tasks = [
       tasksFor(program, copies, (fn) => (copiesAreHarmless(program, fn, new Set(copies())) ? [] : upwards(fn))),
