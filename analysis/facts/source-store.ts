@@ -97,7 +97,7 @@ export class SourceStore implements Sources {
       const at = fn.bodyAt ?? fn.at;
       return this.read(
         fn,
-        (deferred, where) => readBody(deferred, at, where, parser),
+        (deferred, where) => readBody(deferred, fn, where, parser),
         (skipped) => ({ params: fn.params, initialisers: [], block: blockOf([], at), skipped }),
       );
     });

@@ -11,7 +11,7 @@ import {
   NEAR_DEPTH,
 } from "../limits";
 import type { Program } from "../program/program";
-import { isArithmetic, type Resolved, type TypeRef } from "../program/types";
+import { isArithmetic, sameContext, type Context, type Resolved, type TypeRef } from "../program/types";
 import { within } from "./alias";
 import { Builder } from "./builder";
 import type { Copy, Effect } from "./effects";
@@ -54,7 +54,8 @@ export class Lowering {
   readonly deleters = new Map<string, Value>();
   stmt: Stmt | undefined;
   scope!: Scope;
-  private readonly resolved = new WeakMap<TypeRef, Resolved>();
+  /** The last meaning of each type. Nearly every type is met in one context only. */
+  private readonly resolved = new Map<Type, { readonly context: Context; readonly meaning: Resolved }>();
   private readonly spent = new Map<FunctionFact, number>();
   /** The watched paths, by their root. */
   private readonly watched = new Map<string, Path[]>();
@@ -119,9 +120,11 @@ export class Lowering {
 
   resolve(ref: TypeRef | undefined): Resolved | undefined {
     if (!ref) return undefined;
-    let resolved = this.resolved.get(ref);
-    if (!resolved) this.resolved.set(ref, (resolved = this.program.types.resolve(ref)));
-    return resolved;
+    const known = this.resolved.get(ref.type);
+    if (known && sameContext(known.context, ref.context)) return known.meaning;
+    const meaning = this.program.types.resolve(ref);
+    this.resolved.set(ref.type, { context: ref.context, meaning });
+    return meaning;
   }
 
   isNumeric(ref: TypeRef | undefined): boolean {

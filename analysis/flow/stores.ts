@@ -1,6 +1,7 @@
 import type { FunctionFact, VariableFact } from "../facts/outline";
 import { isDeviceOnly } from "../program/calls";
 import type { Program } from "../program/program";
+import { contextOf, isArithmetic } from "../program/types";
 import { mayBe } from "./alias";
 import { Flows } from "./flows";
 import { nodesOf, type Flow, type Node, type NodeOf } from "./graph";
@@ -59,11 +60,16 @@ export class Stores {
     this.flows = program.shared(Flows);
   }
 
+  /** The flows of a store's `users`. Each is lowered when it is reached, since together they can be very large. */
+  *flowsUsing(store: Store, wanted?: (fn: FunctionFact) => boolean): Generator<Flow> {
+    for (const fn of this.users(store, wanted) ?? []) yield this.flows.of(fn);
+  }
+
   /**
-   * The flows of the host functions that name a store or call an accessor of it, or `undefined` if there are too many.
-   * `wanted` picks among the former.
+   * The host functions that name a store or call an accessor of it, or `undefined` if there are too many. `wanted`
+   * picks among the former.
    */
-  users(store: Store, wanted?: (fn: FunctionFact) => boolean): Flow[] | undefined {
+  users(store: Store, wanted?: (fn: FunctionFact) => boolean): FunctionFact[] | undefined {
     const { calls, sources } = this.program;
     const home = store.fact && (store.field || store.fact.internal) ? store.fact.file : undefined;
     // A name that is pasted together inside its class escapes the scan.
@@ -80,14 +86,17 @@ export class Stores {
     ].filter((fn) => !isDeviceOnly(fn));
     if (named.length > MOST_USERS * (wanted ? 4 : 1)) return undefined;
     const found = new Set<FunctionFact>(wanted ? named.filter(wanted) : named);
-    const flows: Flow[] = [];
     for (const fn of found) {
       if (found.size > MOST_USERS) return undefined;
-      const flow = this.flows.of(fn);
-      flows.push(flow);
-      if (passesThrough(store, flow.returns)) for (const caller of calls.callers(fn)) found.add(caller);
+      if (this.returnsObject(fn) && passesThrough(store, this.flows.of(fn).returns))
+        for (const caller of calls.callers(fn)) found.add(caller);
     }
-    return flows;
+    return [...found];
+  }
+
+  private returnsObject(fn: FunctionFact): boolean {
+    const type = this.program.types.resolve({ type: fn.returns, context: contextOf(fn) });
+    return type.indirect || !(type.name === "void" || isArithmetic(type));
   }
 
   /** Where a value was created or allocated, through assignments; and the assignments that lead no further. */
@@ -99,7 +108,7 @@ export class Stores {
     const found = paths(value).flatMap(({ root }) => unseen(flow, root.key, (target) => mayBe(target, value)));
     const stored = paths(value).filter(({ root }) => root.kind !== "local" || found.length === 0);
     for (const store of stored.flatMap((path) => storeOf(path) ?? [])) {
-      for (const user of this.users(store, (fn) => this.maySet(fn, store)) ?? [])
+      for (const user of this.flowsUsing(store, (fn) => this.maySet(fn, store)))
         found.push(...unseen(user, store.name, (target) => isIn(store, target)));
     }
     for (const { node } of found) seen.add(node);

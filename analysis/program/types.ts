@@ -59,6 +59,14 @@ export function contextOf(fact: Declared, owner = fact.owner, outer: Bindings = 
   return { file: fact.file, scope: fact.scope, bindings, owner };
 }
 
+export function sameContext(a: Context, b: Context): boolean {
+  if (a === b) return true;
+  if (a.scope !== b.scope || a.file !== b.file || a.owner !== b.owner || a.bindings.size !== b.bindings.size)
+    return false;
+  for (const [name, ref] of a.bindings) if (b.bindings.get(name) !== ref || !b.bindings.has(name)) return false;
+  return true;
+}
+
 export function typeOfField({ fact, instance }: Member<VariableFact>): TypeRef {
   return { type: fact.type, context: contextOf(fact, instance.fact, instance.bindings) };
 }

@@ -1,5 +1,6 @@
 /** The code that an outline left unread: a function's words and body, a variable's initialiser. */
 import type { Block, Expr, Stmt } from "../facts/code";
+import type { FunctionFact } from "../facts/outline";
 import type { Body, Words } from "../facts/sources";
 import type { Span } from "../facts/span";
 import { type Surroundings, codeVariants, everyToken } from "./code-tokens";
@@ -8,18 +9,14 @@ import type { Deferred } from "./outline-facts";
 import type { CppParser } from "./parser";
 import { Run } from "./run";
 import { Statements } from "./statements";
-import { type Token, isMacroLike, wordSet } from "./token";
+import { isMacroLike, wordSet } from "./token";
 
 const BEFORE_CALL = wordSet("return else do throw new delete case template co_await co_return co_yield not and or");
-
-function codeOf({ run, code }: Deferred): Token[] {
-  return run.tokens.slice(...code);
-}
 
 export function readWords(deferred: Deferred, where: Surroundings): Words {
   const all = new Set<string>();
   const called = new Set<string>();
-  const run = new Run(where.layout.file, everyToken(codeOf(deferred), where));
+  const run = new Run(where.layout.file, everyToken(deferred.code, where));
   for (let at = 0; at < run.length; at++) {
     const { kind, text } = run.at(at);
     if (kind === "omp") all.add("#omp");
@@ -43,13 +40,12 @@ export function readWords(deferred: Deferred, where: Surroundings): Words {
   return { all, called };
 }
 
-/** `at` is the span of the function's braces. */
-export function readBody(deferred: Deferred, at: Span, where: Surroundings, parser: CppParser): Body {
+export function readBody(deferred: Deferred, fn: FunctionFact, where: Surroundings, parser: CppParser): Body {
   const { file } = where.layout;
-  const written = deferred.run.tokens.slice(deferred.params, deferred.run.after(deferred.params));
-  const paramsRun = new Run(file, codeVariants(written, where)[0]?.tokens ?? []);
-  const params = new Statements(paramsRun, parser).expressions.operands.parameters(0);
-  const readings = codeVariants(codeOf(deferred), where).map(({ tokens, test }) => ({
+  const at = fn.bodyAt ?? fn.at;
+  const written = deferred.params && new Run(file, codeVariants(deferred.params, where)[0]?.tokens ?? []);
+  const params = written ? new Statements(written, parser).expressions.operands.parameters(0) : fn.params;
+  const readings = codeVariants(deferred.code, where).map(({ tokens, test }) => ({
     test,
     ...readCode(new Run(file, tokens), at, parser),
   }));
@@ -91,7 +87,7 @@ function readCode(run: Run, span: Span, parser: CppParser): Pick<Body, "initiali
 }
 
 export function readInitialiser(deferred: Deferred, where: Surroundings, parser: CppParser): Expr {
-  const run = new Run(where.layout.file, codeVariants(codeOf(deferred), where)[0]?.tokens ?? []);
+  const run = new Run(where.layout.file, codeVariants(deferred.code, where)[0]?.tokens ?? []);
   const { expressions } = new Statements(run, parser);
-  return deferred.params >= 0 ? expressions.operands.list(0) : expressions.expression(0, run.length);
+  return deferred.direct ? expressions.operands.list(0) : expressions.expression(0, run.length);
 }

@@ -14,9 +14,9 @@ import { type ClassHead, type TemplateHead, readEnumerators, readTemplateHead } 
 import { ATTRIBUTES, TRAILERS, addSpecifier } from "./keywords";
 import type { Layout } from "./layout";
 import type { MacroLookup } from "./macro";
-import { NO_SCOPE, type Part, type QualifiedName, readName } from "./names";
+import { NO_SCOPE, type QualifiedName, readName } from "./names";
 import type { Run } from "./run";
-import { isMacroLike } from "./token";
+import { type Token, isMacroLike } from "./token";
 
 type Draft<T> = { -readonly [K in keyof T]: T[K] extends readonly (infer E)[] ? E[] : T[K] };
 type Members = "fields" | "methods" | "aliases";
@@ -41,11 +41,12 @@ export interface Head {
 
 /** What is kept of a definition so that its code can be read later. Braces in it are still unread. */
 export interface Deferred {
-  readonly run: Run;
-  /** A function's opening parenthesis; -1 for a variable. */
-  readonly params: number;
+  /** A function's parameter list, if it gives a default argument. */
+  readonly params?: readonly Token[];
   /** A function's initialiser list and body, or a variable's initialiser. */
-  readonly code: Part;
+  readonly code: readonly Token[];
+  /** The initialiser is a list in parentheses. */
+  readonly direct?: boolean;
 }
 
 export class OutlineFacts {
@@ -130,7 +131,10 @@ export class OutlineFacts {
     });
     this.outline.functions.push(fact);
     home.owner?.methods.push(fact);
-    if (body >= 0) this.deferred.set(fact, { run, params: parens, code: [code, run.length] });
+    if (body < 0) return;
+    const params = run.tokens.slice(parens, run.after(parens));
+    const defaults = params.some(({ text }) => text === "=");
+    this.deferred.set(fact, { params: defaults ? params : undefined, code: run.tokens.slice(code) });
   }
 
   class(run: Run, head: ClassHead, template: TemplateHead, context: Context): ClassDraft {
@@ -171,7 +175,7 @@ export class OutlineFacts {
     });
     this.outline.variables.push(fact);
     context.owner?.fields.push(fact);
-    if (start < end) this.deferred.set(fact, { run, params: parens, code: [start, end] });
+    if (start < end) this.deferred.set(fact, { code: run.tokens.slice(start, end), direct: parens >= 0 });
   }
 
   private using(run: Run, template: TemplateHead, end: number, context: Context): void {

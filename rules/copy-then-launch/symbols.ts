@@ -199,7 +199,7 @@ export class Symbols {
     const flows = this.climb(seed);
     const users = flows
       .flatMap((flow) => this.keptIn(flow))
-      .flatMap(([store]) => this.program.shared(Stores).users(store, this.program.reach.gpu) ?? []);
+      .flatMap(([store]) => [...this.program.shared(Stores).flowsUsing(store, this.program.reach.gpu)]);
     return [...new Set([...flows, ...users])].filter((flow) => this.writesIn(flow).length > 0).map(({ fn }) => fn);
   }
 }

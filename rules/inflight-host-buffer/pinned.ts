@@ -80,7 +80,7 @@ export class Pins {
     return [
       ...holders,
       ...names.flatMap(({ name }) => calls.using(name)).filter(reach.copies),
-      ...stores.flatMap(([store]) => this.program.shared(Stores).users(store, reach.copies) ?? []).map(({ fn }) => fn),
+      ...stores.flatMap(([store]) => this.program.shared(Stores).users(store, reach.copies) ?? []),
     ];
   }
 

@@ -35,7 +35,7 @@ export function touchOf(program: Program, buffer: Buffer, age: number, node: Nod
 
 /** A store is a pool if some function takes an entry out of it and hands that on without waiting. */
 function isPool(program: Program, store: Store, onHost: boolean): boolean {
-  const users = program.shared(Stores).users(store) ?? [];
+  const users = [...program.shared(Stores).flowsUsing(store)];
   // Device memory may go back to its pool at once: its next user is on the same queue.
   if (!onHost && users.some((flow) => nodesOf(flow, "allocate").some(({ effect }) => effect.memory === "device")))
     return false;

@@ -101,7 +101,7 @@ function variableFor(node: Node, value: Value): Operand[] {
 function throughWrapper(program: Program, { buffer }: Hazard, handle: Path, spot: Spot): Waiting | undefined {
   const store = storeOf(handle);
   const stream = buffer.copy.effect.stream.key;
-  for (const flow of (store && program.shared(Stores).users(store, program.reach.gpu)) ?? []) {
+  for (const flow of store ? program.shared(Stores).flowsUsing(store, program.reach.gpu) : []) {
     const waited = nodesOf(flow, "wait")
       .filter((node) => !node.effect.by && !node.effect.poll && !isFlagged(node))
       .flatMap(({ effect }) => (effect.target && store && isIn(store, effect.target) ? paths(effect.target) : []))

@@ -2,6 +2,7 @@
 import { mayBe, same, within } from "../../analysis/flow/alias";
 import type { ClassFact } from "../../analysis/facts/outline";
 import { walk } from "../../analysis/facts/walk";
+import { Flows } from "../../analysis/flow/flows";
 import { chainOf, is, nodesOf, type Flow, type Node, type NodeOf, type Site } from "../../analysis/flow/graph";
 import { operandsOf } from "../../analysis/flow/operands";
 import { isEnqueued } from "../../analysis/flow/order";
@@ -169,7 +170,8 @@ export class Lives {
     );
     let assigned = false;
     // With a broken chain of includes, even the waiting function may not count as a user.
-    for (const flow of new Set([...users, ...(recordsIn(wait).length > 0 ? [wait.flow] : [])])) {
+    for (const fn of new Set([...users, ...(recordsIn(wait).length > 0 ? [wait.flow.fn] : [])])) {
+      const flow = fn === wait.flow.fn ? wait.flow : this.program.shared(Flows).of(fn);
       const sources = nodesOf(flow, "assign").filter(
         ({ effect }) => inside(effect.target) && holds(effect.target) && effect.value.kind !== "constant",
       );

@@ -149,7 +149,7 @@ function chainRecords(program: Program, wait: Wait, { first, second }: Replaced)
 
 /** Any wait on the field may be the first that the caller's buffer meets, so each of them gets a barrier. */
 function barrier(program: Program, { wait, life: { store } }: Hazard): Fix | undefined {
-  const flows = (store && program.shared(Stores).users(store)) ?? [];
+  const flows = store ? [...program.shared(Stores).flowsUsing(store)] : [];
   const others = flows
     .flatMap((flow) => waitsIn(program, flow))
     .filter(({ event }) => store && isIn(store, event) && paths(event).some(({ root }) => root.kind === "param"));
