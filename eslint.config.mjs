@@ -8,12 +8,13 @@ const TESTS = ["**/*.test.ts", "test/**"];
 const folders = (names, message) => ({ regex: `^(\\.\\./)+(${names.join("|")})(/|$)`, message });
 const above = (...names) => folders(names, "Imports run one way: server -> native-checks -> rules -> analysis.");
 const io = { regex: `^(node:.*|${builtinModules.join("|")})$`, message: "analysis/ and rules/ do no I/O." };
+const files = { regex: "^(node:)?fs(/|$)", message: "The front ends reach files through server/workspace." };
 const parser = { regex: "^(web-)?tree-sitter", message: "Only analysis/syntax sees a syntax tree." };
 const protocol = { regex: "^vscode-language", message: "Only server/lsp and client/ know LSP." };
 const editor = { regex: "^vscode$", message: "Only client/ runs inside the editor." };
 
-const layer = (files, ...patterns) => ({
-  files: [files],
+const layer = (glob, ...patterns) => ({
+  files: [glob],
   ignores: TESTS,
   rules: { "@typescript-eslint/no-restricted-imports": ["error", { patterns }] },
 });
@@ -56,8 +57,8 @@ export default defineConfig(
     protocol,
     editor,
   ),
-  layer("server/cli/**", above("client"), parser, protocol, editor),
-  layer("server/lsp/**", above("client"), parser, editor),
+  layer("server/cli/**", above("client"), files, parser, protocol, editor),
+  layer("server/lsp/**", above("client"), files, parser, editor),
   layer("client/**", parser, {
     regex: "^(\\.\\./)+(analysis|rules|native-checks|server)/",
     allowTypeImports: true,

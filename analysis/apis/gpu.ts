@@ -207,6 +207,12 @@ export const GPU_CONSTANTS: ReadonlyMap<string, number> = new Map(
 
 /** By the value of `cudaMemcpyKind`. */
 export const DIRECTIONS: readonly Direction[] = ["unknown", "to-device", "to-host", "on-device"];
+
+/** The direction that a `cudaMemcpyKind` or `hipMemcpyKind` enumerator names. */
+export function directionNamed(name: string): Direction | undefined {
+  return /^(cuda|hip)Memcpy(Host|Device)To/.test(name) ? DIRECTIONS[GPU_CONSTANTS.get(name) ?? 0] : undefined;
+}
+
 /** The `srcAccessOrder` of a batch copy whose sources are read before the call returns. */
 export const READ_DURING_CALL = 2;
 
@@ -221,4 +227,8 @@ export const ALGORITHM_SCOPE = /^(thrust|cub|hipcub|rocprim)$/;
 /** Allocators and containers that hand out page-locked memory. */
 export const PINNED_TYPE = /^(pinned_allocator|universal_host_pinned_(allocator|vector|memory_resource))$/;
 export const CURRENT_DEVICE = /^((cuda|hip)GetDevice|cuCtxGetDevice)$/;
+export const PUSH_CONTEXT = "cuCtxPushCurrent";
+export const POP_CONTEXT = "cuCtxPopCurrent";
+/** These take a kernel without regard to its parameters. */
+export const KERNEL_QUERY = /^(cuda|hip)(Func(Set|Get)|Occupancy)/;
 export const DEVICE_SYMBOL = ["__constant__", "__device__", "__managed__"];

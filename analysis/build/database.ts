@@ -1,7 +1,7 @@
 /** Reads compile_commands.json, which may have been written on another machine. */
 import type { Compilation } from "./builds";
 import { outputOf, readFlags, shellCommands } from "./command-line";
-import { nameOf, resolve } from "./paths";
+import { nameOf, resolve } from "../paths";
 import { append, type Reading } from "./reading";
 import type { Tree } from "./tree";
 

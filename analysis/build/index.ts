@@ -10,7 +10,7 @@ import { readDatabase } from "./database";
 import { Makefile } from "./make/makefile";
 import { Recipes } from "./make/recipes";
 import { MesonRun } from "./meson/interpreter";
-import { folderOf, isInside, nameOf } from "./paths";
+import { folderOf, isInside, nameOf } from "../paths";
 import type { Options, Reading } from "./reading";
 import { type BuildSources, Tree } from "./tree";
 

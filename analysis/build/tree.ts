@@ -1,6 +1,6 @@
 import type { Memory } from "../facts/memory";
 import type { Sources } from "../facts/sources";
-import { folderOf, isInside, matchesWildcard, nameOf, resolve } from "./paths";
+import { folderOf, isInside, matchesWildcard, nameOf, resolve } from "../paths";
 import { append, type Budget } from "./reading";
 
 export type BuildSources = Pick<Sources, "paths" | "buildPaths" | "text" | "includers">;

@@ -3,7 +3,7 @@ import type { Skip } from "./span";
 
 const FEW_READERS = 8;
 /** How many times its budget a store of large answers may hold while one piece of work runs. */
-const OVERDRAFT = 3;
+const OVERDRAFT = 2;
 
 /** Something that computations can depend on. */
 export class Cell {

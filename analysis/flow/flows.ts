@@ -7,7 +7,7 @@ import { Lowering, TooComplex, type Request } from "./lowering";
 import { UNKNOWN, type Value } from "./values";
 
 /** A node and its values take about a kilobyte. */
-const MOST_NODES_KEPT = 60_000;
+const MOST_NODES_KEPT = 50_000;
 const ORDERING = ["copy", "record", "wait"] as const;
 
 /** Lowers functions to flow graphs. Get it with `program.shared(Flows)`. */

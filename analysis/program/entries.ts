@@ -3,9 +3,10 @@ import type { FunctionFact } from "../facts/outline";
 import type { Sources } from "../facts/sources";
 import type { Range } from "../facts/span";
 import { isUnit } from "../file-kinds";
+import { folderOf } from "../paths";
 import { hasBody, isDeviceOnly, type Calls } from "./calls";
 import type { Names } from "./names";
-import { auxiliaryPart, folderOf, isPublicHeader } from "./paths";
+import { auxiliaryPart, isPublicHeader } from "./folders";
 import type { Types } from "./types";
 
 /** Why code outside the workspace may call a function. */

@@ -11,7 +11,8 @@ import type {
 } from "../facts/outline";
 import type { Sources } from "../facts/sources";
 import { isUnit } from "../file-kinds";
-import { byNearness, folderOf } from "./paths";
+import { folderOf } from "../paths";
+import { byNearness } from "./folders";
 
 /** Where a name is written. */
 export interface Place {

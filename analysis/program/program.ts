@@ -7,6 +7,7 @@ import { Cell, type Memory } from "../facts/memory";
 import type { FunctionFact } from "../facts/outline";
 import type { Sources } from "../facts/sources";
 import type { Range } from "../facts/span";
+import { nameOf } from "../paths";
 import { DEFAULT_SETTINGS, type Settings } from "../settings";
 import { uncommented } from "../syntax/uncommented";
 import { Calls } from "./calls";
@@ -83,7 +84,7 @@ export class Program {
   /** "on line 11", or "in fir.cu on line 11" when seen from another file. */
   where(at: Range, from: Range): string {
     const line = `on line ${this.lines(at.file).position(at.start).line + 1}`;
-    return at.file === from.file ? line : `in ${at.file.slice(at.file.lastIndexOf("/") + 1)} ${line}`;
+    return at.file === from.file ? line : `in ${nameOf(at.file)} ${line}`;
   }
 
   private readDefaultStream(file: string): boolean {

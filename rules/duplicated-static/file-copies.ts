@@ -4,7 +4,7 @@ import type { Arm, FunctionFact } from "../../analysis/facts/outline";
 import type { Span } from "../../analysis/facts/span";
 import { isUnit } from "../../analysis/file-kinds";
 import { hasBody } from "../../analysis/program/calls";
-import { folderOf } from "../../analysis/program/paths";
+import { nameOf } from "../../analysis/paths";
 import type { Program } from "../../analysis/program/program";
 import { spelling } from "../fixing/style";
 import { type Copying, EVERY_COPY, isInternal, isMerged, type Reason } from "./copies";
@@ -296,8 +296,4 @@ export function isHeader(file: string): boolean {
 
 function wordsIn(text: string): string[] {
   return text.match(/[A-Za-z_]\w*/g) ?? [];
-}
-
-function nameOf(path: string): string {
-  return path.slice(folderOf(path).length);
 }

@@ -45,6 +45,17 @@ void ${name}(void) { drive(); }
 `;
 
 describe("one definition", () => {
+  it("leaves no empty arm where the lock was", async () => {
+    const source = driver("ENTRY").replace(
+      /#ifdef OMP[^]*?#endif/,
+      "#ifndef OMP\n  static pthread_mutex_t busy = PTHREAD_MUTEX_INITIALIZER;\n#else\n  prepare();\n#endif\n" +
+        "#ifndef OMP\n  pthread_mutex_lock(&busy);\n#endif",
+    );
+    const { left, text } = await fixed({ "a.c": source.replace("omp_unset_lock(&busy)", "finish()") });
+    expect(left).toBe(0);
+    expect(text("a.c")).toContain("static void drive(void) {\n#ifdef OMP\n  prepare();\n#endif\n");
+  });
+
   it("moves every arm's lock and the flag that sets it up", async () => {
     const { left, text } = await fixed({ "a.c": driver("ENTRY") });
     expect(left).toBe(0);

@@ -4,6 +4,7 @@ import type { Program } from "../../analysis/program/program";
 import { editsByFile } from "../edits";
 import {
   addInclude,
+  distinctEdits,
   freshName,
   indentAt,
   indentUnit,
@@ -61,7 +62,7 @@ export function oneDefinition(program: Program, hazard: Hazard): Fix[] {
     ...(guard ? [`#ifndef ${macro}`, `#define ${macro}`, ...body, "#endif"] : body),
   ];
   const indented = (line: string): string => (line.startsWith("#") ? line : indentAt(text, placement.offset) + line);
-  const edits = distinct([
+  const edits = distinctEdits([
     ...moved.flatMap((one) => includesFor(program, one, placement, inC)),
     {
       ...declaration,
@@ -197,13 +198,16 @@ function replaceDeclarations(
   });
 }
 
-/** An `#else` with nothing left in it goes too. */
+/** An `#else` with nothing left in it goes too, and an emptied `#ifdef` before an `#else` turns into its opposite. */
 function withEmptiedArm(text: string, edit: Edit): Edit {
   const previous = lineStart(text, Math.max(0, edit.start - 2));
-  const emptied =
-    /^\s*#\s*else\s*$/.test(text.slice(previous, edit.start)) &&
-    /^\s*#\s*endif/.test(text.slice(edit.end, nextLine(text, edit.end)));
-  return emptied ? { ...edit, start: previous } : edit;
+  const next = nextLine(text, edit.end);
+  const [above, below] = [text.slice(previous, edit.start), text.slice(edit.end, next)];
+  const isElse = (line: string): boolean => /^\s*#\s*else\s*$/.test(line);
+  if (isElse(above) && /^\s*#\s*endif/.test(below)) return { ...edit, start: previous };
+  if (!/^\s*#\s*ifn?def\s+\w+\s*$/.test(above) || !isElse(below)) return edit;
+  const opposite = above.replace(/ifn?def/, (word) => (word === "ifdef" ? "ifndef" : "ifdef"));
+  return { ...edit, start: previous, end: next, text: opposite };
 }
 
 /** Deletes the definition of a static member. */
@@ -219,10 +223,4 @@ function outOfClass({ sources, names }: Program, { home }: Static): Edit[] {
       const header = /template\s*<[^;{}]*>\s*$/.exec(text.slice(Math.max(0, at.start - 300), at.start))?.[0] ?? "";
       return remove(text, { ...at, start: at.start - header.length });
     });
-}
-
-function distinct(edits: readonly Edit[]): Edit[] {
-  return [
-    ...new Map(edits.map((edit) => [JSON.stringify([edit.file, edit.start, edit.end, edit.text]), edit])).values(),
-  ];
 }

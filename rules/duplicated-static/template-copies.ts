@@ -4,7 +4,7 @@ import type { Call, Expr, Name, Type } from "../../analysis/facts/code";
 import type { Declared, FunctionFact, TemplateParameter } from "../../analysis/facts/outline";
 import type { Span } from "../../analysis/facts/span";
 import { isUnit } from "../../analysis/file-kinds";
-import { auxiliaryPart, isPublicHeader } from "../../analysis/program/paths";
+import { auxiliaryPart, isPublicHeader } from "../../analysis/program/folders";
 import type { Program } from "../../analysis/program/program";
 import { type Copying, EVERY_COPY, isInternal, type Reason } from "./copies";
 import { isLambda, lambdaNamed, templateParameters } from "./lambdas";

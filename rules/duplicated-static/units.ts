@@ -3,7 +3,7 @@ import { ARITHMETIC_TYPE, CONTAINER_TYPE } from "../../analysis/apis/host";
 import type { Compilation } from "../../analysis/build/builds";
 import type { Include } from "../../analysis/facts/outline";
 import { isUnit } from "../../analysis/file-kinds";
-import { folderOf } from "../../analysis/program/paths";
+import { folderOf } from "../../analysis/paths";
 import type { Program } from "../../analysis/program/program";
 import { isWordChar } from "../../analysis/syntax/chars";
 import { type Head, namespaceNames, Skim } from "../fixing/skim";

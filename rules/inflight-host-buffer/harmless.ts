@@ -1,4 +1,5 @@
 /** Tells from a function's text that its copies leave no host buffer in flight, which saves lowering it. */
+import { directionNamed } from "../../analysis/apis/gpu";
 import type { FunctionFact } from "../../analysis/facts/outline";
 import type { Program } from "../../analysis/program/program";
 import { lex } from "../../analysis/syntax/lexer";
@@ -47,14 +48,14 @@ function written(run: Run, name: number): Written {
 }
 
 function staysOnDevice(run: Run, copy: number): boolean {
-  return written(run, copy).args.some((arg) => /^(cuda|hip)MemcpyDeviceToDevice$/.test(arg));
+  return written(run, copy).args.some((arg) => directionNamed(arg) === "on-device");
 }
 
 /** A vector with the default allocator is pageable. If it is registered, the search from that call finds the copy. */
 function uploadsOwnVector(run: Run, copy: number): boolean {
   const { args } = written(run, copy);
   const name = /^&?(\w+)(\.data\(\)|\[0\]|\.front\(\))$/.exec(args[1] ?? "")?.[1];
-  if (name === undefined || !args.some((arg) => /^(cuda|hip)MemcpyHostToDevice$/.test(arg))) return false;
+  if (name === undefined || !args.some((arg) => directionNamed(arg) === "to-device")) return false;
   return new RegExp(`[;{}](std::)?vector<[\\w: ]+>${name}[;({]`).test(spell(run.tokens.slice(0, copy)));
 }
 

@@ -1,5 +1,5 @@
 /** The statements that this rule's fixes write and take away. */
-import { STREAM_TYPE } from "../../analysis/apis/gpu";
+import { POP_CONTEXT, PUSH_CONTEXT, STREAM_TYPE } from "../../analysis/apis/gpu";
 import type { Stmt } from "../../analysis/facts/code";
 import { walk } from "../../analysis/facts/walk";
 import { contains } from "../../analysis/facts/span";
@@ -66,7 +66,7 @@ export function inContext(program: Program, spot: Spot, barrier: string): string
   walk(program.sources.body(frame.fn).block, (code) => code.kind === "block" && statements.push(...code.body));
   const textOf = (stmt: Stmt): string => program.spelling(rangeOf(program, stmt));
   const calling = (api: string): Stmt[] => statements.filter((stmt) => formOf(textOf(stmt))?.api === api);
-  const [pushes, pops] = [calling("cuCtxPushCurrent"), calling("cuCtxPopCurrent")];
+  const [pushes, pops] = [calling(PUSH_CONTEXT), calling(POP_CONTEXT)];
   const before = (stmts: readonly Stmt[]): number =>
     new Set(stmts.map(({ at }) => at.start).filter((start) => start < offsetOf(spot))).size;
   const [push, pop] = [pushes[0], pops.find((stmt) => /\(\s*(NULL|nullptr|0)\s*\)/.test(textOf(stmt)))];

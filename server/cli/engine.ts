@@ -10,6 +10,6 @@ export function tuneEngine(): void {
   setFlagsFromString(
     "--max-inlined-bytecode-size-cumulative=60 --max-inlined-bytecode-size-absolute=600 --interrupt-budget=500000",
   );
-  // Nearly everything that survives is kept to the end, so collect seldom, and without the overhead of threads.
-  setFlagsFromString("--semi-space-growth-factor=16 --no-parallel-scavenge --heap-growing-percent=60");
+  // Most of what survives is kept to the end: a large nursery, no threads, and little slack above the live heap.
+  setFlagsFromString("--semi-space-growth-factor=16 --no-parallel-scavenge --heap-growing-percent=30");
 }

@@ -1,10 +1,10 @@
-import { accessSync, constants } from "node:fs";
 import { dirname } from "node:path";
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from "diff";
 import * as native from "../../native-checks";
 import type { CheckerFactory, Fixture, FixtureResult, Progress, RunOptions } from "../../native-checks";
 import { createChecker } from "../../rules/checker";
 import { loadGrammar, packagePath } from "../workspace/assets";
+import { assertWritable } from "../workspace/write";
 import { listingText, progressText, resultText, summaryText } from "./fixtures-text";
 import { EXIT, UsageError } from "./terminal";
 
@@ -61,7 +61,7 @@ function checkedOptions({ trials, nvcc, cxx, cache, record, launcher: command = 
   for (const program of [nvcc, cxx, launcher[0]]) if (program) native.requireProgram(program, process.env);
   if (record !== undefined) {
     native.readRecordings(record);
-    accessSync(dirname(record), constants.W_OK);
+    assertWritable(dirname(record));
   }
   return { createChecker: newChecker, trials, nvcc, cxx, cache, launcher };
 }

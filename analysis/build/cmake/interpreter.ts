@@ -1,7 +1,7 @@
 /** Runs a CMake project's control flow, entering only the folders that are asked for. */
 import type { Range } from "../../facts/span";
 import type { Compilation } from "../builds";
-import { folderOf, isInside, resolve } from "../paths";
+import { folderOf, isInside, resolve } from "../../paths";
 import { Budget, type Options, type Reading, STEP } from "../reading";
 import type { Tree } from "../tree";
 import { holds } from "./conditions";

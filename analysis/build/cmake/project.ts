@@ -2,7 +2,7 @@
 import type { Range } from "../../facts/span";
 import type { Compilation } from "../builds";
 import { shellCommands } from "../command-line";
-import { folderOf, nameOf, resolve } from "../paths";
+import { folderOf, nameOf, resolve } from "../../paths";
 import { append, type Budget, STEP } from "../reading";
 import { compilationsIn, type DeclaredTarget, type TargetSource } from "../targets";
 import type { Tree } from "../tree";

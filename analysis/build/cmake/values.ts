@@ -1,5 +1,5 @@
 /** The commands that only compute variables. */
-import { folderOf, nameOf, resolve } from "../paths";
+import { folderOf, nameOf, resolve } from "../../paths";
 import { safePattern } from "./patterns";
 import { listOf, type Scope } from "./scope";
 

@@ -1,5 +1,5 @@
 /** Make's variables and functions. */
-import { folderOf, nameOf } from "../paths";
+import { folderOf, nameOf } from "../../paths";
 import type { Budget } from "../reading";
 
 export interface MakeVariable {

@@ -1,6 +1,6 @@
 /** Reads a Makefile and those that it includes into variables and rules, as make's first phase does. */
 import type { Range } from "../../facts/span";
-import { folderOf, resolve } from "../paths";
+import { folderOf, resolve } from "../../paths";
 import { Budget, type Options, STEP } from "../reading";
 import type { Tree } from "../tree";
 import { Expander, findOutside, type Lookup, type MakeVariable, splitArguments, wordsOf } from "./expand";

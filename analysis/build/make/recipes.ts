@@ -3,7 +3,7 @@ import type { Range } from "../../facts/span";
 import { isUnit } from "../../file-kinds";
 import type { Compilation, Target } from "../builds";
 import { compilesOnly, outputOf, readFlags, shellCommands } from "../command-line";
-import { folderOf, nameOf, resolve } from "../paths";
+import { folderOf, nameOf, resolve } from "../../paths";
 import { append, type Reading, STEP } from "../reading";
 import type { Tree } from "../tree";
 import { bind, type Lookup, type MakeVariable, stemOf, withStem } from "./expand";

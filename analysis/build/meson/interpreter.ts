@@ -1,6 +1,6 @@
 /** Runs a Meson project far enough to learn its targets. */
 import type { Compilation } from "../builds";
-import { folderOf, resolve } from "../paths";
+import { folderOf, resolve } from "../../paths";
 import { Budget, type Options, type Reading } from "../reading";
 import { compilationsIn, type DeclaredTarget } from "../targets";
 import type { Tree } from "../tree";

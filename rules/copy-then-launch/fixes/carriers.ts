@@ -1,4 +1,5 @@
 /** The functions that have to pass a symbol's data along, from the host function that holds it to each reader. */
+import { KERNEL_QUERY } from "../../../analysis/apis/gpu";
 import type { Call } from "../../../analysis/facts/code";
 import type { FunctionFact } from "../../../analysis/facts/outline";
 import { contains, type Range } from "../../../analysis/facts/span";
@@ -25,8 +26,6 @@ export interface Carriers {
 }
 
 const MOST_CARRIERS = 64;
-/** These take a kernel without regard to its parameters. */
-const KERNEL_QUERY = /^(cuda|hip)(Func(Set|Get)|Occupancy)/;
 
 /** Follows the calls of `seeds` upwards, and stops at the calls that `holds` accepts. */
 export function carriersOf(

@@ -1,9 +1,5 @@
 /** How near files are to each other, and what their folders say about them. */
 
-export function folderOf(path: string): string {
-  return path.slice(0, path.lastIndexOf("/") + 1);
-}
-
 /** The number of leading folders that two paths share; a half more when they stand in the same one. */
 export function nearness(a: string, b: string): number {
   let shared = 0;
