@@ -218,6 +218,7 @@ export const READ_DURING_CALL = 2;
 
 export const MODULE_TYPE = /^(CUmodule|CUlibrary|hipModule_t)$/;
 export const STREAM_TYPE = /^(cudaStream_t|CUstream|hipStream_t|CUstream_st|ihipStream_t)$/;
+export const EVENT_TYPE = /^(cudaEvent_t|CUevent|hipEvent_t)$/;
 export const HANDLE_TYPE =
   /^((cuda|hip)(Event|Stream|Module|Function|Deviceptr)_t|CU(event|stream|module|function|deviceptr|library|kernel))$/;
 /** Functions of the GPU vendors' libraries, which work in stream order. */

@@ -1,5 +1,5 @@
 /** The C and C++ standard libraries, pthreads, Win32, OpenMP and TBB. */
-import { each, type Table } from "./rows";
+import { each, type Row, type Table } from "./rows";
 
 const SYNC = "add sub or and xor nand";
 
@@ -50,13 +50,16 @@ export const SCOPED: Readonly<Record<string, Table>> = {
   std: {
     lock: { does: "lock" },
     ...each("thread jthread async", { does: "spawn" }),
-    ...each("move forward ref cref addressof as_const launder begin cbegin data to_address", { does: "identity" }),
+    ...each("move forward ref cref addressof as_const launder mem_fn begin cbegin data to_address", {
+      does: "identity",
+    }),
     ...each("fill fill_n iota generate generate_n sort reverse shuffle", { does: "access", writes: 0, reads: [] }),
     ...each("copy copy_n transform", { does: "access", writes: 2, reads: [0] }),
     ...each("accumulate reduce equal max_element min_element count count_if find all_of any_of inner_product", {
       does: "access",
     }),
     ...each("for_each for_each_n", { does: "each" }),
+    invoke: { does: "invoke" },
     swap: { does: "swap" },
     terminate: { does: "stop" },
   },
@@ -79,10 +82,23 @@ export const IF_UNDEFINED: Table = {
   swap: { does: "swap" },
 };
 
+/** What the name of a function outside the workspace says that it does to a mutex: `uv_mutex_lock`, `Unlock`. */
+export function lockingByName(name: string): "lock" | "unlock" | undefined {
+  if (/init|create|new|make|alloc|destroy|delete|free/i.test(name)) return undefined;
+  if (/(^|_)unlock$|Unlock$/.test(name)) return "unlock";
+  return /(^|_)lock$|(?<!Try|Read|Reader|Un)Lock$/.test(name) && !/(try|read)_lock$/.test(name) ? "lock" : undefined;
+}
+
+export const INPUT_STREAM_TYPE = /^(i?f|i|io|i?string)stream$/;
+/** What `read` does on one of those. */
+export const STREAM_READ: Row = { does: "access", writes: 0, reads: [], input: true };
+
 export const GUARD_TYPE = /^(lock_guard|unique_lock|scoped_lock|shared_lock)$/;
 export const SHARED_GUARD_TYPE = "shared_lock";
 export const THREAD_TYPE = /^(thread|jthread|task_group|pthread_t)$/;
 export const SMART_POINTER_TYPE = /^(unique_ptr|shared_ptr|optional|reference_wrapper)$/;
+/** These point into memory that something else owns. */
+export const VIEW_TYPE = /^(span|mdspan|string_view)$/;
 export const CONTAINER_TYPE =
   /^(vector|array|deque|list|queue|stack|span|map|unordered_map|set|string|valarray|host_vector)$/;
 export const ARITHMETIC_TYPE =
@@ -112,7 +128,7 @@ const METHOD_ROLES: readonly (readonly [MethodRole, string])[] = [
   ["lock-shared", "lock_shared"],
   ["unlock", "unlock unlock_shared"],
   ["join", "join"],
-  ["self", "get data begin cbegin c_str value"],
+  ["self", "get data begin cbegin c_str value has_value"],
   ["element", "at front back top"],
   ["insert", "push_back emplace_back push emplace push_front insert"],
   ["discard", "clear resize reset assign reserve shrink_to_fit"],

@@ -77,6 +77,8 @@ export type Row = { readonly dialect?: Dialect } & (
   | { readonly does: "access"; readonly writes?: number; readonly reads?: readonly number[]; readonly input?: boolean }
   /** Calls its last argument on each element of its first. */
   | { readonly does: "each" }
+  /** Calls its first argument with the others. */
+  | { readonly does: "invoke" }
   | { readonly does: "identity" }
   | { readonly does: "swap" }
   | { readonly does: "stop" }

@@ -93,7 +93,7 @@ export type Expr =
   | (Located & { readonly kind: "choice"; readonly test: Expr; readonly then: Expr; readonly otherwise: Expr })
   /** `(T)x` and the four named casts. */
   | (Located & { readonly kind: "cast"; readonly type: Type; readonly operand: Expr })
-  | (Located & { readonly kind: "new"; readonly value: List })
+  | (Located & { readonly kind: "new"; readonly value: List; readonly place?: Expr })
   | (Located & { readonly kind: "delete"; readonly operand: Expr })
   /** `sizeof`, `alignof`, `decltype`, `typeid`: nothing is evaluated. `names` are the names inside. */
   | (Located & { readonly kind: "size"; readonly names: readonly Name[] })

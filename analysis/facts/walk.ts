@@ -33,6 +33,7 @@ export function children(code: Code): readonly (Code | undefined)[] {
     case "if":
       return [code.test, code.then, code.otherwise];
     case "new":
+      return [code.place, code.value];
     case "return":
       return [code.value];
     case "statements":

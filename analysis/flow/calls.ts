@@ -1,6 +1,6 @@
 /** Works out what a call expression calls. */
 import { ALGORITHM_SCOPE } from "../apis/gpu";
-import { IF_UNDEFINED, THREAD_TYPE } from "../apis/host";
+import { IF_UNDEFINED, lockingByName, THREAD_TYPE } from "../apis/host";
 import type { Call, Expr, Name } from "../facts/code";
 import { isDeviceOnly } from "../program/calls";
 import { contextOf, namedType } from "../program/types";
@@ -13,10 +13,11 @@ import { libraryMethod } from "./library-methods";
 import type { Lowering } from "./lowering";
 import { construct } from "./objects";
 import { opaqueCall } from "./opaque";
-import { classesOf, functionsNamed, member, read, selfOf } from "./places";
+import { apiNamedBy, classesOf, functionsNamed, member, read, selfOf } from "./places";
 import { syclMethod } from "./sycl";
 import { methodTargets, onlyMethod, slotTargets } from "./targets";
 import { computed, describe, either, options, paths, UNKNOWN, type Value } from "./values";
+import { throughArrow } from "./wrappers";
 
 export function evaluateCall(lowering: Lowering, call: Call): Value {
   const { callee } = call;
@@ -59,12 +60,14 @@ export function callValue(lowering: Lowering, callee: Value, invocation: Invocat
     ];
     return callTargets(lowering, targets, { ...invocation, written: functions[0]?.args });
   }
+  const api = apiNamedBy(lowering, callee);
+  if (api) return libraryCall(lowering, api.row, { ...invocation, name: api.name, self: undefined });
   const functor = methodTargets(lowering, classesOf(lowering, callee), "operator()", true);
   if (functor.length > 0) return callTargets(lowering, functor, { ...invocation, self: lowering.plain(callee) });
   const stored = paths(callee).flatMap((path) => slotTargets(lowering, path));
   return stored.length > 0
     ? callTargets(lowering, stored, { ...invocation, self: undefined })
-    : opaqueCall(lowering, invocation);
+    : opaqueCall(lowering, { ...invocation, name: describe(callee) });
 }
 
 function callName(lowering: Lowering, callee: Name, call: Call): Value {
@@ -115,6 +118,9 @@ function callName(lowering: Lowering, callee: Name, call: Call): Value {
     return callValue(lowering, evaluate(lowering, callee), invocation);
   const fallback = Object.hasOwn(IF_UNDEFINED, name) ? IF_UNDEFINED[name] : undefined;
   if (fallback) return libraryCall(lowering, fallback, invocation);
+  const locking = invocation.args.length === 1 ? lockingByName(name) : undefined;
+  if (locking && args.operands[0]?.kind === "address")
+    return libraryCall(lowering, { does: locking, mutex: 0 }, invocation);
   if (scope.some((part) => ALGORITHM_SCOPE.test(part)) || args.operands.some((arg) => isDeviceFunctor(lowering, arg))) {
     const launched = algorithm(lowering, callee, invocation);
     if (launched) return launched;
@@ -131,8 +137,11 @@ function isDeviceFunctor(lowering: Lowering, value: Value): boolean {
 function callMember(lowering: Lowering, callee: Extract<Expr, { kind: "member" }>, call: Call): Value {
   const { apis, types } = lowering.program;
   const { name } = callee;
-  const object = argumentOf(lowering, callee.object, false).value;
-  const self = { ...lowering.plain(object), type: object.type ?? lowering.plain(object).type };
+  const written = argumentOf(lowering, callee.object, false).value;
+  const object = callee.arrow ? throughArrow(lowering, written, call.at) : written;
+  const declared = object.type ?? lowering.plain(object).type;
+  const optional = declared && callee.arrow && lowering.resolve(declared)?.name === "optional";
+  const self = { ...lowering.plain(object), type: optional ? types.element(declared) : declared };
   const invocation = invocationOf(lowering, name, call, self);
   const type = lowering.resolve(self.type);
   const wrapped = type?.name.endsWith("_ptr") && !type.indirect && !callee.arrow;

@@ -6,7 +6,9 @@ import { evaluate, held, isPlace, listOf, noteRead, placeOf } from "./expression
 import type { Lowering } from "./lowering";
 import { construct, endOfLife } from "./objects";
 import { classesOf, member, read } from "./places";
+import { isSyclType } from "./sycl";
 import { computed, pathOf, type Path, type Value } from "./values";
+import { converted } from "./wrappers";
 
 /** An argument or initialiser, with the storage that it names in case a reference binds to it. */
 export interface Argument {
@@ -26,8 +28,10 @@ function ownPath(lowering: Lowering, variable: Local, kind: "local" | "param" | 
 }
 
 /** Gives a variable its first value. One that never changes is just another name for it. */
-function introduce(lowering: Lowering, variable: Local, declared: Path, given: Argument | undefined): void {
+function introduce(lowering: Lowering, variable: Local, declared: Path, written: Argument | undefined): void {
   const { scope, graph } = lowering;
+  const fitted = written && converted(lowering, written.value, declared.type, variable.at);
+  const given = fitted && fitted !== written.value ? { value: fitted } : written;
   const open = declared.type === undefined || (lowering.resolve(declared.type)?.open ?? false);
   const counter =
     given?.value.kind === "constant" && typeof given.value.value === "number" && variable.type.pointers === 0;
@@ -149,8 +153,9 @@ function initialise(lowering: Lowering, variable: Local, own: Path): void {
   } else {
     const single = direct && init.items.length <= 1 ? init.items[0]?.value : init;
     const given = single && argumentOf(lowering, single, !type.reference);
-    const copied =
-      given && !type.reference && given.place && CONTAINER_TYPE.test(resolved?.name ?? "") && !resolved?.indirect;
+    // A copy of a SYCL queue is the same queue.
+    const container = resolved && CONTAINER_TYPE.test(resolved.name) && !isSyclType(lowering, resolved);
+    const copied = given && !type.reference && given.place && container && !resolved.indirect;
     introduce(lowering, variable, own, copied ? undefined : given);
     if (copied) lowering.emit({ kind: "assign", target: own, value: given.value, bound: false }, at);
   }

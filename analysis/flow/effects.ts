@@ -41,6 +41,8 @@ export interface Launch extends Enqueued {
   readonly args: readonly Value[];
   readonly grid?: Value;
   readonly block?: Value;
+  /** It is a function that the host runs in stream order. */
+  readonly onHost?: boolean;
   readonly blocking?: boolean;
 }
 

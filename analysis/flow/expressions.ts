@@ -5,12 +5,13 @@ import { evaluateCall } from "./calls";
 import { splitOn } from "./conditions";
 import { declareLocal } from "./declarations";
 import type { Lowering } from "./lowering";
-import { construct, destroy } from "./objects";
+import { construct, destroy, handTo } from "./objects";
 import { not, numberOf, operate } from "./operators";
 import { element, member, outerName, read, store, touchesMemory } from "./places";
 import { Scope } from "./scope";
 import { lowerStatement } from "./statements";
-import { computed, constant, either, options, UNKNOWN, ZERO, type Computed, type Value } from "./values";
+import { computed, constant, either, options, paths, UNKNOWN, ZERO, type Computed, type Value } from "./values";
+import { converted, selected, shifted, throughArrow, unwrapped } from "./wrappers";
 
 type Of<K extends Expr["kind"]> = Extract<Expr, { kind: K }>;
 
@@ -33,19 +34,28 @@ export function evaluate(lowering: Lowering, expr: Expr): Value {
       return evaluateCall(lowering, expr);
     case "choice":
       return choice(lowering, expr);
-    case "cast":
-      return { ...evaluate(lowering, expr.operand), type: lowering.ref(expr.type) };
+    case "cast": {
+      const type = lowering.ref(expr.type);
+      return { ...converted(lowering, evaluate(lowering, expr.operand), type, expr.at), type };
+    }
     case "list":
       return expr.type
         ? construct(lowering, lowering.ref(expr.type), listOf(lowering, expr), expr.at)
         : listOf(lowering, expr);
     case "new": {
       const type = expr.value.type && lowering.ref(expr.value.type);
-      const object = lowering.temporary("fresh", type?.type.name ?? "new", expr.at, type);
+      const [storage] = expr.place ? paths(lowering.plain(evaluate(lowering, expr.place))) : [];
+      const object = storage
+        ? { ...storage, type }
+        : lowering.temporary("fresh", type?.type.name ?? "new", expr.at, type);
       const args = listOf(lowering, expr.value);
-      lowering.emit({ kind: "allocate", target: object, memory: "heap" }, expr.at);
+      if (!storage) lowering.emit({ kind: "allocate", target: object, memory: "heap" }, expr.at);
       if (!type) return object;
+      const { temporaries } = lowering;
+      lowering.temporaries = [];
       construct(lowering, type, args, expr.at, object);
+      // Only `delete` or an explicit call ends its life, even if its memory is named by a local.
+      lowering.temporaries = [...temporaries, ...lowering.temporaries.filter(({ root }) => root !== object.root)];
       return { ...object, type: lowering.ref({ ...type.type, array: false, pointers: type.type.pointers + 1 }) };
     }
     case "delete": {
@@ -94,13 +104,27 @@ export function isPlace(expr: Expr): boolean {
 }
 
 /** The storage that an expression names, without reading it. */
-export function placeOf(lowering: Lowering, expr: Expr): Value {
+export function placeOf(lowering: Lowering, expr: Expr, addressed = false): Value {
   if (expr.kind === "name")
     return (expr.scope.length === 0 ? lowering.scope.find(expr.name)?.own : undefined) ?? outerName(lowering, expr);
-  if (expr.kind === "member") return member(lowering, container(lowering, expr.object), expr.name);
-  if (expr.kind === "index") return element(lowering, container(lowering, expr.object), evaluate(lowering, expr.index));
+  if (expr.kind === "member") {
+    const object = container(lowering, expr.object);
+    return member(lowering, expr.arrow ? throughArrow(lowering, object, expr.at) : object, expr.name);
+  }
+  // A function that returns a reference has not read what it refers to.
+  if (expr.kind === "call") return lowering.withoutReads(() => evaluate(lowering, expr));
+  // Most classes with these operators hold nothing that is followed, so they are looked into only where they may.
+  const inside = (object: Value, index?: Value): Value | undefined =>
+    addressed || lowering.watches(object) ? selected(lowering, object, index, expr.at) : undefined;
+  if (expr.kind === "index") {
+    const [object, index] = [container(lowering, expr.object), evaluate(lowering, expr.index)];
+    return inside(object, index) ?? element(lowering, unwrapped(lowering, object, expr.at), index);
+  }
   if (expr.kind !== "unary" || expr.op !== "*") return evaluate(lowering, expr);
-  const pointer = evaluate(lowering, expr.operand);
+  const operand = evaluate(lowering, expr.operand);
+  const pointee = inside(operand);
+  if (pointee) return pointee;
+  const pointer = unwrapped(lowering, operand, expr.at);
   const type = pointer.type && lowering.program.types.element(pointer.type);
   return either(
     options(pointer).map((option) => {
@@ -143,7 +167,7 @@ function unary(lowering: Lowering, expr: Of<"unary">): Value {
   if (expr.op === "++" || expr.op === "--") return assign(lowering, expr.operand, expr.op.slice(1), constant(1), expr);
   if (expr.op === "&") {
     const offset = expr.operand.kind === "index";
-    const place = placeOf(lowering, expr.operand);
+    const place = placeOf(lowering, expr.operand, true);
     return either(
       options(place).map((target) =>
         target.kind === "path" ? { kind: "address", key: `&${target.key}`, target: { ...target, offset } } : target,
@@ -157,9 +181,12 @@ function unary(lowering: Lowering, expr: Of<"unary">): Value {
 }
 
 function binary(lowering: Lowering, expr: Of<"binary">): Value {
-  const left = evaluate(lowering, expr.left);
+  const written = evaluate(lowering, expr.left);
+  const left = expr.op === "+" ? unwrapped(lowering, written, expr.at) : written;
   const right = evaluate(lowering, expr.right);
   if (expr.op === ",") return right;
+  const own = expr.op === "<<" ? shifted(lowering, left, right, expr.at) : undefined;
+  if (own) return own;
   if (expr.op === "+" || expr.op === "-") {
     const pointer = (value: Value): boolean => value.kind === "address" || lowering.isPointer(value.type);
     // An operand of unknown type that a number is added to may be a pointer just as well.
@@ -196,6 +223,7 @@ function assign(lowering: Lowering, target: Expr, op: string, operand: Value, ex
   }
   if (lowering.watches(place) && touchesMemory(lowering, target, place))
     lowering.emit({ kind: "write", target: place, data: operand }, expr.at);
+  handTo(lowering, place, value);
   store(lowering, place, value, expr.at);
   return held(lowering, target, place);
 }

@@ -6,6 +6,7 @@ import { isKernel } from "../program/calls";
 import { contextOf, type Resolved } from "../program/types";
 import type { Invocation } from "./inlining";
 import type { Lowering } from "./lowering";
+import { apiNamedBy } from "./places";
 import { bindTemplate } from "./targets";
 import { options, paths, type Target, type Value } from "./values";
 
@@ -13,6 +14,8 @@ import { options, paths, type Target, type Value } from "./values";
 const LONGEST_ACCESSOR = 200;
 /** One that only returns a pointer or a reference to a part of an object has no more than this. */
 const LONGEST_GETTER = 40;
+/** The operators that lead from a wrapper to what it holds. */
+const UNWRAPS = /^operator( |\[\]|\*|->)/;
 
 export function worthFollowing(lowering: Lowering, target: Target, invocation: Invocation): boolean {
   const { args, self } = invocation;
@@ -20,10 +23,12 @@ export function worthFollowing(lowering: Lowering, target: Target, invocation: I
   const { reach } = lowering.program;
   const given = [...args.map(({ value }) => value), ...(self ? [self] : [])];
   if (isKernel(fn)) return false;
+  if (UNWRAPS.test(fn.name) && invocation.silent) return lowering.program.sources.size(fn) <= LONGEST_ACCESSOR;
   // What a callee sets up once matters only for what it returns.
   if (lowering.graph.inside.once && lowering.frame.depth > 0)
     return lowering.program.sources.size(fn) <= LONGEST_GETTER && isAccessor(lowering, target);
   if (given.some((value) => options(value).some(({ kind }) => kind === "closure" || kind === "functions"))) return true;
+  if (given.some((value) => apiNamedBy(lowering, value))) return true;
   if (given.flatMap(paths).some(({ root }) => lowering.callbackHolders.has(root.key))) return true;
   if (given.some((value) => lowering.watches(value) && !lowering.isNumeric(value.type))) return true;
   if (lowering.request.atomics)

@@ -10,6 +10,7 @@ import { numberOf } from "./operators";
 import { classesOf, member, read } from "./places";
 import { methodTargets } from "./targets";
 import { constant, either, options, paths, pathsIn, UNKNOWN, ZERO, type Value } from "./values";
+import { unwrapped } from "./wrappers";
 
 /** The memory that a pointer argument points to. */
 export function memoryOf(pointer: Value): Value {
@@ -101,8 +102,8 @@ export function launch(lowering: Lowering, call: Call, args: readonly Argument[]
       kernel,
       grid,
       block,
-      stream: streamOf(lowering, stream),
-      args: args.map(({ value }) => lowering.plain(value)),
+      stream: streamOf(lowering, stream && unwrapped(lowering, stream, call.at)),
+      args: args.map(({ value }) => lowering.plain(unwrapped(lowering, value, call.at))),
     },
     call.at,
     call,

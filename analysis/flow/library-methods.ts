@@ -1,21 +1,30 @@
 /** The methods of standard containers, smart pointers, mutexes, threads and atomics, as effects. */
-import { CONTAINER_TYPE, METHODS, THREAD_TYPE } from "../apis/host";
+import { CONTAINER_TYPE, INPUT_STREAM_TYPE, lockingByName, METHODS, STREAM_READ, THREAD_TYPE } from "../apis/host";
 import type { FunctionFact } from "../facts/outline";
 import { atomicMethod } from "./atomics";
 import { spawn, type Invocation } from "./inlining";
-import { lock } from "./library";
+import { libraryCall, lock } from "./library";
 import type { Lowering } from "./lowering";
-import { release } from "./objects";
+import { construct, handTo, readRange, release } from "./objects";
 import { element, read, store } from "./places";
 import { computed, constant, paths, UNKNOWN, ZERO, type Value } from "./values";
 
 export function libraryMethod(lowering: Lowering, invocation: Invocation, self: Value): Value | undefined {
   const { name, at, call } = invocation;
   const given = invocation.args.map(({ value }) => lowering.plain(value));
-  const role = METHODS.get(name);
-  const typeName = lowering.resolve(self.type)?.name ?? "";
+  const type = lowering.resolve(self.type);
+  const typeName = type?.name ?? "";
+  const role =
+    METHODS.get(name) ?? (given.length === 0 && /mutex|lock/i.test(typeName) ? lockingByName(name) : undefined);
+  const [held] = type?.args ?? [];
+  if (name === "emplace" && held && lowering.program.apis.isGuard(lowering.resolve(held)?.name ?? "")) {
+    handTo(lowering, self, construct(lowering, held, computed("list", given), at));
+    return self;
+  }
   // Its `lock` gives the object that it points to, and excludes nobody.
   if (typeName === "weak_ptr" && role === "lock") return undefined;
+  if (name === "read" && INPUT_STREAM_TYPE.test(typeName)) return libraryCall(lowering, STREAM_READ, invocation);
+  if (name === "assign" || name === "insert") readRange(lowering, given, at);
   switch (role) {
     case "lock":
     case "lock-shared":

@@ -9,10 +9,16 @@ import type { Lowering } from "./lowering";
 import { numberOf } from "./operators";
 import { element, nextElement, overwrite, read, store } from "./places";
 import { computed, constant, describe, pathOf, paths, UNKNOWN, ZERO, type Value } from "./values";
+import { unwrapped } from "./wrappers";
+
+const TAKES_OBJECTS = new Set<Row["does"]>(["lock", "unlock", "spawn", "once", "invoke", "identity"]);
 
 /** Calls that order work are taken to succeed, so an error check on them leads nowhere. */
-export function libraryCall(lowering: Lowering, row: Row, invocation: Invocation): Value {
-  const { name, at, call } = invocation;
+export function libraryCall(lowering: Lowering, row: Row, written: Invocation): Value {
+  const { name, at, call } = written;
+  const invocation = TAKES_OBJECTS.has(row.does)
+    ? written
+    : { ...written, args: written.args.map((each) => ({ ...each, value: unwrapped(lowering, each.value, at) })) };
   const given = invocation.args.map(({ value }) => value);
   const arg = (position: number): Value => lowering.plain(given[position] ?? UNKNOWN);
   const stream = (position: number | undefined): Value =>
@@ -87,7 +93,14 @@ export function libraryCall(lowering: Lowering, row: Row, invocation: Invocation
       return emit({ kind: "set-device", device: arg(row.device) });
     case "host-function":
       // It runs in stream order, not now, so what it does to its data is safe.
-      return emit({ kind: "launch", dialect, kernel: constant(name), args: [], stream: stream(row.stream) });
+      return emit({
+        kind: "launch",
+        dialect,
+        kernel: constant(name),
+        args: [],
+        stream: stream(row.stream),
+        onHost: true,
+      });
     case "lock":
       for (const mutex of row.mutex === undefined ? given : [arg(row.mutex)])
         lock(lowering, "lock", lowering.plain(mutex), invocation, row.shared);
@@ -108,6 +121,8 @@ export function libraryCall(lowering: Lowering, row: Row, invocation: Invocation
       return access(lowering, row, given, invocation);
     case "each":
       return forEach(lowering, arg(0), given.at(-1) ?? UNKNOWN, invocation);
+    case "invoke":
+      return callValue(lowering, out, { ...written, args: written.args.slice(1) });
     case "identity":
       return out;
     case "swap": {

@@ -60,6 +60,7 @@ export class Lowering {
   /** The watched paths, by their root. */
   private readonly watched = new Map<string, Path[]>();
   private steps = 0;
+  private notesReads = true;
 
   constructor(
     readonly program: Program,
@@ -110,8 +111,18 @@ export class Lowering {
   }
 
   emit(effect: Effect, at: Span, call?: Call): void {
+    if (effect.kind === "read" && !this.notesReads) return;
     if (effect.kind === "copy" && effect.captured && !effect.symbolOffset) this.captured.push(effect);
     this.graph.emit(effect, this.site(at, call));
+  }
+
+  /** Lowers code that only works out where something is. */
+  withoutReads<T>(lower: () => T): T {
+    const { notesReads } = this;
+    this.notesReads = false;
+    const result = lower();
+    this.notesReads = notesReads;
+    return result;
   }
 
   ref(type: Type): TypeRef {

@@ -1,5 +1,5 @@
 /** The start and the end of objects' lives: constructors, aggregates, lock guards, threads and destructors. */
-import { CONTAINER_TYPE, SHARED_GUARD_TYPE, SMART_POINTER_TYPE, THREAD_TYPE } from "../apis/host";
+import { CONTAINER_TYPE, SHARED_GUARD_TYPE, SMART_POINTER_TYPE, THREAD_TYPE, VIEW_TYPE } from "../apis/host";
 import { IN_ORDER } from "../apis/sycl";
 import type { Local } from "../facts/code";
 import type { Span } from "../facts/span";
@@ -12,6 +12,7 @@ import { classesOf, member, store } from "./places";
 import { isSyclType } from "./sycl";
 import { methodTargets } from "./targets";
 import { constant, describe, pathsIn, paths, type Computed, type Path, type Value } from "./values";
+import { converted } from "./wrappers";
 
 /** Builds an object, in `storage` or as a temporary, and returns what stands for it. */
 export function construct(lowering: Lowering, ref: TypeRef, list: Computed, at: Span, storage?: Path): Value {
@@ -24,7 +25,8 @@ export function construct(lowering: Lowering, ref: TypeRef, list: Computed, at: 
     if (args.length > 0 && object.steps.length === 0) object.root.items = args;
     return object;
   }
-  if (lowering.isPointer(ref) || lowering.isNumeric(ref)) return first ? { ...first, type: ref } : object;
+  if (lowering.isPointer(ref) || lowering.isNumeric(ref))
+    return first ? { ...converted(lowering, first, ref, at), type: ref } : object;
   // A class from outside the workspace that is built on a mutex is some library's guard.
   const onMutex =
     !type.open &&
@@ -38,15 +40,23 @@ export function construct(lowering: Lowering, ref: TypeRef, list: Computed, at: 
   if (type.classes.length > 0) return constructClass(lowering, type, object, list, at);
   if (THREAD_TYPE.test(type.name) && first) spawn(lowering, args, at);
   else if (isSyclType(lowering, type, "queue")) return queue(lowering, object, args, at);
-  else if (SMART_POINTER_TYPE.test(type.name) && first && paths(first).length > 0)
+  else if ((SMART_POINTER_TYPE.test(type.name) || VIEW_TYPE.test(type.name)) && first && paths(first).length > 0)
     return smartPointer(lowering, ref, lowering.plain(first), args[1]);
   else if (isPinned(lowering.program, type)) lowering.emit({ kind: "allocate", target: object, memory: "pinned" }, at);
   else if (type.name === "atomic_ref" && first) lowering.atomicRefs.set(object.key, first);
-  else if (CONTAINER_TYPE.test(type.name) && first)
+  else if (CONTAINER_TYPE.test(type.name) && first) {
+    readRange(lowering, args, at);
     lowering.emit({ kind: "assign", target: object, value: list, bound: false, inserts: true }, at);
-  else initialiseFields(lowering, object, list, [], at);
+  } else initialiseFields(lowering, object, list, [], at);
   if (object.steps.length === 0 && args.length > 0 && !CONTAINER_TYPE.test(type.name)) object.root.items = args;
   return object;
+}
+
+/** A container that is given two pointers into one buffer copies what lies between them. */
+export function readRange(lowering: Lowering, args: readonly Value[], at: Span): void {
+  const [from, to] = args.slice(-2).map((arg) => paths(arg)[0]);
+  if (from && to?.root.key === from.root.key && to.offset && lowering.watches(from))
+    lowering.emit({ kind: "read", target: from }, at);
 }
 
 function smartPointer(lowering: Lowering, pointer: TypeRef, memory: Value, deleter: Value | undefined): Value {
@@ -133,6 +143,16 @@ function guard(lowering: Lowering, type: Resolved, object: Path, args: readonly 
   return object;
 }
 
+/** A guard that is moved into a variable holds its lock for as long as that lives. */
+export function handTo(lowering: Lowering, variable: Value, object: Value): void {
+  const held = lowering.guards.get(object.key);
+  const home = held && lowering.scope.chain().find(({ owned }) => owned.some(({ key }) => key === variable.key));
+  if (!held || !home) return;
+  lowering.guards.set(variable.key, held);
+  home.cleanups.push(...lowering.temporaries.filter(({ root }) => root.key === object.key));
+  lowering.temporaries = lowering.temporaries.filter(({ root }) => root.key !== object.key);
+}
+
 /** A policy class whose `lock` does nothing. */
 function isNullLock(lowering: Lowering, mutex: Value): boolean {
   const bodies = methodTargets(lowering, classesOf(lowering, mutex), "lock", false);
@@ -179,7 +199,7 @@ export function endOfLife(lowering: Lowering, variable: Local, own: Path): void 
   const owned = paths(value).every(
     ({ root, steps }) => steps.length === 0 && (root.key === own.root.key || root.kind === "fresh" || !root.variable),
   );
-  const sole = type?.name !== "shared_ptr" && type?.name !== "span";
+  const sole = type?.name !== "shared_ptr" && !VIEW_TYPE.test(type?.name ?? "");
   if (!variable.type.reference && !pointer && owned && sole && lowering.watches(value)) {
     scope.cleanups.push({
       root: paths(value)[0]?.root ?? own.root,

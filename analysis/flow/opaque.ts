@@ -4,11 +4,14 @@ import { enterClosure, spawn, type Invocation } from "./inlining";
 import type { Lowering } from "./lowering";
 import { classesOf, overwrite } from "./places";
 import { computed, pathOf, paths, ZERO, type Target, type Value } from "./values";
+import { unwrapped } from "./wrappers";
 
 /** Leaves a "call" node, so that rules see what was handed over, and makes up the result. */
 export function opaqueCall(lowering: Lowering, invocation: Invocation, target?: Target, cut = false): Value {
   const { name, self, at, call } = invocation;
-  const given = invocation.args.map(({ value }) => value);
+  const given = invocation.args.map(({ value }) =>
+    !target && lowering.watches(value) ? unwrapped(lowering, value, at) : value,
+  );
   const args = given.map((value) => lowering.plain(value));
   const handed = [...args, ...(self ? [self] : [])];
   const idle =

@@ -26,6 +26,8 @@ export interface Pending {
   readonly device?: Handle & { readonly node: Node; readonly left: boolean };
   /** The result of a query that tells whether it has finished. */
   readonly polled?: Value;
+  /** A host function runs after it, and may tell the host so in any way. */
+  readonly announced?: boolean;
 }
 
 export function isEnqueued(node: Node): node is Node<Enqueued> {
@@ -33,13 +35,14 @@ export function isEnqueued(node: Node): node is Node<Enqueued> {
   return kind === "copy" || kind === "launch" || kind === "record";
 }
 
-export function pendingKey({ streams, events, polled, device }: Pending): string {
+export function pendingKey({ streams, events, polled, device, announced }: Pending): string {
   const keys = (handles: readonly Handle[]): string =>
     handles
       .map(({ value, stale }) => value.key + (stale ? "'" : ""))
       .sort()
       .join();
-  return `${keys(streams)}/${keys(events)}/${polled?.key ?? ""}${device?.stale ? "'" : ""}${device?.left ? "!" : ""}`;
+  const marks = `${device?.stale ? "'" : ""}${device?.left ? "!" : ""}${announced ? "+" : ""}`;
+  return `${keys(streams)}/${keys(events)}/${polled?.key ?? ""}${marks}`;
 }
 
 /** Where an identity or a stream's kind is unknown, it takes the answer that orders the work. */
@@ -115,6 +118,11 @@ export class Order {
       const ready = effect.relation === "==" ? effect.value !== NOT_READY : effect.value === NOT_READY;
       return ready ? undefined : pending;
     }
+    // An event that has captured the work is not null.
+    if (effect.kind === "assume" && effect.relation === "==" && effect.value === 0)
+      return pending.events.some(({ value, stale }) => !stale && value.key === effect.subject.key)
+        ? undefined
+        : pending;
     if (effect.kind === "assign" && pending.polled && effect.value.key.includes(pending.polled.key)) return undefined;
     if (effect.kind !== "assign" || node.inside.once) return pending;
     const { target, value, bound, inserts } = effect;
@@ -125,9 +133,11 @@ export class Order {
           )
         : handles;
     let [streams, events] = [aged(pending.streams), aged(pending.events)];
-    if (!bound && value.kind !== "constant") {
-      if (holds(streams, value)) streams = adding(streams, target);
-      if (holds(events, value)) events = adding(events, target);
+    // A variable that is bound to a SYCL event is kept too, for tests of whether it is set.
+    if ((!bound || pending.sycl) && value.kind !== "constant") {
+      const items = value.kind === "computed" && value.op === "list" ? value.operands : [value];
+      if (!bound && holds(streams, value)) streams = adding(streams, target);
+      if (items.some((item) => holds(events, item))) events = adding(events, target);
       else if (!inserts) events = without(events, target);
     }
     return streams === pending.streams && events === pending.events ? pending : { ...pending, streams, events };
@@ -140,7 +150,7 @@ export class Order {
     // A record on a stream that may be the pending one counts, even if the words name a later element by now.
     const after =
       this.precedes(pending, node) ||
-      (effect.dialect !== "sycl" && effect.kind === "record" && holds(pending.streams, stream));
+      (effect.dialect !== "sycl" && effect.kind === "record" && this.mayBeAmong(pending, stream, node));
     if (
       after &&
       effect.kind !== "record" &&
@@ -148,6 +158,8 @@ export class Order {
       !(effect.kind === "copy" && effect.direction === "on-device")
     )
       return undefined;
+    if (after && effect.kind === "launch" && effect.onHost && !pending.announced)
+      return { ...pending, announced: true };
     const streams =
       after && effect.dialect !== "sycl" && !holds(pending.streams, stream)
         ? adding(pending.streams, stream)
@@ -158,11 +170,14 @@ export class Order {
 
   private wait(pending: Pending, { on, target, by, poll, incidental }: Wait, node: Node): Pending | undefined {
     if (!target) return pending.device?.left && !incidental ? pending : undefined;
+    // Any `wait()` in SYCL code looks like an event's, that of a future too.
+    if (on === "handle" && pending.announced) return undefined;
     const byEvent = on !== "stream" && this.captured(pending, target);
     const byStream =
       on === "stream"
-        ? this.covers(pending, this.streams.named(target, node), true)
-        : on === "handle" && holds(pending.streams, target);
+        ? this.covers(pending, this.streams.named(target, node), true) || this.mayBeAmong(pending, target, node)
+        : on === "handle" &&
+          (holds(pending.streams, target) || (!isCompletion(target) && this.mayBeAmong(pending, target, node)));
     if (!byEvent && !byStream) return pending;
     // A loop that polls goes on until the work is done, unless it counts its tries.
     const loop = node.inside.loops.at(-1)?.stmt;
@@ -173,13 +188,18 @@ export class Order {
     return streams === pending.streams ? pending : { ...pending, streams };
   }
 
+  private mayBeAmong({ streams }: Pending, stream: Value, node: Node): boolean {
+    return holds(streams, stream) || streams.some(({ value }) => this.streams.mayBeOne(value, stream, node));
+  }
+
   /** A function outside the workspace whose name says that it waits is believed. */
   private mayWait(pending: Pending, call: OpaqueCall): boolean {
     const { name, callee } = call;
     if (callee || !/sync(?!ed)|wait|finish|drain/i.test(name) || /async/i.test(name)) return false;
     const given = operandsOf(call);
     return (
-      given.length === 0 ||
+      given.every((value) => value === call.receiver && value.kind === "path" && value.root.kind === "result") ||
+      pending.announced === true ||
       [...pending.streams, ...pending.events].some(({ value }) =>
         given.some((arg) => pathsIn(value).some((path) => within(path, arg) !== "no")),
       )
@@ -194,6 +214,11 @@ export class Order {
       return !waits && isLegacy(value) && this.streams.isBlocking(stream) !== false;
     });
   }
+}
+
+/** The event that a SYCL command returns, as opposed to its queue. */
+function isCompletion({ type }: Value): boolean {
+  return type?.type.name === "event";
 }
 
 function holds(handles: readonly Handle[], value: Value): boolean {

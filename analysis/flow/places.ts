@@ -1,5 +1,6 @@
 /** Names, members and elements as access paths, and stores into them. */
-import { GPU_CONSTANTS } from "../apis/gpu";
+import { EVENT_TYPE, GPU_CONSTANTS } from "../apis/gpu";
+import type { Row } from "../apis/rows";
 import type { Expr, Name } from "../facts/code";
 import type { VariableFact } from "../facts/outline";
 import type { Span } from "../facts/span";
@@ -22,6 +23,7 @@ import {
   type Path,
   type Value,
 } from "./values";
+import { converted } from "./wrappers";
 
 export function selfOf(lowering: Lowering): Value {
   return lowering.frame.self ?? UNKNOWN;
@@ -46,6 +48,13 @@ export function outerName(lowering: Lowering, expr: Name): Value {
   if (enumerator?.value !== undefined) return constant(enumerator.value);
   const name = [...expr.scope, expr.name].join("::");
   return pathOf({ kind: "global", key: `<${name}>`, name });
+}
+
+/** The GPU API function that a value is, as in `check(cudaStreamSynchronize, stream)`. */
+export function apiNamedBy({ program }: Lowering, value: Value): { name: string; row: Row } | undefined {
+  const root = value.kind === "address" ? value.target.root : value.kind === "path" ? value.root : undefined;
+  const row = root?.kind === "global" && !root.fact ? program.apis.row(root.name) : undefined;
+  return root && row?.dialect ? { name: root.name, row } : undefined;
 }
 
 export function functionsNamed(
@@ -108,6 +117,7 @@ function global(lowering: Lowering, fact: VariableFact, type: TypeRef): Value {
     fixed && fact.initAt.end - fact.initAt.start < 100 ? lowering.program.sources.initialiser(fact) : undefined;
   const value = init?.kind === "list" && init.items.length === 1 && !fact.type.array ? init.items[0]?.value : init;
   if (value?.kind === "literal") lowering.graph.declare(pathOf(root), constant(value.value));
+  if (value?.kind === "name" && lowering.program.apis.row(value.name)) return outerName(lowering, value);
   const referent =
     fact.type.reference && value?.kind === "name" && value.name !== fact.name
       ? lowering.program.names.variable(value.name, value.scope, fact)
@@ -163,7 +173,7 @@ export function element(lowering: Lowering, object: Value, index: Value, offset 
         items &&
         !offset &&
         items.some(({ kind }) => kind !== "constant") &&
-        (option.kind !== "path" || items.some(isCallable) || numberOf(index) !== undefined)
+        (option.kind !== "path" || items.some(isCallable) || numberOf(index) !== undefined || isEvent(lowering, type))
       ) {
         const item = items[numberOf(index) ?? -1];
         if (item?.kind !== "constant") return item ?? items;
@@ -197,6 +207,10 @@ export function nextElement(lowering: Lowering, range: Value, at: Span): Value {
   return element(lowering, range, position);
 }
 
+function isEvent(lowering: Lowering, type: TypeRef | undefined): boolean {
+  return EVENT_TYPE.test(lowering.resolve(type)?.name ?? "");
+}
+
 function isCallable(value: Value): boolean {
   if (value.kind === "computed") return value.op === "list" && value.operands.some(isCallable);
   return value.kind === "functions" || value.kind === "closure";
@@ -209,7 +223,8 @@ export function read(lowering: Lowering, place: Value): Value {
 }
 
 /** Writes a value to a place. A variable or a field of a local object then stands for the value. */
-export function store(lowering: Lowering, place: Value, value: Value, at: Span): void {
+export function store(lowering: Lowering, place: Value, given: Value, at: Span): void {
+  const value = converted(lowering, given, place.type, at);
   const targets = options(place).filter((option): option is Path => option.kind === "path");
   for (const target of targets) {
     const variable = target.steps.length === 0 && (target.root.kind === "local" || target.root.kind === "param");
@@ -249,7 +264,8 @@ export function overwrite(lowering: Lowering, out: Value): Value {
 /** Whether reading or writing an expression touches the memory that its path names, rather than a pointer to it. */
 export function touchesMemory(lowering: Lowering, expr: Expr, place: Value): boolean {
   const type = lowering.resolve(place.type);
-  if (type?.indirect) return false;
+  if (type?.indirect || (expr.kind === "unary" && expr.operand.kind === "name" && expr.operand.name === "this"))
+    return false;
   if (expr.kind === "name" || expr.kind === "member") return type !== undefined && lowering.isNumeric(place.type);
-  return expr.kind === "index" || expr.kind === "unary";
+  return expr.kind === "index" || expr.kind === "unary" || (expr.kind === "call" && lowering.isNumeric(place.type));
 }

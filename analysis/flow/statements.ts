@@ -3,8 +3,8 @@ import type { Block, Expr, Loop, Stmt, Switch } from "../facts/code";
 import type { Span } from "../facts/span";
 import type { Branch } from "./builder";
 import { splitOn, splitOnValue } from "./conditions";
-import { declareAll, declareParameter } from "./declarations";
-import { evaluate } from "./expressions";
+import { argumentOf, declareAll, declareParameter } from "./declarations";
+import { evaluate, isPlace } from "./expressions";
 import type { Lowering } from "./lowering";
 import { mutationsIn } from "./mutations";
 import { construct } from "./objects";
@@ -14,6 +14,7 @@ import { element, nextElement, read } from "./places";
 import { withoutReport } from "./reports";
 import { Scope, type Jump } from "./scope";
 import { paths, UNKNOWN, type Value } from "./values";
+import { converted, iterated } from "./wrappers";
 
 type Of<K extends Stmt["kind"]> = Extract<Stmt, { kind: K }>;
 
@@ -153,11 +154,13 @@ function jump(lowering: Lowering, target: Jump | undefined, at: Span): void {
 
 /** `return {a, b};` builds the function's return type. */
 function returned(lowering: Lowering, expr: Expr): Value {
-  const value = evaluate(lowering, expr);
   const type = lowering.frame.lambda ? undefined : lowering.ref(lowering.frame.fn.returns);
+  // A reference to a number is as good as read. One to an object is only handed on.
+  const named = type?.type.reference && isPlace(expr) && !lowering.isNumeric(type);
+  const value = named ? argumentOf(lowering, expr, false).value : evaluate(lowering, expr);
   const builds =
     type && expr.kind === "list" && !expr.type && value.kind === "computed" && lowering.resolve(type)?.classes.length;
-  return builds ? construct(lowering, type, value, expr.at) : value;
+  return builds ? construct(lowering, type, value, expr.at) : converted(lowering, value, type, expr.at);
 }
 
 export function lowerReturn(lowering: Lowering, value: Value, at: Span): void {
@@ -209,7 +212,7 @@ function lowerLoop(lowering: Lowering, loop: Loop): void {
   };
   const once = loop.test?.kind === "literal" && loop.test.value === 0;
   if (loop.init) lowerStatement(lowering, loop.init);
-  const range = loop.each && evaluate(lowering, loop.each.range);
+  const range = loop.each && iterated(lowering, evaluate(lowering, loop.each.range), loop.each.range.at);
   if (!once) varyOverTurns(lowering, loop);
   if (loop.testFirst && test() === 0) return;
   const { inside, branch: before } = graph;

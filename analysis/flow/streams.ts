@@ -1,15 +1,17 @@
-import { DEFAULT_STREAM, LEGACY_STREAM, PER_THREAD_STREAM } from "../apis/gpu";
+import { DEFAULT_STREAM, LEGACY_STREAM, PER_THREAD_STREAM, STREAM_TYPE } from "../apis/gpu";
 import { IN_ORDER } from "../apis/sycl";
 import type { VariableFact } from "../facts/outline";
 import type { Program } from "../program/program";
+import { within } from "./alias";
 import type { Create } from "./effects";
-import type { Flow, Node } from "./graph";
+import { nodesOf, type Flow, type Node } from "./graph";
 import { storeOf, Stores } from "./stores";
-import { constant, isNumber, paths, type Value } from "./values";
+import { constant, isNumber, paths, type Path, type Value } from "./values";
 
 /** What is known about the streams and queues of one flow. */
 export class Streams {
   private readonly creations = new Map<string, readonly (Create | undefined)[]>();
+  private readonly names = new Map<string, Path[]>();
 
   constructor(
     private readonly program: Program,
@@ -21,6 +23,37 @@ export class Streams {
     if (!isNumber(stream, DEFAULT_STREAM)) return stream;
     const perThread = [node.frame.fn.file, this.flow.fn.file].some(this.program.perThreadDefaultStream);
     return constant(perThread ? PER_THREAD_STREAM : LEGACY_STREAM);
+  }
+
+  /**
+   * Whether two different names may still be one stream at a node: one was assigned from the other, holds the other,
+   * or was got from it by code that was not followed.
+   */
+  mayBeOne(a: Value, b: Value, node: Node): boolean {
+    if (this.isUntraced(a) || this.isUntraced(b)) return true;
+    const others = this.namesOf(b, node);
+    return this.namesOf(a, node).some((one) => others.some((other) => leadsTo(one, other) || leadsTo(other, one)));
+  }
+
+  /** A local that got its value from code that the flow does not show, such as `std::tie` or a getter's out-parameter. */
+  private isUntraced(stream: Value): boolean {
+    const declared = stream.kind === "path" && stream.root.kind === "local" ? stream.root.variable?.type : undefined;
+    return (
+      STREAM_TYPE.test(declared?.name ?? "") && !declared?.array && this.created(stream).every((create) => !create)
+    );
+  }
+
+  private namesOf(stream: Value, { id }: Node): Path[] {
+    const key = `${String(id)} ${stream.key}`;
+    let names = this.names.get(key);
+    if (!names) {
+      const given = nodesOf(this.flow, "assign").findLast(
+        (node) =>
+          node.id < id && !node.effect.bound && !node.effect.inserts && within(stream, node.effect.target) === "yes",
+      );
+      this.names.set(key, (names = [stream, ...(given ? [given.effect.value] : [])].flatMap(paths)));
+    }
+    return names;
   }
 
   /** Whether a stream and the legacy default stream wait for each other; `undefined` if that is not known. */
@@ -70,6 +103,11 @@ export class Streams {
 
 export function isLegacy(stream: Value): boolean {
   return isNumber(stream, LEGACY_STREAM);
+}
+
+function leadsTo(from: Path, to: Path): boolean {
+  const sources = to.root.kind === "result" ? (to.root.args ?? []).flatMap(paths) : [];
+  return within(to, from) !== "no" || sources.some((source) => within(from, source) !== "no");
 }
 
 function agreed(answers: readonly (boolean | undefined)[]): boolean | undefined {

@@ -58,6 +58,7 @@ export function syclMethod(lowering: Lowering, invocation: Invocation, self: Val
           ...queued,
           kernel: command.does === "kernel" ? kernel : constant(name),
           args: [],
+          onHost: command.does === "host-task",
           grid: given[0],
           after: after(0),
         },

@@ -228,8 +228,11 @@ export class Operands {
   private created(start: number, end: number): Operand | undefined {
     const { run } = this;
     let from = start + (run.text(start) === "::" ? 2 : 1);
-    if (run.text(from) === "(") from = run.after(from);
+    const open = from;
+    if (run.text(open) === "(") from = run.after(open);
     if (from >= end || !startsName(run, from)) return undefined;
+    const placed = from > open + 2 && run.text(from - 2) !== "nothrow" && run.split(open + 1, from - 1).length === 1;
+    const place = placed ? this.expression(open + 1, from - 1) : undefined;
     let stop = from;
     while (stop < end && (startsName(run, stop) || run.text(stop) === "*" || run.text(stop) === "[")) {
       stop = startsName(run, stop) ? readName(run, stop, end).end : run.after(stop);
@@ -241,7 +244,7 @@ export class Operands {
       ? this.list(stop, type, from)
       : { kind: "list", type, items: [], at: run.span(from, stop) };
     if (hasArguments) stop = run.after(stop);
-    return { expr: { kind: "new", value, at: run.span(start, stop) }, end: stop };
+    return { expr: { kind: "new", value, place, at: run.span(start, stop) }, end: stop };
   }
 
   private lambda(start: number, end: number): Operand {

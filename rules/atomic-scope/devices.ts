@@ -8,7 +8,7 @@ import { searchFrom } from "../../analysis/flow/search";
 import { Stores } from "../../analysis/flow/stores";
 import { allocationOf, dependsOn, paths, pathsIn, type Value } from "../../analysis/flow/values";
 import type { Program } from "../../analysis/program/program";
-import { updatesOf, type Update } from "./kernels";
+import { isManaged, updatesOf, type Update } from "./kernels";
 
 export interface DeviceHazard {
   readonly update: Update;
@@ -143,7 +143,7 @@ function isSerialised(flow: Flow, launch: Node): boolean {
 }
 
 function memoryOf(program: Program, flow: Flow, base: Value): DeviceHazard["memory"] {
-  if (paths(base).some(({ root }) => root.fact?.specifiers.includes("__managed__"))) return { kind: "managed" };
+  if (paths(base).some(isManaged)) return { kind: "managed" };
   const allocations = allocationOf(base)
     .flatMap((path) => program.shared(Stores).origins(flow, path))
     .flatMap(({ node }) => (is(node, "allocate") ? [node] : []));

@@ -88,6 +88,18 @@ export function updatesOf(program: Program, host: Flow, { effect }: NodeOf<"laun
     .flatMap((kernel) => updatesInKernel(flows.atomicsOf(kernel), effect.args));
 }
 
+/** Whether a kernel has a device-scope atomic on memory that its launcher can share. */
+export function mayUpdateShared(program: Program, kernel: FunctionFact): boolean {
+  return nodesOf(program.shared(Flows).atomicsOf(kernel), "atomic").some(
+    ({ effect }) =>
+      effect.scope === "device" && paths(effect.target).some((path) => path.root.kind === "param" || isManaged(path)),
+  );
+}
+
+export function isManaged({ root }: Path): boolean {
+  return root.fact?.specifiers.includes("__managed__") ?? false;
+}
+
 /** A SYCL kernel is a lambda in the host function, so its targets are in the host's terms already. */
 function updatesInLambda(flow: Flow, lambda: Lambda): Update[] {
   return nodesOf(flow, "atomic")
@@ -106,7 +118,7 @@ function updatesInKernel(flow: Flow, args: readonly Value[]): Update[] {
   };
   return nodesOf(flow, "atomic").flatMap((atomic) =>
     paths(atomic.effect.target).flatMap((target) => {
-      const base = target.root.fact?.specifiers.includes("__managed__") ? rootOf(target) : argument(target);
+      const base = isManaged(target) ? rootOf(target) : argument(target);
       if (!base) return [];
       const selectors = indexesOf(target).flatMap(selectorsIn).flatMap(inHost);
       return rebased(target, base).map((object) => ({ flow, atomic, object, base, selectors }));

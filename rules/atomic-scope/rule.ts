@@ -8,7 +8,7 @@ import type { Finding, Rule } from "../rule";
 import { tasksFor } from "../tasks";
 import { blockHazards } from "./blocks";
 import { deviceHazards } from "./devices";
-import { kernelsAbove, submitsSycl } from "./kernels";
+import { kernelsAbove, mayUpdateShared, submitsSycl } from "./kernels";
 import { ID, reportBlocks, reportDevices } from "./report";
 import { Sharing } from "./sharing";
 
@@ -32,6 +32,7 @@ export const atomicScope: Rule = {
     );
     const acrossDevices = (kernel: FunctionFact): Finding[] => {
       const findings: Finding[] = [];
+      if (!submitsSycl(program, kernel) && !mayUpdateShared(program, kernel)) return findings;
       const collect = ({ fn }: Flow): boolean => {
         findings.push(...inDevices(fn));
         return true;

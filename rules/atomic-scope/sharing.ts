@@ -1,5 +1,6 @@
 /** Which host functions can give a kernel a rival. Only their flows are worth lowering. */
 import type { FunctionFact } from "../../analysis/facts/outline";
+import { isDeviceOnly } from "../../analysis/program/calls";
 import type { Program } from "../../analysis/program/program";
 
 const HOST_ATOMICS = "atomic atomic_ref fetch_add fetch_sub fetch_and fetch_or fetch_xor fetch_min fetch_max".split(
@@ -20,7 +21,7 @@ export class Sharing {
     const files = memory.remember(() => new Set(words(undefined).flatMap((word) => sources.filesUsing(word))));
     const shares = (fn: FunctionFact): boolean =>
       files(undefined).has(fn.file) &&
-      !fn.specifiers.some((word) => word === "__global__" || word === "__device__") &&
+      !isDeviceOnly(fn) &&
       words(undefined).some((word) => sources.words(fn).all.has(word));
     const definedBesideSharer = memory.remember((word: string) =>
       (["function", "class"] as const).some((kind) =>

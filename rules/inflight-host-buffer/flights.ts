@@ -1,9 +1,11 @@
 /** Follows each asynchronous copy until the host has waited for it, and finds what touches its buffers before that. */
-import { within } from "../../analysis/flow/alias";
+import { EVENT_TYPE } from "../../analysis/apis/gpu";
+import { mayBe, within } from "../../analysis/flow/alias";
 import { opposite } from "../../analysis/flow/branches";
-import { guardsOf, is, nodesOf, type Flow, type Node } from "../../analysis/flow/graph";
+import { chainOf, guardsOf, is, meeting, nodesOf, type Flow, type Node } from "../../analysis/flow/graph";
 import { Order, pendingKey, type Pending } from "../../analysis/flow/order";
 import { search, searchFrom, type Question } from "../../analysis/flow/search";
+import { storeOf } from "../../analysis/flow/stores";
 import { dependsOn, paths, pathsIn } from "../../analysis/flow/values";
 import type { Span } from "../../analysis/facts/span";
 import type { Program } from "../../analysis/program/program";
@@ -57,8 +59,10 @@ export function follow(
     start,
     key: (state) => `${pendingKey(state.pending)} ${state.age}`,
     step(state, node) {
-      if (node.inside.thread !== buffer.copy.inside.thread) return [state];
-      if (nextCall && skipsWait(flow, node)) return [];
+      // A thread that is started to wait for the copy is taken to be joined in time.
+      const waiter = is(node, "wait") && (node.inside.thread?.id ?? 0) > buffer.copy.id;
+      if (node.inside.thread !== buffer.copy.inside.thread && !waiter) return [state];
+      if (nextCall && (skipsWait(flow, node) || waitsForOthers(flow, node, buffer.copy))) return [];
       const touch = touchOf(program, buffer, state.age, node, buffer.onHost);
       if (buffer.freeWaits && is(node, "release") && node.effect.how !== "free" && touch) return [];
       if (touch) {
@@ -134,6 +138,18 @@ function persists({ value }: Buffer): boolean {
       return kept && path.steps.every((step) => step.kind === "field" || pathsIn(step.index).length === 0);
     })
   );
+}
+
+/** A wait for a stored event that only other functions set may cover whatever the last call left running. */
+function waitsForOthers(flow: Flow, node: Node, copy: Node): boolean {
+  const event = is(node, "wait") && !node.effect.by ? node.effect.target : undefined;
+  const type = event?.kind === "path" ? storeOf(event)?.fact?.type.name : undefined;
+  if (!event || !(type === "event" || EVENT_TYPE.test(type ?? ""))) return false;
+  const [{ frame }] = meeting(node, copy);
+  return ![
+    ...nodesOf(flow, "record").filter(({ effect }) => mayBe(effect.event, event)),
+    ...nodesOf(flow, "assign").filter(({ effect }) => mayBe(effect.target, event)),
+  ].some((setter) => chainOf(setter).some((site) => site.frame === frame));
 }
 
 /** A wait under a flag that outlives the call, such as `if (busy)`, is taken to run when a copy is in flight. */

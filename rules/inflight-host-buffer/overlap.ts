@@ -50,7 +50,8 @@ function isBeyond(index: Value, bytes: Value | undefined, offset: boolean): bool
 /** Whether a buffer's bytes lie inside an object that it is reached from, rather than behind a pointer there. */
 function isStoredIn(held: Path, from: number): boolean {
   return held.steps.slice(from).every((step, position) => {
-    if (step.kind === "field") return step.fact !== undefined && step.fact.type.pointers === 0;
+    if (step.kind === "field")
+      return step.fact !== undefined && step.fact.type.pointers === 0 && !step.fact.type.name.endsWith("_ptr");
     return held.offset === true && from + position === held.steps.length - 1;
   });
 }

@@ -8,6 +8,7 @@ import { operandsOf } from "../../analysis/flow/operands";
 import { isEnqueued } from "../../analysis/flow/order";
 import { isIn, passesThrough, storeOf, Stores, type Found, type Store } from "../../analysis/flow/stores";
 import { describe, options, paths, pathsIn, truncated, type Value } from "../../analysis/flow/values";
+import { converts } from "../../analysis/flow/wrappers";
 import type { Program } from "../../analysis/program/program";
 
 export interface Wait {
@@ -42,8 +43,15 @@ export function waitsIn(program: Program, flow: Flow): Wait[] {
       if (!frame.caller || frame.lambda || !(passed || wrapper)) break;
       [site, handle] = [frame.caller, passed ? handle : (wrapper ?? handle)];
     }
-    return [{ flow, node, event, site, handle }];
+    return [{ flow, node, event, site, handle: handle === event ? wrapperAround(event) : handle }];
   });
+}
+
+/** The object that converts to an event, unless the flow starts inside that object. */
+function wrapperAround(event: Value): Value {
+  const owner = ownerOf(event);
+  if (event.kind !== "path" || event.steps.at(-1)?.kind !== "field" || !owner || !converts(owner)) return event;
+  return event.root.kind === "this" && event.steps.length === 1 ? event : truncated(event, event.steps.length - 1);
 }
 
 function isElement(element: Value, array: Value): boolean {
@@ -56,9 +64,10 @@ function ownerOf(event: Value): ClassFact | undefined {
   return paths(event).flatMap((path) => storeOf(path)?.fact?.owner ?? [])[0];
 }
 
-/** Whether an event is the member of a thin class that has a method which does nothing but record it. */
+/** Whether an event is the member of a thin class that converts to it, or has a method that only records it. */
 function offersRecord(program: Program, event: Value): boolean {
   const owner = ownerOf(event);
+  if (owner && converts(owner)) return true;
   const does = (words: ReadonlySet<string>, ...kinds: string[]): boolean =>
     [...words].some((word) => kinds.includes(program.apis.row(word)?.does ?? word));
   return (owner?.methods ?? []).some(

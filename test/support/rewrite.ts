@@ -3,7 +3,8 @@ import { declared, walk } from "../../analysis/facts/walk";
 import { storeOf } from "./sources";
 
 /** Names that the language or a standard interface fixes, even where the user's code declares them. */
-const FIXED = /^(main|lock|unlock|try_lock|allocate|deallocate|value_type|operator.*|__\w+|CUDA_API_\w+|HIP_API_\w+)$/;
+const FIXED =
+  /^(main|begin|end|lock|unlock|try_lock|allocate|deallocate|value_type|operator.*|__\w+|CUDA_API_\w+|HIP_API_\w+)$/;
 
 function declaredNames(files) {
   const { store } = storeOf(files);

@@ -3,7 +3,7 @@
 
 #include <new>
 struct Progress {
-    cuda::atomic<int, cuda::thread_scope_device> done{0};  // miss: atomic-scope
+    cuda::atomic<int, cuda::thread_scope_device> done{0};  // expect: atomic-scope
     __host__ __device__ void tick() { done.fetch_add(1); }
 };
 __global__ void work(Progress* p) { p->tick(); }

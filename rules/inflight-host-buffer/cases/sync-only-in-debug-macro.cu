@@ -15,6 +15,6 @@ bool converged(const float* d, cudaStream_t s) {
     Scalar<float> r;
     cudaMemcpyAsync(r.p, d, 4, cudaMemcpyDeviceToHost, s);
     POST_CALL(s);
-    float residual = r;  // miss: inflight-host-buffer
+    float residual = r;  // expect: inflight-host-buffer
     return residual < 1e-6f;
 }
