@@ -89,6 +89,15 @@ export function lockingByName(name: string): "lock" | "unlock" | undefined {
   return /(^|_)lock$|(?<!Try|Read|Reader|Un)Lock$/.test(name) && !/(try|read)_lock$/.test(name) ? "lock" : undefined;
 }
 
+/** The name of a function outside the workspace that waits for the stream or the event that it is given. */
+export const WAITS_FOR_OPERAND = /^(?!.*async)(.*(sync(?!ed)|wait|finish|drain|fence|barrier|until_?done))/i;
+/** The name of one that waits for the device, whatever numbers it is given. Memory fences are not among them. */
+export const WAITS_FOR_ALL =
+  /^(?!__|.*async)(fence$|.*(synchroni[sz]e|wait|finish|drain|(device|gpu|cuda|stream)_?sync))/i;
+/** The name of one that only keeps a pointer, or counts with it. */
+export const KEEPS_POINTER =
+  /^(make_\w+|from_\w+|\w*(wrap|view)\w*|distance|next|prev|advance|min|max|tie|exchange|bind|forward_as_tuple)$/i;
+
 export const INPUT_STREAM_TYPE = /^(i?f|i|io|i?string)stream$/;
 /** What `read` does on one of those. */
 export const STREAM_READ: Row = { does: "access", writes: 0, reads: [], input: true };

@@ -112,7 +112,7 @@ export function placeOf(lowering: Lowering, expr: Expr, addressed = false): Valu
     return member(lowering, expr.arrow ? throughArrow(lowering, object, expr.at) : object, expr.name);
   }
   // A function that returns a reference has not read what it refers to.
-  if (expr.kind === "call") return lowering.withoutReads(() => evaluate(lowering, expr));
+  if (expr.kind === "call") return lowering.without(["read"], () => evaluate(lowering, expr));
   // Most classes with these operators hold nothing that is followed, so they are looked into only where they may.
   const inside = (object: Value, index?: Value): Value | undefined =>
     addressed || lowering.watches(object) ? selected(lowering, object, index, expr.at) : undefined;

@@ -60,7 +60,7 @@ export class Lowering {
   /** The watched paths, by their root. */
   private readonly watched = new Map<string, Path[]>();
   private steps = 0;
-  private notesReads = true;
+  private muted: readonly Effect["kind"][] = [];
 
   constructor(
     readonly program: Program,
@@ -111,17 +111,17 @@ export class Lowering {
   }
 
   emit(effect: Effect, at: Span, call?: Call): void {
-    if (effect.kind === "read" && !this.notesReads) return;
+    if (this.muted.includes(effect.kind)) return;
     if (effect.kind === "copy" && effect.captured && !effect.symbolOffset) this.captured.push(effect);
     this.graph.emit(effect, this.site(at, call));
   }
 
-  /** Lowers code that only works out where something is. */
-  withoutReads<T>(lower: () => T): T {
-    const { notesReads } = this;
-    this.notesReads = false;
+  /** Lowers code, and leaves out its effects of some kinds. */
+  without<T>(kinds: readonly Effect["kind"][], lower: () => T): T {
+    const { muted } = this;
+    this.muted = [...muted, ...kinds];
     const result = lower();
-    this.notesReads = notesReads;
+    this.muted = muted;
     return result;
   }
 

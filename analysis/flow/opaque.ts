@@ -1,4 +1,6 @@
 /** Calls that are not followed. */
+import { STREAM_TYPE } from "../apis/gpu";
+import { WAITS_FOR_ALL } from "../apis/host";
 import { contextOf } from "../program/types";
 import { enterClosure, spawn, type Invocation } from "./inlining";
 import type { Lowering } from "./lowering";
@@ -16,7 +18,7 @@ export function opaqueCall(lowering: Lowering, invocation: Invocation, target?: 
   const handed = [...args, ...(self ? [self] : [])];
   const idle =
     invocation.silent ?? (target?.fn.bodyAt !== undefined && lowering.program.sources.size(target.fn) <= "{}".length);
-  if (!idle && (cut || handed.some((value) => value.kind !== "constant"))) {
+  if (!idle && (cut || (!target && WAITS_FOR_ALL.test(name)) || handed.some((value) => value.kind !== "constant"))) {
     lowering.emit({ kind: "call", name, args, receiver: self, callee: target?.fn, cut }, at, call);
   }
   const handler = lowering.handlers.at(-1);
@@ -67,7 +69,11 @@ function runCallback(
     spawn(lowering, [closure], at);
   } else {
     const before = lowering.graph.branch;
-    enterClosure(lowering, closure, { name, args: [], at });
+    // One that comes with a stream may run in that stream's order, when its touches are safe.
+    const ordered = args.some(({ value }) => STREAM_TYPE.test(lowering.resolve(value.type)?.name ?? ""));
+    lowering.without(ordered ? ["read", "write", "release"] : [], () =>
+      enterClosure(lowering, closure, { name, args: [], at }),
+    );
     // One that is registered under a name, as in a language binding, runs some other time.
     const [first] = args;
     const registered = self && first?.value.kind === "constant" && typeof first.value.value === "string";

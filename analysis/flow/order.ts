@@ -1,5 +1,6 @@
 /** Happens-before: follows one piece of enqueued work along a path, until the host has waited for it. */
 import { NOT_READY } from "../apis/gpu";
+import { ARITHMETIC_TYPE, WAITS_FOR_ALL, WAITS_FOR_OPERAND } from "../apis/host";
 import type { Program } from "../program/program";
 import { mayBe, same, within } from "./alias";
 import type { Copy, Launch, OpaqueCall, Record, Wait } from "./effects";
@@ -195,10 +196,14 @@ export class Order {
   /** A function outside the workspace whose name says that it waits is believed. */
   private mayWait(pending: Pending, call: OpaqueCall): boolean {
     const { name, callee } = call;
-    if (callee || !/sync(?!ed)|wait|finish|drain/i.test(name) || /async/i.test(name)) return false;
+    if (callee || !WAITS_FOR_OPERAND.test(name)) return false;
     const given = operandsOf(call);
+    const vague = (value: Value): boolean =>
+      value.kind === "constant" ||
+      ARITHMETIC_TYPE.test(value.type?.type.name ?? "") ||
+      (value === call.receiver && value.kind === "path" && value.root.kind === "result");
     return (
-      given.every((value) => value === call.receiver && value.kind === "path" && value.root.kind === "result") ||
+      (WAITS_FOR_ALL.test(name) && given.every(vague)) ||
       pending.announced === true ||
       [...pending.streams, ...pending.events].some(({ value }) =>
         given.some((arg) => pathsIn(value).some((path) => within(path, arg) !== "no")),

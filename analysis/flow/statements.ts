@@ -1,20 +1,19 @@
 /** Lowers statements to nodes and edges. */
-import type { Block, Expr, Loop, Stmt, Switch } from "../facts/code";
+import type { Block, Expr, Stmt, Switch } from "../facts/code";
 import type { Span } from "../facts/span";
-import type { Branch } from "./builder";
 import { splitOn, splitOnValue } from "./conditions";
-import { argumentOf, declareAll, declareParameter } from "./declarations";
+import { argumentOf, declareAll } from "./declarations";
 import { evaluate, isPlace } from "./expressions";
 import type { Lowering } from "./lowering";
+import { lowerLoop } from "./loops";
 import { mutationsIn } from "./mutations";
 import { construct } from "./objects";
 import { lowerOpenMp } from "./openmp";
-import { numberOf, operate } from "./operators";
-import { element, nextElement, read } from "./places";
+import { operate } from "./operators";
 import { withoutReport } from "./reports";
 import { Scope, type Jump } from "./scope";
 import { paths, UNKNOWN, type Value } from "./values";
-import { converted, iterated } from "./wrappers";
+import { converted } from "./wrappers";
 
 type Of<K extends Stmt["kind"]> = Extract<Stmt, { kind: K }>;
 
@@ -197,65 +196,6 @@ function lowerLabel(lowering: Lowering, stmt: Of<"goto" | "label">): void {
   const head = label.back?.tails[0];
   if (head) graph.loopTo(head);
   else label.arrivals.push(graph.leave());
-}
-
-/**
- * A loop is taken to run at least once, so that a loop that records and a loop that waits agree on their bound.
- * Its test therefore has effects but decides nothing, unless it is a constant.
- */
-function lowerLoop(lowering: Lowering, loop: Loop): void {
-  const { graph, scope } = lowering;
-  const { breaks, continues } = scope.activation;
-  const test = (): number | undefined => {
-    lowering.stmt = loop;
-    return loop.test ? numberOf(evaluate(lowering, loop.test)) : loop.each ? undefined : 1;
-  };
-  const once = loop.test?.kind === "literal" && loop.test.value === 0;
-  if (loop.init) lowerStatement(lowering, loop.init);
-  const range = loop.each && iterated(lowering, evaluate(lowering, loop.each.range), loop.each.range.at);
-  if (!once) varyOverTurns(lowering, loop);
-  if (loop.testFirst && test() === 0) return;
-  const { inside, branch: before } = graph;
-  const head = once || !graph.alive ? undefined : graph.force({ kind: "turn" }, lowering.site(loop.at));
-  if (head) graph.inside = { ...inside, loops: [...inside.loops, head] };
-  const [broken, continued]: [Jump, Jump] = [
-    { scope, arrivals: [] },
-    { scope, arrivals: [] },
-  ];
-  breaks.push(broken);
-  continues.push(continued);
-  if (loop.each && range) {
-    const place = nextElement(lowering, range, loop.at);
-    if (lowering.watches(place) && !loop.each.variable.type.reference)
-      lowering.emit({ kind: "read", target: place }, loop.each.range.at);
-    declareParameter(lowering, loop.each.variable, { value: read(lowering, place), place }, "local");
-  }
-  lowerStatement(lowering, loop.body);
-  breaks.pop();
-  continues.pop();
-  graph.join([graph.branch, ...continued.arrivals]);
-  if (loop.step && graph.alive) evaluate(lowering, loop.step);
-  const again = graph.alive ? test() : undefined;
-  const end = graph.branch;
-  if (head && again !== 0) graph.loopTo(head);
-  graph.inside = inside;
-  const endless = again !== undefined ? again !== 0 : !loop.test && !loop.each;
-  const exits: Branch[] = [...(endless ? [] : [end]), ...broken.arrivals];
-  graph.join(exits.some(({ tails }) => tails.length > 0) || endless || !loop.testFirst ? exits : [before]);
-}
-
-/** A pointer that the loop changes stands, inside it, for whichever value it has on that turn. */
-function varyOverTurns(lowering: Lowering, loop: Loop): void {
-  const { replaced, advanced } = mutationsIn(loop);
-  for (const name of new Set([...replaced, ...advanced])) {
-    const own = lowering.scope.find(name)?.own;
-    if (!own) continue;
-    const value = lowering.loaded(own);
-    const moves = !replaced.has(name) && lowering.isPointer(own.type);
-    lowering.graph.bind(own, moves ? element(lowering, value, own, true) : own);
-    if (!moves && value.key !== own.key && value.kind !== "constant")
-      lowering.emit({ kind: "assign", target: own, value, bound: false }, loop.at);
-  }
 }
 
 function lowerSwitch(lowering: Lowering, stmt: Switch): void {

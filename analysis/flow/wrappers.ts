@@ -30,7 +30,7 @@ export function converted(lowering: Lowering, value: Value, type: TypeRef | unde
 export function selected(lowering: Lowering, object: Value, index: Value | undefined, at: Span): Value | undefined {
   const classes = classesOfObject(lowering, object);
   const [name, args] = index ? ["operator[]", [index]] : ["operator*", []];
-  return lowering.withoutReads(() => called(lowering, classes, name, object, args, at));
+  return lowering.without(["read"], () => called(lowering, classes, name, object, args, at));
 }
 
 /** What `object->` leads to. */

@@ -6,7 +6,7 @@ import { chainOf, guardsOf, is, meeting, nodesOf, type Flow, type Node } from ".
 import { Order, pendingKey, type Pending } from "../../analysis/flow/order";
 import { search, searchFrom, type Question } from "../../analysis/flow/search";
 import { storeOf } from "../../analysis/flow/stores";
-import { dependsOn, paths, pathsIn } from "../../analysis/flow/values";
+import { dependsOn, indexesOf, paths, pathsIn, type Path } from "../../analysis/flow/values";
 import type { Span } from "../../analysis/facts/span";
 import type { Program } from "../../analysis/program/program";
 import { periodOf, type Buffer } from "./overlap";
@@ -80,13 +80,7 @@ export function follow(
       }
       if (node === flow.exit && !nextCall) leaving.set(pendingKey(state.pending), state);
       if (replaces(buffer, node)) return [];
-      const moved =
-        is(node, "assign") &&
-        paths(buffer.value).some(
-          (path) =>
-            path.root.key !== node.effect.target.key &&
-            path.steps.some((step) => step.kind === "index" && dependsOn(step.index, node.effect.target)),
-        );
+      const moved = is(node, "assign") && paths(buffer.value).some((path) => movesOn(path, node.effect.target));
       const age = moved ? Math.min(state.age + 1, oldest) : state.age;
       const next = order.advance(state.pending, node);
       return !next ? [] : [next === state.pending && age === state.age ? state : { pending: next, age }];
@@ -96,6 +90,13 @@ export function follow(
   if (leaving.size > 0 && persists(buffer) && repeats())
     for (const state of leaving.values()) search(flow, program.memory, question(state, true));
   return { hazards: [...hazards.values()], outlives: leaving.size > 0 };
+}
+
+/** Whether a change of a variable selects another slice. A pointer that is advanced in a loop is its own index. */
+function movesOn(buffer: Path, variable: Path): boolean {
+  return indexesOf(buffer).some((index) =>
+    buffer.root.key === variable.key ? index.key === variable.key : dependsOn(index, variable),
+  );
 }
 
 /** Whether the buffer's name comes to stand for other memory. */

@@ -1,11 +1,13 @@
 /** The ways in which the host can touch a buffer. */
 import { GPU_LIBRARY_CALL } from "../../analysis/apis/gpu";
+import { KEEPS_POINTER } from "../../analysis/apis/host";
 import { same, within } from "../../analysis/flow/alias";
 import type { OpaqueCall } from "../../analysis/flow/effects";
 import { nodesOf, type Node } from "../../analysis/flow/graph";
 import { isIn, storeOf, Stores, type Store } from "../../analysis/flow/stores";
 import { allocationOf, paths, type Value } from "../../analysis/flow/values";
 import type { Program } from "../../analysis/program/program";
+import { isMacroLike } from "../../analysis/syntax/token";
 import { overlaps, type Buffer } from "./overlap";
 
 export type Touch = "write" | "read" | "free" | "scope" | "pool" | "unknown";
@@ -67,7 +69,8 @@ function byUnknownCode(
     args.some((arg) => arg.kind !== "constant" && same(arg, copy.effect.stream) === "yes")
   )
     return undefined;
-  if (role === "destination") return "read";
   const type = program.names.declaration(name, node.frame.fn.file)?.params[position]?.type;
+  if (!type && KEEPS_POINTER.test(name)) return undefined;
+  if (role === "destination" && (type ?? !isMacroLike(name))) return "read";
   return !type ? "unknown" : type.constant ? undefined : "write";
 }

@@ -1,0 +1,91 @@
+/** Lowers loops. One turn stands for all. */
+import type { Loop } from "../facts/code";
+import type { Branch } from "./builder";
+import { argumentOf, declareParameter } from "./declarations";
+import type { Relation } from "./effects";
+import { evaluate, isPlace } from "./expressions";
+import type { Lowering } from "./lowering";
+import { mutationsIn } from "./mutations";
+import { numberOf } from "./operators";
+import { element, nextElement, read } from "./places";
+import type { Jump } from "./scope";
+import { lowerStatement } from "./statements";
+import { computed, type Value } from "./values";
+import { iterated } from "./wrappers";
+
+/** A loop is taken to run, so its count is positive and its range is not empty. */
+function assumeEntered(lowering: Lowering, { init, test, at }: Loop, range: Value | undefined): void {
+  const assume = (subject: Value, relation: Relation, value: number): void => {
+    if (subject.kind !== "constant")
+      lowering.emit({ kind: "assume", subject: subject.via ?? subject, relation, value }, at);
+  };
+  if (range?.kind === "path" && !range.type?.type.array) {
+    assume(computed("empty", [range]), "==", 0);
+    assume(computed("size", [range]), ">=", 1);
+  }
+  const [counter] = init?.kind === "declare" ? init.variables : [];
+  if (counter?.init?.kind !== "literal" || counter.init.value !== 0 || test?.kind !== "binary" || test.op !== "<")
+    return;
+  if (test.left.kind === "name" && test.left.name === counter.name && isPlace(test.right))
+    assume(argumentOf(lowering, test.right, false).value, ">=", 1);
+}
+
+/**
+ * A loop is taken to run at least once, so that a loop that records and a loop that waits agree on their bound.
+ * Its test therefore has effects but decides nothing, unless it is a constant.
+ */
+export function lowerLoop(lowering: Lowering, loop: Loop): void {
+  const { graph, scope } = lowering;
+  const { breaks, continues } = scope.activation;
+  const test = (): number | undefined => {
+    lowering.stmt = loop;
+    return loop.test ? numberOf(evaluate(lowering, loop.test)) : loop.each ? undefined : 1;
+  };
+  const once = loop.test?.kind === "literal" && loop.test.value === 0;
+  if (loop.init) lowerStatement(lowering, loop.init);
+  const range = loop.each && iterated(lowering, evaluate(lowering, loop.each.range), loop.each.range.at);
+  assumeEntered(lowering, loop, range);
+  if (!once) varyOverTurns(lowering, loop);
+  if (loop.testFirst && test() === 0) return;
+  const { inside, branch: before } = graph;
+  const head = once || !graph.alive ? undefined : graph.force({ kind: "turn" }, lowering.site(loop.at));
+  if (head) graph.inside = { ...inside, loops: [...inside.loops, head] };
+  const [broken, continued]: [Jump, Jump] = [
+    { scope, arrivals: [] },
+    { scope, arrivals: [] },
+  ];
+  breaks.push(broken);
+  continues.push(continued);
+  if (loop.each && range) {
+    const place = nextElement(lowering, range, loop.at);
+    if (lowering.watches(place) && !loop.each.variable.type.reference)
+      lowering.emit({ kind: "read", target: place }, loop.each.range.at);
+    declareParameter(lowering, loop.each.variable, { value: read(lowering, place), place }, "local");
+  }
+  lowerStatement(lowering, loop.body);
+  breaks.pop();
+  continues.pop();
+  graph.join([graph.branch, ...continued.arrivals]);
+  if (loop.step && graph.alive) evaluate(lowering, loop.step);
+  const again = graph.alive ? test() : undefined;
+  const end = graph.branch;
+  if (head && again !== 0) graph.loopTo(head);
+  graph.inside = inside;
+  const endless = again !== undefined ? again !== 0 : !loop.test && !loop.each;
+  const exits: Branch[] = [...(endless ? [] : [end]), ...broken.arrivals];
+  graph.join(exits.some(({ tails }) => tails.length > 0) || endless || !loop.testFirst ? exits : [before]);
+}
+
+/** A pointer that the loop changes stands, inside it, for whichever value it has on that turn. */
+function varyOverTurns(lowering: Lowering, loop: Loop): void {
+  const { replaced, advanced } = mutationsIn(loop);
+  for (const name of new Set([...replaced, ...advanced])) {
+    const own = lowering.scope.find(name)?.own;
+    if (!own) continue;
+    const value = lowering.loaded(own);
+    const moves = !replaced.has(name) && lowering.isPointer(own.type);
+    lowering.graph.bind(own, moves ? element(lowering, value, own, true) : own);
+    if (!moves && value.key !== own.key && value.kind !== "constant")
+      lowering.emit({ kind: "assign", target: own, value, bound: false }, loop.at);
+  }
+}
