@@ -18,6 +18,7 @@ export const HOST: Table = {
     { does: "unlock", mutex: 0 },
   ),
   ...each("pthread_create CreateThread _beginthreadex", { does: "spawn", callable: 2 }),
+  __sync_lock_release: { does: "unlock", mutex: 0 },
   thrd_create: { does: "spawn", callable: 1 },
   ...each("pthread_join thrd_join", { does: "join" }),
   ...each("pthread_once call_once InitOnceExecuteOnce", { does: "once", callable: 1 }),
@@ -85,8 +86,10 @@ export const IF_UNDEFINED: Table = {
 /** What the name of a function outside the workspace says that it does to a mutex: `uv_mutex_lock`, `Unlock`. */
 export function lockingByName(name: string): "lock" | "unlock" | undefined {
   if (/init|create|new|make|alloc|destroy|delete|free/i.test(name)) return undefined;
-  if (/(^|_)unlock$|Unlock$/.test(name)) return "unlock";
-  return /(^|_)lock$|(?<!Try|Read|Reader|Un)Lock$/.test(name) && !/(try|read)_lock$/.test(name) ? "lock" : undefined;
+  if (/(^|_)(unlock|UNLOCK)$|Unlock$/.test(name)) return "unlock";
+  return /(^|_)(lock|LOCK)$|(?<!Try|Read|Reader|Un)Lock$/.test(name) && !/(try|read)_lock$/i.test(name)
+    ? "lock"
+    : undefined;
 }
 
 /** The name of a function outside the workspace that waits for the stream or the event that it is given. */
@@ -97,6 +100,9 @@ export const WAITS_FOR_ALL =
 /** The name of one that only keeps a pointer, or counts with it. */
 export const KEEPS_POINTER =
   /^(make_\w+|from_\w+|\w*(wrap|view)\w*|distance|next|prev|advance|min|max|tie|exchange|bind|forward_as_tuple)$/i;
+
+/** Atomic operations that take a spin lock when a loop repeats them. */
+export const SPINS = /^(exchange|compare_exchange_\w+|__sync_lock_test_and_set|__atomic_exchange_n)$/;
 
 export const INPUT_STREAM_TYPE = /^(i?f|i|io|i?string)stream$/;
 /** What `read` does on one of those. */

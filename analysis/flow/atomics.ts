@@ -1,11 +1,12 @@
 /** The methods of `std::atomic`, `cuda::atomic`, `cuda::atomic_ref` and SYCL's `atomic_ref`. */
+import { SPINS } from "../apis/host";
 import { contains } from "../facts/span";
 import type { Resolved } from "../program/types";
 import type { AtomicScope, ScopeName } from "./effects";
 import type { Invocation } from "./inlining";
 import type { Lowering } from "./lowering";
 import { store } from "./places";
-import { lastField, paths, UNKNOWN, type Value } from "./values";
+import { isNumber, lastField, paths, UNKNOWN, type Value } from "./values";
 
 const SCOPES: readonly (readonly [RegExp, AtomicScope])[] = [
   [/^(thread_scope_thread|work_item)$/, "thread"],
@@ -26,12 +27,18 @@ function scopeOf(lowering: Lowering, type: Resolved, self: Value): { scope: Atom
   return { scope: type.scope.includes("cuda") || type.args.length > 1 ? "system" : "host" };
 }
 
+/** `while (busy.exchange(true))`: the test of a loop tries to store a one. */
+export function takesSpinLock(lowering: Lowering, { name, args }: Invocation): boolean {
+  return lowering.stmt?.kind === "loop" && SPINS.test(name) && args.some(({ value }) => isNumber(value, 1));
+}
+
 export function atomicMethod(
   lowering: Lowering,
   role: "load" | "store" | "update",
-  { name, args, at, call }: Invocation,
+  invocation: Invocation,
   self: Value,
 ): Value {
+  const { name, args, at, call } = invocation;
   const type = lowering.resolve(self.type);
   const target = lowering.atomicRefs.get(self.key) ?? self;
   const local = type?.args.some((arg) => arg.type.name === "local_space");
@@ -42,7 +49,9 @@ export function atomicMethod(
       call,
     );
   }
-  if (name === "test_and_set") lowering.emit({ kind: "lock", mutex: target, shared: false }, at, call);
+  if (name === "test_and_set" || takesSpinLock(lowering, invocation))
+    lowering.emit({ kind: "lock", mutex: target, shared: false }, at, call);
+  else if (role === "store" && isNumber(args[0]?.value, 0)) lowering.emit({ kind: "unlock", mutex: target }, at, call);
   if (role === "load") return target;
   store(lowering, target, role === "store" || name === "exchange" ? (args[0]?.value ?? UNKNOWN) : UNKNOWN, at);
   return lowering.temporary("result", name, at, undefined, [target]);

@@ -16,7 +16,7 @@ import { opaqueCall } from "./opaque";
 import { apiNamedBy, classesOf, functionsNamed, member, read, selfOf } from "./places";
 import { syclMethod } from "./sycl";
 import { methodTargets, onlyMethod, slotTargets } from "./targets";
-import { computed, describe, either, options, paths, UNKNOWN, type Value } from "./values";
+import { computed, describe, either, isStatic, options, paths, UNKNOWN, type Value } from "./values";
 import { throughArrow } from "./wrappers";
 
 export function evaluateCall(lowering: Lowering, call: Call): Value {
@@ -119,7 +119,7 @@ function callName(lowering: Lowering, callee: Name, call: Call): Value {
   const fallback = Object.hasOwn(IF_UNDEFINED, name) ? IF_UNDEFINED[name] : undefined;
   if (fallback) return libraryCall(lowering, fallback, invocation);
   const locking = invocation.args.length === 1 ? lockingByName(name) : undefined;
-  if (locking && args.operands[0]?.kind === "address")
+  if (locking && args.operands.some((arg) => arg.kind === "address" || paths(arg).some(({ root }) => isStatic(root))))
     return libraryCall(lowering, { does: locking, mutex: 0 }, invocation);
   if (scope.some((part) => ALGORITHM_SCOPE.test(part)) || args.operands.some((arg) => isDeviceFunctor(lowering, arg))) {
     const launched = algorithm(lowering, callee, invocation);

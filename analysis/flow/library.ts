@@ -1,6 +1,7 @@
 /** Calls of vendor and standard functions, as the effects that their rows name. */
 import { INTERPROCESS_FLAG, NON_BLOCKING_FLAG } from "../apis/gpu";
 import type { Row } from "../apis/rows";
+import { takesSpinLock } from "./atomics";
 import { callValue } from "./calls";
 import type { Effect } from "./effects";
 import { copy, launchCall, memoryOf, streamOf } from "./gpu-calls";
@@ -116,6 +117,7 @@ export function libraryCall(lowering: Lowering, row: Row, written: Invocation): 
       return runOnce(lowering, arg(0), given.slice(row.callable), invocation);
     case "atomic":
       emit({ kind: "atomic", target: memoryOf(out), scope: row.scope });
+      if (takesSpinLock(lowering, invocation)) lock(lowering, "lock", arg(0), invocation);
       return lowering.temporary("result", name, at, undefined, given);
     case "access":
       return access(lowering, row, given, invocation);

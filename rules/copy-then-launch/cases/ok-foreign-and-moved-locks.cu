@@ -1,3 +1,4 @@
+#include <atomic>
 #include <mutex>
 #include <optional>
 #include <cuda_runtime.h>
@@ -15,6 +16,8 @@ FILTER(low)
 FILTER(mid)
 FILTER(high)
 FILTER(notch)
+FILTER(shelf)
+FILTER(comb)
 
 static library_mutex_t plain;
 void byFunctions(float gain, float* p, cudaStream_t s) {
@@ -41,4 +44,18 @@ void byEmplace(float gain, float* p, cudaStream_t s) {
     std::optional<std::lock_guard<std::mutex>> held;
     held.emplace(standard);
     notch(gain, p, s);
+}
+
+static std::atomic<bool> busy;
+void bySpinning(float gain, float* p, cudaStream_t s) {
+    while (busy.exchange(true)) {}
+    shelf(gain, p, s);
+    busy = false;
+}
+
+static volatile int taken;
+void byBuiltins(float gain, float* p, cudaStream_t s) {
+    while (__sync_lock_test_and_set(&taken, 1)) {}
+    comb(gain, p, s);
+    __sync_lock_release(&taken);
 }
