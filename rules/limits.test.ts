@@ -40,6 +40,15 @@ describe("hard code", () => {
     expect(reasons).toEqual([expect.stringMatching(reason)]);
   });
 
+  it("says so when a dispatcher reaches many launches, each with many paths after it", async () => {
+    const ops = times(400, (n) => `static void op${n}(int* v, cudaStream_t s) { add<<<1, 1, 0, s>>>(v); }`);
+    const calls = times(400, (n) => `if (f[${n}]) op${n}(v, a); else f[0] = ${n};`);
+    const { reasons } = await beside(`${HEAD}${ops}
+      void run(int* v, int* f, cudaStream_t a, cudaStream_t b, cudaEvent_t e) {\n${calls}
+      cudaEventRecord(e, a); cudaStreamWaitEvent(b, e); add<<<1, 1, 0, b>>>(v); }`);
+    expect(reasons).toEqual([expect.stringMatching(/`run` has too many paths: a search stopped after 1247 steps/)]);
+  });
+
   it("reads the first declarations of a file that has too many", async () => {
     const { places, reasons } = await beside(HAZARD + times(25_000, (n) => `int v${n};`));
     expect(places).toHaveLength(1);

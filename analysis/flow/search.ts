@@ -1,7 +1,7 @@
 import type { Memory } from "../facts/memory";
-import { writtenIn, type Flow, type Node } from "./graph";
+import { nodesOf, writtenIn, type Flow, type Node } from "./graph";
 import { after, common, knowing, lastUses, NOTHING, type Knowledge } from "./knowledge";
-import { MAX_FULL_SEARCHES, MAX_SEARCH_STEPS, MAX_STATES } from "../limits";
+import { MAX_FULL_SEARCHES, MAX_SEARCH_STEPS, MAX_SHARED_STEPS, MAX_STATES } from "../limits";
 
 /** A question about the paths of a flow, as a small state machine. */
 export interface Question<S> {
@@ -65,6 +65,8 @@ function share(flow: Flow, memory: Memory, from: Node): number {
   const { kind } = from.effect;
   const calls = written.get(kind) ?? writtenIn(flow.nodes, kind);
   written.set(kind, calls);
+  const all = nodesOf(flow, kind).length;
+  if (from.frame.depth > 0 && all > MAX_FULL_SEARCHES) return Math.ceil(MAX_SHARED_STEPS / all);
   const crowded = calls.length > MAX_FULL_SEARCHES && from !== calls[0] && from !== calls.at(-1);
   return crowded ? Math.ceil(MAX_SEARCH_STEPS / calls.length) : MAX_SEARCH_STEPS;
 }
