@@ -6,7 +6,7 @@ import type { Surroundings } from "../syntax/code-tokens";
 import { hashOf } from "../syntax/keys";
 import { Lexer, lex } from "../syntax/lexer";
 import { macroOf } from "../syntax/macro";
-import type { Deferred } from "../syntax/outline-facts";
+import { type Deferred, fileOfUnnamed } from "../syntax/outline-facts";
 import { outlineOf } from "../syntax/outliner";
 import type { CppParser } from "../syntax/parser";
 import { DirectiveKind } from "../syntax/scan";
@@ -159,7 +159,8 @@ export class SourceStore implements Sources {
   }
 
   filesDefining(kind: DefinitionKind, name: string): readonly string[] {
-    if (!this.eager) return this.lookups.defining(kind, name);
+    const home = kind === "class" ? fileOfUnnamed(name) : undefined;
+    if (!this.eager) return home === undefined ? this.lookups.defining(kind, name) : [home];
     return this.paths().filter((path) => this.definitions(path, kind).some((fact) => fact.name === name));
   }
 

@@ -49,6 +49,11 @@ export interface Deferred {
   readonly direct?: boolean;
 }
 
+/** The file of a class that has no name of its own. The scan cannot know the name that is made up for it. */
+export function fileOfUnnamed(name: string): string | undefined {
+  return /^\(unnamed at (.*?)(?::\d+){1,2}\)$/s.exec(name)?.[1];
+}
+
 export class OutlineFacts {
   readonly outline: Draft<facts.Outline> = {
     functions: [],
