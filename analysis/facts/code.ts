@@ -17,6 +17,20 @@ export interface Type {
   readonly at?: Span;
 }
 
+/** The same base type behind other pointers, references and brackets. */
+export function reshaped(type: Type, pointers: number, reference: boolean, array: boolean, at = type.at): Type {
+  return {
+    name: type.name,
+    scope: type.scope,
+    args: type.args,
+    pointers,
+    reference,
+    array,
+    constant: type.constant,
+    at,
+  };
+}
+
 export interface Variable {
   /** "" for an unnamed parameter. */
   readonly name: string;

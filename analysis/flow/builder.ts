@@ -1,3 +1,4 @@
+import { flatMapped } from "../lists";
 import type { Assume, Effect } from "./effects";
 import type { Guard, Node, Site, Surroundings } from "./graph";
 import { either, isNumber, options, type Path, type Value } from "./values";
@@ -14,13 +15,14 @@ export interface Branch {
   readonly guard?: Guard;
 }
 
-const DEAD: Branch = { tails: [], holds: new Map() };
+const FEW_TAILS = 8;
+const DEAD: Branch = { tails: [], holds: new Map(), guard: undefined };
 
 /** Appends nodes to a graph while code is walked in order, and tracks what variables hold along the way. */
 export class Builder {
   readonly nodes: Node[] = [];
   branch: Branch = DEAD;
-  inside: Surroundings = { loops: [], once: false };
+  inside: Surroundings = { loops: [], thread: undefined, once: false };
   /** What variables held when they were declared; the same on every branch, so it is never copied. */
   private readonly initial = new Map<string, Value>();
 
@@ -45,8 +47,8 @@ export class Builder {
   assume(test: Assume, site: Site): void {
     if (!this.alive) return;
     this.force(test, site);
-    const outer = this.branch.guard;
-    this.branch = { ...this.branch, guard: { test, at: site.at, outer, depth: (outer?.depth ?? 0) + 1 } };
+    const { tails, holds, guard: outer } = this.branch;
+    this.branch = { tails, holds, guard: { test, at: site.at, outer, depth: (outer?.depth ?? 0) + 1 } };
   }
 
   /** Ends the current branch and returns it. */
@@ -77,46 +79,62 @@ export class Builder {
   }
 
   load(path: Path): Value {
-    return this.branch.holds.get(path.key)?.value ?? this.initial.get(path.key) ?? path;
+    const { holds } = this.branch;
+    return (holds.size > 0 ? holds.get(path.key)?.value : undefined) ?? this.initial.get(path.key) ?? path;
   }
 
   declare(path: Path, value: Value): void {
     this.initial.set(path.key, value);
-    this.forget([path]);
+    if (this.branch.holds.has(path.key)) this.forget([path]);
   }
 
   bind(path: Path, value: Value): void {
     if (this.load(path).key === value.key) return;
-    this.branch = { ...this.branch, holds: new Map(this.branch.holds).set(path.key, { path, value }) };
+    this.hold(copyOf(this.branch.holds).set(path.key, { path, value }));
   }
 
   /** Drops what is known of variables that went out of scope. */
   forget(variables: readonly Path[]): void {
-    if (!variables.some(({ key }) => this.branch.holds.has(key))) return;
-    const holds = new Map(this.branch.holds);
+    if (this.branch.holds.size === 0 || !variables.some(({ key }) => this.branch.holds.has(key))) return;
+    const holds = copyOf(this.branch.holds);
     for (const { key } of variables) holds.delete(key);
-    this.branch = { ...this.branch, holds };
+    this.hold(holds);
+  }
+
+  private hold(holds: Branch["holds"]): void {
+    this.branch = { tails: this.branch.tails, holds, guard: this.branch.guard };
   }
 
   private merge(a: Branch, b: Branch): Branch {
     let holds = a.holds;
     if (a.holds !== b.holds) {
-      const merged = new Map<string, Binding>();
-      for (const [key, binding] of [...a.holds, ...b.holds]) {
-        const { path } = binding;
-        if (a.holds.get(key) === b.holds.get(key)) {
-          merged.set(key, binding);
-          continue;
-        }
-        const held = [a, b].flatMap((side) => options(side.holds.get(key)?.value ?? this.initial.get(key) ?? path));
+      const merged = copyOf(a.holds);
+      const differ = (path: Path): void => {
+        const { key } = path;
+        const held = flatMapped([a, b], (side) => options(side.holds.get(key)?.value ?? this.initial.get(key) ?? path));
         // Nothing is done through a null pointer, so the other value is the one that matters.
         const real = held.filter((value) => !isNumber(value, 0));
         merged.set(key, { path, value: either(real.length > 0 ? real : held) });
-      }
+      };
+      a.holds.forEach(({ path }, key) => {
+        if (!b.holds.has(key)) differ(path);
+      });
+      b.holds.forEach((binding, key) => {
+        if (a.holds.get(key) !== binding) differ(binding.path);
+      });
       holds = merged;
     }
-    return { tails: [...new Set([...a.tails, ...b.tails])], holds, guard: commonGuard(a.guard, b.guard) };
+    const tails = a.tails.concat(b.tails);
+    const apart = b.tails.length < FEW_TAILS && !b.tails.some((tail) => a.tails.includes(tail));
+    return { tails: apart ? tails : [...new Set(tails)], holds, guard: commonGuard(a.guard, b.guard) };
   }
+}
+
+/** Faster than the constructor, which goes through an iterator. */
+function copyOf(holds: Branch["holds"]): Map<string, Binding> {
+  const copy = new Map<string, Binding>();
+  holds.forEach((binding, key) => copy.set(key, binding));
+  return copy;
 }
 
 function commonGuard(a: Guard | undefined, b: Guard | undefined): Guard | undefined {

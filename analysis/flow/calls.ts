@@ -2,8 +2,9 @@
 import { ALGORITHM_SCOPE } from "../apis/gpu";
 import { IF_UNDEFINED, lockingByName, THREAD_TYPE } from "../apis/host";
 import type { Call, Expr, Name } from "../facts/code";
+import { flatMapped } from "../lists";
 import { isDeviceOnly } from "../program/calls";
-import { contextOf, namedType } from "../program/types";
+import { namedType, refOf, type TypeRef } from "../program/types";
 import { algorithm, launch } from "./gpu-calls";
 import { argumentOf, type Argument } from "./declarations";
 import { evaluate } from "./expressions";
@@ -13,11 +14,13 @@ import { libraryMethod } from "./library-methods";
 import type { Lowering } from "./lowering";
 import { construct } from "./objects";
 import { opaqueCall } from "./opaque";
-import { apiNamedBy, classesOf, functionsNamed, member, read, selfOf } from "./places";
+import { apiNamedBy, classesOf, enclosing, functionsNamed, member, read, selfOf, variableNamed } from "./places";
 import { syclMethod } from "./sycl";
 import { methodTargets, onlyMethod, slotTargets } from "./targets";
-import { computed, describe, either, isStatic, options, paths, UNKNOWN, type Value } from "./values";
+import { computed, describe, either, isStatic, options, paths, typed, UNKNOWN, type Value } from "./values";
 import { throughArrow } from "./wrappers";
+
+const SYCL_EVENT = namedType("event", ["sycl"]);
 
 export function evaluateCall(lowering: Lowering, call: Call): Value {
   const { callee } = call;
@@ -30,14 +33,14 @@ export function evaluateCall(lowering: Lowering, call: Call): Value {
 }
 
 function argumentsOf(lowering: Lowering, call: Call): Argument[] {
-  return call.args.flatMap((expr) => {
+  return flatMapped(call.args, (expr): Argument[] => {
     const arg = argumentOf(lowering, expr);
     return arg.value.kind === "computed" && arg.value.pack ? arg.value.operands.map((value) => ({ value })) : [arg];
   });
 }
 
 function invocationOf(lowering: Lowering, name: string, call: Call, self?: Value): Invocation {
-  return { name, args: argumentsOf(lowering, call), self, at: call.at, call };
+  return { name, args: argumentsOf(lowering, call), self, written: undefined, at: call.at, call };
 }
 
 /** Calls a lambda, a function, a functor or whatever a function pointer may hold. */
@@ -55,9 +58,8 @@ export function callValue(lowering: Lowering, callee: Value, invocation: Invocat
   }
   const functions = all.filter((value) => value.kind === "functions");
   if (functions.length > 0) {
-    const targets = [
-      ...new Map(functions.flatMap((value) => value.targets).map((target) => [target.fn, target])).values(),
-    ];
+    const listed = flatMapped(functions, (value) => value.targets);
+    const targets = listed.length > 1 ? [...new Map(listed.map((target) => [target.fn, target])).values()] : listed;
     return callTargets(lowering, targets, { ...invocation, written: functions[0]?.args });
   }
   const api = apiNamedBy(lowering, callee);
@@ -71,23 +73,22 @@ export function callValue(lowering: Lowering, callee: Value, invocation: Invocat
 }
 
 function callName(lowering: Lowering, callee: Name, call: Call): Value {
-  const { apis, names, types } = lowering.program;
-  const { context } = lowering.scope.activation;
+  const { apis } = lowering.program;
+  const { meanings, setting } = lowering;
   const { name, scope } = callee;
-  const classes = types.enclosing(callee, context, 0, callee.scopeArgs);
-  const own = types.methods(classes, name).length > 0 && name !== classes[0]?.fact.name;
+  const classes = enclosing(lowering, callee);
+  const members = meanings.membersOf(classes, name);
+  const own = members.hasMethod && name !== classes[0]?.fact.name;
   const invocation = invocationOf(lowering, name, call, own ? selfOf(lowering) : undefined);
   const row = own ? undefined : apis.row(name, scope);
   if (row) return libraryCall(lowering, row, invocation);
   const waited =
-    scope.at(-1) === "event"
-      ? syclMethod(lowering, invocation, { ...UNKNOWN, type: lowering.ref(namedType("event", ["sycl"])) })
-      : undefined;
+    scope.at(-1) === "event" ? syclMethod(lowering, invocation, typed(UNKNOWN, lowering.ref(SYCL_EVENT))) : undefined;
   if (waited) return waited;
-  if (types.field(classes, name))
+  if (members.field)
     return callValue(lowering, read(lowering, member(lowering, selfOf(lowering), name, classes)), invocation);
   const functions =
-    name === classes[0]?.fact.name ? undefined : functionsNamed(lowering, callee, classes, invocation.args.length);
+    name === classes[0]?.fact.name ? undefined : functionsCalled(lowering, callee, invocation.args.length);
   if (functions) return callValue(lowering, functions, invocation);
   const args = computed(
     "list",
@@ -98,12 +99,10 @@ function callName(lowering: Lowering, callee: Name, call: Call): Value {
     const object = lowering.temporary("fresh", made.name, call.at, lowering.ref(made));
     lowering.emit({ kind: "allocate", target: object, memory: "heap" }, call.at);
     construct(lowering, lowering.ref(made), args, call.at, object);
-    return {
-      ...object,
-      type: lowering.ref(namedType(name.includes("unique") ? "unique_ptr" : "shared_ptr", ["std"], [made])),
-    };
+    const pointer = namedType(name.includes("unique") ? "unique_ptr" : "shared_ptr", ["std"], [made]);
+    return typed(object, refOf(pointer, lowering.context));
   }
-  const ref = lowering.ref(namedType(name, scope, callee.args));
+  const ref = setting.answer(callee, asType, lowering);
   const type = lowering.resolve(ref);
   const isType =
     type &&
@@ -114,7 +113,7 @@ function callName(lowering: Lowering, callee: Name, call: Call): Value {
       lowering.isNumeric(ref) ||
       /^(dim3|queue|atomic_ref|vector|\w+_ptr)$/.test(name));
   if (isType && !type.open) return construct(lowering, ref, args, call.at);
-  if (!type?.open && names.variable(name, scope, context))
+  if (!type?.open && variableNamed(lowering, callee))
     return callValue(lowering, evaluate(lowering, callee), invocation);
   const fallback = Object.hasOwn(IF_UNDEFINED, name) ? IF_UNDEFINED[name] : undefined;
   if (fallback) return libraryCall(lowering, fallback, invocation);
@@ -126,8 +125,24 @@ function callName(lowering: Lowering, callee: Name, call: Call): Value {
     if (launched) return launched;
   }
   const result = opaqueCall(lowering, invocation);
-  const prototype = result.kind === "path" ? names.declaration(name, context.file) : undefined;
-  return prototype ? { ...result, type: { type: prototype.returns, context: contextOf(prototype) } } : result;
+  const prototype =
+    result.kind === "path" ? lowering.program.names.declaration(name, lowering.context.file) : undefined;
+  return prototype ? typed(result, meanings.typeOf(prototype)) : result;
+}
+
+/** A pack may give one call different numbers of arguments. */
+function functionsCalled(lowering: Lowering, callee: Name, arity: number): Value | undefined {
+  const byArity = lowering.setting.answer(callee, noAnswersYet, undefined);
+  if (!byArity.has(arity)) byArity.set(arity, functionsNamed(lowering, callee, enclosing(lowering, callee), arity));
+  return byArity.get(arity);
+}
+
+function noAnswersYet(): Map<number, Value | undefined> {
+  return new Map();
+}
+
+function asType({ context }: Lowering, { name, scope, args }: Name): TypeRef {
+  return refOf(namedType(name, scope, args), context);
 }
 
 function isDeviceFunctor(lowering: Lowering, value: Value): boolean {
@@ -135,29 +150,29 @@ function isDeviceFunctor(lowering: Lowering, value: Value): boolean {
 }
 
 function callMember(lowering: Lowering, callee: Extract<Expr, { kind: "member" }>, call: Call): Value {
-  const { apis, types } = lowering.program;
+  const { meanings, program } = lowering;
   const { name } = callee;
   const written = argumentOf(lowering, callee.object, false).value;
   const object = callee.arrow ? throughArrow(lowering, written, call.at) : written;
   const declared = object.type ?? lowering.plain(object).type;
   const optional = declared && callee.arrow && lowering.resolve(declared)?.name === "optional";
-  const self = { ...lowering.plain(object), type: optional ? types.element(declared) : declared };
+  const self = typed(lowering.plain(object), optional ? meanings.element(declared) : declared);
   const invocation = invocationOf(lowering, name, call, self);
   const type = lowering.resolve(self.type);
   const wrapped = type?.name.endsWith("_ptr") && !type.indirect && !callee.arrow;
   const classes = wrapped ? [] : classesOf(lowering, self);
-  const row = apis.row(name);
+  const members = meanings.membersOf(classes, name);
+  const row = program.apis.row(name);
   // Libraries that load the driver at run time call it through a table of pointers.
-  if (row?.dialect && types.methods(classes, name).length === 0)
-    return libraryCall(lowering, row, { ...invocation, self: undefined });
+  if (row?.dialect && !members.hasMethod) return libraryCall(lowering, row, { ...invocation, self: undefined });
   const exact =
     !wrapped && self.kind === "path" && self.steps.length === 0 && classes.length > 0 ? self.root.exact : undefined;
   const methods = methodTargets(lowering, exact ?? classes, name, !exact);
   if (methods.length > 0) return callTargets(lowering, methods, invocation);
-  if (types.field(classes, name))
+  if (members.field)
     return callValue(lowering, read(lowering, member(lowering, self, name)), { ...invocation, self: undefined });
-  if (types.methods(classes, name).length > 0) return opaqueCall(lowering, invocation);
-  const element = self.type && lowering.resolve(types.element(self.type));
+  if (members.hasMethod) return opaqueCall(lowering, invocation);
+  const element = self.type && lowering.resolve(meanings.element(self.type));
   if (THREAD_TYPE.test(element?.name ?? "") && /^(emplace_back|emplace|run)$/.test(name)) {
     spawn(
       lowering,

@@ -7,8 +7,10 @@ import type { Lowering } from "./lowering";
 import { construct, endOfLife } from "./objects";
 import { classesOf, member, read } from "./places";
 import { isSyclType } from "./sycl";
-import { computed, pathOf, type Path, type Value } from "./values";
+import { computed, pathOf, recast, typed, type Path, type Value } from "./values";
 import { converted } from "./wrappers";
+
+const INT = namedType("int");
 
 /** An argument or initialiser, with the storage that it names in case a reference binds to it. */
 export interface Argument {
@@ -24,7 +26,10 @@ function ownPath(lowering: Lowering, variable: Local, kind: "local" | "param" | 
     kind === "static"
       ? `<${name}@${nameAt.file}:${nameAt.start}:${nameAt.macro?.start ?? ""}>`
       : lowering.keyAt(name, nameAt);
-  return pathOf({ kind, key, name, variable, frame }, type.name === "auto" ? undefined : lowering.ref(type));
+  return pathOf(
+    { kind, key, name, variable, frame, label: undefined },
+    type.name === "auto" ? undefined : lowering.ref(type),
+  );
 }
 
 /** Gives a variable its first value. One that never changes is just another name for it. */
@@ -35,13 +40,13 @@ function introduce(lowering: Lowering, variable: Local, declared: Path, written:
   const open = declared.type === undefined || (lowering.resolve(declared.type)?.open ?? false);
   const counter =
     given?.value.kind === "constant" && typeof given.value.value === "number" && variable.type.pointers === 0;
-  const type = open ? (given?.value.type ?? (counter ? lowering.ref(namedType("int")) : declared.type)) : declared.type;
+  const type = open ? (given?.value.type ?? (counter ? lowering.ref(INT) : declared.type)) : declared.type;
   if (variable.type.reference && given?.place?.kind === "path") {
     const varies = given.value.via !== undefined || scope.activation.mutated.has(variable.name);
     scope.slots.set(variable.name, { own: given.place, type, varies });
     return;
   }
-  const own = { ...declared, type };
+  const own = typed(declared, type);
   const varies = scope.activation.mutated.has(variable.name);
   scope.slots.set(variable.name, { own, type, varies });
   scope.owned.push(own);
@@ -58,7 +63,7 @@ function introduce(lowering: Lowering, variable: Local, declared: Path, written:
   const changes = value.via !== undefined && !value.via.root.variable && numeric;
   const bound =
     !((numeric || value.kind === "constant") && varies) && !perTurn && !changes && !lowering.watchesStorage(own);
-  graph.declare(own, bound ? (varies ? { ...value, via: undefined } : value) : own);
+  graph.declare(own, bound ? (varies ? recast(value, value.type, undefined) : value) : own);
   if (varies || !bound) lowering.emit({ kind: "assign", target: own, value, bound }, variable.at);
 }
 
@@ -169,7 +174,7 @@ function initialiseStatic(lowering: Lowering, variable: Local, own: Path): void 
   lowering.temporaries = [];
   const direct = init?.kind === "list" && !init.type;
   const value = direct ? listOf(lowering, init) : init && evaluate(lowering, init);
-  const slot = { own: { ...own, type: own.type ?? value?.type }, type: own.type ?? value?.type, varies: false };
+  const slot = { own: typed(own, own.type ?? value?.type), type: own.type ?? value?.type, varies: false };
   lowering.scope.slots.set(variable.name, slot);
   if (own.type && (!init || direct) && !type.reference) {
     construct(lowering, own.type, value?.kind === "computed" ? value : computed("list", []), variable.at, own);

@@ -1,5 +1,6 @@
 /** Evaluates expressions to values, emitting their effects in order. */
-import type { Expr, List } from "../facts/code";
+import { reshaped, type Expr, type List } from "../facts/code";
+import { refOf } from "../program/types";
 import { atomicMethod } from "./atomics";
 import { evaluateCall } from "./calls";
 import { splitOn } from "./conditions";
@@ -10,7 +11,22 @@ import { not, numberOf, operate } from "./operators";
 import { element, member, outerName, read, store, touchesMemory } from "./places";
 import { Scope } from "./scope";
 import { lowerStatement } from "./statements";
-import { computed, constant, either, options, paths, UNKNOWN, ZERO, type Computed, type Value } from "./values";
+import {
+  addressOf,
+  computed,
+  constant,
+  either,
+  keyed,
+  options,
+  paths,
+  recast,
+  typed,
+  withOffset,
+  UNKNOWN,
+  ZERO,
+  type Computed,
+  type Value,
+} from "./values";
 import { converted, selected, shifted, throughArrow, unwrapped } from "./wrappers";
 
 type Of<K extends Expr["kind"]> = Extract<Expr, { kind: K }>;
@@ -36,7 +52,7 @@ export function evaluate(lowering: Lowering, expr: Expr): Value {
       return choice(lowering, expr);
     case "cast": {
       const type = lowering.ref(expr.type);
-      return { ...converted(lowering, evaluate(lowering, expr.operand), type, expr.at), type };
+      return typed(converted(lowering, evaluate(lowering, expr.operand), type, expr.at), type);
     }
     case "list":
       return expr.type
@@ -46,7 +62,7 @@ export function evaluate(lowering: Lowering, expr: Expr): Value {
       const type = expr.value.type && lowering.ref(expr.value.type);
       const [storage] = expr.place ? paths(lowering.plain(evaluate(lowering, expr.place))) : [];
       const object = storage
-        ? { ...storage, type }
+        ? typed(storage, type)
         : lowering.temporary("fresh", type?.type.name ?? "new", expr.at, type);
       const args = listOf(lowering, expr.value);
       if (!storage) lowering.emit({ kind: "allocate", target: object, memory: "heap" }, expr.at);
@@ -56,7 +72,10 @@ export function evaluate(lowering: Lowering, expr: Expr): Value {
       construct(lowering, type, args, expr.at, object);
       // Only `delete` or an explicit call ends its life, even if its memory is named by a local.
       lowering.temporaries = [...temporaries, ...lowering.temporaries.filter(({ root }) => root !== object.root)];
-      return { ...object, type: lowering.ref({ ...type.type, array: false, pointers: type.type.pointers + 1 }) };
+      return typed(
+        object,
+        refOf(reshaped(type.type, type.type.pointers + 1, type.type.reference, false), type.context),
+      );
     }
     case "delete": {
       const target = lowering.plain(evaluate(lowering, expr.operand));
@@ -69,12 +88,19 @@ export function evaluate(lowering: Lowering, expr: Expr): Value {
       const scope = (lowering.scope = new Scope(outer.activation, outer));
       for (const capture of expr.captures) declareLocal(lowering, capture);
       lowering.scope = outer;
-      return { kind: "closure", key: lowering.keyAt("lambda", expr.at), lambda: expr, scope };
+      return {
+        kind: "closure",
+        key: lowering.keyAt("lambda", expr.at),
+        type: undefined,
+        via: undefined,
+        lambda: expr,
+        scope,
+      };
     }
     case "size":
-      return { ...computed("size", []), key: `size(${expr.names.map(({ name }) => name).join()})` };
+      return keyed("size", `size(${expr.names.map(({ name }) => name).join()})`, []);
     case "config":
-      return { ...computed("config", []), key: `#${expr.condition}`, at: expr.at };
+      return { ...keyed("config", `#${expr.condition}`, []), at: expr.at };
     case "statements":
       lowerStatement(lowering, expr.body);
       return lowering.temporary("result", "value", expr.at);
@@ -91,7 +117,12 @@ export function evaluate(lowering: Lowering, expr: Expr): Value {
 
 export function listOf(lowering: Lowering, list: List): Computed {
   const operands = list.items.map(({ value }) => evaluate(lowering, value));
-  return { ...computed("list", operands), fields: list.items.map(({ field }) => field) };
+  return keyed(
+    "list",
+    computed("list", operands).key,
+    operands,
+    list.items.map(({ field }) => field),
+  );
 }
 
 export function isPlace(expr: Expr): boolean {
@@ -125,15 +156,15 @@ export function placeOf(lowering: Lowering, expr: Expr, addressed = false): Valu
   const pointee = inside(operand);
   if (pointee) return pointee;
   const pointer = unwrapped(lowering, operand, expr.at);
-  const type = pointer.type && lowering.program.types.element(pointer.type);
+  const type = pointer.type && lowering.meanings.element(pointer.type);
   return either(
     options(pointer).map((option) => {
-      if (option.kind === "address") return { ...option.target, type: option.target.type ?? type };
+      if (option.kind === "address") return typed(option.target, option.target.type ?? type);
       // `*p = x` must not look like `p = x`.
       const variable = option.kind === "path" && option.steps.length === 0 && option.root.kind !== "this";
       return variable || (option.kind === "path" && option.offset)
-        ? element(lowering, { ...option, type: pointer.type }, ZERO)
-        : { ...option, type, via: undefined };
+        ? element(lowering, typed(option, pointer.type), ZERO)
+        : recast(option, type, undefined);
     }),
   );
 }
@@ -159,7 +190,7 @@ export function held(lowering: Lowering, expr: Expr, place: Value): Value {
   const slot = expr.kind === "name" && expr.scope.length === 0 ? lowering.scope.find(expr.name) : undefined;
   if (!slot) return value;
   const varies = value.key !== slot.own.key && slot.varies;
-  return varies || slot.type ? { ...value, type: slot.type ?? value.type, via: varies ? slot.own : value.via } : value;
+  return recast(value, slot.type ?? value.type, varies ? slot.own : value.via);
 }
 
 function unary(lowering: Lowering, expr: Of<"unary">): Value {
@@ -169,9 +200,7 @@ function unary(lowering: Lowering, expr: Of<"unary">): Value {
     const offset = expr.operand.kind === "index";
     const place = placeOf(lowering, expr.operand, true);
     return either(
-      options(place).map((target) =>
-        target.kind === "path" ? { kind: "address", key: `&${target.key}`, target: { ...target, offset } } : target,
-      ),
+      options(place).map((target) => (target.kind === "path" ? addressOf(withOffset(target, offset)) : target)),
     );
   }
   const operand = evaluate(lowering, expr.operand);
@@ -242,5 +271,5 @@ function choice(lowering: Lowering, expr: Of<"choice">): Value {
   );
   graph.join(arms);
   const value = either(values);
-  return value.kind === "either" ? { ...value, via } : value;
+  return value.kind === "either" ? recast(value, value.type, via) : value;
 }

@@ -4,10 +4,12 @@ import { writtenIn, type Flow } from "./graph";
 import { enterFunction } from "./inlining";
 import { MAX_FLOW_STEPS, MAX_FUNCTION_STEPS, MAX_ORDERING_CALLS } from "../limits";
 import { Lowering, TooComplex, type Request } from "./lowering";
+import { Meanings } from "./meanings";
 import { UNKNOWN, type Value } from "./values";
 
 /** A node and its values take about a kilobyte. */
 const MOST_NODES_KEPT = 50_000;
+const MOST_CONTEXTS_KEPT = 5000;
 const ORDERING = ["copy", "record", "wait"] as const;
 
 /** Lowers functions to flow graphs. Get it with `program.shared(Flows)`. */
@@ -17,7 +19,10 @@ export class Flows {
   /** The atomic operations of a function, on the host or on the device. */
   readonly atomicsOf: (fn: FunctionFact) => Flow;
 
+  private meanings: Meanings;
+
   constructor(private readonly program: Program) {
+    this.meanings = new Meanings(program);
     const kept = (atomics: boolean, most: number): Flows["of"] =>
       program.memory.rememberSome(
         (fn: FunctionFact) => this.lower(fn, { watch: [], atomics }),
@@ -40,19 +45,21 @@ export class Flows {
         file: fn.file,
         reason: `\`${fn.name}\` passes the limit of ${limit} ${unit}: ${outcome}`,
       });
-    let lowering = new Lowering(program, request);
+    if (!program.memory.frozen || this.meanings.size > MOST_CONTEXTS_KEPT) this.meanings = new Meanings(program);
+    const { meanings } = this;
+    let lowering = new Lowering(program, request, meanings);
     let returns: Value = UNKNOWN;
     try {
       returns = enterFunction(lowering, { fn, owner: program.types.ownerOf(fn), bindings: new Map() });
       const { nodes } = lowering.graph;
       if (ORDERING.flatMap((kind) => writtenIn(nodes, kind)).length > MAX_ORDERING_CALLS) {
         skip(MAX_ORDERING_CALLS, "it was not analysed", "copies, records and waits");
-        lowering = new Lowering(program, request);
+        lowering = new Lowering(program, request, meanings);
       } else if (lowering.exhausted) skip(MAX_FLOW_STEPS, "its later calls were followed only one level deep");
     } catch (error) {
       if (!(error instanceof TooComplex)) throw error;
       skip(MAX_FUNCTION_STEPS, "it was not analysed");
-      lowering = new Lowering(program, request);
+      lowering = new Lowering(program, request, meanings);
     }
     const { graph, frames } = lowering;
     const exit = graph.force(

@@ -1,9 +1,9 @@
 /** Which calls a flow follows. Most code does nothing that the rules care about, and is never parsed. */
-import { HANDLE_TYPE } from "../apis/gpu";
 import { SMART_POINTER_TYPE } from "../apis/host";
 import { SYCL_TYPE } from "../apis/sycl";
+import { flatMapped } from "../lists";
 import { isKernel } from "../program/calls";
-import { contextOf, type Resolved } from "../program/types";
+import type { Resolved } from "../program/types";
 import type { Invocation } from "./inlining";
 import type { Lowering } from "./lowering";
 import { apiNamedBy } from "./places";
@@ -29,7 +29,8 @@ export function worthFollowing(lowering: Lowering, target: Target, invocation: I
     return lowering.program.sources.size(fn) <= LONGEST_GETTER && isAccessor(lowering, target);
   if (given.some((value) => options(value).some(({ kind }) => kind === "closure" || kind === "functions"))) return true;
   if (given.some((value) => apiNamedBy(lowering, value))) return true;
-  if (given.flatMap(paths).some(({ root }) => lowering.callbackHolders.has(root.key))) return true;
+  const holders = lowering.callbackHolders;
+  if (holders.size > 0 && flatMapped(given, paths).some(({ root }) => holders.has(root.key))) return true;
   if (given.some((value) => lowering.watches(value) && !lowering.isNumeric(value.type))) return true;
   if (lowering.request.atomics)
     return (!lowering.hasSpentOn(fn) && reach.atomics(fn)) || findsAddress(lowering, target);
@@ -52,7 +53,7 @@ export function worthFollowing(lowering: Lowering, target: Target, invocation: I
     fn.returns.reference ||
     fn.name === owner?.name ||
     fn.name.startsWith("operator ") ||
-    (lowering.resolve({ type: fn.returns, context: contextOf(fn, owner, target.bindings) })?.classes.length ?? 0) > 0;
+    (lowering.resolve(lowering.meanings.returnType(target))?.classes.length ?? 0) > 0;
   return reach.locks(fn) || (handles || !returned ? reach.gpu(fn) : reach.setsSymbol(fn));
 }
 
@@ -68,15 +69,13 @@ function callsTemplateArgument(lowering: Lowering, target: Target, { args, writt
       args.map(({ value }) => value),
     ).values(),
   ];
-  return bound
-    .flatMap((ref) => lowering.resolve(ref)?.classes ?? [])
-    .some(({ fact }) =>
-      fact.methods.some(
-        (method) =>
-          (method.name === "operator()" || called.has(method.name)) &&
-          calls.definitions(method, fact).some(reach.gpuNearby),
-      ),
-    );
+  return flatMapped(bound, (ref) => lowering.resolve(ref)?.classes ?? []).some(({ fact }) =>
+    fact.methods.some(
+      (method) =>
+        (method.name === "operator()" || called.has(method.name)) &&
+        calls.definitions(method, fact).some(reach.gpuNearby),
+    ),
+  );
 }
 
 /** Whether a device function is a short one that works out a pointer, or an index from the thread's position. */
@@ -96,18 +95,19 @@ function isHandle(lowering: Lowering, type: Resolved | undefined): boolean {
   if (!type) return false;
   const { name, classes, scope } = type;
   return (
-    HANDLE_TYPE.test(name) ||
+    type.handle ||
     /mutex|lock/i.test(name) ||
     lowering.program.apis.isGuard(name) ||
     (classes.length === 0 && scope.includes("sycl") && SYCL_TYPE.test(name))
   );
 }
 
-function isAccessor(lowering: Lowering, { fn, owner, bindings }: Target): boolean {
+function isAccessor(lowering: Lowering, target: Target): boolean {
+  const { fn } = target;
   const { returns } = fn;
   const size = lowering.program.sources.size(fn);
   if (size > LONGEST_ACCESSOR || (returns.name === "void" && returns.pointers === 0)) return false;
-  const ref = { type: returns, context: contextOf(fn, owner, bindings) };
+  const ref = lowering.meanings.returnType(target);
   if (lowering.isNumeric(ref) || (/^(string|char)$/.test(returns.name) && returns.constant)) return false;
   if (
     size <= LONGEST_GETTER &&

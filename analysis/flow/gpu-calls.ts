@@ -9,7 +9,7 @@ import type { Lowering } from "./lowering";
 import { numberOf } from "./operators";
 import { classesOf, member, read } from "./places";
 import { methodTargets } from "./targets";
-import { constant, either, options, paths, pathsIn, UNKNOWN, ZERO, type Value } from "./values";
+import { constant, either, options, paths, pathsIn, recast, UNKNOWN, ZERO, type Value } from "./values";
 import { unwrapped } from "./wrappers";
 
 /** The memory that a pointer argument points to. */
@@ -19,7 +19,8 @@ export function memoryOf(pointer: Value): Value {
 
 /** A stream argument. One that is left out is the default stream. */
 export function streamOf(lowering: Lowering, value: Value | undefined): Value {
-  return value ? { ...lowering.plain(value), via: undefined } : ZERO;
+  const stream = value ? lowering.plain(value) : ZERO;
+  return recast(stream, stream.type, undefined);
 }
 
 /** What a structure's field was set to, under any of several names. */

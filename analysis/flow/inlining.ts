@@ -1,8 +1,8 @@
 /** Follows a call into its callee, with the parameters standing for the caller's values. */
-import type { Block, Call, List, Local } from "../facts/code";
+import type { Block, Call, Lambda, List, Local } from "../facts/code";
 import type { FunctionFact } from "../facts/outline";
 import type { Span } from "../facts/span";
-import { contextOf, namedType, typeOfField, type Context, type TypeRef } from "../program/types";
+import { namedType, refOf, type TypeRef } from "../program/types";
 import { callValue } from "./calls";
 import { declareParameter, type Argument } from "./declarations";
 import { listOf } from "./expressions";
@@ -10,6 +10,7 @@ import { worthFollowing } from "./following";
 import { chainOf, type Frame } from "./graph";
 import { MAX_CALL_TARGETS } from "../limits";
 import type { Lowering } from "./lowering";
+import type { Setting } from "./meanings";
 import { mutationsIn } from "./mutations";
 import { construct } from "./objects";
 import { opaqueCall } from "./opaque";
@@ -24,6 +25,8 @@ import {
   options,
   pathOf,
   paths,
+  recast,
+  typed,
   UNKNOWN,
   type Closure,
   type Target,
@@ -81,20 +84,16 @@ function isActive(frame: Frame | undefined, fn: FunctionFact): boolean {
 export function enterFunction(lowering: Lowering, target: Target, invocation?: Invocation): Value {
   const { fn, owner } = target;
   const values = invocation?.args.map(({ value }) => value) ?? [];
-  const context = contextOf(fn, owner, bindTemplate(target, invocation?.written ?? [], values));
+  const setting = lowering.meanings.setting(fn, owner, bindTemplate(target, invocation?.written ?? [], values));
   const { params, initialisers, block } = lowering.program.sources.body(fn);
-  const ownType = owner && { type: namedType(owner.name), context };
+  const ownType = owner && setting.ownType;
   const self = !owner
     ? undefined
     : invocation
       ? invocation.self
       : pathOf({ kind: "this", key: "<this>", name: "this" }, ownType);
-  const frame = newFrame(
-    lowering,
-    { fn, args: values, self: self && { ...self, type: self.type ?? ownType } },
-    invocation,
-  );
-  const value = run(lowering, frame, context, undefined, block, () => {
+  const frame = newFrame(lowering, fn, undefined, values, self && typed(self, self.type ?? ownType), invocation);
+  const value = run(lowering, frame, setting, undefined, block, () => {
     bindParameters(
       lowering,
       invocation ? withDefaults(lowering, target, params, values.length) : params,
@@ -103,8 +102,8 @@ export function enterFunction(lowering: Lowering, target: Target, invocation?: I
     );
     for (const { name, value: list } of initialisers) if (list.kind === "list") initialiseMember(lowering, name, list);
   });
-  const open = fn.returns.name === "auto" || fn.returns.name === "" || context.bindings.has(fn.returns.name);
-  return open && value.type ? value : { ...value, type: { type: fn.returns, context } };
+  const open = fn.returns.name === "auto" || fn.returns.name === "" || setting.context.bindings.has(fn.returns.name);
+  return open && value.type ? value : typed(value, setting.ref(fn.returns));
 }
 
 export function enterClosure(lowering: Lowering, closure: Closure, invocation: Invocation): Value {
@@ -112,8 +111,15 @@ export function enterClosure(lowering: Lowering, closure: Closure, invocation: I
   const recursive = chainOf(lowering.site(invocation.at)).some(({ frame }) => frame.lambda === lambda);
   if (recursive || !lowering.graph.alive) return UNKNOWN;
   const { fn, self } = scope.activation.frame;
-  const frame = newFrame(lowering, { fn, lambda, self, args: invocation.args.map(({ value }) => value) }, invocation);
-  return run(lowering, frame, scope.activation.context, scope, lambda.body, () => {
+  const frame = newFrame(
+    lowering,
+    fn,
+    lambda,
+    invocation.args.map(({ value }) => value),
+    self,
+    invocation,
+  );
+  return run(lowering, frame, scope.activation.setting, scope, lambda.body, () => {
     bindParameters(lowering, lambda.params, invocation, isVariadic(lambda));
   });
 }
@@ -147,13 +153,16 @@ export function spawn(lowering: Lowering, args: readonly Value[], at: Span, many
 
 function newFrame(
   lowering: Lowering,
-  parts: Pick<Frame, "fn" | "lambda" | "args" | "self">,
+  fn: FunctionFact,
+  lambda: Lambda | undefined,
+  args: readonly Value[],
+  self: Value | undefined,
   invocation?: Invocation,
 ): Frame {
   const caller = invocation && lowering.site(invocation.at, invocation.call);
-  const callee = parts.lambda?.at ?? parts.fn.at;
+  const callee = lambda?.at ?? fn.at;
   const key = caller ? digest(lowering.keyAt(`${callee.file}:${callee.start}`, caller.at)) : "";
-  const frame = { ...parts, key, caller, depth: caller ? caller.frame.depth + (parts.lambda ? 0 : 1) : 0 };
+  const frame = { key, fn, lambda, caller, depth: caller ? caller.frame.depth + (lambda ? 0 : 1) : 0, args, self };
   lowering.frames.push(frame);
   return frame;
 }
@@ -161,7 +170,7 @@ function newFrame(
 function run(
   lowering: Lowering,
   frame: Frame,
-  context: Context,
+  setting: Setting,
   parent: Scope | undefined,
   body: Block,
   prologue: () => void,
@@ -171,7 +180,7 @@ function run(
   const mutated = mutationsIn(body).all;
   const activation: Activation = {
     frame,
-    context,
+    setting,
     mutated,
     result,
     returns: [],
@@ -193,12 +202,13 @@ function run(
   graph.forget(lowering.scope.owned);
   lowering.scope = scope;
   lowering.stmt = stmt;
-  lowering.temporaries = [...temporaries, ...activation.handedOver];
+  lowering.temporaries = temporaries.concat(activation.handedOver);
   const values = activation.returns.map(({ value }) => value);
   const [first] = values;
   if (first && values.every(({ key, via }) => key === first.key && !via)) return first;
   const real = values.filter((value) => value.key !== "0" && value.key !== UNKNOWN.key);
-  return { ...either(real.length > 0 ? real : values), via: result };
+  const returned = either(real.length > 0 ? real : values);
+  return recast(returned, returned.type, result);
 }
 
 function bindParameters(
@@ -209,7 +219,7 @@ function bindParameters(
 ): void {
   params.forEach((param, index) => {
     const pack = variadic && invocation && param.specifiers.includes("...");
-    const rest = invocation?.args.slice(index).map(({ value }) => value) ?? [];
+    const rest = pack ? invocation.args.slice(index).map(({ value }) => value) : [];
     const given = pack ? { value: { ...computed("list", rest), pack: true } } : invocation?.args[index];
     declareParameter(
       lowering,
@@ -241,16 +251,14 @@ function withDefaults(
 }
 
 function initialiseMember(lowering: Lowering, name: string, list: List): void {
-  const { context } = lowering.scope.activation;
-  const { types } = lowering.program;
-  const classes = types.enclosing({ scope: [] }, context);
-  const field = types.field(classes, name);
+  const classes = lowering.setting.own;
+  const { field } = lowering.meanings.membersOf(classes, name);
   const args = listOf(lowering, list);
   const self = selfOf(lowering);
   const [target] = paths(field ? member(lowering, self, name, classes) : self);
   if (!target) return;
   const built = field?.fact.type.reference
     ? args.operands[0]
-    : construct(lowering, field ? typeOfField(field) : lowering.ref(namedType(name)), args, list.at, target);
+    : construct(lowering, field?.type ?? refOf(namedType(name), lowering.context), args, list.at, target);
   if (field && built && built.key !== target.key) store(lowering, target, built, list.at);
 }

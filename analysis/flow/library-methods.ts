@@ -1,13 +1,15 @@
 /** The methods of standard containers, smart pointers, mutexes, threads and atomics, as effects. */
 import { CONTAINER_TYPE, INPUT_STREAM_TYPE, lockingByName, METHODS, STREAM_READ, THREAD_TYPE } from "../apis/host";
+import { reshaped } from "../facts/code";
 import type { FunctionFact } from "../facts/outline";
+import { refOf } from "../program/types";
 import { atomicMethod } from "./atomics";
 import { spawn, type Invocation } from "./inlining";
 import { libraryCall, lock } from "./library";
 import type { Lowering } from "./lowering";
 import { construct, handTo, readRange, release } from "./objects";
 import { element, read, store } from "./places";
-import { computed, constant, paths, UNKNOWN, ZERO, type Value } from "./values";
+import { computed, constant, paths, typed, UNKNOWN, withOffset, ZERO, type Value } from "./values";
 
 export function libraryMethod(lowering: Lowering, invocation: Invocation, self: Value): Value | undefined {
   const { name, at, call } = invocation;
@@ -36,14 +38,13 @@ export function libraryMethod(lowering: Lowering, invocation: Invocation, self: 
       lowering.emit({ kind: "join" }, at, call);
       return UNKNOWN;
     case "self": {
-      const inner = self.type && lowering.program.types.element(self.type);
+      if (given.length > 0) return undefined;
+      const inner = self.type && lowering.meanings.element(self.type);
       const type =
         inner && inner !== self.type
-          ? { ...inner, type: { ...inner.type, pointers: inner.type.pointers + 1 } }
+          ? refOf(reshaped(inner.type, inner.type.pointers + 1, inner.type.reference, inner.type.array), inner.context)
           : undefined;
-      return given.length === 0
-        ? { ...self, type, ...(self.kind === "path" && { offset: self.offset ?? false }) }
-        : undefined;
+      return typed(self.kind === "path" ? withOffset(self, self.offset ?? false) : self, type);
     }
     case "element": {
       const place = element(lowering, self, given[0] ?? (name === "front" ? ZERO : UNKNOWN));
@@ -86,8 +87,8 @@ export function libraryMethod(lowering: Lowering, invocation: Invocation, self: 
 }
 
 /** Whether the current method's class starts threads, so that a job which it stores runs on one of them. */
-function isThreadPool({ program, scope }: Lowering): boolean {
-  const { owner } = scope.activation.context;
+function isThreadPool({ program, context }: Lowering): boolean {
+  const { owner } = context;
   const starts = (fn: FunctionFact): boolean =>
     [...program.sources.words(fn).all].some((word) => THREAD_TYPE.test(word));
   return (

@@ -19,7 +19,7 @@ export function libraryCall(lowering: Lowering, row: Row, written: Invocation): 
   const { name, at, call } = written;
   const invocation = TAKES_OBJECTS.has(row.does)
     ? written
-    : { ...written, args: written.args.map((each) => ({ ...each, value: unwrapped(lowering, each.value, at) })) };
+    : { ...written, args: written.args.map(({ value, place }) => ({ value: unwrapped(lowering, value, at), place })) };
   const given = invocation.args.map(({ value }) => value);
   const arg = (position: number): Value => lowering.plain(given[position] ?? UNKNOWN);
   const stream = (position: number | undefined): Value =>

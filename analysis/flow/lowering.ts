@@ -1,4 +1,3 @@
-import { HANDLE_TYPE } from "../apis/gpu";
 import type { Call, Stmt, Type } from "../facts/code";
 import type { FunctionFact } from "../facts/outline";
 import type { Span } from "../facts/span";
@@ -11,13 +10,14 @@ import {
   NEAR_DEPTH,
 } from "../limits";
 import type { Program } from "../program/program";
-import { isArithmetic, sameContext, type Context, type Resolved, type TypeRef } from "../program/types";
+import type { Context, Resolved, TypeRef } from "../program/types";
 import { within } from "./alias";
 import { Builder } from "./builder";
 import type { Copy, Effect } from "./effects";
 import type { Frame, Site } from "./graph";
+import type { Meanings, Setting } from "./meanings";
 import type { Cleanup, Jump, Scope } from "./scope";
-import { either, options, pathOf, paths, type Path, type Root, type Value } from "./values";
+import { either, options, pathOf, paths, typed, type Path, type Root, type Value } from "./values";
 
 export interface Request {
   /** Memory whose reads, writes and releases become nodes; calls that receive it are followed. */
@@ -54,8 +54,6 @@ export class Lowering {
   readonly deleters = new Map<string, Value>();
   stmt: Stmt | undefined;
   scope!: Scope;
-  /** The last meaning of each type. Nearly every type is met in one context only. */
-  private readonly resolved = new Map<Type, { readonly context: Context; readonly meaning: Resolved }>();
   private readonly spent = new Map<FunctionFact, number>();
   /** The watched paths, by their root. */
   private readonly watched = new Map<string, Path[]>();
@@ -65,6 +63,7 @@ export class Lowering {
   constructor(
     readonly program: Program,
     readonly request: Request,
+    readonly meanings: Meanings,
   ) {
     for (const path of new Map(request.watch.flatMap(paths).map((each) => [each.key, each])).values()) {
       this.watched.set(path.root.key, [...(this.watched.get(path.root.key) ?? []), path]);
@@ -73,6 +72,14 @@ export class Lowering {
 
   get frame(): Frame {
     return this.scope.activation.frame;
+  }
+
+  get setting(): Setting {
+    return this.scope.activation.setting;
+  }
+
+  get context(): Context {
+    return this.setting.context;
   }
 
   spend(): void {
@@ -111,7 +118,7 @@ export class Lowering {
   }
 
   emit(effect: Effect, at: Span, call?: Call): void {
-    if (this.muted.includes(effect.kind)) return;
+    if (this.muted.length > 0 && this.muted.includes(effect.kind)) return;
     if (effect.kind === "copy" && effect.captured && !effect.symbolOffset) this.captured.push(effect);
     this.graph.emit(effect, this.site(at, call));
   }
@@ -126,25 +133,20 @@ export class Lowering {
   }
 
   ref(type: Type): TypeRef {
-    return { type, context: this.scope.activation.context };
+    return this.setting.ref(type);
   }
 
   resolve(ref: TypeRef | undefined): Resolved | undefined {
-    if (!ref) return undefined;
-    const known = this.resolved.get(ref.type);
-    if (known && sameContext(known.context, ref.context)) return known.meaning;
-    const meaning = this.program.types.resolve(ref);
-    this.resolved.set(ref.type, { context: ref.context, meaning });
-    return meaning;
+    return ref && (ref.meaning ?? this.meanings.resolve(ref));
   }
 
   isNumeric(ref: TypeRef | undefined): boolean {
-    return isArithmetic(this.resolve(ref));
+    return this.resolve(ref)?.arithmetic ?? false;
   }
 
   isPointer(ref: TypeRef | undefined): boolean {
     const type = this.resolve(ref);
-    return type !== undefined && (type.indirect || HANDLE_TYPE.test(type.name));
+    return type !== undefined && (type.indirect || type.handle);
   }
 
   /** A key for something that exists once for each call of the current frame. */
@@ -168,7 +170,7 @@ export class Lowering {
   loaded(path: Path): Value {
     const value = this.graph.load(path);
     if (value.kind === "address" && value.target.key === path.key) return path;
-    return value.type || !path.type ? value : { ...value, type: path.type };
+    return value.type || !path.type ? value : typed(value, path.type);
   }
 
   /** Whether a variable is itself a watched buffer, as `x` is when `&x` is copied from. */

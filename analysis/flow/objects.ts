@@ -11,7 +11,7 @@ import type { Lowering } from "./lowering";
 import { classesOf, member, store } from "./places";
 import { isSyclType } from "./sycl";
 import { methodTargets } from "./targets";
-import { constant, describe, pathsIn, paths, type Computed, type Path, type Value } from "./values";
+import { constant, describe, pathsIn, paths, typed, type Computed, type Path, type Value } from "./values";
 import { converted } from "./wrappers";
 
 /** Builds an object, in `storage` or as a temporary, and returns what stands for it. */
@@ -26,7 +26,7 @@ export function construct(lowering: Lowering, ref: TypeRef, list: Computed, at: 
     return object;
   }
   if (lowering.isPointer(ref) || lowering.isNumeric(ref))
-    return first ? { ...converted(lowering, first, ref, at), type: ref } : object;
+    return first ? typed(converted(lowering, first, ref, at), ref) : object;
   // A class from outside the workspace that is built on a mutex is some library's guard.
   const onMutex =
     !type.open &&
@@ -62,7 +62,7 @@ export function readRange(lowering: Lowering, args: readonly Value[], at: Span):
 function smartPointer(lowering: Lowering, pointer: TypeRef, memory: Value, deleter: Value | undefined): Value {
   if (deleter?.kind === "closure" || deleter?.kind === "functions")
     for (const { root } of paths(memory)) lowering.deleters.set(root.key, deleter);
-  return { ...memory, type: pointer };
+  return typed(memory, pointer);
 }
 
 /** Ends the life of the memory that a variable, a container or a smart pointer owns, through its deleter if it has one. */
@@ -193,6 +193,7 @@ export function destroy(lowering: Lowering, object: Value, at: Span): void {
 export function endOfLife(lowering: Lowering, variable: Local, own: Path): void {
   const { scope } = lowering;
   const value = lowering.loaded(own);
+  if (lowering.temporaries.length === 0 && !lowering.watches(value)) return;
   const roots = new Set(paths(value).map(({ root }) => root.key));
   const type = lowering.resolve(own.type ?? value.type);
   const pointer = !variable.type.array && (type?.indirect ?? true);
@@ -204,7 +205,7 @@ export function endOfLife(lowering: Lowering, variable: Local, own: Path): void 
     scope.cleanups.push({
       root: paths(value)[0]?.root ?? own.root,
       run: (at) => {
-        release(lowering, { ...value, type: own.type ?? value.type }, "scope", at);
+        release(lowering, typed(value, own.type ?? value.type), "scope", at);
       },
     });
   }

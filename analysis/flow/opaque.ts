@@ -1,11 +1,10 @@
 /** Calls that are not followed. */
 import { STREAM_TYPE } from "../apis/gpu";
 import { WAITS_FOR_ALL } from "../apis/host";
-import { contextOf } from "../program/types";
 import { enterClosure, spawn, type Invocation } from "./inlining";
 import type { Lowering } from "./lowering";
 import { classesOf, overwrite } from "./places";
-import { computed, pathOf, paths, ZERO, type Target, type Value } from "./values";
+import { addressOf, computed, pathOf, paths, typed, ZERO, type Target, type Value } from "./values";
 import { unwrapped } from "./wrappers";
 
 /** Leaves a "call" node, so that rules see what was handed over, and makes up the result. */
@@ -25,24 +24,26 @@ export function opaqueCall(lowering: Lowering, invocation: Invocation, target?: 
   if (handler && target && lowering.program.sources.words(target.fn).all.has("throw"))
     handler.arrivals.push(lowering.graph.branch);
   if (target?.fn.specifiers.includes("noreturn")) lowering.graph.leave();
-  const type = target && { type: target.fn.returns, context: contextOf(target.fn, target.owner, target.bindings) };
+  const type = target && lowering.meanings.returnType(target);
   const result = resultOf(lowering, invocation, handed, target !== undefined && !lowering.isNumeric(type));
   invocation.args.forEach(({ value, place }, index) => {
     const param = target?.fn.params[index]?.type;
     const out =
-      value.kind === "address"
-        ? value
-        : param?.reference && place?.kind === "path"
-          ? { kind: "address" as const, key: place.key, target: place }
-          : undefined;
-    if (!out || param?.constant || out.target.type?.type.constant || classesOf(lowering, out.target).length > 0) return;
+      value.kind === "address" ? value : param?.reference && place?.kind === "path" ? addressOf(place) : undefined;
+    if (
+      out?.kind !== "address" ||
+      param?.constant ||
+      out.target.type?.type.constant ||
+      classesOf(lowering, out.target).length > 0
+    )
+      return;
     overwrite(lowering, out);
     lowering.emit({ kind: "assign", target: out.target, value: result, bound: false }, at);
   });
   for (const value of given) if (value.kind === "closure" && !target) runCallback(lowering, value, invocation);
   // An unknown `CHECK(call)` gives what the call gave.
   if (!target && !self && given.length === 1 && given[0]?.key === ZERO.key) return ZERO;
-  return { ...result, type };
+  return typed(result, type);
 }
 
 /**

@@ -5,14 +5,20 @@ import type { Expr, Name } from "../facts/code";
 import type { VariableFact } from "../facts/outline";
 import type { Span } from "../facts/span";
 import { hasBody } from "../program/calls";
-import { contextOf, typeOfField, type Instance, type TypeRef } from "../program/types";
+import { NO_BINDINGS, type Instance, type TypeRef } from "../program/types";
 import type { Lowering } from "./lowering";
 import { numberOf, operate, templateNumber } from "./operators";
-import { isVariadic, methodTargets } from "./targets";
+import { isVariadic, methodTargets, plainTarget } from "./targets";
 import {
   computed,
   constant,
   either,
+  functions,
+  keyed,
+  mapOptions,
+  recast,
+  typed,
+  withOffset,
   isNumber,
   lastField,
   options,
@@ -29,22 +35,42 @@ export function selfOf(lowering: Lowering): Value {
   return lowering.frame.self ?? UNKNOWN;
 }
 
+/** The classes whose member a name can be. */
+export function enclosing(lowering: Lowering, name: Name): readonly Instance[] {
+  return name.scope.length === 0 ? lowering.setting.own : lowering.setting.answer(name, qualifying, lowering);
+}
+
+function qualifying({ program, context }: Lowering, name: Name): readonly Instance[] {
+  return program.types.enclosing(name, context, 0, name.scopeArgs);
+}
+
+export function variableNamed(lowering: Lowering, name: Name): VariableFact | undefined {
+  return lowering.setting.answer(name, findVariable, lowering);
+}
+
+function findVariable({ program, context }: Lowering, { name, scope }: Name): VariableFact | undefined {
+  return program.names.variable(name, scope, context);
+}
+
 /** What a name that is no local variable refers to. */
 export function outerName(lowering: Lowering, expr: Name): Value {
-  const { names, types } = lowering.program;
-  const { context } = lowering.scope.activation;
+  const { meanings, setting } = lowering;
   if (expr.name === "this") return selfOf(lowering);
   const known = GPU_CONSTANTS.get(expr.name);
   if (known !== undefined) return constant(known);
-  if (expr.scope.length === 0 && context.bindings.has(expr.name)) return templateValue(lowering, expr);
-  const classes = types.enclosing(expr, context, 0, expr.scopeArgs);
-  const field = types.field(classes, expr.name);
-  if (field) return member(lowering, selfOf(lowering), expr.name, classes);
-  const variable = names.variable(expr.name, expr.scope, context);
-  if (variable) return global(lowering, variable, { type: variable.type, context: contextOf(variable) });
-  const functions = functionsNamed(lowering, expr, classes);
-  if (functions) return functions;
-  const [enumerator] = names.lookup("enumerator", expr.name, expr.scope, context);
+  if (expr.scope.length === 0 && setting.context.bindings.has(expr.name))
+    return setting.answer(expr, templateValue, lowering);
+  const classes = enclosing(lowering, expr);
+  if (meanings.membersOf(classes, expr.name).field) return member(lowering, selfOf(lowering), expr.name, classes);
+  const variable = variableNamed(lowering, expr);
+  return variable ? global(lowering, variable, meanings.typeOf(variable)) : setting.answer(expr, fixedValue, lowering);
+}
+
+/** A function, an enumerator, or something that the workspace does not declare. */
+function fixedValue(lowering: Lowering, expr: Name): Value {
+  const found = functionsNamed(lowering, expr, enclosing(lowering, expr));
+  if (found) return found;
+  const [enumerator] = lowering.program.names.lookup("enumerator", expr.name, expr.scope, lowering.context);
   if (enumerator?.value !== undefined) return constant(enumerator.value);
   const name = [...expr.scope, expr.name].join("::");
   return pathOf({ kind: "global", key: `<${name}>`, name });
@@ -64,7 +90,7 @@ export function functionsNamed(
   arity?: number,
 ): Value | undefined {
   const { names, types } = lowering.program;
-  const { context } = lowering.scope.activation;
+  const { context } = lowering;
   const qualifier = expr.scope.at(-1);
   let targets = methodTargets(lowering, classes, expr.name, expr.scope.length === 0);
   if (targets.length === 0) {
@@ -80,16 +106,20 @@ export function functionsNamed(
         (types.ownerOf(fn) !== undefined) === anyClass &&
         (arity === undefined || arity <= fn.params.length || isVariadic(fn)),
     );
-    targets = found.map((fn) => ({ fn, owner: types.ownerOf(fn), bindings: new Map() }));
+    targets = found.map((fn) => plainTarget(lowering, fn));
   }
   if (targets.length === 0) return undefined;
   const key = `<${targets.map(({ fn }) => `${fn.name}:${fn.at.start}`).join()}>`;
-  return { kind: "functions", key, targets, args: expr.args.map((type) => lowering.ref(type)) };
+  return functions(
+    key,
+    targets,
+    expr.args.map((type) => lowering.ref(type)),
+  );
 }
 
 /** A template parameter that is used as a value. */
 function templateValue(lowering: Lowering, expr: Name): Value {
-  let bound = lowering.scope.activation.context.bindings.get(expr.name);
+  let bound = lowering.context.bindings.get(expr.name);
   for (let hops = 0; bound?.context.bindings.get(bound.type.name) && hops < 8; hops++)
     bound = bound.context.bindings.get(bound.type.name);
   const name = bound?.type.name ?? expr.name;
@@ -97,8 +127,12 @@ function templateValue(lowering: Lowering, expr: Name): Value {
   if (number !== undefined) return constant(number);
   const found = bound ? lowering.program.names.lookup("function", name, bound.type.scope, bound.context, hasBody) : [];
   if (found.length > 0)
-    return { kind: "functions", key: `<${name}>`, targets: found.map((fn) => ({ fn, bindings: new Map() })), args: [] };
-  return { ...computed("template", []), key: `<template ${name}>` };
+    return functions(
+      `<${name}>`,
+      found.map((fn) => ({ fn, bindings: NO_BINDINGS })),
+      [],
+    );
+  return keyed("template", `<template ${name}>`, []);
 }
 
 export function globalKey(fact: VariableFact): string {
@@ -127,18 +161,13 @@ function global(lowering: Lowering, fact: VariableFact, type: TypeRef): Value {
 
 /** `object.name`, not yet read. */
 export function member(lowering: Lowering, object: Value, name: string, classes?: readonly Instance[]): Value {
-  const { types } = lowering.program;
-  const owners = classes ?? classesOf(lowering, object);
-  const field = types.field(owners, name);
-  const type = field && typeOfField(field);
-  if (field && type && field.fact.specifiers.includes("static")) return global(lowering, field.fact, type);
-  return either(
-    options(lowering.plain(object)).flatMap((option) => {
-      if (option.kind === "path")
-        return stepped(withoutFirstElement(option), { kind: "field", name, fact: field?.fact }, type);
-      return isNumber(option, 0) ? [] : { ...computed(`.${name}`, [option]), type };
-    }),
-  );
+  const { field } = lowering.meanings.membersOf(classes ?? classesOf(lowering, object), name);
+  if (field?.fact.specifiers.includes("static")) return global(lowering, field.fact, field.type);
+  return mapOptions(lowering.plain(object), (option) => {
+    if (option.kind === "path")
+      return [stepped(withoutFirstElement(option), { kind: "field", name, fact: field?.fact }, field?.type)];
+    return isNumber(option, 0) ? [] : [typed(computed(`.${name}`, [option]), field?.type)];
+  });
 }
 
 /** `(*p).x`, `p[0].x` and `p->x` get one key. */
@@ -154,50 +183,42 @@ export function classesOf(lowering: Lowering, object: Value): readonly Instance[
   if (!ref || !type) return [];
   return type.classes.length > 0 || !type.name.endsWith("_ptr")
     ? type.classes
-    : (lowering.resolve(lowering.program.types.element(ref))?.classes ?? []);
+    : (lowering.resolve(lowering.meanings.element(ref))?.classes ?? []);
 }
 
 /** `object[index]`, not yet read; with `offset`, `object + index`. */
 export function element(lowering: Lowering, object: Value, index: Value, offset = false): Value {
   const ref = object.type ?? lowering.plain(object).type;
-  const type = ref && !offset ? lowering.program.types.element(ref) : ref;
-  return either(
-    options(lowering.plain(object)).flatMap((option) => {
-      const items =
-        option.kind === "computed" && option.op === "list"
-          ? option.operands
-          : option.kind === "path" && option.steps.length === 0
-            ? option.root.items
-            : undefined;
-      if (
-        items &&
-        !offset &&
-        items.some(({ kind }) => kind !== "constant") &&
-        (option.kind !== "path" || items.some(isCallable) || numberOf(index) !== undefined || isEvent(lowering, type))
-      ) {
-        const item = items[numberOf(index) ?? -1];
-        if (item?.kind !== "constant") return item ?? items;
-      }
-      if (option.kind !== "path") return isNumber(option, 0) ? [] : { ...computed("[]", [option, index]), type };
-      const last = option.steps.at(-1);
-      // An offset pointer and an index into it name one element of the array.
-      if (last?.kind !== "index" || !option.offset)
-        return { ...stepped(option, { kind: "index", index }, type), offset };
-      const array = {
-        ...option,
-        steps: option.steps.slice(0, -1),
-        key: option.key.slice(0, -(last.index.key.length + 2)),
-      };
-      return {
-        ...stepped(
-          array,
-          { kind: "index", index: isNumber(index, 0) ? last.index : operate("+", last.index, index) },
-          type,
-        ),
-        offset,
-      };
-    }),
-  );
+  const type = ref && !offset ? lowering.meanings.element(ref) : ref;
+  return mapOptions(lowering.plain(object), (option) => {
+    const items =
+      option.kind === "computed" && option.op === "list"
+        ? option.operands
+        : option.kind === "path" && option.steps.length === 0
+          ? option.root.items
+          : undefined;
+    if (
+      items &&
+      !offset &&
+      items.some(({ kind }) => kind !== "constant") &&
+      (option.kind !== "path" || items.some(isCallable) || numberOf(index) !== undefined || isEvent(lowering, type))
+    ) {
+      const item = items[numberOf(index) ?? -1];
+      if (item?.kind !== "constant") return item ? [item] : items;
+    }
+    if (option.kind !== "path") return isNumber(option, 0) ? [] : [typed(computed("[]", [option, index]), type)];
+    const last = option.steps.at(-1);
+    // An offset pointer and an index into it name one element of the array.
+    if (last?.kind !== "index" || !option.offset)
+      return [withOffset(stepped(option, { kind: "index", index }, type), offset)];
+    const array = {
+      ...option,
+      steps: option.steps.slice(0, -1),
+      key: option.key.slice(0, -(last.index.key.length + 2)),
+    };
+    const sum = isNumber(index, 0) ? last.index : operate("+", last.index, index);
+    return [withOffset(stepped(array, { kind: "index", index: sum }, type), offset)];
+  });
 }
 
 /** Whichever element of a range the current turn of a loop has come to. */
@@ -239,7 +260,7 @@ export function store(lowering: Lowering, place: Value, given: Value, at: Span):
           ? target.steps.length === 1 && !target.type
             ? value
             : target
-          : { ...value, via: undefined },
+          : recast(value, value.type, undefined),
       );
     else if (variable || field) lowering.graph.bind(target, target);
     lowering.emit(

@@ -1,7 +1,8 @@
 import type { Span } from "../facts/span";
-import type { Context, TypeRef } from "../program/types";
+import type { TypeRef } from "../program/types";
 import type { Frame } from "./graph";
 import type { Branch } from "./builder";
+import type { Setting } from "./meanings";
 import type { Path, Root, Value } from "./values";
 
 /** A local variable or a parameter. */
@@ -28,7 +29,7 @@ export interface Jump {
 /** The state of one frame while its body is lowered. */
 export interface Activation {
   readonly frame: Frame;
-  context: Context;
+  setting: Setting;
   /** Variables that change after their declaration. */
   readonly mutated: ReadonlySet<string>;
   readonly result: Path;

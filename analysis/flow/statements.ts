@@ -43,10 +43,7 @@ function lowerKind(lowering: Lowering, stmt: Stmt): void {
       declareAll(lowering, stmt.variables);
       break;
     case "alias":
-      activation.context = {
-        ...activation.context,
-        bindings: new Map(activation.context.bindings).set(stmt.name, lowering.ref(stmt.type)),
-      };
+      activation.setting = activation.setting.withAlias(stmt.name, stmt.type);
       break;
     case "if":
       lowerIf(lowering, stmt);
@@ -99,7 +96,7 @@ function lowerKind(lowering: Lowering, stmt: Stmt): void {
 }
 
 export function closingBrace({ at }: Stmt): Span {
-  return at.macro ? at : { ...at, start: at.end - 1 };
+  return at.macro ? at : { file: at.file, start: at.end - 1, end: at.end };
 }
 
 function inScope(lowering: Lowering, stmt: Stmt, lower: () => void): void {

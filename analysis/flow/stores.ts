@@ -1,7 +1,7 @@
 import type { FunctionFact, VariableFact } from "../facts/outline";
 import { isDeviceOnly } from "../program/calls";
 import type { Program } from "../program/program";
-import { contextOf, isArithmetic } from "../program/types";
+import { contextOf } from "../program/types";
 import { mayBe } from "./alias";
 import { Flows } from "./flows";
 import { nodesOf, type Flow, type Node, type NodeOf } from "./graph";
@@ -96,7 +96,7 @@ export class Stores {
 
   private returnsObject(fn: FunctionFact): boolean {
     const type = this.program.types.resolve({ type: fn.returns, context: contextOf(fn) });
-    return type.indirect || !(type.name === "void" || isArithmetic(type));
+    return type.indirect || !(type.name === "void" || type.arithmetic);
   }
 
   /** Where a value was created or allocated, through assignments; and the assignments that lead no further. */

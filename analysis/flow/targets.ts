@@ -2,8 +2,9 @@
 import { METHODS } from "../apis/host";
 import type { Variable } from "../facts/code";
 import type { FunctionFact } from "../facts/outline";
+import { flatMapped, NONE } from "../lists";
 import { hasBody } from "../program/calls";
-import type { Bindings, Instance, TypeRef } from "../program/types";
+import { NO_BINDINGS, type Bindings, type Instance, type TypeRef } from "../program/types";
 import type { Lowering } from "./lowering";
 import { lastField, type Path, type Target, type Value } from "./values";
 
@@ -13,9 +14,17 @@ export function methodTargets(
   classes: readonly Instance[],
   name: string,
   dispatch: boolean,
-): Target[] {
+): readonly Target[] {
+  const members = lowering.meanings.membersOf(classes, name);
+  if (!members.hasMethod) return NONE;
+  return dispatch
+    ? (members.dispatched ??= findMethods(lowering, classes, name, true))
+    : (members.bodies ??= findMethods(lowering, classes, name, false));
+}
+
+function findMethods(lowering: Lowering, classes: readonly Instance[], name: string, dispatch: boolean): Target[] {
   const { calls, types } = lowering.program;
-  return types.methods(classes, name).flatMap(({ fact, instance }) => {
+  return flatMapped(types.methods(classes, name), ({ fact, instance }): Target[] => {
     const own = calls
       .definitions(fact, instance.fact)
       .map((fn) => ({ fn, owner: instance.fact, bindings: instance.bindings }));
@@ -25,8 +34,8 @@ export function methodTargets(
   });
 }
 
-function plainTarget(lowering: Lowering, fn: FunctionFact): Target {
-  return { fn, owner: lowering.program.types.ownerOf(fn), bindings: new Map() };
+export function plainTarget(lowering: Lowering, fn: FunctionFact): Target {
+  return { fn, owner: lowering.program.types.ownerOf(fn), bindings: NO_BINDINGS };
 }
 
 /** For an object of unknown class: the method of that name, if just one class nearby has one. */
@@ -40,7 +49,7 @@ export function onlyMethod(lowering: Lowering, name: string): Target[] {
     (fn) => hasBody(fn) && types.ownerOf(fn) !== undefined,
   );
   // A base class that casts itself to its template parameter calls whichever class derives from it.
-  const { owner } = lowering.scope.activation.context;
+  const { owner } = lowering.context;
   const derived = found.filter(
     (fn) => owner?.template && types.ownerOf(fn)?.bases.some((base) => base.name === owner.name),
   );
@@ -74,8 +83,9 @@ export function bestOverloads(
     (fn.params.slice(args.length).every(({ at }) => lowering.program.spelling(at).includes("=")) ? 100 : 0) +
     (fn.params.length === args.length ? 50 : 0) +
     fn.params.filter(({ type }, index) => type.name === names[index]).length;
-  const best = Math.max(...possible.map(score));
-  return possible.filter((target) => score(target) === best);
+  const scores = possible.map(score);
+  const best = Math.max(...scores);
+  return possible.filter((_, index) => scores[index] === best);
 }
 
 /** A function's template parameters: those written at the call, then those that its arguments show. */
@@ -86,8 +96,8 @@ export function bindTemplate(target: Target, written: readonly TypeRef[], args: 
   template
     .filter(({ name }) => !bindings.has(name))
     .forEach(({ name }, index) => {
-      const deduced = args[params.findIndex(({ type }) => type.name === name && type.pointers === 0)]?.type;
-      bindings.set(name, written[index] ?? deduced);
+      const position = params.findIndex(({ type }) => type.name === name && type.pointers === 0);
+      bindings.set(name, written[index] ?? (position < 0 ? undefined : args[position]?.type));
     });
   return bindings;
 }

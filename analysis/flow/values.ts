@@ -5,6 +5,7 @@
 import type { Lambda, Variable } from "../facts/code";
 import type { ClassFact, FunctionFact, VariableFact } from "../facts/outline";
 import type { Span } from "../facts/span";
+import { flatMapped, NONE } from "../lists";
 import type { Bindings, Instance, TypeRef } from "../program/types";
 import type { Frame } from "./graph";
 import type { Scope } from "./scope";
@@ -107,24 +108,95 @@ export function digest(text: string): string {
 }
 
 export function constant(value: number | string): Constant {
-  return { kind: "constant", key: typeof value === "string" ? `"${digest(value)}"` : String(value), value };
+  return {
+    kind: "constant",
+    key: typeof value === "string" ? `"${digest(value)}"` : String(value),
+    type: undefined,
+    via: undefined,
+    value,
+  };
 }
 
 export const ZERO = constant(0);
-export const UNKNOWN: Computed = { kind: "computed", key: "?", op: "?", operands: [] };
+export const UNKNOWN: Computed = keyed("?", "?", []);
+
+/*
+ * Values are made by the functions below, which give all of one kind the same fields in the same order. Spreading an
+ * object into another takes V8 twenty times as long, and that would be most of the time of a flow.
+ */
+
+function makePath(key: string, root: Root, steps: readonly Step[], type?: TypeRef, via?: Path, offset?: boolean): Path {
+  return { kind: "path", key, type, via, root, steps, offset };
+}
+
+/** A computed value under a key of its own. */
+export function keyed(op: string, key: string, operands: readonly Value[], fields?: Computed["fields"]): Computed {
+  return {
+    kind: "computed",
+    key,
+    type: undefined,
+    via: undefined,
+    op,
+    operands,
+    fields,
+    pack: undefined,
+    at: undefined,
+  };
+}
+
+export function addressOf(target: Path): Value {
+  return { kind: "address", key: `&${target.key}`, type: undefined, via: undefined, target };
+}
+
+export function functions(key: string, targets: readonly Target[], args: readonly TypeRef[]): Functions {
+  return { kind: "functions", key, type: undefined, via: undefined, targets, args };
+}
+
+/** The same value, seen as another type and read from another variable. */
+export function recast<V extends Value>(value: V, type: TypeRef | undefined, via: Path | undefined): V;
+export function recast(value: Value, type: TypeRef | undefined, via: Path | undefined): Value {
+  if (value.type === type && value.via === via) return value;
+  const { key } = value;
+  switch (value.kind) {
+    case "path":
+      return makePath(key, value.root, value.steps, type, via, value.offset);
+    case "constant":
+      return { kind: "constant", key, type, via, value: value.value };
+    case "computed": {
+      const { op, operands, fields, pack, at } = value;
+      return { kind: "computed", key, type, via, op, operands, fields, pack, at };
+    }
+    case "address":
+      return { kind: "address", key, type, via, target: value.target };
+    case "either":
+      return { kind: "either", key, type, via, options: value.options };
+    case "functions":
+      return { kind: "functions", key, type, via, targets: value.targets, args: value.args };
+    case "closure":
+      return { kind: "closure", key, type, via, lambda: value.lambda, scope: value.scope };
+  }
+}
+
+export function typed<V extends Value>(value: V, type: TypeRef | undefined): V {
+  return recast(value, type, value.via);
+}
+
+export function withOffset({ key, root, steps, type, via }: Path, offset: boolean): Path {
+  return makePath(key, root, steps, type, via, offset);
+}
 
 export function isNumber(value: Value | undefined, number: number): boolean {
   return value?.kind === "constant" && value.value === number;
 }
 
 export function pathOf(root: Root, type?: TypeRef): Path {
-  return { kind: "path", key: root.key, root, steps: [], type };
+  return makePath(root.key, root, NONE, type);
 }
 
-export function stepped(path: Path, step: Step, type?: TypeRef): Path {
-  const key = path.key + (step.kind === "field" ? `.${step.name};` : `[${step.index.key}]`);
-  if (key.length > 4 * LONGEST_KEY) return { ...path, type };
-  return { kind: "path", key, root: path.root, steps: [...path.steps, step], type };
+export function stepped(outer: Path, step: Step, type?: TypeRef): Path {
+  const key = outer.key + (step.kind === "field" ? `.${step.name};` : `[${step.index.key}]`);
+  if (key.length > 4 * LONGEST_KEY) return typed(outer, type);
+  return makePath(key, outer.root, [...outer.steps, step], type);
 }
 
 /** A path without its last steps. */
@@ -138,17 +210,18 @@ export function allocationOf(value: Value): Path[] {
 }
 
 export function computed(op: string, operands: readonly Value[]): Computed {
-  const key = `${op}(${operands.map((operand) => operand.key).join(",")})`;
-  if (key.length <= LONGEST_KEY) return { kind: "computed", key, op, operands };
-  if (op === "list") return { kind: "computed", key: `list(${digest(key)})`, op, operands };
-  const roots = new Map(operands.flatMap(pathsIn).map(({ root }) => [root.key, pathOf(root)]));
+  const key = `${op}(${keysOf(operands, ",")})`;
+  if (key.length <= LONGEST_KEY) return keyed(op, key, operands);
+  if (op === "list") return keyed(op, `list(${digest(key)})`, operands);
+  const roots = new Map(flatMapped(operands, pathsIn).map(({ root }) => [root.key, pathOf(root)]));
   const leaves = [...roots.values()].filter((leaf) => leaf.key.length <= LONGEST_KEY / 4).slice(0, 8);
-  return {
-    kind: "computed",
-    key: `?${digest(key)}(${leaves.map((leaf) => leaf.key).join(",")})`,
-    op: "?",
-    operands: leaves,
-  };
+  return keyed("?", `?${digest(key)}(${keysOf(leaves, ",")})`, leaves);
+}
+
+export function keysOf(values: readonly Value[], separator: string): string {
+  let keys = "";
+  for (const { key } of values) keys = keys === "" ? key : keys + separator + key;
+  return keys;
 }
 
 export function options(value: Value): readonly Value[] {
@@ -157,22 +230,28 @@ export function options(value: Value): readonly Value[] {
 
 export function either(values: readonly Value[]): Value {
   if (values.length === 1 && values[0]) return values[0];
-  const distinct = [...new Map(values.flatMap(options).map((value) => [value.key, value])).values()].slice(
-    0,
-    MOST_OPTIONS,
-  );
-  const [first] = distinct;
-  if (!first || distinct.length === 1) return first ?? UNKNOWN;
-  const key = `(${distinct.map((value) => value.key).join("|")})`;
-  const type = distinct.find((value) => value.type)?.type;
-  return { kind: "either", key: key.length > 2 * LONGEST_KEY ? `(${digest(key)})` : key, options: distinct, type };
+  const distinct: Value[] = [];
+  for (const value of flatMapped(values, options)) {
+    const known = distinct.findIndex(({ key }) => key === value.key);
+    if (known >= 0) distinct[known] = value;
+    else if (distinct.length < MOST_OPTIONS) distinct.push(value);
+  }
+  if (distinct.length < 2) return distinct[0] ?? UNKNOWN;
+  const whole = `(${keysOf(distinct, "|")})`;
+  const key = whole.length > 2 * LONGEST_KEY ? `(${digest(whole)})` : whole;
+  return { kind: "either", key, type: distinct.find((value) => value.type)?.type, via: undefined, options: distinct };
+}
+
+/** What becomes of each thing that a value may be. An option may become several, or none. */
+export function mapOptions(value: Value, change: (option: Value) => readonly Value[]): Value {
+  return either(value.kind === "either" ? flatMapped(value.options, change) : change(value));
 }
 
 /** The paths that a value may be. */
 export function paths(value: Value): Path[] {
   if (value.kind === "path") return [value];
   if (value.kind === "address") return [value.target];
-  return value.kind === "either" ? value.options.flatMap(paths) : [];
+  return value.kind === "either" ? flatMapped(value.options, paths) : [];
 }
 
 /** Every path that a value is worked out from: itself, its operands, its indexes and the arguments of its calls. */
@@ -208,7 +287,7 @@ export function isStatic(root: Root): boolean {
 }
 
 export function indexesOf({ steps }: Pick<Path, "steps">): Value[] {
-  return steps.flatMap((step) => (step.kind === "index" ? [step.index] : []));
+  return flatMapped(steps, (step) => (step.kind === "index" ? [step.index] : []));
 }
 
 export function lastField(path: Path): Extract<Step, { kind: "field" }> | undefined {

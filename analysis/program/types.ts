@@ -1,7 +1,8 @@
 import { HANDLE_TYPE } from "../apis/gpu";
 import { ARITHMETIC_TYPE, CONTAINER_TYPE, SMART_POINTER_TYPE } from "../apis/host";
-import type { Type } from "../facts/code";
+import { reshaped, type Type } from "../facts/code";
 import type { ClassFact, Declared, FunctionFact, VariableFact } from "../facts/outline";
+import { flatMapped, NONE } from "../lists";
 import { named, type Names, type Place } from "./names";
 
 /** Template parameters and local aliases in force. A parameter that nobody has supplied maps to `undefined`. */
@@ -17,6 +18,9 @@ export interface Context extends Place {
 export interface TypeRef {
   readonly type: Type;
   readonly context: Context;
+  /** What a flow's `Meanings` has found it to be, and its elements. Nothing else may rely on these. */
+  meaning?: Resolved;
+  element?: TypeRef;
 }
 
 export interface Instance {
@@ -31,6 +35,10 @@ export interface Resolved {
   readonly args: readonly TypeRef[];
   /** It is a pointer or an array. */
   readonly indirect: boolean;
+  /** It is a number, and no pointer to one. */
+  readonly arithmetic: boolean;
+  /** It has the name of a stream, an event or another of the GPU's handles. */
+  readonly handle: boolean;
   /** A template parameter that could be anything, or `auto`. */
   readonly open: boolean;
   /** The workspace classes that it may be: more than one for specialisations and `#if` arms. */
@@ -42,37 +50,41 @@ export interface Member<T> {
   readonly instance: Instance;
 }
 
-const NO_BINDINGS: Bindings = new Map();
-const NONE: readonly never[] = [];
-const BUILT_IN = new RegExp(`^(?:void|auto|)$|${ARITHMETIC_TYPE.source}|${HANDLE_TYPE.source}`);
+export const NO_BINDINGS: Bindings = new Map();
 const DEEPEST_ALIAS = 12;
 
 export function namedType(name: string, scope: readonly string[] = [], args: readonly Type[] = []): Type {
-  return { name, scope, args, pointers: 0, reference: false, array: false, constant: false };
+  return { name, scope, args, pointers: 0, reference: false, array: false, constant: false, at: undefined };
+}
+
+export function refOf(type: Type, context: Context): TypeRef {
+  return { type, context, meaning: undefined, element: undefined };
 }
 
 /** The context in which a declaration's own types and body are written. */
 export function contextOf(fact: Declared, owner = fact.owner, outer: Bindings = NO_BINDINGS): Context {
-  const open = [...(owner?.template ?? []), ...(fact.template ?? [])].filter(({ name }) => !outer.has(name));
-  const bindings =
-    open.length === 0 ? outer : new Map([...outer, ...open.map(({ name }) => [name, undefined] as const)]);
+  const bindings = withOpen(withOpen(outer, owner?.template), fact.template);
   return { file: fact.file, scope: fact.scope, bindings, owner };
+}
+
+function withOpen(bindings: Bindings, parameters: Declared["template"]): Bindings {
+  if (!parameters || parameters.every(({ name }) => bindings.has(name))) return bindings;
+  const all = new Map(bindings);
+  for (const { name } of parameters) if (!all.has(name)) all.set(name, undefined);
+  return all;
 }
 
 export function sameContext(a: Context, b: Context): boolean {
   if (a === b) return true;
   if (a.scope !== b.scope || a.file !== b.file || a.owner !== b.owner || a.bindings.size !== b.bindings.size)
     return false;
+  if (a.bindings === b.bindings) return true;
   for (const [name, ref] of a.bindings) if (b.bindings.get(name) !== ref || !b.bindings.has(name)) return false;
   return true;
 }
 
 export function typeOfField({ fact, instance }: Member<VariableFact>): TypeRef {
-  return { type: fact.type, context: contextOf(fact, instance.fact, instance.bindings) };
-}
-
-export function isArithmetic(type: Resolved | undefined): boolean {
-  return type !== undefined && !type.indirect && ARITHMETIC_TYPE.test(type.name);
+  return refOf(fact.type, contextOf(fact, instance.fact, instance.bindings));
 }
 
 /** Classes, their members and their bases, through aliases and template arguments. */
@@ -82,32 +94,35 @@ export class Types {
   resolve(ref: TypeRef, depth = 0): Resolved {
     const { type, context } = ref;
     const indirect = type.pointers > 0 || type.array;
-    const args = type.args.length === 0 ? NONE : type.args.map((arg) => ({ type: arg, context }));
-    const plain: Resolved = {
-      name: type.name,
-      scope: type.scope,
+    const args = type.args.length === 0 ? NONE : type.args.map((arg) => refOf(arg, context));
+    const { name, scope } = type;
+    const number = ARITHMETIC_TYPE.test(name);
+    const handle = !number && HANDLE_TYPE.test(name);
+    const itself = (open: boolean, classes: readonly Instance[] = NONE): Resolved => ({
+      name,
+      scope,
       args,
       indirect,
-      open: type.name === "auto",
-      classes: NONE,
-    };
-    if (depth > DEEPEST_ALIAS || BUILT_IN.test(type.name)) return plain;
+      arithmetic: number && !indirect,
+      handle,
+      open,
+      classes,
+    });
+    if (depth > DEEPEST_ALIAS || number || handle || name === "void" || name === "auto" || name === "")
+      return itself(name === "auto");
     const follow = (target: TypeRef): Resolved => {
       const resolved = this.resolve(target, depth + 1);
-      return indirect ? { ...resolved, indirect } : resolved;
+      return indirect ? { ...resolved, indirect, arithmetic: false } : resolved;
     };
     if (type.scope.length === 0 && context.bindings.has(type.name)) {
       const bound = context.bindings.get(type.name);
-      return bound ? follow(bound) : { ...plain, open: true };
+      return bound ? follow(bound) : itself(true);
     }
     const [alias] = this.members(this.enclosing(type, context, depth), (fact) => fact.aliases, type.name, depth + 1);
     if (alias)
-      return follow({
-        type: alias.fact.type,
-        context: contextOf(alias.fact, alias.instance.fact, alias.instance.bindings),
-      });
+      return follow(refOf(alias.fact.type, contextOf(alias.fact, alias.instance.fact, alias.instance.bindings)));
     const classes = this.names.lookup("class", type.name, type.scope, context);
-    if (classes.length > 0) return { ...plain, classes: this.instances(classes, args, context, depth) };
+    if (classes.length > 0) return itself(false, this.instances(classes, args, context, depth));
     const [global] = this.names.lookup(
       "alias",
       type.name,
@@ -115,16 +130,16 @@ export class Types {
       context,
       (fact) => !fact.owner && (fact.type.name !== type.name || fact.type.scope.length > 0),
     );
-    if (!global) return plain;
+    if (!global) return itself(false);
     const bindings = new Map(global.template?.map(({ name }, index) => [name, args[index]]));
-    return follow({ type: global.type, context: contextOf(global, undefined, bindings) });
+    return follow(refOf(global.type, contextOf(global, undefined, bindings)));
   }
 
   /** What `value[i]`, `*value` or `value->` reaches: the element of a container or smart pointer, else the type. */
   element(ref: TypeRef): TypeRef {
     const { type, context } = ref;
-    if (type.array) return { type: { ...type, array: false }, context };
-    if (type.pointers > 0) return { type: { ...type, pointers: type.pointers - 1 }, context };
+    if (type.array) return refOf(reshaped(type, type.pointers, type.reference, false), context);
+    if (type.pointers > 0) return refOf(reshaped(type, type.pointers - 1, type.reference, false), context);
     const resolved = this.resolve(ref);
     if (resolved.classes.length > 0 || !(CONTAINER_TYPE.test(resolved.name) || SMART_POINTER_TYPE.test(resolved.name)))
       return ref;
@@ -148,10 +163,10 @@ export class Types {
   }
 
   bases({ fact, bindings }: Instance, depth = 0): Instance[] {
+    if (fact.bases.length === 0) return [];
     const context = { ...contextOf(fact, undefined, bindings), owner: undefined };
-    return fact.bases
-      .flatMap((type) => this.resolve({ type, context }, depth + 1).classes)
-      .filter((base) => base.fact !== fact);
+    const all = flatMapped(fact.bases, (type) => this.resolve(refOf(type, context), depth + 1).classes);
+    return all.filter((base) => base.fact !== fact);
   }
 
   derivesFrom(fact: ClassFact, base: ClassFact, depth = 0): boolean {
@@ -164,7 +179,7 @@ export class Types {
   enclosing(name: Pick<Type, "scope">, context: Context, depth = 0, args: readonly Type[] = []): readonly Instance[] {
     const qualifier = name.scope.at(-1);
     if (qualifier === undefined) return context.owner ? [{ fact: context.owner, bindings: context.bindings }] : [];
-    return this.resolve({ type: namedType(qualifier, name.scope.slice(0, -1), args), context }, depth + 4).classes;
+    return this.resolve(refOf(namedType(qualifier, name.scope.slice(0, -1), args), context), depth + 4).classes;
   }
 
   private members<T extends Declared>(

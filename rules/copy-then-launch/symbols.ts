@@ -94,7 +94,12 @@ export class Symbols {
       };
     for (const closure of [launch.kernel, ...launch.args].flatMap(options)) {
       if (closure.kind !== "closure") continue;
-      let at = device.use(closure.lambda.body, symbol.fact, closure.scope.activation.context, closure.lambda.params);
+      let at = device.use(
+        closure.lambda.body,
+        symbol.fact,
+        closure.scope.activation.setting.context,
+        closure.lambda.params,
+      );
       walk(closure.lambda.body, (part) => {
         if (part.kind === "name") at ??= [...readers].find(([fn]) => fn.name === part.name)?.[1];
       });
