@@ -12,14 +12,14 @@ interface Plan extends Omit<FixPlan, "report"> {
 
 /** Returns what remains, and whether a file could not take its fix. */
 export async function applyFixes(projects: readonly CheckedProject[]): Promise<{ outcome: Outcome; refused: boolean }> {
-  const { writes, applied, refused, outcome } = plan(projects);
+  const { writes, applied, refused, outcome } = plan(projects, false);
   await save(writes);
   complain(`applied ${plural(applied, "fix")} to ${plural(writes.length, "file")}`);
   return { outcome, refused: refused.length > 0 };
 }
 
 export function printFixes(projects: readonly CheckedProject[]): void {
-  const { writes, applied, outcome } = plan(projects);
+  const { writes, applied, outcome } = plan(projects, true);
   const patch = Buffer.concat(writes.map(formatPatch));
   // A pipe gets the exact bytes, for `git apply`.
   process.stdout.write(
@@ -29,8 +29,8 @@ export function printFixes(projects: readonly CheckedProject[]): void {
   complain(`--fix would apply ${plural(applied, "fix")} to ${plural(writes.length, "file")} and leave ${left}`);
 }
 
-function plan(projects: readonly CheckedProject[]): Plan {
-  const plans = projects.map((project) => ({ ...project, ...planFixes(project.workspace, project.request) }));
+function plan(projects: readonly CheckedProject[], preview: boolean): Plan {
+  const plans = projects.map((project) => ({ ...project, ...planFixes(project.workspace, project.request, preview) }));
   const refused = plans.flatMap((each) => each.refused);
   for (const { path, reason } of refused) complain(`cannot fix ${shownPath(path)}: ${reason}`);
   return {

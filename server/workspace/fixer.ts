@@ -22,10 +22,10 @@ interface Draft extends Required<Write> {
 
 /**
  * Applies each error's and warning's preferred fix to the workspace's overlays, checking again after each, until no
- * fix is left. Nothing is written.
+ * fix is left. Nothing is written. A `preview` never will be, so it may include read-only files.
  */
-export function planFixes(workspace: Workspace, request: Request): FixPlan {
-  return new Fixer(workspace, request).run();
+export function planFixes(workspace: Workspace, request: Request, preview = false): FixPlan {
+  return new Fixer(workspace, request, preview).run();
 }
 
 class Fixer {
@@ -36,6 +36,7 @@ class Fixer {
   constructor(
     private readonly workspace: Workspace,
     private readonly request: Request,
+    private readonly preview: boolean,
   ) {
     this.report = workspace.check(request);
   }
@@ -87,6 +88,7 @@ class Fixer {
     try {
       return [...editsByFile(fix.edits)].map(([file, edits]) => {
         const path = join(this.workspace.root, file);
+        if (!this.preview) assertWritable(path);
         const checked = this.workspace.text(path) ?? "";
         const before = this.drafts.get(path)?.before ?? readUnchanged(path, checked);
         const text = applyEdits(checked, edits);
@@ -103,7 +105,6 @@ class Fixer {
 }
 
 function readUnchanged(path: string, checked: string): Buffer {
-  assertWritable(path);
   const bytes = blaming(path, () => readFileSync(path));
   if (decode(bytes)?.text !== checked) throw new WriteError(path, CHANGED_ON_DISK);
   return bytes;

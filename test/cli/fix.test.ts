@@ -104,6 +104,14 @@ test("a read-only file keeps its finding, and the others are fixed", () => {
   expect(sources(root)).toEqual({ ...fixed(TWO), "a.cpp": TWO["a.cpp"] });
 });
 
+test("--diff shows the fix of a read-only file", () => {
+  const root = projectWith(TWO);
+  const { stdout, stderr, status } = fencelint(root, "check", "--diff");
+  chmodSync(join(root, "a.cpp"), 0o444);
+  expect(stdout).toContain("+++ b/a.cpp");
+  expect(fencelint(root, "check", "--diff")).toMatchObject({ stdout, stderr, status });
+});
+
 test("refuses a file that was edited during the check", async () => {
   const workspace = await Workspace.open(projectWith(TWO));
   workspace.check();
