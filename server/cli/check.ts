@@ -2,7 +2,8 @@ import { resolve } from "node:path";
 import { isFailure } from "../workspace/report";
 import { RULE_NAMES, unknownRule } from "../workspace/rule-names";
 import { tuneEngine } from "./engine";
-import { type Outcome, checkProjects, merge } from "./outcome";
+import { mentionInterrupted, undoInterrupted } from "./interrupted";
+import { type CheckedProject, type Outcome, checkProjects, merge } from "./outcome";
 import { EXIT, UsageError, complain, shownPath, wantsColour } from "./terminal";
 
 const FORMATTERS = {
@@ -34,7 +35,11 @@ export async function check(paths: readonly string[], options: CheckOptions): Pr
   tuneEngine();
   const baseline = options.writeBaseline === undefined && options.baseline && resolve(options.baseline);
   const once = !options.fix && !options.diff;
-  const projects = await checkProjects(paths.length > 0 ? paths : ["."], options.rule, { baseline, once });
+  const read = (): Promise<CheckedProject[]> =>
+    checkProjects(paths.length > 0 ? paths : ["."], options.rule, { baseline, once });
+  let projects = await read();
+  if (!options.fix) mentionInterrupted(projects);
+  else if (await undoInterrupted(projects)) projects = await read();
   let outcome = merge(projects);
   for (const { path, reason } of outcome.skipped) complain(`skipped ${shownPath(path)}: ${reason}`);
   if (outcome.files === 0 && outcome.skipped.length === 0) complain("found no C, C++, CUDA or HIP files to check");

@@ -1,4 +1,4 @@
-import { type Write, WriteError, writeAll } from "../workspace/write";
+import { HalfWritten, type Write, WriteError, writeAll } from "../workspace/write";
 import { UsageError, shownPath, uninterrupted } from "./terminal";
 
 /** Writes all of the files or none, even if Ctrl-C comes in between. */
@@ -12,6 +12,8 @@ export async function writing<T>(work: () => T | Promise<T>): Promise<T> {
     return await work();
   } catch (error) {
     if (!(error instanceof WriteError)) throw error;
-    throw new UsageError(`cannot write ${shownPath(error.path)}: ${error.reason}`, "no file was changed");
+    const fault = `${shownPath(error.path)}: ${error.reason}`;
+    if (!(error instanceof HalfWritten)) throw new UsageError(`cannot write ${fault}`, "no file was changed");
+    throw new UsageError(`a write failed, and so did restoring ${fault}`, "run the command again once that is mended");
   }
 }

@@ -94,7 +94,7 @@ class Fixer {
         const text = applyEdits(checked, edits);
         const after = encodeLike(before, text);
         if (!after) throw new WriteError(path, "its encoding could not be kept");
-        return { path, before, after, text };
+        return { path, before, after, text, root: this.workspace.root };
       });
     } catch (error) {
       if (!(error instanceof WriteError)) throw error;

@@ -16,7 +16,9 @@ import {
   statSync,
   writeFileSync,
 } from "node:fs";
-import { dirname, join } from "node:path";
+import { dirname } from "node:path";
+import { type JournalEntry, digest, draftPath, formatJournal, journalPath, newRun, stampOf } from "./journal";
+import { relativePath } from "./paths";
 import { describeError } from "./read";
 
 /** New contents for a file, which must still hold `before`. Without `before`, the file must not exist. */
@@ -24,9 +26,14 @@ export interface Write {
   readonly path: string;
   readonly before?: Buffer;
   readonly after: Buffer;
+  /** The project in which to keep a journal, so that a kill between two of its files can be undone. */
+  readonly root?: string;
 }
 
 interface Staged {
+  readonly write: Write;
+  readonly target: string;
+  readonly entry?: Omit<JournalEntry, "path">;
   verify(): void;
   commit(): void;
   undo(): void;
@@ -40,6 +47,9 @@ export class WriteError extends Error {
     super(`${path}: ${reason}`);
   }
 }
+
+/** The files that were already written could not all be restored. Their drafts and journals are kept. */
+export class HalfWritten extends WriteError {}
 
 export const CHANGED_ON_DISK = "it changed on disk after it was read";
 
@@ -62,15 +72,22 @@ export function assertWritable(path: string): void {
 
 /**
  * Writes all of the files or none, or throws a `WriteError`. All that takes space is done first, in drafts beside the
- * files; what remains is one rename for each, and so is the way back.
+ * files and a journal; what remains is one rename for each, and so is the way back.
  */
 export function writeAll(writes: readonly Write[]): void {
-  const drafts: string[] = [];
+  const run = newRun();
+  /** Journals come first, so that none outlives its drafts. */
+  let leftovers: string[] = [];
   const begun: Staged[] = [];
   try {
-    const staged = writes.map((write) => ({ path: write.path, file: blaming(write.path, () => stage(write, drafts)) }));
-    for (const { path, file } of staged) {
-      blaming(path, () => {
+    const staged = writes.map((write, index) => blaming(write.path, () => stage(write, run, index, leftovers)));
+    syncFolders(staged.map(({ target }) => target));
+    for (const root of new Set(writes.flatMap(({ root }) => root ?? []))) {
+      const own = staged.filter(({ write }) => write.root === root);
+      if (own.length > 1) blaming(journalPath(root, run), () => keepJournal(root, run, own, leftovers));
+    }
+    for (const file of staged) {
+      blaming(file.write.path, () => {
         // Checked at the last moment, which also catches two names of one hard-linked file.
         file.verify();
         begun.unshift(file);
@@ -78,43 +95,86 @@ export function writeAll(writes: readonly Write[]): void {
       });
     }
   } catch (error) {
-    for (const file of begun) file.undo();
+    for (const file of begun) {
+      try {
+        file.undo();
+      } catch (failure) {
+        leftovers = [];
+        throw new HalfWritten(file.write.path, describeError(failure));
+      }
+    }
     throw error;
   } finally {
-    for (const draft of drafts) rmSync(draft, { force: true });
+    syncFolders(begun.map(({ target }) => target));
+    for (const path of leftovers) rmSync(path, { force: true });
   }
 }
 
-function stage({ path, before, after }: Write, drafts: string[]): Staged {
+function stage(write: Write, run: string, index: number, leftovers: string[]): Staged {
+  const { path, before, after } = write;
   if (before) assertWritable(path);
-  const target = before ? realpathSync(path) : path;
+  const target = before ? realpathSync.native(path) : path;
   const stats = before && statSync(target);
-  const draft = (bytes: Buffer): { name: string; sameOwner: boolean } => {
-    const name = join(dirname(target), `.fencelint-${process.pid}-${drafts.length}.tmp`);
-    const descriptor = openSync(name, "wx", stats ? 0o600 : 0o666);
-    drafts.push(name);
-    return closing(descriptor, () => {
-      writeFileSync(descriptor, bytes);
-      fsyncSync(descriptor);
-      return { name, sameOwner: !stats || copyOwnerAndMode(descriptor, stats) };
-    });
-  };
   const verify = (): void => {
     if (before ? !readFileSync(target).equals(before) : existsSync(target)) throw new Error(CHANGED_ON_DISK);
   };
 
-  const next = draft(after);
-  const replace = (): void => renameSync(next.name, target);
-  if (!before || !stats) return { verify, commit: replace, undo: () => rmSync(target, { force: true }) };
+  const next = draftPath(target, run, index, "new");
+  const sameOwner = writeDraft(next, after, stats, leftovers);
+  const file = { write, target, verify, commit: () => renameSync(next, target) };
+  if (!before || !stats) return { ...file, undo: () => rmSync(target, { force: true }) };
+
+  const previous = draftPath(target, run, index, "old");
+  writeDraft(previous, before, stats, leftovers);
+  const entry = { index, before: digest(before), after: digest(after), stamp: stampOf(previous) };
   // A rename would cut the file off from its other hard links, or give it a new owner.
-  if (stats.nlink > 1 || !next.sameOwner) {
-    return { verify, commit: () => overwrite(target, after), undo: () => overwrite(target, before) };
+  if (stats.nlink > 1 || !sameOwner) {
+    return { ...file, entry, commit: () => overwrite(target, after), undo: () => overwrite(target, before) };
   }
-  const previous = draft(before);
   const undo = (): void => {
-    if (!existsSync(next.name)) renameSync(previous.name, target);
+    if (!existsSync(next)) renameSync(previous, target);
   };
-  return { verify, commit: replace, undo };
+  return { ...file, entry, undo };
+}
+
+/** False if the draft could not be given the owner and mode of `like`. */
+function writeDraft(path: string, bytes: Buffer, like: Stats | undefined, leftovers: string[]): boolean {
+  const descriptor = openSync(path, "wx", like ? 0o600 : 0o666);
+  leftovers.push(path);
+  return closing(descriptor, () => {
+    writeFileSync(descriptor, bytes);
+    fsyncSync(descriptor);
+    return !like || copyOwnerAndMode(descriptor, like);
+  });
+}
+
+/** It appears whole, by a rename. A root that takes no new files must not stop the fixes in the folders under it. */
+function keepJournal(root: string, run: string, files: readonly Staged[], leftovers: string[]): void {
+  const real = realpathSync.native(root);
+  const entries = files.flatMap(({ target, entry }) => (entry ? { path: relativePath(real, target), ...entry } : []));
+  const journal = journalPath(root, run);
+  const draft = draftPath(journal, run, 0, "journal");
+  try {
+    writeDraft(draft, formatJournal(entries), undefined, leftovers);
+  } catch (error) {
+    if (["EACCES", "EPERM", "EROFS"].includes((error as NodeJS.ErrnoException).code ?? "")) return;
+    throw error;
+  }
+  leftovers.unshift(journal);
+  renameSync(draft, journal);
+  syncFolders([journal]);
+}
+
+/** So that after a power cut the disk has these names before any later ones. */
+function syncFolders(paths: readonly string[]): void {
+  for (const folder of new Set(paths.map((path) => dirname(path)))) {
+    try {
+      const descriptor = openSync(folder, "r");
+      closing(descriptor, () => fsyncSync(descriptor));
+    } catch {
+      // Windows and some network file systems cannot.
+    }
+  }
 }
 
 function copyOwnerAndMode(descriptor: number, { uid, gid, mode }: Stats): boolean {

@@ -8,6 +8,7 @@ import { Workspace } from "../../server/workspace/workspace";
 import { COMMAND, checkJson, fencelint } from "../support/command";
 import { folderWith, projectWith, put } from "../support/folders";
 import { ENCODINGS, lockPerType } from "../support/hazards";
+import { KILL, fixInterrupted } from "./interrupt";
 
 const TWO = { "a.cpp": lockPerType("a"), "b.cpp": lockPerType("b") };
 const sources = (root) =>
@@ -21,17 +22,6 @@ function fixed(files) {
   const root = projectWith(files);
   expect(fencelint(root, "check", "--fix").status).toBe(0);
   return sources(root);
-}
-
-/** Runs --fix, with `action` done just before the given call of a file system function. */
-function fixInterrupted(root, name, call, action) {
-  const hook = `const fs = require("fs"), real = fs.${name}; let calls = 0;
-    fs.${name} = (...args) => { if (++calls === ${call}) { ${action} } return real(...args); };`;
-  const preload = join(folderWith({ "hook.cjs": hook }), "hook.cjs");
-  return spawnSync(process.execPath, ["--require", preload, COMMAND, "check", "--fix"], {
-    cwd: root,
-    encoding: "utf8",
-  });
 }
 
 test("repairs several findings in a file, and a second run changes nothing", () => {
@@ -154,17 +144,21 @@ test("Ctrl-C during the check ends it at once", () => {
 
 test("Ctrl-C between two files waits for the second", () => {
   const root = projectWith(TWO);
-  expect(fixInterrupted(root, "renameSync", 2, 'process.kill(process.pid, "SIGINT")').signal).toBe("SIGINT");
+  expect(fixInterrupted(root, "renameSync", 3, 'process.kill(process.pid, "SIGINT")').signal).toBe("SIGINT");
   expect(sources(root)).toEqual(fixed(TWO));
 });
 
 test.each([
   ["fsyncSync", 3],
+  ["renameSync", 1],
   ["renameSync", 2],
-])("a kill at %s leaves each file whole, and the next run finishes", (name, call) => {
+  ["renameSync", 3],
+  ["rmSync", 1],
+  ["rmSync", 2],
+])("a kill at %s, call %i, leaves each file whole, and the next run finishes", (name, call) => {
   const root = projectWith(TWO);
   const after = fixed(TWO);
-  expect(fixInterrupted(root, name, call, 'process.kill(process.pid, "SIGKILL")').signal).toBe("SIGKILL");
+  expect(fixInterrupted(root, name, call, KILL).signal).toBe("SIGKILL");
   for (const file of Object.keys(TWO)) expect([TWO[file], after[file]]).toContain(sources(root)[file]);
   fencelint(root, "check", "--fix");
   expect(sources(root)).toMatchObject(after);
