@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import { isFailure } from "../workspace/report";
+import { type Skipped, isFailure } from "../workspace/report";
 import { RULE_NAMES, unknownRule } from "../workspace/rule-names";
 import { tuneEngine } from "./engine";
 import { mentionInterrupted, undoInterrupted } from "./interrupted";
@@ -9,7 +9,8 @@ import { EXIT, UsageError, complain, shownPath, wantsColour } from "./terminal";
 const FORMATTERS = {
   text: async (outcome: Outcome) => (await import("./formats/text")).formatText(outcome, wantsColour()),
   json: async (outcome: Outcome) => (await import("./formats/json")).formatJson(outcome),
-  sarif: async (outcome: Outcome) => (await import("./formats/sarif")).formatSarif(outcome),
+  sarif: async (outcome: Outcome, refused: readonly Skipped[]) =>
+    (await import("./formats/sarif")).formatSarif(outcome, refused),
   github: async (outcome: Outcome) => (await import("./formats/github")).formatGithub(outcome),
 };
 
@@ -44,15 +45,15 @@ export async function check(paths: readonly string[], options: CheckOptions): Pr
   for (const { path, reason } of outcome.skipped) complain(`skipped ${shownPath(path)}: ${reason}`);
   if (outcome.files === 0 && outcome.skipped.length === 0) complain("found no C, C++, CUDA or HIP files to check");
 
-  let refused = false;
+  let refused: readonly Skipped[] = [];
   if (options.writeBaseline !== undefined) {
     outcome = await (await import("./write-baseline")).writeBaseline(resolve(options.writeBaseline), projects);
   } else if (options.fix) {
     ({ outcome, refused } = await (await import("./fix")).applyFixes(projects));
   }
   if (options.diff) (await import("./fix")).printFixes(projects);
-  else process.stdout.write(await FORMATTERS[options.format](outcome));
+  else process.stdout.write(await FORMATTERS[options.format](outcome, refused));
 
-  if (refused) return EXIT.failed;
+  if (refused.length > 0) return EXIT.failed;
   return outcome.problems.some(isFailure) ? EXIT.findings : EXIT.clean;
 }

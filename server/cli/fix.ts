@@ -10,12 +10,12 @@ interface Plan extends Omit<FixPlan, "report"> {
   readonly outcome: Outcome;
 }
 
-/** Returns what remains, and whether a file could not take its fix. */
-export async function applyFixes(projects: readonly CheckedProject[]): Promise<{ outcome: Outcome; refused: boolean }> {
+/** Returns what remains, and the files that could not take their fixes. */
+export async function applyFixes(projects: readonly CheckedProject[]): Promise<Pick<Plan, "outcome" | "refused">> {
   const { writes, applied, refused, outcome } = plan(projects, false);
   await save(writes);
   complain(`applied ${plural(applied, "fix")} to ${plural(writes.length, "file")}`);
-  return { outcome, refused: refused.length > 0 };
+  return { outcome, refused };
 }
 
 export function printFixes(projects: readonly CheckedProject[]): void {

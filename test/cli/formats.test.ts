@@ -1,3 +1,4 @@
+import { chmodSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join, resolve } from "node:path";
 import Ajv from "ajv-draft-04";
@@ -153,6 +154,48 @@ describe("SARIF", () => {
     expect(new Set(before).size).toBe(2);
     put(root, { "a.cpp": `// new\n${source.replaceAll("static ", "static\n   ")}` });
     expect(prints()).toEqual(before);
+  });
+
+  test("a rule's page has no HTML and no single braces, and its plain form no Markdown", () => {
+    for (const { help } of run(formatSarif(outcome())).tool.driver.rules) {
+      for (const page of [help.text, help.markdown]) expect(page.replace(/\{\{|\}\}/g, "")).not.toMatch(/[{}]|<!--/);
+      expect(help.text).not.toMatch(/^(#+ |```)/m);
+    }
+  });
+
+  test("the folder above the base is not relative to it", () => {
+    const skipped = [{ path: resolve(".."), reason: "a rule failed" }];
+    const [{ locations }] = run(formatSarif({ ...outcome(), skipped })).invocations[0].toolExecutionNotifications;
+    expect(locations[0].physicalLocation.artifactLocation).toEqual({ uri: expect.stringMatching(/^file:/) });
+  });
+
+  function replacements(text, ...changes) {
+    const given = outcome({ text });
+    given.problems[0].fixes = () => [{ title: "Fix", changes }];
+    return run(formatSarif(given)).results[0].fixes[0].artifactChanges[0].replacements;
+  }
+
+  test("replacements at one place become one, so that their order cannot be mistaken", () => {
+    const change = (from, to, text) => ({ ...place("a.cu", 0, from, to), text });
+    expect(
+      replacements("abcdef", change(5, 6, "!"), change(1, 3, "c"), change(1, 1, "a"), change(1, 1, "b")),
+    ).toMatchObject([
+      { deletedRegion: { startColumn: 2, endColumn: 4 }, insertedContent: { text: "abc" } },
+      { deletedRegion: { startColumn: 6, endColumn: 7 }, insertedContent: { text: "!" } },
+    ]);
+  });
+
+  test("the end of a file is on its last line, past the line end", () => {
+    const [{ deletedRegion }] = replacements("abcd\r\nlmn\r\n", { ...place("a.cu", 2, 0, 0), text: "x" });
+    expect(deletedRegion).toEqual({ startLine: 2, startColumn: 6, endLine: 2, endColumn: 6 });
+  });
+
+  test("a run that could not write a fix is not successful", () => {
+    const root = projectWith({ "a.cpp": lockPerType() });
+    chmodSync(join(root, "a.cpp"), 0o444);
+    expect(check(root, "--fix").invocations).toMatchObject([
+      { executionSuccessful: false, toolExecutionNotifications: [{ level: "error" }] },
+    ]);
   });
 
   test("code in a message is neither a link nor a placeholder", () => {

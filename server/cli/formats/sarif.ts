@@ -1,8 +1,10 @@
 import { createHash } from "node:crypto";
 import { isAbsolute, sep } from "node:path";
 import { pathToFileURL } from "node:url";
+import { Lines, type Position } from "../../../analysis/facts/lines";
 import { productVersion, ruleDoc } from "../../workspace/assets";
-import type { Place, Problem, Repair } from "../../workspace/report";
+import { changesByFile } from "../../workspace/changes";
+import type { Change, Place, Problem, Repair, Skipped } from "../../workspace/report";
 import { RULE_NAMES, RULE_SUMMARIES } from "../../workspace/rule-names";
 import type { Outcome } from "../outcome";
 import { shownPath } from "../terminal";
@@ -10,42 +12,49 @@ import { toJson } from "./json";
 
 const BASE = "%SRCROOT%";
 
-export function formatSarif({ problems, skipped }: Outcome): string {
+/** `refused` are the files that could not take their fixes, which fails the run. */
+export function formatSarif(outcome: Outcome, refused: readonly Skipped[] = []): string {
+  const { problems, skipped } = outcome;
   const occurrences = new Map<string, number>();
   const run = {
     tool: {
       driver: { name: "fencelint", semanticVersion: productVersion(), rules: [...RULE_SUMMARIES].map(descriptor) },
     },
-    originalUriBaseIds: { [BASE]: { uri: pathToFileURL(process.cwd() + sep).href } },
+    originalUriBaseIds: { [BASE]: { uri: fileUri(process.cwd() + sep) } },
     columnKind: "utf16CodeUnits",
     newlineSequences: ["\r\n", "\n", "\r"],
     invocations: [
       {
-        executionSuccessful: true,
-        toolExecutionNotifications: skipped.map(({ path, reason }) => ({
-          level: "warning",
-          message: message(`Skipped: ${reason}`),
-          locations: [{ physicalLocation: { artifactLocation: artifact(path) } }],
-        })),
+        executionSuccessful: refused.length === 0,
+        toolExecutionNotifications: [
+          ...skipped.map(({ path, reason }) => notification("warning", `Skipped: ${reason}`, path)),
+          ...refused.map(({ path, reason }) => notification("error", `Cannot fix: ${reason}`, path)),
+        ],
       },
     ],
-    results: problems.map((problem) => result(problem, fingerprint(problem, occurrences))),
+    results: problems.map((problem) => result(problem, fingerprint(problem, occurrences), outcome)),
   };
   return toJson({ $schema: "https://json.schemastore.org/sarif-2.1.0.json", version: "2.1.0", runs: [run] });
 }
 
+function notification(level: "warning" | "error", text: string, path: string): object {
+  return { level, message: message(text), locations: [{ physicalLocation: { artifactLocation: artifact(path) } }] };
+}
+
 function descriptor([id, summary]: [string, string]): object {
-  const page = ruleDoc(id) ?? summary;
+  // SARIF allows no HTML in Markdown, and no formatting in plain text.
+  const page = (ruleDoc(id) ?? summary).replace(/^<!--.*-->\s*/gm, "");
+  const plain = page.replace(/^(#+ |```.*\r?\n)/gm, "");
   return {
     id,
     shortDescription: message(summary),
     fullDescription: message(summary),
-    help: { text: page, markdown: page },
+    help: { ...message(plain), markdown: doubleBraces(page) },
   };
 }
 
-function result(problem: Problem, fingerprint: string): object {
-  const fixes = problem.fixes().map(fix);
+function result(problem: Problem, fingerprint: string, outcome: Outcome): object {
+  const fixes = problem.fixes().map((repair) => fix(repair, outcome));
   return {
     ruleId: problem.rule,
     ruleIndex: RULE_NAMES.indexOf(problem.rule),
@@ -71,14 +80,25 @@ function fingerprint(problem: Problem, occurrences: Map<string, number>): string
   return `${hash}:${count}`;
 }
 
-function fix({ title, changes }: Repair): object {
-  const artifactChanges = [...new Set(changes.map(({ path }) => path))].map((path) => ({
-    artifactLocation: artifact(path),
-    replacements: changes
-      .filter((change) => change.path === path)
-      .map((change) => ({ deletedRegion: region(change), insertedContent: { text: change.text } })),
-  }));
+function fix({ title, changes }: Repair, outcome: Outcome): object {
+  const artifactChanges = [...changesByFile(changes)].map(([path, own]) => {
+    const text = outcome.text(path) ?? "";
+    return { artifactLocation: artifact(path), replacements: own.map((change) => replacement(change, text)) };
+  });
   return { description: message(title), artifactChanges };
+}
+
+function replacement(change: Change, text: string): object {
+  const start = pastLastLine(change.start, text);
+  const deletedRegion = region(start ? { ...change, start, end: start } : change);
+  return { deletedRegion, insertedContent: { text: change.text } };
+}
+
+/** In SARIF no line follows the last line end: the end of such a file is a column past that line end. */
+function pastLastLine({ line, column }: Position, text: string): Position | undefined {
+  if (line === 0 || column > 0) return undefined;
+  const lines = new Lines(text);
+  return lines.start(line) < text.length ? undefined : { line: line - 1, column: text.length - lines.start(line - 1) };
 }
 
 function location(place: Place): object {
@@ -88,9 +108,13 @@ function location(place: Place): object {
 function artifact(path: string): object {
   const shown = shownPath(path);
   // A reference that has a base may not climb out of it.
-  if (shown.startsWith("../") || isAbsolute(shown))
-    return { uri: pathToFileURL(path).href.replace(/[[\]^|]/g, encodeURIComponent) };
+  if (`${shown}/`.startsWith("../") || isAbsolute(shown)) return { uri: fileUri(path) };
   return { uri: shown.split("/").map(encodeURIComponent).join("/"), uriBaseId: BASE };
+}
+
+/** Early releases of Node 20 leave these characters as they are. */
+function fileUri(path: string): string {
+  return pathToFileURL(path).href.replace(/[[\]^|]/g, encodeURIComponent);
 }
 
 function region({ start, end }: Place): object {
@@ -100,5 +124,9 @@ function region({ start, end }: Place): object {
 /** In a SARIF message `{0}` is a placeholder and `[a](b)` a link, and the user's code can look like either. */
 function message(text: string): { text: string } {
   const unlinked = text.includes("](") ? text.replace(/[[\]\\]/g, "\\$&") : text;
-  return { text: unlinked.replace(/[{}]/g, "$&$&") };
+  return { text: doubleBraces(unlinked) };
+}
+
+function doubleBraces(text: string): string {
+  return text.replace(/[{}]/g, "$&$&");
 }
