@@ -11,6 +11,7 @@ import {
   type TextEdit,
   type WorkspaceEdit,
 } from "vscode-languageserver/node";
+import { changesByFile } from "../workspace/changes";
 import { holdsAsUtf8 } from "../workspace/disk";
 import type { Change } from "../workspace/report";
 import { rangeOf } from "./documents";
@@ -46,10 +47,7 @@ export class Actions {
       ...found.flatMap((one) => this.editActions(one)),
       ...this.fixtureActions(found),
     ]);
-    const { capabilities } = this.session.client;
-    if (capabilities.textDocument?.codeAction?.codeActionLiteralSupport || !capabilities.workspace?.applyEdit) {
-      return actions;
-    }
+    if (this.session.client.capabilities.textDocument?.codeAction?.codeActionLiteralSupport) return actions;
     return actions.flatMap(({ command }) => command ?? []);
   }
 
@@ -116,8 +114,11 @@ export class Actions {
   private offer({ project, problem }: Found, title: string, changes: readonly Change[]): Offer[] {
     const { documents, client } = this.session;
     const files = new Map<string, TextEdit[]>();
-    for (const change of changes) {
-      files.set(change.path, [...(files.get(change.path) ?? []), { range: rangeOf(change), newText: change.text }]);
+    for (const [path, own] of changesByFile(changes)) {
+      files.set(
+        path,
+        own.map((change) => ({ range: rangeOf(change), newText: change.text })),
+      );
     }
     const unsafe = [...files.keys()].filter((path) => !project.isOpen(path) && !opensAsChecked(project, path));
     if (unsafe.length > 0) {

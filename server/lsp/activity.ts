@@ -25,13 +25,7 @@ export class Activity {
     if (this.progress) return;
     const indexing = this.projects.all().some(({ report, site }) => !report && site.lone === undefined);
     if (!indexing && performance.now() - this.since < ANNOUNCE_AFTER_MS) return;
-    this.progress = this.client.connection.window.createWorkDoneProgress().then(
-      (progress) => {
-        progress.begin("fencelint", undefined, indexing ? "indexing the workspace" : "checking");
-        return progress;
-      },
-      () => undefined,
-    );
+    this.progress = this.client.beginProgress("fencelint", indexing ? "indexing the workspace" : "checking");
     this.sendStatus(this.status());
   }
 

@@ -2,11 +2,12 @@ import {
   type CancellationToken,
   type ClientCapabilities,
   type Connection,
-  ErrorCodes,
   type InitializeParams,
   LSPErrorCodes,
   ResponseError,
+  type WorkDoneProgressServerReporter,
 } from "vscode-languageserver/node";
+import type { LifeCycle } from "./life-cycle";
 import type { InitializationOptions, Notifications, Requests } from "./protocol";
 
 type Handler<P, R> = (params: P, token: CancellationToken) => R;
@@ -29,29 +30,24 @@ export function unlessCancelled<T>(work: Promise<T>, token: CancellationToken): 
 export class Client {
   capabilities: ClientCapabilities = {};
   options: InitializationOptions = {};
-  private phase: "new" | "running" | "shut down" = "new";
 
-  constructor(readonly connection: Connection) {}
+  constructor(
+    readonly connection: Connection,
+    private readonly lifeCycle: LifeCycle,
+  ) {}
 
   initialize(params: InitializeParams): void {
     this.capabilities = params.capabilities;
     this.options = (params.initializationOptions as InitializationOptions | null | undefined) ?? {};
-    this.phase = "running";
-  }
-
-  shutDown(): void {
-    this.phase = "shut down";
   }
 
   get running(): boolean {
-    return this.phase === "running";
+    return this.lifeCycle.running;
   }
 
-  /** Wraps a request's handler in the errors that LSP prescribes before `initialize` and after `shutdown`. */
+  /** Turns what a request's handler throws into RequestFailed. */
   guard<P, R>(handler: Handler<P, R | Promise<R>>): Handler<P, Promise<R>> {
     return async (params: P, token: CancellationToken): Promise<R> => {
-      if (this.phase === "new") throw new ResponseError(ErrorCodes.ServerNotInitialized, "initialize comes first");
-      if (!this.running) throw new ResponseError(ErrorCodes.InvalidRequest, "the server is shut down");
       try {
         return await handler(params, token);
       } catch (error) {
@@ -65,6 +61,17 @@ export class Client {
     handler: Handler<Requests[M]["params"], Requests[M]["result"] | Promise<Requests[M]["result"]>>,
   ): void {
     this.connection.onRequest(method, this.guard(handler));
+  }
+
+  /** Undefined if the client refuses the token, which must then stay unused. */
+  async beginProgress(
+    title: string,
+    message?: string,
+    cancellable?: boolean,
+  ): Promise<WorkDoneProgressServerReporter | undefined> {
+    const progress = await this.connection.window.createWorkDoneProgress().catch(() => undefined);
+    progress?.begin(title, undefined, message, cancellable);
+    return progress;
   }
 
   /** Other editors would only log these as unknown. */

@@ -33,7 +33,8 @@ export class Diagnostics {
   ) {}
 
   of(problem: Problem): Diagnostic {
-    const href = this.pageLink(problem.rule);
+    const takes = this.client.capabilities.textDocument?.publishDiagnostics;
+    const href = takes?.codeDescriptionSupport ? this.pageLink(problem.rule) : undefined;
     return {
       range: rangeOf(problem.place),
       severity: SEVERITIES[problem.severity],
@@ -41,10 +42,12 @@ export class Diagnostics {
       code: problem.rule,
       ...(href !== undefined && { codeDescription: { href } }),
       message: problem.message,
-      relatedInformation: problem.related.map(({ place, message }) => ({
-        location: this.documents.location(place),
-        message,
-      })),
+      ...(takes?.relatedInformation && {
+        relatedInformation: problem.related.map(({ place, message }) => ({
+          location: this.documents.location(place),
+          message,
+        })),
+      }),
     };
   }
 

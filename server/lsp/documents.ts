@@ -1,7 +1,13 @@
 /** The open documents, and the one place where URIs and paths are converted. */
 import { randomUUID } from "node:crypto";
 import { resolve, sep } from "node:path";
-import type { DidChangeTextDocumentParams, Location, Range, TextDocumentItem } from "vscode-languageserver/node";
+import type {
+  DidChangeTextDocumentParams,
+  Location,
+  Position,
+  Range,
+  TextDocumentItem,
+} from "vscode-languageserver/node";
 import { TextDocument } from "vscode-languageserver-textdocument";
 import { URI } from "vscode-uri";
 import type { Place } from "../workspace/report";
@@ -18,7 +24,8 @@ const EXTENSIONS: ReadonlyMap<string, string> = new Map([
 /** One path for all spellings of a file's URI: escapes decoded, the drive letter in lower case. */
 export function pathOf(uri: string): string | undefined {
   const parsed = URI.parse(uri);
-  return parsed.scheme === "file" ? resolve(parsed.fsPath) : undefined;
+  if (parsed.scheme.toLowerCase() !== "file") return undefined;
+  return resolve(parsed.with({ scheme: "file", authority: parsed.authority.replace(/^localhost$/i, "") }).fsPath);
 }
 
 export function fileUri(path: string): string {
@@ -86,7 +93,16 @@ export class Documents {
   }
 
   path(uri: string): string | undefined {
-    return this.byUri.get(uri)?.path ?? pathOf(uri);
+    const open = this.byUri.get(uri);
+    if (open) return open.path;
+    const file = pathOf(uri);
+    return file && this.heldAt(file);
+  }
+
+  /** A character past the end of its line stands for that end. `closedText` counts if the file is not open. */
+  clamp(path: string, position: Position, closedText = ""): Position {
+    const content = this.at(path)?.content ?? TextDocument.create("", "", 0, closedText);
+    return position.line < content.lineCount ? content.positionAt(content.offsetAt(position)) : position;
   }
 
   /** An open file keeps the client's own spelling, because not every client normalises what it is sent. */

@@ -79,17 +79,17 @@ export class Fixtures {
   /** For any other editor: standard progress, then a message. */
   async runWithMessages(names: readonly string[], token: CancellationToken): Promise<FixtureResult[]> {
     const { connection, options } = this.client;
-    const progress = await connection.window.createWorkDoneProgress();
-    progress.begin("fencelint fixtures", undefined, undefined, true);
+    const progress = await this.client.beginProgress("fencelint fixtures", undefined, true);
+    const tokens = progress ? [token, progress.token] : [token];
     try {
-      const results = await this.run(names, options.fixtures ?? {}, [token, progress.token], ({ id, stage }) => {
-        if (stage !== "trial") progress.report(`${id}: ${stage}`);
+      const results = await this.run(names, options.fixtures ?? {}, tokens, ({ id, stage }) => {
+        if (stage !== "trial") progress?.report(`${id}: ${stage}`);
       });
       const message = results.map(({ id, verdict, reason }) => `${id}: ${verdict} (${reason})`).join("\n");
       await connection.sendNotification(ShowMessageNotification.type, { type: MessageType.Info, message });
       return results;
     } finally {
-      progress.done();
+      progress?.done();
     }
   }
 

@@ -38,7 +38,8 @@ export async function hover(
   const found = await session.withProblems(textDocument.uri, here, token, (all) => all);
   if (!found[0]) return null;
   const { capabilities, options } = session.client;
-  const style = capabilities.textDocument?.hover?.contentFormat?.includes(MarkupKind.Markdown) ? MARKDOWN : PLAIN;
+  const formats = capabilities.textDocument?.hover?.contentFormat ?? [];
+  const style = formats.flatMap((format) => [MARKDOWN, PLAIN].filter(({ kind }) => kind === format))[0] ?? PLAIN;
   const sections: string[] = [];
   for (const { problem } of found) {
     const evidence = await fixtures.recorded(problem.rule);

@@ -2,6 +2,7 @@ import {
   type CancellationToken,
   CodeActionKind,
   type Connection,
+  type ConnectionOptions,
   ErrorCodes,
   type ExecuteCommandParams,
   PositionEncodingKind,
@@ -15,6 +16,8 @@ import { APPLY_EDIT, Actions, type Offer, RUN_FIXTURES } from "./actions";
 import { Client } from "./client";
 import { Fixtures } from "./fixtures";
 import { hover } from "./hover";
+import { LifeCycle } from "./life-cycle";
+import { validCodeAction, validHover } from "./params";
 import type { Status } from "./protocol";
 import { rulePages } from "./rule-pages";
 import { Session } from "./session";
@@ -24,13 +27,16 @@ const CHECK_WORKSPACE = "fencelint.server.checkWorkspace";
 
 /** Speaks LSP on standard input and output. The process ends when the client says so, closes the pipe or dies. */
 export function startServer(): void {
-  const client = serve(createConnection(process.stdin, process.stdout));
+  const client = serve((options) => createConnection(process.stdin, process.stdout, options));
   process.on("uncaughtException", (error) => client.logFailure("Unexpected failure", error));
   process.stdout.on("error", () => process.exit(1));
 }
 
-export function serve(connection: Connection): Client {
-  const client = new Client(connection);
+export function serve(connect: (options: ConnectionOptions) => Connection): Client {
+  const lifeCycle = new LifeCycle();
+  const connection = connect({ messageStrategy: lifeCycle });
+  lifeCycle.attach(connection);
+  const client = new Client(connection, lifeCycle);
   const session = new Session(client);
   const fixtures = new Fixtures(client);
   let folders: readonly string[] = [];
@@ -38,11 +44,13 @@ export function serve(connection: Connection): Client {
   connection.onInitialize((params) => {
     client.initialize(params);
     folders = initialFolders(params);
+    lifeCycle.start();
     return { capabilities: capabilities(client), serverInfo: { name: "fencelint", version: productVersion() } };
   });
   connection.onInitialized(() => followFolders(session, folders));
   connection.onShutdown(() => {
-    client.shutDown();
+    lifeCycle.shutDown();
+    session.answerWaiting();
     fixtures.abortAll();
   });
   followFiles(session);
@@ -83,8 +91,8 @@ function answerRequests(session: Session, fixtures: Fixtures): void {
     throw new ResponseError(ErrorCodes.InvalidParams, `unknown command, or no argument for it: ${params.command}`);
   };
 
-  client.connection.onHover(client.guard((params, token) => hover(session, fixtures, params, token)));
-  client.connection.onCodeAction(client.guard((params, token) => actions.list(params, token)));
+  client.connection.onHover(client.guard((params, token) => hover(session, fixtures, validHover(params), token)));
+  client.connection.onCodeAction(client.guard((params, token) => actions.list(validCodeAction(params), token)));
   client.connection.onExecuteCommand(client.guard(execute));
   client.answer("fencelint/check", ({ reload }, token) => check(reload === true, token));
   client.answer("fencelint/rules", ({ id }) => rulePages(id));

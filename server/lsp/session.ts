@@ -45,7 +45,7 @@ export class Session {
   async settled(token: CancellationToken): Promise<Status> {
     this.projects.passOnChanges();
     const allCurrent = (): boolean => this.projects.all().every(({ current }) => current);
-    await unlessCancelled(this.scheduler.when(allCurrent), token);
+    await this.when(allCurrent, token);
     return this.activity.status();
   }
 
@@ -70,16 +70,30 @@ export class Session {
     if (inFile().length === 0) return use([]);
     this.projects.passOnChanges();
     const version = this.documents.version(path);
-    const here = (): Found[] => inFile().filter(({ problem }) => touch(rangeOf(problem.place), range));
+    const start = this.documents.clamp(path, range.start, this.projects.ownerOf(path)?.checkedText(path));
+    const here = (): Found[] => inFile().filter(({ problem }) => touch(rangeOf(problem.place), { ...range, start }));
     const modified = (): boolean => this.documents.version(path) !== version;
     const ready = (): boolean =>
       token.isCancellationRequested ||
       modified() ||
       (this.projects.ownerOf(path)?.current !== false && here().every(prepared));
-    do await unlessCancelled(this.scheduler.when(ready), token);
+    do await this.when(ready, token);
     while (!ready());
     if (modified()) throw new ResponseError(LSPErrorCodes.ContentModified, "the document has changed");
     return use(here());
+  }
+
+  /** No check runs after `shutdown`, so the requests that wait for one fail. */
+  answerWaiting(): void {
+    this.scheduler.wake();
+  }
+
+  private async when(ready: () => boolean, token: CancellationToken): Promise<void> {
+    await unlessCancelled(
+      this.scheduler.when(() => !this.client.running || ready()),
+      token,
+    );
+    if (!this.client.running) throw new ResponseError(LSPErrorCodes.RequestFailed, "the server has shut down");
   }
 
   private progressed(project: Project): void {

@@ -26,7 +26,7 @@ export function followFolders({ client, projects, watchers }: Session, folders: 
 export function followFiles({ client, documents, projects }: Session): void {
   const { connection } = client;
   connection.onDidOpenTextDocument(({ textDocument }) => {
-    const document = client.running && documents.open(textDocument);
+    const document = documents.open(textDocument);
     if (!document) return;
     projects.edited(document);
     projects.arrange();

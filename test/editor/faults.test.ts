@@ -55,7 +55,7 @@ afterEach(() => {
 async function start() {
   const root = folderWith({ "pack.cpp": PACK, "fir.cu": FIR });
   const [up, down] = [new PassThrough(), new PassThrough()];
-  serve(createConnection(new StreamMessageReader(up), new StreamMessageWriter(down)));
+  serve((options) => createConnection(new StreamMessageReader(up), new StreamMessageWriter(down), options));
   const client = new LspClient(createMessageConnection(down, up));
   onTestFinished(() => client.connection.sendRequest("shutdown"));
   // With a process id the server would watch it for as long as this worker lives.
