@@ -110,4 +110,86 @@ describe("SYCL 2020", () => {
   it.each(["q.throw_asynchronous()", "sycl::free(other, q)"])("%s need not", async (call) => {
     expect(await leavesInFlight(call)).toBe(true);
   });
+
+  it.each(["q.prefetch(other, 4, e)", "q.mem_advise(other, 4, 0, e)", submitted("update_host(a)")(", e")])(
+    "%s runs nothing on the host that could announce the upload's end",
+    async (command: string) => {
+      expect(await leavesInFlight(`${command}; q.memset(other, 0, 4).wait()`)).toBe(true);
+    },
+  );
+
+  it.each(["copy(a, other)", "copy(other, a)", "fill(a, 0)", "require(a)"])(
+    "the event of a group with %s covers what it depends on, and nothing else",
+    async (command: string) => {
+      expect(await leavesInFlight(`${submitted(command)(", e")}.wait()`)).toBe(false);
+      expect(await leavesInFlight(`${submitted(command)("")}.wait()`)).toBe(true);
+    },
+  );
+
+  it.each(["copy(a, other)", "fill(a, 0)"])(
+    "the event of the shortcut %s follows its queue",
+    async (command: string) => {
+      const after = (properties: string): Promise<boolean> =>
+        leavesInFlight(
+          `e.wait(); sycl::queue r{${properties}}; sycl::accessor a(b); r.memcpy(d, h, 4); r.${command}.wait()`,
+        );
+      expect(await after("sycl::property::queue::in_order()")).toBe(false);
+      expect(await after("")).toBe(true);
+    },
+  );
+
+  it("waits through another queue for what its commands depend on", async () => {
+    expect(await leavesInFlight("sycl::queue r; r.memset(other, 0, 4, e); r.wait()")).toBe(false);
+    expect(await leavesInFlight("sycl::queue r; r.memset(other, 0, 4); r.wait()")).toBe(true);
+    expect(await leavesInFlight("sycl::queue r; r.memset(other, 0, 4, e); r.memset(d, 0, 4).wait()")).toBe(true);
+  });
+
+  const STATUS = "get_info<sycl::info::event::command_execution_status>()";
+  const TIME = "get_profiling_info<sycl::info::event_profiling::command_";
+
+  it.each([
+    [`auto end = e.${TIME}end>()`, false],
+    [`auto end = e.template ${TIME}end>()`, false],
+    [`\n#define END(x) x.${TIME}end>()\n auto end = END(e)`, false],
+    [`while (e.${STATUS} != sycl::info::event_command_status::complete) {}`, false],
+    [`auto start = e.${TIME}start>()`, true],
+    [`auto end = q.memset(other, 0, 4).${TIME}end>()`, true],
+    ["auto device = q.get_info<sycl::info::queue::device>()", true],
+  ])("after %s, the upload may still run: %s", async (query: string, running: boolean) => {
+    expect(await leavesInFlight(query)).toBe(running);
+  });
+
+  it.each([
+    ["sycl::malloc<int>(1, q, sycl::usm::alloc::device)", "sycl::free", false],
+    ["sycl::aligned_alloc<int>(64, 1, q, sycl::usm::alloc::device, {})", "sycl::free", false],
+    ["sycl::malloc<int>(1, q, sycl::usm::alloc::host)", "sycl::free", true],
+    ["sycl::malloc<int>(1, q, sycl::usm::alloc::shared)", "sycl::free", true],
+    ["malloc_device<int>(1, q)", "free", false],
+    ["given", "free", false],
+    ["malloc_host<int>(1, q)", "sycl::free", true],
+    ["malloc_shared<int>(1, q)", "free", true],
+  ])("%s, given to %s, is host memory: %s", async (memory: string, free: string, onHost: boolean) => {
+    const text = `#include <sycl/sycl.hpp>
+      void run(sycl::queue& q, int* d, int* given) { int* p = ${memory}; q.memcpy(d, p, 4); ${free}(p, q); }`;
+    expect(await isFlagged("a.cpp", text)).toBe(onHost);
+  });
+
+  it.each([
+    ["memory_scope::work_group", "fetch_add(1)", true],
+    ["memory_scope_work_group", "fetch_add(1)", true],
+    ["memory_scope_sub_group", "fetch_add(1)", true],
+    ["memory_scope_device", "fetch_add(1)", false],
+    ["memory_scope::work_group", "fetch_add(1, sycl::memory_order::relaxed, sycl::memory_scope::device)", false],
+    ["memory_scope::device", "fetch_add(1, sycl::memory_order::relaxed, sycl::memory_scope::work_group)", true],
+    ["memory_scope::work_group", "fetch_add(device)", true],
+  ])("an atomic_ref of %s is too narrow for %s: %s", async (scope: string, update: string, narrow: boolean) => {
+    const text = `#include <sycl/sycl.hpp>
+      void run(sycl::queue& q, int* total, int device) {
+        q.parallel_for(sycl::nd_range<1>(1024, 64), [=](sycl::nd_item<1>) {
+          sycl::atomic_ref<int, sycl::memory_order::relaxed, sycl::${scope}> sum(*total);
+          sum.${update};
+        });
+      }`;
+    expect(await isFlagged("a.cpp", text)).toBe(narrow);
+  });
 });

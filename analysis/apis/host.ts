@@ -46,6 +46,13 @@ export const HOST: Table = {
   __builtin_expect: { does: "identity" },
 };
 
+/** SYCL's allocators, which their queue argument finds even without the namespace. */
+const USM: Table = {
+  ...each("malloc_device aligned_alloc_device", { does: "allocate", memory: "device" }),
+  ...each("malloc_host aligned_alloc_host", { does: "allocate", memory: "pinned" }),
+  ...each("malloc_shared aligned_alloc_shared", { does: "allocate", memory: "managed" }),
+};
+
 /** Names that are too common to mean anything outside their namespace. */
 export const SCOPED: Readonly<Record<string, Table>> = {
   std: {
@@ -68,10 +75,11 @@ export const SCOPED: Readonly<Record<string, Table>> = {
   boost: { thread: { does: "spawn" } },
   thrust: each("raw_pointer_cast device_pointer_cast", { does: "identity" }),
   sycl: {
+    // Whether it blocks is unspecified, so it is no wait.
     free: { does: "release", target: 0, dialect: "sycl" },
-    ...each("malloc_device aligned_alloc_device", { does: "allocate", memory: "device" }),
-    ...each("malloc_host aligned_alloc_host", { does: "allocate", memory: "pinned" }),
-    ...each("malloc_shared aligned_alloc_shared", { does: "allocate", memory: "managed" }),
+    ...USM,
+    // A kind that cannot be read is taken for device memory, about which the rules say least.
+    ...each("malloc aligned_alloc", { does: "allocate", memory: "device", usm: true }),
   },
 };
 
@@ -81,6 +89,7 @@ export const IF_UNDEFINED: Table = {
   write: { does: "access", reads: [1] },
   ...each("thread async", { does: "spawn" }),
   swap: { does: "swap" },
+  ...USM,
 };
 
 /** What the name of a function outside the workspace says that it does to a mutex: `uv_mutex_lock`, `Unlock`. */

@@ -56,7 +56,14 @@ export type Row = { readonly dialect?: Dialect } & (
   | { readonly does: "create"; readonly what: "event" | "stream"; readonly flags?: number; readonly imported?: boolean }
   | { readonly does: "destroy" }
   /** Without `target`, the memory is the result. `existing` marks a call that pins memory that is already there. */
-  | { readonly does: "allocate"; readonly memory: MemoryKind; readonly target?: number; readonly existing?: boolean }
+  | {
+      readonly does: "allocate";
+      readonly memory: MemoryKind;
+      readonly target?: number;
+      readonly existing?: boolean;
+      /** A `sycl::usm::alloc` among the arguments may name another kind of memory. */
+      readonly usm?: boolean;
+    }
   | { readonly does: "release"; readonly target: number; readonly waits?: boolean }
   | { readonly does: "symbol-address"; readonly symbol: number; readonly module?: number }
   /** Stores in argument 0 another name for, or a part of, the argument at `source`. */

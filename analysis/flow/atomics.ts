@@ -9,10 +9,10 @@ import { store } from "./places";
 import { isNumber, lastField, paths, UNKNOWN, type Value } from "./values";
 
 const SCOPES: readonly (readonly [RegExp, AtomicScope])[] = [
-  [/^(thread_scope_thread|work_item)$/, "thread"],
-  [/^(thread_scope_block|work_group|sub_group)$/, "block"],
-  [/^(thread_scope_device|device)$/, "device"],
-  [/^(thread_scope_system|system)$/, "system"],
+  [/^(thread_scope_thread|(memory_scope_)?work_item)$/, "thread"],
+  [/^(thread_scope_block|(memory_scope_)?(work|sub)_group)$/, "block"],
+  [/^(thread_scope_device|(memory_scope_)?device)$/, "device"],
+  [/^(thread_scope_system|(memory_scope_)?system)$/, "system"],
 ];
 
 function scopeOf(lowering: Lowering, type: Resolved, self: Value): { scope: AtomicScope; named?: ScopeName } {
@@ -25,6 +25,14 @@ function scopeOf(lowering: Lowering, type: Resolved, self: Value): { scope: Atom
     return { scope, named: at && { at, declaration: variables.find((variable) => contains(variable.at, at))?.at } };
   }
   return { scope: type.scope.includes("cuda") || type.args.length > 1 ? "system" : "host" };
+}
+
+/** The `memory_scope` that one SYCL operation is given in place of its type's. */
+function scopeGiven({ args }: Invocation): { scope: AtomicScope } | undefined {
+  const last = args.at(-1)?.value;
+  const name = last?.kind === "path" ? /memory_scope(?:::|_)(\w+)$/.exec(last.root.name)?.[1] : undefined;
+  const scope = SCOPES.find(([pattern]) => pattern.test(name ?? ""))?.[1];
+  return scope && { scope };
 }
 
 /** `while (busy.exchange(true))`: the test of a loop tries to store a one. */
@@ -43,11 +51,8 @@ export function atomicMethod(
   const target = lowering.atomicRefs.get(self.key) ?? self;
   const local = type?.args.some((arg) => arg.type.name === "local_space");
   if (type && /^atomic(_ref)?$/.test(type.name) && !local) {
-    lowering.emit(
-      { kind: "atomic", target: lowering.plain(target), ...scopeOf(lowering, type, self), loads: role === "load" },
-      at,
-      call,
-    );
+    const scoped = scopeGiven(invocation) ?? scopeOf(lowering, type, self);
+    lowering.emit({ kind: "atomic", target: lowering.plain(target), ...scoped, loads: role === "load" }, at, call);
   }
   if (name === "test_and_set" || takesSpinLock(lowering, invocation))
     lowering.emit({ kind: "lock", mutex: target, shared: false }, at, call);

@@ -1,6 +1,7 @@
 /** Calls of vendor and standard functions, as the effects that their rows name. */
 import { INTERPROCESS_FLAG, NON_BLOCKING_FLAG } from "../apis/gpu";
 import type { Row } from "../apis/rows";
+import { usmKindNamed } from "../apis/sycl";
 import { takesSpinLock } from "./atomics";
 import { callValue } from "./calls";
 import type { Effect } from "./effects";
@@ -70,17 +71,21 @@ export function libraryCall(lowering: Lowering, row: Row, written: Invocation): 
     case "allocate": {
       const result = row.target === undefined ? lowering.temporary("fresh", name, at) : undefined;
       const pointer = given[row.target ?? 0] ?? UNKNOWN;
+      const named = row.usm ? given.flatMap(paths).map(({ root }) => usmKindNamed(root.name)) : [];
       emit({
         kind: "allocate",
-        memory: row.memory,
+        memory: named.find(Boolean) ?? row.memory,
         registered: row.existing,
         target: result ?? (row.existing ? memoryOf(pointer) : overwrite(lowering, pointer)),
       });
       return result ?? ZERO;
     }
-    case "release":
+    case "release": {
       if (row.waits) emit({ kind: "wait", dialect, on: "device", incidental: true });
-      return emit({ kind: "release", target: arg(row.target), how: row.dialect === "sycl" ? "usm" : "free" });
+      // Only SYCL's `free` has a second argument, which finds it without the namespace.
+      const usm = row.dialect === "sycl" || (name === "free" && given.length === 2);
+      return emit({ kind: "release", target: arg(row.target), how: usm ? "usm" : "free" });
+    }
     case "symbol-address":
       return storeThrough(
         lowering,

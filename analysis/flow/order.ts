@@ -161,10 +161,7 @@ export class Order {
       return undefined;
     if (after && effect.kind === "launch" && effect.onHost && !pending.announced)
       return { ...pending, announced: true };
-    const streams =
-      after && effect.dialect !== "sycl" && !holds(pending.streams, stream)
-        ? adding(pending.streams, stream)
-        : pending.streams;
+    const streams = after && !holds(pending.streams, stream) ? adding(pending.streams, stream) : pending.streams;
     const events = !event ? pending.events : after ? adding(pending.events, event) : without(pending.events, event);
     return streams === pending.streams && events === pending.events ? pending : { ...pending, streams, events };
   }

@@ -18,10 +18,16 @@ function eventsIn(lowering: Lowering, values: readonly Value[]): Value[] {
   );
 }
 
+/** Whether a call's template argument is a descriptor. The facts keep none for a method, so its text is read. */
+function asksFor({ program }: Lowering, { at, call }: Invocation, descriptor: string): boolean {
+  const places = [at, call?.callee.at ?? at].map((span) => span.macro ?? span);
+  return places.some((place) => program.spelling(place).includes(descriptor));
+}
+
 export function syclMethod(lowering: Lowering, invocation: Invocation, self: Value): Value | undefined {
   const { name, at, call } = invocation;
   const command = COMMANDS.get(name);
-  if (!command) return undefined;
+  if (!command || (command.does === "query" && !asksFor(lowering, invocation, command.descriptor))) return undefined;
   const type = lowering.resolve(self.type);
   const submission = lowering.submissions.get(self.key);
   const untyped = !type || type.open || (type.classes.length === 0 && type.scope.length === 0);
@@ -33,10 +39,17 @@ export function syclMethod(lowering: Lowering, invocation: Invocation, self: Val
   const queued = { dialect: "sycl" as const, stream: submission?.queue ?? self, completion };
   const after = (from: number): Value[] => [...(submission?.after ?? []), ...eventsIn(lowering, given.slice(from))];
   const kernel = given.findLast(({ kind }) => kind === "closure") ?? given.at(-1) ?? constant(name);
+  /** A command that touches no memory which the rules follow. Its event still comes after other work. */
+  const passOn = (events: readonly Value[]): Value => {
+    lowering.emit({ kind: "launch", ...queued, kernel: constant(name), args: [], after: events }, at, call);
+    return completion;
+  };
   switch (command.does) {
     case "copy": {
       const [target, source] = [given[command.target], given[command.source]];
-      if (!target || !source || given.length < 3) return undefined;
+      if (!target || !source) return undefined;
+      // The forms for accessors have no count, and other classes have such methods too.
+      if (given.length < 3) return submission || (type && isSyclType(lowering, type)) ? passOn(after(2)) : undefined;
       const operands = {
         target: memoryOf(target),
         source: command.fill ? undefined : memoryOf(source),
@@ -68,6 +81,8 @@ export function syclMethod(lowering: Lowering, invocation: Invocation, self: Val
       if (lowering.request.atomics && kernel.kind === "closure")
         enterClosure(lowering, kernel, { name, args: [], at, call });
       return completion;
+    case "hint":
+      return passOn(after(0));
     case "barrier":
       lowering.emit({ kind: "record", ...queued, event: completion, after: after(0) }, at, call);
       return completion;
@@ -76,12 +91,20 @@ export function syclMethod(lowering: Lowering, invocation: Invocation, self: Val
       return UNKNOWN;
     case "submit": {
       const handler = lowering.temporary("local", "handler", at, lowering.ref(namedType("handler", ["sycl"])));
-      lowering.submissions.set(handler.key, { queue: self, completion, after: [] });
+      const events: Value[] = [];
+      lowering.submissions.set(handler.key, { queue: self, completion, after: events });
       const group = given[0];
+      const { nodes } = lowering.graph;
+      const start = nodes.length;
       if (group?.kind === "closure") enterClosure(lowering, group, { name, args: [{ value: handler }], at, call });
       else lowering.emit({ kind: "launch", ...queued, kernel: UNKNOWN, args: [] }, at, call);
-      return completion;
+      // A group may hold no command, or one of an extension.
+      const seen = nodes.slice(start).some(({ effect }) => "completion" in effect && effect.completion === completion);
+      return seen ? completion : passOn(events);
     }
+    case "query":
+      lowering.emit({ kind: "wait", dialect: "sycl", on: "handle", target: self }, at, call);
+      return lowering.temporary("result", name, at);
     case "wait":
       for (const target of given.length > 0 ? eventsIn(lowering, given) : [self])
         lowering.emit({ kind: "wait", dialect: "sycl", on: "handle", target }, at, call);

@@ -12,7 +12,13 @@ import { kernelsAbove, mayUpdateShared, submitsSycl } from "./kernels";
 import { ID, reportBlocks, reportDevices } from "./report";
 import { Sharing } from "./sharing";
 
-const BLOCK_SCOPES = ["thread_scope_block", "work_group", "sub_group", "memory_scope_work_group"];
+const BLOCK_SCOPES = [
+  "thread_scope_block",
+  "work_group",
+  "sub_group",
+  "memory_scope_work_group",
+  "memory_scope_sub_group",
+];
 const DEVICE_SCOPES = ["thread_scope_device", "memory_scope", "memory_scope_device"];
 const DEEPEST_LAUNCHER = 4;
 

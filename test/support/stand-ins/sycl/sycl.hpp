@@ -70,6 +70,7 @@ struct queue {
     event ext_oneapi_submit_barrier(const std::vector<event>& = {});
     event memcpy(void*, const void*, std::size_t, event = {});
     event memset(void*, int, std::size_t, event = {});
+    event prefetch(const void*, std::size_t, event = {});
     template <class T> event copy(const T*, T*, std::size_t, event = {});
     template <class Group> event submit(Group) { return {}; }
     template <class Name = void, class... Arguments> event parallel_for(Arguments...) { return {}; }
