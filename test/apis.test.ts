@@ -2,7 +2,7 @@
 import { describe, expect, it } from "vitest";
 import { checkerWith, flagged } from "./support/cases";
 
-async function isFlagged(path, text) {
+async function isFlagged(path: string, text: string): Promise<boolean> {
   const checker = await checkerWith({ [path]: text });
   expect(checker.check().skipped).toEqual([]);
   return flagged(checker).length > 0;
@@ -69,6 +69,105 @@ describe("CUDA and HIP", () => {
     "%s pins memory",
     async (pin) => expect(await leavesInFlight(UPLOAD, pin)).toBe(true),
   );
+
+  it.each([
+    ["cudaMemcpyToSymbol(table, other, 4)", true],
+    ["cudaMemcpyToSymbol(table, other, 4, 0, cudaMemcpyDefault)", true],
+    ["cudaMemcpyToSymbol(table, d, 4, 0, cudaMemcpyDeviceToDevice)", false],
+    ["cudaMemcpyFromSymbol(other, table, 4)", true],
+    ["cudaMemcpyFromSymbol(other, table, 4, 0, cudaMemcpyDeviceToDevice)", false],
+    ["hipMemcpyFromSymbol(other, HIP_SYMBOL(table), 4, 0, hipMemcpyDeviceToDevice)", false],
+    ["hipMemcpy(other, d, 4, hipMemcpyDeviceToDeviceNoCU)", false],
+    ["cudaMemcpy3DParms p = {}; p.kind = cudaMemcpyDeviceToHost; cudaMemcpy3D(&p)", true],
+    ["cudaMemcpy3DParms p = {}; p.kind = cudaMemcpyDeviceToDevice; cudaMemcpy3D(&p)", false],
+    ["int* m; cudaMallocManaged(&m, 4); cudaMemcpy(m, d, 4, cudaMemcpyDeviceToDevice)", true],
+    ["int* m; cudaMallocManaged(&m, 4); cudaMemset(m, 0, 4)", true],
+    ["int* m; cudaMallocHost(&m, 4); cudaMemset(m, 0, 4)", true],
+    ["int* m; cudaMallocHost(&m, 4); cudaMemsetAsync(m, 0, 4)", false],
+    ["int* m; cudaMalloc(&m, 4); cudaMemset(m, 0, 4)", false],
+    ["int x, y; cudaMemcpyAsync(&x, &y, 4, cudaMemcpyHostToHost, s)", true],
+    ["int x, y; hipMemcpyAsync(&x, &y, 4, hipMemcpyHostToHost, s)", false],
+    ["cudaFreeArray(a)", true],
+    ["hipFreeArray(a)", true],
+    ["hipArrayDestroy(a)", true],
+    ["cudaStreamDestroy(s)", false],
+    ["cudaStreamSynchronize(0)", true],
+    ["cudaStreamSynchronize(cudaStreamPerThread)", false],
+    ["hipStream_t t; hipExtStreamCreateWithCUMask(&t, 1, mask); hipStreamSynchronize(t)", false],
+  ])("%s waits for a blocking stream: %s", async (call: string, waits: boolean) => {
+    expect(await leavesInFlight(`${UPLOAD}; ${call}`)).toBe(!waits);
+  });
+
+  it.each(["cudaMemcpyToSymbol(table, other, 4)", "int* m; cudaMallocHost(&m, 4); cudaMemset(m, 0, 4)"])(
+    "%s does not wait for a non-blocking stream",
+    async (call: string) => {
+      const stream = "cudaStream_t t; cudaStreamCreateWithFlags(&t, cudaStreamNonBlocking)";
+      expect(await leavesInFlight(`${stream}; ${UPLOAD.replace("s)", "t)")}; ${call}`)).toBe(true);
+    },
+  );
+
+  it("has finished a copy between host buffers when the call returns", async () => {
+    expect(await leavesInFlight("cudaMemcpyAsync(other, h, 4, cudaMemcpyHostToHost, s)")).toBe(false);
+    expect(await leavesInFlight("cudaMemcpyAsync(other, h, 4, cudaMemcpyDefault, s)")).toBe(true);
+  });
+
+  it.each(["cuda", "hip"])("finds the buffer in a pitched pointer of %s", async (api: string) => {
+    const copy = `${api}Memcpy3DParms p = {}; p.srcPtr = make_${api}PitchedPtr(h, 4, 1, 1); p.dstArray = a;
+      p.kind = ${api}MemcpyHostToDevice; ${api}Memcpy3DAsync(&p, s)`;
+    expect(await leavesInFlight(copy)).toBe(true);
+    expect(await leavesInFlight(`${copy}; ${api}StreamSynchronize(s)`)).toBe(false);
+  });
+
+  it.each(["cudaLaunchHostFunc", "cudaStreamAddCallback", "cuStreamAddCallback", "hipStreamAddCallback"])(
+    "a function that %s runs may tell the host that the stream has got there",
+    async (api: string) => {
+      expect(await leavesInFlight(`${UPLOAD}; Latch latch; ${api}(s, open, &latch, 0); latch.wait()`)).toBe(false);
+    },
+  );
+
+  it.each(["hipExtModuleLaunchKernel", "hipHccModuleLaunchKernel"])(
+    "%s records its stop event",
+    async (api: string) => {
+      const launch = `${api}(f, 1, 1, 1, 1, 1, 1, 0, s, nullptr, nullptr, nullptr, e)`;
+      expect(await leavesInFlight(`${UPLOAD}; ${launch}; hipEventSynchronize(e)`)).toBe(false);
+    },
+  );
+
+  const ONE_GPU = "count<<<8, 64>>>(total);";
+  const EVERY_GPU = `for (int gpu = 0; gpu < 4; ++gpu) { hipSetDevice(gpu); ${ONE_GPU} }`;
+
+  it.each([
+    ["__hip_atomic_fetch_add(total, 1, __ATOMIC_RELAXED, __HIP_MEMORY_SCOPE_WAVEFRONT)", true, true],
+    ["__hip_atomic_fetch_add(total, 1, __ATOMIC_RELAXED, __HIP_MEMORY_SCOPE_WORKGROUP)", true, true],
+    ["__hip_atomic_fetch_max(total, 1, __ATOMIC_RELAXED, __HIP_MEMORY_SCOPE_AGENT)", false, true],
+    ["__hip_atomic_compare_exchange_strong(total, &old, 1, 0, 0, __HIP_MEMORY_SCOPE_AGENT)", false, true],
+    ["__hip_atomic_fetch_add(total, 1, __ATOMIC_RELAXED, __HIP_MEMORY_SCOPE_SYSTEM)", false, false],
+    ["__hip_atomic_fetch_add(total, 1, __ATOMIC_RELAXED, SCOPE)", false, false],
+    ["unsafeAtomicAdd(total, 1)", false, true],
+    ["safeAtomicMax(total, 1)", false, true],
+  ])("%s is too narrow for blocks: %s, for GPUs: %s", async (update: string, blocks: boolean, gpus: boolean) => {
+    const isNarrow = (launches: string): Promise<boolean> =>
+      isFlagged(
+        "a.hip",
+        `__global__ void count(float* total) { float old = 0; ${update}; }
+        void run() { float* total; hipMallocManaged(&total, 4); ${launches} }`,
+      );
+    expect([await isNarrow(ONE_GPU), await isNarrow(EVERY_GPU)]).toEqual([blocks, gpus]);
+  });
+
+  it.each([
+    ["a.hip", "", "atomicInc", 0],
+    ["a.cpp", "#include <hip/hip_runtime.h>", "atomicDec", 0],
+    ["a.hip", "", "atomicAdd", 1],
+    ["a.cu", "", "atomicInc", 1],
+  ])("in %s with '%s', %s has %i system forms", async (path: string, top: string, name: string, forms: number) => {
+    const checker = await checkerWith({
+      [path]: `${top}
+        __global__ void count(unsigned* total) { ${name}(total, 9); }
+        void run() { unsigned* total; hipMallocManaged(&total, 4); ${EVERY_GPU} }`,
+    });
+    expect(checker.check().findings.map((finding) => finding.fixes().length)).toEqual([forms]);
+  });
 });
 
 describe("SYCL 2020", () => {

@@ -17,6 +17,7 @@ const ROLES = {
     source: /\b(src\w*|symbol|value|u[cis]|p|pCopy)$/,
     bytes: /\b(count|ByteCount|N)$/,
     direction: /\bkind$/,
+    kind: /\bkind$/,
     symbolOffset: /\boffset$/,
     attributes: /\battrs$/,
     stream: STREAM,
@@ -33,11 +34,11 @@ const ROLES = {
   wait: { target: (row) => (row.on === "event" ? EVENT : STREAM), by: STREAM },
   create: { flags: /\bflags$/i },
   allocate: { target: POINTER },
-  release: { target: /\b(devPtr|ptr|dptr|p)$/ },
+  release: { target: /\b(devPtr|ptr|dptr|p|array|hArray)$/ },
   alias: { source: /\b(pHost|p|hmod|library|kernel)$/ },
   "symbol-address": { symbol: /\b(symbol|name)$/, module: /\b(hmod|library)$/ },
   "set-device": { device: /\b(device|ctx)$/ },
-  "host-function": { stream: STREAM, callable: /\bfn$/, data: /\buserData$/ },
+  "host-function": { stream: STREAM, callable: /\b(fn|callback)$/, data: /\buserData$/ },
 };
 
 /** Older toolkits have these, and code that is written for them is still checked. */
@@ -56,7 +57,10 @@ describe.runIf(needs("nvcc", nvcc))("the CUDA rows against the installed headers
   const overloads = (name) =>
     [
       ...header.matchAll(
-        new RegExp(`(?:cudaError_t|CUresult|char ?\\*) ?${name}(?:_v\\d)? ?\\(((?:[^()]|\\([^()]*\\))*)\\)`, "g"),
+        new RegExp(
+          `(?:cudaError_t|CUresult|cudaPitchedPtr|char ?\\*) ?${name}(?:_v\\d)? ?\\(((?:[^()]|\\([^()]*\\))*)\\)`,
+          "g",
+        ),
       ),
     ].map(([, list]) => list.split(/,(?![^()]*\))/).map((param) => param.replace(/=.*/, "").trim()));
 

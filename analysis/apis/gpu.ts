@@ -1,12 +1,16 @@
 /** The CUDA runtime and driver APIs, and HIP, which mirrors both. */
 import { each, type CopyRow, type Dialect, type Direction, type Table } from "./rows";
 
-type Operands = Pick<CopyRow, "target" | "source" | "bytes" | "direction" | "fill" | "packed" | "symbolOffset">;
+type Operands = Omit<CopyRow, "does" | "stream" | "blocking">;
 
-/** A blocking copy and its `Async` twin, whose stream is at `stream`. Fills never block the host. */
+/**
+ * A blocking copy and its `Async` twin, whose stream is at `stream`. To stay quiet, a blocking copy is taken to have
+ * landed when it returns, though one from pageable memory or within the device may not have; and one whose direction
+ * cannot be read is taken to wait for its stream.
+ */
 function copies(names: string, operands: Operands, stream: number): Table {
   return {
-    ...each(names, { does: "copy", ...operands, blocking: !operands.fill }),
+    ...each(names, { does: "copy", ...operands, blocking: !operands.fill, blocksOnHostMemory: operands.fill }),
     ...each(names.replace(/\w+/g, "$&Async"), { does: "copy", ...operands, stream }),
   };
 }
@@ -21,8 +25,8 @@ const PACKED: Operands = { target: 0, source: 0, direction: "unknown", packed: t
 
 const RUNTIME: Table = {
   ...copies("cudaMemcpy", linear(3), 4),
-  ...copies("cudaMemcpyToSymbol", { ...linear("to-device"), symbolOffset: 3 }, 5),
-  ...copies("cudaMemcpyFromSymbol", linear("to-host"), 5),
+  ...copies("cudaMemcpyToSymbol", { ...linear("to-device"), symbolOffset: 3, kind: 4 }, 5),
+  ...copies("cudaMemcpyFromSymbol", { ...linear("to-host"), kind: 4 }, 5),
   ...copies("cudaMemcpy2D", { target: 0, source: 2, direction: 6 }, 7),
   ...copies("cudaMemcpy2DToArray", { target: 0, source: 3, direction: 7 }, 8),
   ...copies("cudaMemcpy2DFromArray", { target: 0, source: 2, direction: 7 }, 8),
@@ -38,7 +42,7 @@ const RUNTIME: Table = {
   cudaLaunchKernelEx: { does: "launch", config: 0, kernel: 1, rest: 2 },
   cudaLaunchKernelExC: { does: "launch", config: 0, kernel: 1, packed: 2 },
   cudaGraphLaunch: { does: "launch", kernel: 0, stream: 1, graph: true },
-  cudaLaunchHostFunc: { does: "host-function", stream: 0, callable: 1, data: 2 },
+  ...each("cudaLaunchHostFunc cudaStreamAddCallback", { does: "host-function", stream: 0, callable: 1, data: 2 }),
   ...each("cudaEventRecord cudaEventRecordWithFlags", { does: "record", event: 0, stream: 1 }),
   cudaStreamWaitEvent: { does: "wait", on: "event", target: 1, by: 0 },
   cudaEventSynchronize: { does: "wait", on: "event", target: 0 },
@@ -53,12 +57,14 @@ const RUNTIME: Table = {
     what: "stream",
     flags: 1,
   }),
+  // CUDA's return at once. HIP's header lets `hipStreamDestroy` wait or not, so it is no wait either.
   ...each("cudaEventDestroy cudaStreamDestroy", { does: "destroy" }),
   ...each("cudaMalloc cudaMallocPitch cudaMallocAsync", { does: "allocate", memory: "device", target: 0 }),
   ...each("cudaMallocHost cudaHostAlloc", { does: "allocate", memory: "pinned", target: 0 }),
   cudaHostRegister: { does: "allocate", memory: "pinned", target: 0, existing: true },
   cudaMallocManaged: { does: "allocate", memory: "managed", target: 0 },
-  ...each("cudaFree cudaFreeHost cudaHostUnregister", { does: "release", target: 0, waits: true }),
+  // To stay quiet, these always wait, though a null pointer or one from `cudaMallocAsync` is freed without.
+  ...each("cudaFree cudaFreeHost cudaFreeArray cudaHostUnregister", { does: "release", target: 0, waits: true }),
   cudaHostGetDevicePointer: { does: "alias", source: 1 },
   cudaGetSymbolAddress: { does: "symbol-address", symbol: 1 },
   ...each("cudaStreamBeginCapture cudaStreamBeginCaptureToGraph", { does: "capture", begins: true }),
@@ -86,7 +92,7 @@ const DRIVER: Table = {
   ...each("cuLaunchKernel cuLaunchCooperativeKernel", { does: "launch", kernel: 0, stream: 8, packed: 9 }),
   cuLaunchKernelEx: { does: "launch", config: 0, kernel: 1, packed: 2 },
   cuGraphLaunch: { does: "launch", kernel: 0, stream: 1, graph: true },
-  cuLaunchHostFunc: { does: "host-function", stream: 0, callable: 1, data: 2 },
+  ...each("cuLaunchHostFunc cuStreamAddCallback", { does: "host-function", stream: 0, callable: 1, data: 2 }),
   ...each("cuEventRecord cuEventRecordWithFlags", { does: "record", event: 0, stream: 1 }),
   cuStreamWaitEvent: { does: "wait", on: "event", target: 1, by: 0 },
   cuEventSynchronize: { does: "wait", on: "event", target: 0 },
@@ -104,7 +110,7 @@ const DRIVER: Table = {
   ...each("cuMemAllocHost cuMemHostAlloc", { does: "allocate", memory: "pinned", target: 0 }),
   cuMemHostRegister: { does: "allocate", memory: "pinned", target: 0, existing: true },
   cuMemAllocManaged: { does: "allocate", memory: "managed", target: 0 },
-  ...each("cuMemFree cuMemFreeHost cuMemHostUnregister", { does: "release", target: 0, waits: true }),
+  ...each("cuMemFree cuMemFreeHost cuArrayDestroy cuMemHostUnregister", { does: "release", target: 0, waits: true }),
   ...each("cuMemHostGetDevicePointer cuModuleGetFunction cuLibraryGetKernel cuKernelGetFunction cuLibraryGetModule", {
     does: "alias",
     source: 1,
@@ -121,13 +127,20 @@ const DRIVER: Table = {
 const CUDA_ONLY: Table = {
   cudaLibraryGetGlobal: { does: "symbol-address", module: 2, symbol: 3 },
   cudaLibraryGetKernel: { does: "alias", source: 1 },
+  make_cudaPitchedPtr: { does: "identity" },
 };
 
 const HIP_ONLY: Table = {
   hipLaunchKernelGGL: { does: "launch", kernel: 0, grid: 1, stream: 4, rest: 5 },
   hipExtLaunchKernelGGL: { does: "launch", kernel: 0, grid: 1, stream: 4, rest: 8, events: [5, 6] },
   hipExtLaunchKernel: { does: "launch", kernel: 0, grid: 1, packed: 3, stream: 5, events: [6, 7] },
-  hipExtModuleLaunchKernel: { does: "launch", kernel: 0, stream: 8, packed: 9, events: [11, 12] },
+  ...each("hipExtModuleLaunchKernel hipHccModuleLaunchKernel", {
+    does: "launch",
+    kernel: 0,
+    stream: 8,
+    packed: 9,
+    events: [11, 12],
+  }),
   ...each("hipModuleLaunchKernel hipModuleLaunchCooperativeKernel", {
     does: "launch",
     kernel: 0,
@@ -140,7 +153,8 @@ const HIP_ONLY: Table = {
   hipDrvMemcpy2DUnaligned: { does: "copy", ...PACKED, blocking: true },
   ...each("hipHostMalloc hipExtHostAlloc", { does: "allocate", memory: "pinned", target: 0 }),
   hipHostFree: { does: "release", target: 0, waits: true },
-  ...each("HIP_SYMBOL HIP_KERNEL_NAME", { does: "identity" }),
+  hipExtStreamCreateWithCUMask: { does: "create", what: "stream" },
+  ...each("HIP_SYMBOL HIP_KERNEL_NAME make_hipPitchedPtr", { does: "identity" }),
 };
 
 function spelled(table: Table, dialect: Dialect, prefix?: RegExp): Table {
@@ -159,12 +173,27 @@ export const GPU: Table = {
 };
 
 const ATOMICS = "Add Sub Exch Min Max Inc Dec CAS And Or Xor";
+const HIP_ATOMICS =
+  "store exchange compare_exchange_weak compare_exchange_strong fetch_add fetch_sub fetch_and fetch_or fetch_xor fetch_min fetch_max";
 
 export const DEVICE_ATOMICS: Table = {
   ...each(ATOMICS.replace(/\w+/g, "atomic$&"), { does: "atomic", scope: "device" }),
   ...each(ATOMICS.replace(/\w+/g, "atomic$&_block"), { does: "atomic", scope: "block" }),
   ...each(ATOMICS.replace(/\w+/g, "atomic$&_system"), { does: "atomic", scope: "system" }),
+  ...each("Add Min Max".replace(/\w+/g, "safeAtomic$& unsafeAtomic$&"), { does: "atomic", scope: "device" }),
+  ...each(HIP_ATOMICS.replace(/\w+/g, "__hip_atomic_$&"), { does: "atomic", scope: "given" }),
+  __hip_atomic_load: { does: "atomic", scope: "given", loads: true },
 };
+
+/** The scopes that `__hip_atomic_*` can be given. To stay quiet, one that cannot be read is the system's. */
+export const HIP_SCOPES: ReadonlyMap<string, "thread" | "block" | "device"> = new Map([
+  ["__HIP_MEMORY_SCOPE_SINGLETHREAD", "thread"],
+  ["__HIP_MEMORY_SCOPE_WAVEFRONT", "block"],
+  ["__HIP_MEMORY_SCOPE_WORKGROUP", "block"],
+  ["__HIP_MEMORY_SCOPE_AGENT", "device"],
+]);
+/** AMD's headers have no `_system` form of these. */
+export const DEVICE_ONLY_IN_HIP = ["atomicInc", "atomicDec"];
 
 /** Field names in the structures that the 2-D and 3-D copies take. */
 export const PACKED_COPY = {
@@ -172,6 +201,7 @@ export const PACKED_COPY = {
   hostSource: ["srcHost"],
   target: ["dstDevice", "dstPtr", "dstArray"],
   source: ["srcDevice", "srcPtr", "srcArray"],
+  kind: ["kind"],
 } as const;
 
 /** The stream in a launch configuration: its field names, and its position in the runtime's structure. */
@@ -183,6 +213,8 @@ export const PER_THREAD_STREAM = 2;
 export const NON_BLOCKING_FLAG = 1;
 export const INTERPROCESS_FLAG = 4;
 export const NOT_READY = 600;
+export const HOST_TO_HOST = 0;
+const ON_DEVICE_WITHOUT_COMPUTE_UNITS = 1024;
 export const PER_THREAD_MACROS = ["CUDA_API_PER_THREAD_DEFAULT_STREAM", "HIP_API_PER_THREAD_DEFAULT_STREAM"];
 
 const VALUES: readonly (readonly [number, string])[] = [
@@ -195,6 +227,8 @@ const VALUES: readonly (readonly [number, string])[] = [
   [LEGACY_STREAM, "cudaStreamLegacy CU_STREAM_LEGACY hipStreamLegacy"],
   [PER_THREAD_STREAM, "cudaStreamPerThread CU_STREAM_PER_THREAD hipStreamPerThread"],
   [NOT_READY, "cudaErrorNotReady CUDA_ERROR_NOT_READY hipErrorNotReady"],
+  [HOST_TO_HOST, "cudaMemcpyHostToHost hipMemcpyHostToHost"],
+  [ON_DEVICE_WITHOUT_COMPUTE_UNITS, "hipMemcpyDeviceToDeviceNoCU"],
   [1, "cudaMemcpyHostToDevice hipMemcpyHostToDevice cudaMemcpySrcAccessOrderStream CU_MEMCPY_SRC_ACCESS_ORDER_STREAM"],
   [2, "cudaMemcpyDeviceToHost hipMemcpyDeviceToHost"],
   [2, "cudaMemcpySrcAccessOrderDuringApiCall CU_MEMCPY_SRC_ACCESS_ORDER_DURING_API_CALL"],
@@ -206,7 +240,13 @@ export const GPU_CONSTANTS: ReadonlyMap<string, number> = new Map(
 );
 
 /** By the value of `cudaMemcpyKind`. */
-export const DIRECTIONS: readonly Direction[] = ["unknown", "to-device", "to-host", "on-device"];
+export const DIRECTIONS: Readonly<Record<number, Direction>> = {
+  [HOST_TO_HOST]: "unknown",
+  1: "to-device",
+  2: "to-host",
+  3: "on-device",
+  [ON_DEVICE_WITHOUT_COMPUTE_UNITS]: "on-device",
+};
 
 /** The direction that a `cudaMemcpyKind` or `hipMemcpyKind` enumerator names. */
 export function directionNamed(name: string): Direction | undefined {

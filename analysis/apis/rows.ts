@@ -13,8 +13,13 @@ export interface CopyRow {
   readonly stream?: number;
   /** A fixed direction, or the position of the argument that names it. */
   readonly direction: Direction | number;
+  /** An optional argument that may turn a fixed direction into a copy within the device. */
+  readonly kind?: number;
+  /** It is the form without `Async`. Between two places on the device, it still returns at once. */
   readonly blocking?: boolean;
   readonly fill?: boolean;
+  /** It is a fill without `Async`, which blocks the host if its target is pinned or managed. */
+  readonly blocksOnHostMemory?: boolean;
   /** The target is a device symbol, given by name, and this argument is the offset into it. */
   readonly symbolOffset?: number;
   /** The operands are fields of the structure at this position, under one of the names in `PACKED_COPY`. */
@@ -79,7 +84,12 @@ export type Row = { readonly dialect?: Dialect } & (
   | { readonly does: "spawn"; readonly callable?: number; readonly many?: boolean }
   | { readonly does: "join" }
   | { readonly does: "once"; readonly callable: number }
-  | { readonly does: "atomic"; readonly scope: "block" | "device" | "system" | "host" }
+  /** With "given", the last argument is one of `HIP_SCOPES`. */
+  | {
+      readonly does: "atomic";
+      readonly scope: "block" | "device" | "system" | "host" | "given";
+      readonly loads?: boolean;
+    }
   /** Reads and writes host memory and keeps no pointer. Without `reads`, it reads every other argument. */
   | { readonly does: "access"; readonly writes?: number; readonly reads?: readonly number[]; readonly input?: boolean }
   /** Calls its last argument on each element of its first. */

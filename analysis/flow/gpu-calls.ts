@@ -1,7 +1,16 @@
 /** Copies and launches of the CUDA and HIP APIs, as effects. */
-import { ALGORITHM_SCOPE, DIRECTIONS, LAUNCH_STREAM, PACKED_COPY, READ_DURING_CALL, STREAM_TYPE } from "../apis/gpu";
+import {
+  ALGORITHM_SCOPE,
+  DIRECTIONS,
+  HOST_TO_HOST,
+  LAUNCH_STREAM,
+  PACKED_COPY,
+  READ_DURING_CALL,
+  STREAM_TYPE,
+} from "../apis/gpu";
 import type { CopyRow, Dialect, Direction, LaunchRow } from "../apis/rows";
 import type { Call, Name } from "../facts/code";
+import { within } from "./alias";
 import type { Argument } from "./declarations";
 import { evaluate } from "./expressions";
 import type { Invocation } from "./inlining";
@@ -37,23 +46,49 @@ function itemsOf(lowering: Lowering, array: Value | undefined): Value[] {
   return (path?.root.items ?? []).flatMap((item) => (item.kind === "computed" && item.pack ? item.operands : [item]));
 }
 
+/** The direction that a `cudaMemcpyKind` names. */
+function directionOf(kind: Value | undefined): Direction {
+  return DIRECTIONS[numberOf(kind) ?? -1] ?? "unknown";
+}
+
+/** Whether the flow has allocated what one of some pointers points to as pinned or managed memory. */
+function anyOnHost({ graph }: Lowering, pointers: readonly Value[]): boolean {
+  return graph.nodes.some(
+    ({ effect }) =>
+      effect.kind === "allocate" &&
+      (effect.memory === "pinned" || effect.memory === "managed") &&
+      pointers.some((pointer) => within(memoryOf(pointer), effect.target) !== "no"),
+  );
+}
+
 export function copy(lowering: Lowering, row: CopyRow, dialect: Dialect, { args, at, call }: Invocation): Value {
   const arg = (position: number | undefined): Value | undefined =>
     position === undefined ? undefined : args.at(position)?.value;
   let [target, source] = [arg(row.target) ?? UNKNOWN, arg(row.source) ?? UNKNOWN];
-  let direction: Direction =
-    typeof row.direction === "string" ? row.direction : (DIRECTIONS[numberOf(arg(row.direction)) ?? 0] ?? "unknown");
+  const kind = row.packed
+    ? fieldOf(lowering, target, PACKED_COPY.kind)
+    : arg(typeof row.direction === "number" ? row.direction : row.kind);
+  let direction =
+    typeof row.direction === "string" && directionOf(kind) !== "on-device" ? row.direction : directionOf(kind);
   if (row.packed) {
     const [hostTarget, hostSource] = [
       fieldOf(lowering, target, PACKED_COPY.hostTarget),
       fieldOf(lowering, source, PACKED_COPY.hostSource),
     ];
-    direction = hostTarget ? "to-host" : hostSource ? "to-device" : "unknown";
+    direction = hostTarget ? "to-host" : hostSource ? "to-device" : directionOf(kind);
     [target, source] = [
       hostTarget ?? fieldOf(lowering, target, PACKED_COPY.target) ?? UNKNOWN,
       hostSource ?? fieldOf(lowering, source, PACKED_COPY.source) ?? UNKNOWN,
     ];
   }
+  // The forms without `Async` return at once only if all their memory is the device's own.
+  const reachesHost =
+    direction === "on-device" &&
+    (row.blocking === true || row.blocksOnHostMemory === true) &&
+    anyOnHost(lowering, row.fill ? [target] : [target, source]);
+  if (reachesHost) direction = "unknown";
+  // CUDA finishes a copy between host buffers within the call, in the `Async` form too. HIP enqueues pinned ones.
+  const withinHost = dialect === "cuda" && numberOf(kind) === HOST_TO_HOST && !lowering.capturing;
   const attributes = arg(row.attributes);
   const order = attributes && (fieldOf(lowering, attributes, ["srcAccessOrder"]) ?? itemsOf(lowering, attributes)[0]);
   const single = (list: Value): Value[] =>
@@ -69,7 +104,7 @@ export function copy(lowering: Lowering, row: CopyRow, dialect: Dialect, { args,
     status,
     stream: streamOf(lowering, arg(row.stream)),
     bytes: arg(row.bytes),
-    blocking: row.blocking ?? false,
+    blocking: row.blocking === true || reachesHost || withinHost,
   };
   targets.forEach((to, index) => {
     const from = sources[index] ?? UNKNOWN;

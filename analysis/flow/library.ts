@@ -1,5 +1,5 @@
 /** Calls of vendor and standard functions, as the effects that their rows name. */
-import { INTERPROCESS_FLAG, NON_BLOCKING_FLAG } from "../apis/gpu";
+import { HIP_SCOPES, INTERPROCESS_FLAG, NON_BLOCKING_FLAG } from "../apis/gpu";
 import type { Row } from "../apis/rows";
 import { usmKindNamed } from "../apis/sycl";
 import { takesSpinLock } from "./atomics";
@@ -120,10 +120,12 @@ export function libraryCall(lowering: Lowering, row: Row, written: Invocation): 
       return emit({ kind: "join" });
     case "once":
       return runOnce(lowering, arg(0), given.slice(row.callable), invocation);
-    case "atomic":
-      emit({ kind: "atomic", target: memoryOf(out), scope: row.scope });
+    case "atomic": {
+      const scope = row.scope === "given" ? (HIP_SCOPES.get(describe(arg(given.length - 1))) ?? "system") : row.scope;
+      emit({ kind: "atomic", target: memoryOf(out), scope, loads: row.loads });
       if (takesSpinLock(lowering, invocation)) lock(lowering, "lock", arg(0), invocation);
       return lowering.temporary("result", name, at, undefined, given);
+    }
     case "access":
       return access(lowering, row, given, invocation);
     case "each":

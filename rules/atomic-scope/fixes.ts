@@ -1,4 +1,5 @@
 /** Rewrites a scope where it is spelled: in the function's suffix, or in the type of the atomic. */
+import { DEVICE_ONLY_IN_HIP } from "../../analysis/apis/gpu";
 import { ARITHMETIC_TYPE } from "../../analysis/apis/host";
 import { contains, type Range } from "../../analysis/facts/span";
 import { walk } from "../../analysis/facts/walk";
@@ -87,6 +88,9 @@ function inCall(program: Program, atomic: Atomic, scope: Scope): Edit[] {
 function hasSystemForm({ sources, names, types }: Program, atomic: Atomic, name: string): boolean {
   const { target } = atomic.effect;
   const files = new Set(chainOf(atomic).flatMap(({ frame }) => [...sources.visibleFrom(frame.fn.file)]));
+  const isHip = (file: string): boolean =>
+    /\.hip$/i.test(file) || sources.directives(file).includes.some((header) => header.name.startsWith("hip/"));
+  if (DEVICE_ONLY_IN_HIP.includes(name) && [...files].some(isHip)) return false;
   const type = target.type && types.resolve(target.type);
   const overloads = sources
     .filesDefining("function", name)

@@ -29,7 +29,7 @@ export const atomicScope: Rule = {
     const { memory } = program;
     const sharers = program.shared(Sharing);
     const functions = (scope: string): string[] =>
-      program.apis.names((row) => row.does === "atomic" && row.scope === scope);
+      program.apis.names((row) => row.does === "atomic" && [scope, "given"].includes(row.scope));
     const inBlocks = memory.remember((kernel: FunctionFact) =>
       blockHazards(program, kernel).map((hazard) => reportBlocks(program, hazard)),
     );
