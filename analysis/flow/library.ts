@@ -1,6 +1,7 @@
 /** Calls of vendor and standard functions, as the effects that their rows name. */
-import { INTERPROCESS_FLAG, NON_BLOCKING_FLAG } from "../apis/gpu";
+import { HIP_SCOPES, INTERPROCESS_FLAG, NON_BLOCKING_FLAG } from "../apis/gpu";
 import type { Row } from "../apis/rows";
+import { usmKindNamed } from "../apis/sycl";
 import { takesSpinLock } from "./atomics";
 import { callValue } from "./calls";
 import type { Effect } from "./effects";
@@ -70,17 +71,21 @@ export function libraryCall(lowering: Lowering, row: Row, written: Invocation): 
     case "allocate": {
       const result = row.target === undefined ? lowering.temporary("fresh", name, at) : undefined;
       const pointer = given[row.target ?? 0] ?? UNKNOWN;
+      const named = row.usm ? given.flatMap(paths).map(({ root }) => usmKindNamed(root.name)) : [];
       emit({
         kind: "allocate",
-        memory: row.memory,
+        memory: named.find(Boolean) ?? row.memory,
         registered: row.existing,
         target: result ?? (row.existing ? memoryOf(pointer) : overwrite(lowering, pointer)),
       });
       return result ?? ZERO;
     }
-    case "release":
+    case "release": {
       if (row.waits) emit({ kind: "wait", dialect, on: "device", incidental: true });
-      return emit({ kind: "release", target: arg(row.target), how: row.dialect === "sycl" ? "usm" : "free" });
+      // Only SYCL's `free` has a second argument, which finds it without the namespace.
+      const usm = row.dialect === "sycl" || (name === "free" && given.length === 2);
+      return emit({ kind: "release", target: arg(row.target), how: usm ? "usm" : "free" });
+    }
     case "symbol-address":
       return storeThrough(
         lowering,
@@ -115,10 +120,12 @@ export function libraryCall(lowering: Lowering, row: Row, written: Invocation): 
       return emit({ kind: "join" });
     case "once":
       return runOnce(lowering, arg(0), given.slice(row.callable), invocation);
-    case "atomic":
-      emit({ kind: "atomic", target: memoryOf(out), scope: row.scope });
+    case "atomic": {
+      const scope = row.scope === "given" ? (HIP_SCOPES.get(describe(arg(given.length - 1))) ?? "system") : row.scope;
+      emit({ kind: "atomic", target: memoryOf(out), scope, loads: row.loads });
       if (takesSpinLock(lowering, invocation)) lock(lowering, "lock", arg(0), invocation);
       return lowering.temporary("result", name, at, undefined, given);
+    }
     case "access":
       return access(lowering, row, given, invocation);
     case "each":
