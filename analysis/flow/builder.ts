@@ -15,12 +15,19 @@ export interface Branch {
   readonly guard?: Guard;
 }
 
+/** A field of a local object was read, and held the value with this key. */
+export interface Load {
+  readonly path: Path;
+  readonly key: string;
+}
+
 const FEW_TAILS = 8;
 const DEAD: Branch = { tails: [], holds: new Map(), guard: undefined };
 
 /** Appends nodes to a graph while code is walked in order, and tracks what variables hold along the way. */
 export class Builder {
   readonly nodes: Node[] = [];
+  readonly loads: Load[] = [];
   branch: Branch = DEAD;
   inside: Surroundings = { loops: [], thread: undefined, once: false };
   /** What variables held when they were declared; the same on every branch, so it is never copied. */
@@ -80,7 +87,16 @@ export class Builder {
 
   load(path: Path): Value {
     const { holds } = this.branch;
-    return (holds.size > 0 ? holds.get(path.key)?.value : undefined) ?? this.initial.get(path.key) ?? path;
+    const value = (holds.size > 0 ? holds.get(path.key)?.value : undefined) ?? this.initial.get(path.key) ?? path;
+    if (path.steps.length > 0 && path.root.kind === "local") this.loads.push({ path, key: value.key });
+    return value;
+  }
+
+  /** Whether variables hold what they did on an earlier branch. */
+  holdsAgain(earlier: Branch["holds"]): boolean {
+    const { holds } = this.branch;
+    if (holds === earlier) return true;
+    return holds.size === earlier.size && [...holds].every(([key, binding]) => earlier.get(key) === binding);
   }
 
   declare(path: Path, value: Value): void {

@@ -5,6 +5,7 @@ import type { Span } from "../facts/span";
 import { namedType, refOf, type TypeRef } from "../program/types";
 import { callValue } from "./calls";
 import { declareParameter, type Argument } from "./declarations";
+import { Exits } from "./exits";
 import { listOf } from "./expressions";
 import { worthFollowing } from "./following";
 import { chainOf, type Frame } from "./graph";
@@ -65,14 +66,14 @@ export function callTargets(lowering: Lowering, targets: readonly Target[], invo
       ),
     );
   }
+  const follow = (target: Target): Value =>
+    lowering.repeats.call(lowering, target, invocation, () =>
+      lowering.spendOn(target.fn, () => enterFunction(lowering, target, invocation)),
+    );
+  if (wanted.length === 1 && wanted[0]) return follow(wanted[0]);
   const before = graph.leave();
   const results: Value[] = [];
-  const ends = wanted.map((target) =>
-    graph.on(before, () =>
-      results.push(lowering.spendOn(target.fn, () => enterFunction(lowering, target, invocation))),
-    ),
-  );
-  graph.join(ends);
+  graph.join(wanted.map((target) => graph.on(before, () => results.push(follow(target)))));
   return either(results);
 }
 
@@ -184,6 +185,7 @@ function run(
     mutated,
     result,
     returns: [],
+    exits: new Exits(),
     labels: new Map(),
     breaks: [],
     continues: [],
@@ -198,12 +200,12 @@ function run(
   activation.handedOver.push(...lowering.temporaries.splice(0));
   lowerStatement(lowering, body);
   if (graph.alive) lowerReturn(lowering, UNKNOWN, closingBrace(body));
-  graph.join(activation.returns.map(({ branch }) => branch));
+  activation.exits.join(lowering, closingBrace(body));
   graph.forget(lowering.scope.owned);
   lowering.scope = scope;
   lowering.stmt = stmt;
   lowering.temporaries = temporaries.concat(activation.handedOver);
-  const values = activation.returns.map(({ value }) => value);
+  const values = activation.returns;
   const [first] = values;
   if (first && values.every(({ key, via }) => key === first.key && !via)) return first;
   const real = values.filter((value) => value.key !== "0" && value.key !== UNKNOWN.key);

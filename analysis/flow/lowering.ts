@@ -16,6 +16,7 @@ import { Builder } from "./builder";
 import type { Copy, Effect } from "./effects";
 import type { Frame, Site } from "./graph";
 import type { Meanings, Setting } from "./meanings";
+import { Repeats } from "./repeats";
 import type { Cleanup, Jump, Scope } from "./scope";
 import { either, options, pathOf, paths, typed, type Path, type Root, type Value } from "./values";
 
@@ -54,10 +55,11 @@ export class Lowering {
   readonly deleters = new Map<string, Value>();
   stmt: Stmt | undefined;
   scope!: Scope;
+  steps = 0;
+  readonly repeats = new Repeats();
   private readonly spent = new Map<FunctionFact, number>();
   /** The watched paths, by their root. */
   private readonly watched = new Map<string, Path[]>();
-  private steps = 0;
   private muted: readonly Effect["kind"][] = [];
 
   constructor(
@@ -118,9 +120,13 @@ export class Lowering {
   }
 
   emit(effect: Effect, at: Span, call?: Call): void {
-    if (this.muted.length > 0 && this.muted.includes(effect.kind)) return;
+    if (this.isMuted && this.muted.includes(effect.kind)) return;
     if (effect.kind === "copy" && effect.captured && !effect.symbolOffset) this.captured.push(effect);
     this.graph.emit(effect, this.site(at, call));
+  }
+
+  get isMuted(): boolean {
+    return this.muted.length > 0;
   }
 
   /** Lowers code, and leaves out its effects of some kinds. */

@@ -1,7 +1,9 @@
 import type { Span } from "../facts/span";
+import { NONE } from "../lists";
 import type { TypeRef } from "../program/types";
 import type { Frame } from "./graph";
 import type { Branch } from "./builder";
+import type { Exits } from "./exits";
 import type { Setting } from "./meanings";
 import type { Path, Root, Value } from "./values";
 
@@ -33,7 +35,8 @@ export interface Activation {
   /** Variables that change after their declaration. */
   readonly mutated: ReadonlySet<string>;
   readonly result: Path;
-  readonly returns: { readonly branch: Branch; readonly value: Value }[];
+  readonly returns: Value[];
+  readonly exits: Exits;
   readonly labels: Map<string, { readonly arrivals: Branch[]; back?: Branch }>;
   readonly breaks: Jump[];
   readonly continues: Jump[];
@@ -57,6 +60,12 @@ export class Scope {
 
   find(name: string): Slot | undefined {
     return this.slots.get(name) ?? this.parent?.find(name);
+  }
+
+  /** What ends if the frame is left from here, in the order of declaration. */
+  living(): readonly Cleanup[] {
+    const outer = this.parent?.activation === this.activation ? this.parent.living() : NONE;
+    return this.cleanups.length === 0 ? outer : [...outer, ...this.cleanups];
   }
 
   /** This scope and those around it in the same frame, innermost first. */

@@ -1,6 +1,7 @@
 /** Lowers statements to nodes and edges. */
 import type { Block, Expr, Stmt, Switch } from "../facts/code";
 import type { Span } from "../facts/span";
+import { flatMapped } from "../lists";
 import { splitOn, splitOnValue } from "./conditions";
 import { argumentOf, declareAll } from "./declarations";
 import { evaluate, isPlace } from "./expressions";
@@ -11,7 +12,7 @@ import { construct } from "./objects";
 import { lowerOpenMp } from "./openmp";
 import { operate } from "./operators";
 import { withoutReport } from "./reports";
-import { Scope, type Jump } from "./scope";
+import { Scope, type Cleanup, type Jump } from "./scope";
 import { paths, UNKNOWN, type Value } from "./values";
 import { converted } from "./wrappers";
 
@@ -130,15 +131,10 @@ function lowerIf(lowering: Lowering, stmt: Of<"if">): void {
 }
 
 /** Ends the lives of everything declared between here and an outer scope. */
-function unwind(
-  lowering: Lowering,
-  stays: (scope: Scope) => boolean,
-  at: Span,
-  spared: ReadonlySet<string> = new Set(),
-): void {
+function unwind(lowering: Lowering, stays: (scope: Scope) => boolean, at: Span): void {
   for (const scope of lowering.scope.chain()) {
     if (stays(scope)) return;
-    for (const cleanup of scope.cleanups.toReversed()) if (!spared.has(cleanup.root.key)) cleanup.run(at);
+    for (const cleanup of scope.cleanups.toReversed()) cleanup.run(at);
   }
 }
 
@@ -161,21 +157,29 @@ function returned(lowering: Lowering, expr: Expr): Value {
 
 export function lowerReturn(lowering: Lowering, value: Value, at: Span): void {
   const { activation } = lowering.scope;
-  const kept = new Set(
-    [value, ...(value.kind === "computed" ? value.operands : (paths(value)[0]?.root.items ?? []))]
-      .flatMap(paths)
-      .filter(({ steps }) => steps.length === 0 && !lowering.isPointer(value.type) && !lowering.isNumeric(value.type))
-      .map(({ root }) => root.key),
-  );
-  const living = [...lowering.temporaries, ...lowering.scope.chain().flatMap((scope) => scope.cleanups)];
-  activation.handedOver.push(
-    ...living.filter((cleanup) => kept.has(cleanup.root.key) && !activation.handedOver.includes(cleanup)),
-  );
-  for (const temporary of lowering.temporaries.toReversed()) if (!kept.has(temporary.root.key)) temporary.run(at);
+  let { temporaries } = lowering;
+  let cleanups = lowering.scope.living();
+  if (temporaries.length + cleanups.length > 0) {
+    const kept = objectsIn(lowering, value);
+    const ends = ({ root }: Cleanup): boolean => !kept.has(root.key);
+    for (const cleanup of temporaries.concat(cleanups))
+      if (!ends(cleanup) && !activation.handedOver.includes(cleanup)) activation.handedOver.push(cleanup);
+    [temporaries, cleanups] = [temporaries.filter(ends), cleanups.filter(ends)];
+  }
+  for (const temporary of temporaries.toReversed()) temporary.run(at);
   lowering.temporaries = [];
   if (value.key !== UNKNOWN.key) lowering.emit({ kind: "assign", target: activation.result, value, bound: true }, at);
-  unwind(lowering, () => false, at, kept);
-  if (lowering.graph.alive) activation.returns.push({ branch: lowering.graph.leave(), value });
+  if (!lowering.graph.alive) return;
+  activation.returns.push(value);
+  activation.exits.leave(lowering, cleanups, at);
+}
+
+/** The roots of the objects that a function hands over when it returns a value. */
+function objectsIn(lowering: Lowering, value: Value): ReadonlySet<string> {
+  if (lowering.isPointer(value.type) || lowering.isNumeric(value.type)) return new Set();
+  const parts = value.kind === "computed" ? value.operands : (paths(value)[0]?.root.items ?? []);
+  const whole = flatMapped([value, ...parts], paths).filter(({ steps }) => steps.length === 0);
+  return new Set(whole.map(({ root }) => root.key));
 }
 
 function lowerLabel(lowering: Lowering, stmt: Of<"goto" | "label">): void {

@@ -4,6 +4,7 @@ import type { Variable } from "../facts/code";
 import type { FunctionFact } from "../facts/outline";
 import { flatMapped, NONE } from "../lists";
 import { hasBody } from "../program/calls";
+import { isTestOf } from "../program/folders";
 import { NO_BINDINGS, type Bindings, type Instance, type TypeRef } from "../program/types";
 import type { Lowering } from "./lowering";
 import { lastField, type Path, type Target, type Value } from "./values";
@@ -63,7 +64,8 @@ export function slotTargets(lowering: Lowering, pointer: Path): Target[] {
   const field = lastField(pointer);
   const fact = field ? field.fact : pointer.root.fact;
   const found = fact ? slots.targetsOf(fact) : field ? slots.targets(field.name) : [];
-  return found.map((fn) => plainTarget(lowering, fn));
+  const start = lowering.frames[0]?.fn.file ?? "";
+  return found.filter(({ file }) => !isTestOf(file, start)).map((fn) => plainTarget(lowering, fn));
 }
 
 export function isVariadic({ params }: { readonly params: readonly Variable[] }): boolean {

@@ -6,9 +6,12 @@ import type { Sources } from "../facts/sources";
 import { isUnit } from "../file-kinds";
 import { isMacroLike } from "../syntax/token";
 import { uncommented } from "../syntax/uncommented";
+import { standsApart } from "./folders";
 import { named, type Names } from "./names";
 import type { Slots } from "./slots";
 import type { Types } from "./types";
+
+type Among = (file: string) => boolean;
 
 const KEYWORD =
   /^(if|for|while|switch|return|sizeof|catch|const|auto|void|int|bool|float|double|char|unsigned|\w+_cast|decltype)$/;
@@ -38,6 +41,8 @@ export class Calls {
   /** The callees that can be told from the function's own file. */
   readonly localCallees: (fn: FunctionFact) => readonly FunctionFact[];
   readonly callers: (fn: FunctionFact) => readonly FunctionFact[];
+  /** The same without the tests, examples and tools of the function's library, which are then never read. */
+  readonly callersWithin: (fn: FunctionFact) => readonly FunctionFact[];
   /** The functions whose bodies hold a word, in any file. */
   readonly using: (word: string) => readonly FunctionFact[];
   private readonly isVendors: (word: string) => boolean;
@@ -71,7 +76,10 @@ export class Calls {
       return [...new Set(found)].filter((callee) => callee !== fn);
     });
     this.callees = memory.remember((fn: FunctionFact) => this.calleesAmong(fn, () => true));
-    this.callers = memory.remember((fn: FunctionFact) => this.findCallers(fn));
+    this.callers = memory.remember((fn: FunctionFact) => this.findCallers(fn, () => true));
+    this.callersWithin = memory.remember((fn: FunctionFact) =>
+      this.findCallers(fn, (file) => !standsApart(file, fn.file)),
+    );
   }
 
   /** The callees in a function's own file, and those that some of its words lead to. */
@@ -143,10 +151,10 @@ export class Calls {
   }
 
   /** The functions that hold a word, among the files that can see its declaration in `home`. */
-  usersOf(word: string, home: string): FunctionFact[] {
+  usersOf(word: string, home: string, among: Among = () => true): FunctionFact[] {
     return this.sources
       .filesUsing(word)
-      .filter((file) => this.sees(file, home))
+      .filter((file) => among(file) && this.sees(file, home))
       .flatMap((file) => this.usingIn(file, word));
   }
 
@@ -226,7 +234,7 @@ export class Calls {
     );
   }
 
-  private findCallers(fn: FunctionFact): FunctionFact[] {
+  private findCallers(fn: FunctionFact, among: Among): FunctionFact[] {
     const owner = this.types.ownerOf(fn);
     // `TEST(suite, name) {` defines a function that no code names.
     if (!owner && fn.returns.name === "" && isMacroLike(fn.name)) return [];
@@ -234,17 +242,17 @@ export class Calls {
     if (owner) {
       const unnamed = fn.name.startsWith("~") || fn.name.startsWith("operator");
       const home = this.declaringFile(fn, owner);
-      for (const caller of this.usersOf(unnamed ? owner.name : fn.name, home)) {
+      for (const caller of this.usersOf(unnamed ? owner.name : fn.name, home, among)) {
         if (this.mayHold(caller, owner, home, fn.name)) callers.add(caller);
       }
     } else {
-      const users = fn.internal ? this.usersOf(fn.name, fn.file) : this.linkedUsers(fn);
+      const users = fn.internal ? this.usersOf(fn.name, fn.file, among) : this.linkedUsers(fn, among);
       for (const caller of users) {
         const hidden = caller.params.some(({ name }) => name === fn.name);
         if (!hidden && this.named(caller.file, fn.name).includes(fn)) callers.add(caller);
       }
     }
-    for (const slot of this.slots.holding(fn, fn.file)) for (const caller of this.using(slot)) callers.add(caller);
+    for (const slot of this.slots.holding(fn, fn.file)) for (const caller of this.using(slot)) if (among(caller.file)) callers.add(caller);
     callers.delete(fn);
     return [...callers];
   }
@@ -267,10 +275,10 @@ export class Calls {
   }
 
   /** The functions that hold a function's name, but not in files where it surely means something else. */
-  private linkedUsers(fn: FunctionFact): FunctionFact[] {
+  private linkedUsers(fn: FunctionFact, among: Among): FunctionFact[] {
     return this.sources
       .filesUsing(fn.name)
-      .filter((file) => (fn.name !== "main" || file === fn.file) && this.names.mayLink(file, fn.file))
+      .filter((file) => among(file) && (fn.name !== "main" || file === fn.file) && this.names.mayLink(file, fn.file))
       .flatMap((file) => this.usingIn(file, fn.name));
   }
 

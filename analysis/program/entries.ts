@@ -6,7 +6,7 @@ import { isUnit } from "../file-kinds";
 import { folderOf } from "../paths";
 import { hasBody, isDeviceOnly, type Calls } from "./calls";
 import type { Names } from "./names";
-import { auxiliaryPart, isPublicHeader } from "./folders";
+import { auxiliaryPart, isPublicHeader, standsApart } from "./folders";
 import type { Types } from "./types";
 
 /** Why code outside the workspace may call a function. */
@@ -34,9 +34,7 @@ export class Entries {
 
   /** The callers that belong to the same product: a library's tests, examples and tools do not. */
   ownCallers(fn: FunctionFact): FunctionFact[] {
-    return this.calls
-      .callers(fn)
-      .filter((caller) => !isDeviceOnly(caller) && !standsApart(caller.file, fn.file) && !this.isMutual(fn, caller));
+    return this.calls.callersWithin(fn).filter((caller) => !isDeviceOnly(caller) && !this.isMutual(fn, caller));
   }
 
   /** Whether other files can call a function, whether or not any does. */
@@ -87,7 +85,7 @@ export class Entries {
 
   /** Overloads that only call each other are no evidence that anything calls them. */
   private isMutual(fn: FunctionFact, caller: FunctionFact): boolean {
-    return caller.name === fn.name && this.calls.callers(caller).includes(fn);
+    return caller.name === fn.name && this.calls.callersWithin(caller).includes(fn);
   }
 
   private hasMain(file: string): boolean {
@@ -107,9 +105,4 @@ export class Entries {
       .filesDefining("function", "main")
       .some((other) => folderOf(other) === folderOf(file) && !standsApart(other, file) && this.hasMain(other));
   }
-}
-
-function standsApart(user: string, used: string): boolean {
-  const part = auxiliaryPart(user);
-  return part !== undefined && !used.startsWith(part);
 }

@@ -23,11 +23,24 @@ export function byNearness(files: readonly string[], from: string): string[][] {
 const AUXILIARY =
   "(unit_?|perf_?|g)?(tests?|testing|examples?|samples?|demos?|tools?|bench(es|marks?)?|perf|tutorials?)";
 const AUXILIARY_FOLDER = new RegExp(`^(.*/)?${AUXILIARY}/`, "i");
+const TEST_FOLDER = /^(.*?\/)?((unit_?|perf_?|g)?tests?|perf)\//i;
 const AUXILIARY_FILE = new RegExp(`(^|/)(${AUXILIARY}([_-][^/]*)?|[^/]*[_-]${AUXILIARY})\\.\\w+$`, "i");
 
 /** The folder of tests, examples or tools that a file stands in, or the file itself if its name marks it as one. */
 export function auxiliaryPart(path: string): string | undefined {
   return AUXILIARY_FOLDER.exec(path)?.[0] ?? (AUXILIARY_FILE.test(path) ? path : undefined);
+}
+
+/** Whether one file is a test, an example or a tool that the other does not belong to. */
+export function standsApart(user: string, used: string): boolean {
+  const part = auxiliaryPart(user);
+  return part !== undefined && !used.startsWith(part);
+}
+
+/** Whether a file is in a folder of tests that another is outside of, and so never linked into that one's library. */
+export function isTestOf(file: string, other: string): boolean {
+  const folder = TEST_FOLDER.exec(file)?.[0];
+  return folder !== undefined && !other.startsWith(folder);
 }
 
 export function isPublicHeader(path: string): boolean {

@@ -12,7 +12,7 @@ import type {
 import type { Sources } from "../facts/sources";
 import { isUnit } from "../file-kinds";
 import { folderOf } from "../paths";
-import { byNearness } from "./folders";
+import { byNearness, isTestOf } from "./folders";
 
 /** Where a name is written. */
 export interface Place {
@@ -123,7 +123,7 @@ export class Names {
       return { facts };
     // With no prototype in sight it is the vendor's function, whatever stand-in another folder has for it.
     const isVendors = kind === "function" && DRIVER_CALL.test(name) && !this.declaration(name, from);
-    const linkable = (file: string): boolean => !visible.has(file) && (!isVendors || folderOf(file) === folderOf(from));
+    const linkable = (file: string): boolean => !visible.has(file) && !isTestOf(file, from) && (!isVendors || folderOf(file) === folderOf(from));
     const others = (): string[][] => byNearness(files.filter(linkable), from);
     return { facts, next: this.lazily(kind, name, from, others, MOST_OUTER_RINGS) };
   }

@@ -15,8 +15,8 @@ import { touchOf, type Touch } from "./touches";
 export interface Tracked extends Buffer {
   /** Where it was pinned, for CUDA and HIP. */
   readonly pinned?: Span;
-  /** Only some of the objects that it may belong to are pinned. */
-  readonly mixed?: boolean;
+  /** Only some of the objects that it may belong to are pinned. It is costly to find out. */
+  readonly mixed?: () => boolean;
   /** It is known to be host memory. */
   readonly onHost: boolean;
   /** Only `cudaFreeHost` can free it, which waits: an owner that ends its life does no harm. */

@@ -26,7 +26,7 @@ export function siteOf({ buffer, node }: Hazard): Site {
 
 function severityOf({ buffer, touch, nextCall }: Hazard): Severity {
   const pageable = buffer.copy.effect.dialect !== "sycl" && !buffer.pinned;
-  return touch === "unknown" || pageable || buffer.mixed ? "note" : nextCall ? "warning" : "error";
+  return touch === "unknown" || pageable || buffer.mixed?.() ? "note" : nextCall ? "warning" : "error";
 }
 
 /** The hazards all have one site. */

@@ -99,7 +99,7 @@ function track(
       pinned,
       onHost: true,
       freeWaits: !registered,
-      mixed: program.shared(Pins).isMixed(flow, value),
+      mixed: () => program.shared(Pins).isMixed(flow, value),
     };
   // The runtime stages a pageable source before it returns, and in practice waits for a pageable destination.
   const pageable =
@@ -127,9 +127,9 @@ function judge(program: Program, plain: Flow): Outcome {
     open ||=
       hazards.every(({ touch }) => touch === "unknown") &&
       certain &&
-      !buffer.mixed &&
       outlives &&
-      paths(buffer.value).some((path) => path.root.kind !== "local" || within(path, flow.returns) !== "no");
+      paths(buffer.value).some((path) => path.root.kind !== "local" || within(path, flow.returns) !== "no") &&
+      !buffer.mixed?.();
     for (const hazard of hazards.filter(({ touch }) => certain || touch === "read")) {
       const key = `${spanKey(siteOf(hazard).at)} ${String(certain && hazard.touch !== "unknown")}`;
       const known = bySite.get(key);

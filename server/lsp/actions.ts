@@ -47,7 +47,9 @@ export class Actions {
       ...found.flatMap((one) => this.editActions(one)),
       ...this.fixtureActions(found),
     ]);
-    if (this.session.client.capabilities.textDocument?.codeAction?.codeActionLiteralSupport) return actions;
+    const { textDocument: declared, workspace } = this.session.client.capabilities;
+    // A client that can run no edit from a command, and says nothing of code actions, would be left with no fix at all.
+    if (declared?.codeAction ? declared.codeAction.codeActionLiteralSupport : !workspace?.applyEdit) return actions;
     return actions.flatMap(({ command }) => command ?? []);
   }
 

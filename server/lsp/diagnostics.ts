@@ -33,8 +33,9 @@ export class Diagnostics {
   ) {}
 
   of(problem: Problem): Diagnostic {
+    // Clients ignore properties that they do not know, so only a refusal leaves one out.
     const takes = this.client.capabilities.textDocument?.publishDiagnostics;
-    const href = takes?.codeDescriptionSupport ? this.pageLink(problem.rule) : undefined;
+    const href = takes?.codeDescriptionSupport !== false ? this.pageLink(problem.rule) : undefined;
     return {
       range: rangeOf(problem.place),
       severity: SEVERITIES[problem.severity],
@@ -42,7 +43,7 @@ export class Diagnostics {
       code: problem.rule,
       ...(href !== undefined && { codeDescription: { href } }),
       message: problem.message,
-      ...(takes?.relatedInformation && {
+      ...(takes?.relatedInformation !== false && {
         relatedInformation: problem.related.map(({ place, message }) => ({
           location: this.documents.location(place),
           message,

@@ -10,8 +10,8 @@ const IN_PACK = "pack.cpp:4 duplicated-static";
 const IN_JOURNAL = "journal.h:4 duplicated-static";
 
 describe("pushed diagnostics", () => {
-  test("cover closed files, with evidence and an offline page", async () => {
-    const { server, at } = await serverOn({ "fir.cu": FIR });
+  test("cover closed files, with evidence and an offline page, for a client with no capabilities", async () => {
+    const { server, at } = await serverOn({ "fir.cu": FIR }, { capabilities: {} });
     const [diagnostic] = await server.until(() => server.allDiagnostics().get(at("fir.cu")));
 
     expect(diagnostic).toMatchObject({ source: "fencelint", code: "copy-then-launch", severity: 2 });

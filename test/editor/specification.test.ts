@@ -73,9 +73,9 @@ describe("a client's capabilities", () => {
   }
 
   test.each([
-    [{}, []],
-    [{ relatedInformation: true }, ["relatedInformation"]],
-    [{ codeDescriptionSupport: true }, ["codeDescription"]],
+    [{}, ["relatedInformation", "codeDescription"]],
+    [{ codeDescriptionSupport: false }, ["relatedInformation"]],
+    [{ relatedInformation: false }, ["codeDescription"]],
   ])("%j decide what a diagnostic holds", async (publishDiagnostics, extras) => {
     const { server, path } = await packWith({ textDocument: { publishDiagnostics } });
     const always = ["range", "severity", "source", "code", "message"];
@@ -83,7 +83,7 @@ describe("a client's capabilities", () => {
   });
 
   test("without literals or applyEdit there are only commands that edit nothing", async () => {
-    const { server, path } = await packWith({});
+    const { server, path } = await packWith({ textDocument: { codeAction: {} } });
     expect((await server.codeActions(path, BUSY)).map(({ command }) => command)).toEqual([
       "fencelint.server.runFixtures",
     ]);
