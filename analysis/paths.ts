@@ -11,6 +11,7 @@ export function nameOf(path: string): string {
 /** `path` as seen from `folder`, without `.` and with `..` only at the start. */
 export function resolve(folder: string, path: string): string {
   const whole = path.startsWith("/") || folder === "" ? path : `${folder}/${path}`;
+  if (!/(?:^|\/)\.|\/\/|.\/$/.test(whole)) return whole;
   const parts: string[] = [];
   for (const part of whole.split("/")) {
     if (part === ".." && parts.length > 0 && parts.at(-1) !== "..") parts.pop();

@@ -1,9 +1,9 @@
-/** Which files hold which names, in typed arrays: a hash table of chains, to which each scan is appended. */
+/** Which files hold which names, in typed arrays: a chain for each name, to which each scan is appended. */
 import { type Role, keyOf, slotOf } from "../syntax/keys";
 import type { Memory } from "./memory";
 import { Inputs } from "./steady";
 
-const TABLE_BITS = 18;
+const TABLE_BITS = 14;
 /** An entry is a key, a detail, the number of its scan, and the next entry of its chain. */
 const FIELDS = 4;
 /** Entries live in pages, so that growing copies nothing. */
@@ -18,7 +18,10 @@ interface Scanned {
 }
 
 export class NameIndex {
-  private readonly heads = new Int32Array(1 << TABLE_BITS).fill(-1);
+  /** An open table of pairs: a key, and its latest entry plus one. */
+  private heads = new Int32Array(2 << TABLE_BITS);
+  private bits = TABLE_BITS;
+  private keys = 0;
   private pages: Int32Array[] = [];
   private size = 0;
   /** Entries of scans that have been replaced. They are dropped once they outnumber the others. */
@@ -49,10 +52,10 @@ export class NameIndex {
   some(role: Role, hash: number, visit: (path: string, detail: number) => unknown): boolean {
     const key = keyOf(role, hash);
     this.inputs.read(key);
-    for (let entry = this.heads[slotOf(key, TABLE_BITS)] ?? -1; entry >= 0;) {
+    for (let entry = (this.heads[this.slotFor(key) + 1] ?? 0) - 1; entry >= 0;) {
       const page = this.pages[entry >> PAGE_BITS] ?? NO_PAGE;
       const at = (entry & PAGE_MASK) * FIELDS;
-      const path = page[at] === key ? this.paths[page[at + 2] ?? 0] : undefined;
+      const path = this.paths[page[at + 2] ?? 0];
       if (path !== undefined && visit(path, page[at + 1] ?? 0) === true) return true;
       entry = page[at + 3] ?? -1;
     }
@@ -60,7 +63,10 @@ export class NameIndex {
   }
 
   has(role: Role, hash: number): boolean {
-    return this.some(role, hash, () => true);
+    if (this.stale > 0) return this.some(role, hash, () => true);
+    const key = keyOf(role, hash);
+    this.inputs.read(key);
+    return this.heads[this.slotFor(key) + 1] !== 0;
   }
 
   /** In no particular order. */
@@ -91,12 +97,34 @@ export class NameIndex {
       const page = (this.pages[this.size >> PAGE_BITS] ??= new Int32Array(FIELDS << PAGE_BITS));
       const at = (this.size & PAGE_MASK) * FIELDS;
       const key = pairs[from] ?? 0;
-      const slot = slotOf(key, TABLE_BITS);
+      const slot = this.slotFor(key);
       page[at] = key;
       page[at + 1] = pairs[from + 1] ?? 0;
       page[at + 2] = number;
-      page[at + 3] = this.heads[slot] ?? -1;
-      this.heads[slot] = this.size++;
+      const latest = this.heads[slot + 1] ?? 0;
+      page[at + 3] = latest - 1;
+      this.heads[slot] = key;
+      this.heads[slot + 1] = ++this.size;
+      if (latest === 0 && ++this.keys * 4 > this.heads.length) this.grow();
+    }
+  }
+
+  /** Where a key is in `heads`, or would be. */
+  private slotFor(key: number): number {
+    const { heads } = this;
+    let slot = slotOf(key, this.bits) * 2;
+    while (heads[slot + 1] !== 0 && heads[slot] !== key) slot = (slot + 2) & (heads.length - 1);
+    return slot;
+  }
+
+  private grow(): void {
+    const old = this.heads;
+    this.heads = new Int32Array(2 << ++this.bits);
+    for (let from = 0; from < old.length; from += 2) {
+      if (old[from + 1] === 0) continue;
+      const slot = this.slotFor(old[from] ?? 0);
+      this.heads[slot] = old[from] ?? 0;
+      this.heads[slot + 1] = old[from + 1] ?? 0;
     }
   }
 
@@ -115,8 +143,8 @@ export class NameIndex {
     const { pages } = this;
     this.pages = [];
     this.paths = [];
-    this.size = this.stale = 0;
-    this.heads.fill(-1);
+    this.size = this.stale = this.keys = 0;
+    this.heads.fill(0);
     for (const [path, scanned] of this.scans) this.append(path, this.pairsOf(scanned, pages));
     this.inputs.sweep();
   }

@@ -172,6 +172,10 @@ export class SourceStore implements Sources {
     );
   }
 
+  filesNaming(word: string): readonly string[] {
+    return this.lookups.using(word);
+  }
+
   includers(path: string): readonly string[] {
     return this.includes.includers(path);
   }

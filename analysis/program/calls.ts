@@ -125,8 +125,8 @@ export class Calls {
     const fits = (fn: FunctionFact): boolean =>
       hasBody(fn) && !fn.owner && fn.scope.at(-1) === owner.name && fn.params.length === method.params.length;
     const special = method.name.startsWith("~") || method.name.startsWith("operator");
-    if (!special) return this.names.nearest("function", method.name, owner.file, fits);
     const { sources } = this;
+    if (!special) return this.names.nearestAmong(sources.filesNaming(owner.name), method.name, owner.file, fits);
     const start = method.name.startsWith("~") ? "~" : "operator";
     const written = new RegExp(
       `::\\s*${start}(?<=(\\b${owner.name.replace(/\W/g, "")}\\b[^;{}()]{0,200}|\\bdefine\\b.*)::\\s*${start})`,

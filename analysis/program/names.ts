@@ -11,6 +11,7 @@ import type {
 } from "../facts/outline";
 import type { Sources } from "../facts/sources";
 import { isUnit } from "../file-kinds";
+import { flatMapped, NONE } from "../lists";
 import { folderOf } from "../paths";
 import { byNearness, isTestOf } from "./folders";
 
@@ -44,7 +45,6 @@ const MAIN = /^int\s+main\s*\(/m;
 const IMPORT = /^using std::(\w+);/gm;
 const DRIVER_CALL = /^(cu|nvrtc)[A-Z]/;
 const NO_NAME = /^(__[A-Z]\w*__|__(func|attribute|asm)__|void|auto|const|constexpr|this|sizeof|asm|operator)$/;
-const NONE: readonly never[] = [];
 
 /** The definitions of a name at one distance from a file, and the way to those further off. */
 interface Ring {
@@ -106,6 +106,21 @@ export class Names {
     return [];
   }
 
+  /** The same for functions that can only be in some files, so that the namesakes in others need not be read. */
+  nearestAmong(files: readonly string[], name: string, from: string, accept: (fn: FunctionFact) => boolean): FunctionFact[] {
+    const among = new Set(files);
+    const definers = this.sources.filesDefining("function", name).filter((file) => among.has(file));
+    const visible = this.sources.visibleFrom(from);
+    const others = definers.filter((file) => !visible.has(file) && !isTestOf(file, from));
+    for (const group of [definers.filter((file) => visible.has(file)), ...byNearness(others, from)]) {
+      const found = flatMapped(group, (file) => this.inFile("function", name, file)).filter(
+        (fn) => accept(fn) && (visible.has(fn.file) || linksAcrossFiles("function", fn, from)),
+      );
+      if (found.length > 0) return found;
+    }
+    return [];
+  }
+
   private firstRing(kind: Kind, name: string, from: string): Ring | undefined {
     if (NO_NAME.test(name) || (kind !== "alias" && ARITHMETIC_TYPE.test(name))) return undefined;
     const files = this.sources.filesDefining(kind, name);
@@ -156,7 +171,7 @@ export class Names {
   }
 
   private factsIn(kind: Kind, name: string, files: readonly string[]): Declared[] {
-    return files.flatMap((file) => this.inFile(kind, name, file));
+    return flatMapped<string, Declared>(files, (file) => this.inFile(kind, name, file));
   }
 
   /** False if two files are surely parts of different programs: each has a `main`. */
@@ -178,7 +193,7 @@ export class Names {
     const wanted =
       qualifiers.length === 0
         ? qualifiers
-        : qualifiers.flatMap((part) => (part ? this.unaliased(place.file, part) : []));
+        : flatMapped(qualifiers, (part) => (part ? this.unaliased(place.file, part) : []));
     const found = this.nearest(kind, name, place.file, (fact) => endsLike(fact.scope, wanted) && accept(fact));
     if (found.length < 2) return found;
     const depth = (fact: Declared): number => {

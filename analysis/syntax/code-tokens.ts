@@ -1,5 +1,6 @@
 /** The tokens of a function or initialiser: its unread braces opened, files included, pragmas kept, macros expanded. */
 import { LimitError, MAX_BODY_INCLUDE_DEPTH, MAX_BODY_TOKENS } from "../limits";
+import { flatMapped } from "../lists";
 import { type Conditional, type Item, type Variant, allTokens, variantsOf } from "./arms";
 import { conditionExpr } from "./condition";
 import { Expander, Expansion, type Rivals } from "./expander";
@@ -36,8 +37,7 @@ export function everyToken(written: readonly Token[], where: Surroundings): Toke
 }
 
 function concatenate(lists: readonly Token[][]): Token[] {
-  const tokens: Token[] = [];
-  for (const list of lists) for (const token of list) tokens.push(token);
+  const tokens = lists.length === 1 && lists[0] ? lists[0] : flatMapped(lists, (list) => list);
   if (tokens.length > MAX_BODY_TOKENS) throw tooLong();
   return tokens;
 }

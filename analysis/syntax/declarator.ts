@@ -1,5 +1,5 @@
 /** Reads types and declarators, wherever they stand. Macros that could not be expanded count as specifiers. */
-import type { Type, Variable } from "../facts/code";
+import { reshaped, type Expr, type Local, type Type, type Variable } from "../facts/code";
 import { ATTRIBUTES, BUILTIN_TYPES, CLASS_KEYS, SPECIFIERS, TRAILERS, TYPE_OF, addSpecifier } from "./keywords";
 import { NO_SCOPE, type Part, type QualifiedName, readName, startsName } from "./names";
 import type { Run } from "./run";
@@ -26,6 +26,7 @@ export const NO_TYPE: Type = {
   reference: false,
   array: false,
   constant: false,
+  at: undefined,
 };
 
 /** Template arguments below this depth are left out: no question looks that far. */
@@ -49,8 +50,12 @@ export function readDeclarator(run: Run, start: number, end: number, previous?: 
 
 export function variableOf(run: Run, declarator: Declarator, whole: Part): Variable {
   const { name, type, specifiers } = declarator;
-  const at = run.span(...whole);
-  return { name: name?.name ?? "", type, specifiers, at, nameAt: name ? run.span(...name.last) : at };
+  const at = run.span(whole[0], whole[1]);
+  return { name: name?.name ?? "", type, specifiers, at, nameAt: name ? run.span(name.last[0], name.last[1]) : at };
+}
+
+export function withInit({ name, type, specifiers, at, nameAt }: Variable, init: Expr): Local {
+  return { name, type, specifiers, at, nameAt, init };
 }
 
 /** The parameters between the parenthesis at `open` and its partner, each with its default argument. */
@@ -104,7 +109,7 @@ class DeclaratorReader {
     const { pointers, reference, array, specifiers, parens } = this;
     for (const other of this.names) if (!specifiers.includes(other.name)) specifiers.push(other.name);
     const at = base.at && this.typeEnd > 0 && !this.previous ? run.span(this.typeStart, this.typeEnd) : base.at;
-    const type = pointers > 0 || reference || array ? { ...base, pointers, reference, array, at } : base;
+    const type = pointers > 0 || reference || array ? reshaped(base, pointers, reference, array, at) : base;
     return { name, type, base, specifiers, parens, end: this.at };
   }
 
@@ -255,6 +260,7 @@ class DeclaratorReader {
     if (this.parens >= 0) return names.pop();
     const first = this.beforePointer >= 0 ? this.beforePointer : this.typed ? 0 : 1;
     if (names.length <= first) return undefined;
+    if (!isMacroLike(names.at(-1)?.name ?? "")) return names.pop();
     // In `T x UNUSED` the last word is an attribute, but in `EXPORT T X` it is the name.
     const plain = names.findLastIndex((each) => !isMacroLike(each.name));
     const hasTypeBefore =
@@ -271,7 +277,8 @@ class DeclaratorReader {
     if (!chosen && !this.builtin) return NO_TYPE;
     const pointerEnd = this.typeEnd;
     if (chosen) {
-      names.splice(names.indexOf(chosen), 1);
+      if (names.at(-1) === chosen) names.pop();
+      else names.splice(names.indexOf(chosen), 1);
       this.noteType(chosen.start, chosen.end);
     }
     return {

@@ -84,7 +84,8 @@ export class Expander {
   }
 
   private take(): Token | undefined {
-    for (let entry = this.pending.pop(); entry !== undefined; entry = this.pending.pop()) {
+    while (this.pending.length > 0) {
+      const entry = this.pending.pop();
       if (typeof entry !== "string") return entry;
       this.expansion.active.delete(entry);
     }
@@ -116,7 +117,10 @@ export class Expander {
       : { name, start: name.start, end: name.end, args: [], commas: [] };
     if (!call) return false;
     if (this.depth === 0 && !name.site) expansion.begin(call);
-    const rivals = macros.filter((macro) => !macro.params === !preferred.params).slice(0, MAX_MACRO_ALTERNATIVES);
+    const rivals =
+      macros.length === 1
+        ? macros
+        : macros.filter((macro) => !macro.params === !preferred.params).slice(0, MAX_MACRO_ALTERNATIVES);
     const tokens = (rivals.length > 1 && this.replaceByAll(rivals, call)) || this.replace(preferred, call);
     if (this.depth === 0) {
       // The arguments may lie beyond the expansion that gave the name.
@@ -165,7 +169,7 @@ export class Expander {
     const tokens = substitute(macro, call, (argument) => {
       const expanded = this.expandArgument(argument);
       // Counted before it is copied, once for each use.
-      room += expanded.length * macro.slots.filter((slot) => slot >= 0).length;
+      room += expanded.length * macro.uses;
       if (room > MAX_EXPANDED_TOKENS) expansion.spend(room);
       return expanded;
     });

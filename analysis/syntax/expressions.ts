@@ -108,7 +108,7 @@ export class Expressions {
     switch (shape.type) {
       case "call_expression": {
         const launch = between?.launch?.map((part) => this.expression(...part));
-        return { kind: "call", callee: left, args: all(two), ...(launch && { launch }), at };
+        return { kind: "call", callee: left, args: all(two), launch, at };
       }
       case "field_expression":
         return { kind: "member", object: left, name: pieces[shape.end - 1]?.meaning ?? "", arrow: op === "->", at };

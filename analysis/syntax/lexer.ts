@@ -1,6 +1,7 @@
 /** Turns a stretch of text into preprocessing tokens. */
 import {
   APOSTROPHE,
+  ASCII_WORD,
   BACKSLASH,
   CR,
   LF,
@@ -15,7 +16,9 @@ import {
   spliceEnd,
   wordEnd,
 } from "./chars";
+import { HASH_FACTOR } from "./keys";
 import { Token, type TokenKind } from "./token";
+import { wordAt } from "./words";
 
 const LONG_PUNCTUATORS = "<<= >>= <=> ->* ... :: -> ++ -- << >> <= >= == != && || += -= *= /= %= &= |= ^= ## .*".split(
   " ",
@@ -24,6 +27,8 @@ const LONG_PUNCTUATORS = "<<= >>= <=> ->* ... :: -> ++ -- << >> <= >= == != && |
 const PUNCTUATORS = Array.from({ length: 128 }, (_, code) =>
   LONG_PUNCTUATORS.filter((text) => text.charCodeAt(0) === code),
 );
+/** By character, the punctuators that start no longer one. */
+const ALONE = Array.from({ length: 128 }, (_, code) => /[(){}[\],;?~]/.exec(String.fromCharCode(code))?.[0] ?? "");
 const LITERAL_PREFIX = /^(?:u8|[uUL])?R?$/;
 const SPLICES = /\\[ \t]*(?:\r\n?|\n)/g;
 
@@ -49,6 +54,8 @@ export class Lexer {
   private token(start: number, spaced: boolean): Token {
     const { text } = this;
     const code = text.charCodeAt(start);
+    const alone = code < 128 ? ALONE[code] : undefined;
+    if (alone) return new Token("punct", alone, start, (this.at = start + 1), spaced);
     if (isDigit(code) || (code === 46 && isDigit(text.charCodeAt(start + 1)))) {
       return this.take("number", start, numberEnd(text, start), spaced);
     }
@@ -67,6 +74,10 @@ export class Lexer {
     let at = this.at;
     while (at < end) {
       const code = text.charCodeAt(at);
+      if (code === SPACE) {
+        at++;
+        continue;
+      }
       let next = at;
       if (code === LF || code === CR) this.brokeLine = true;
       if (code <= SPACE || (code > 126 && !isWordChar(code))) next++;
@@ -79,6 +90,21 @@ export class Lexer {
   }
 
   private word(start: number, spaced: boolean): Token {
+    const { text } = this;
+    let end = start;
+    let hash = 0;
+    let next = text.charCodeAt(start);
+    while (next < 128 && ASCII_WORD[next] === 1) {
+      hash = (Math.imul(hash, HASH_FACTOR) + next) | 0;
+      next = ++end < this.end ? text.charCodeAt(end) : SPACE;
+    }
+    if (next < 128 && next !== BACKSLASH && next !== QUOTE && next !== APOSTROPHE)
+      return new Token("word", wordAt(text, start, end, hash), start, (this.at = end), spaced);
+    return this.unusualWord(start, spaced);
+  }
+
+  /** One that is spliced, holds a character outside ASCII, or is the prefix of a literal. */
+  private unusualWord(start: number, spaced: boolean): Token {
     const end = Math.min(wordEnd(this.text, start), this.end);
     const word = this.text.slice(start, end);
     const next = this.text.charCodeAt(end);

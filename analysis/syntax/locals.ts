@@ -1,6 +1,6 @@
 /** Declarations inside a function. Whatever can be read as a variable is one: `T x(a)` never declares a function. */
 import type { Expr, Local, Stmt } from "../facts/code";
-import { type Declarator, NO_TYPE, readDeclarator, readType, variableOf } from "./declarator";
+import { withInit, type Declarator, NO_TYPE, readDeclarator, readType, variableOf } from "./declarator";
 import type { Expressions } from "./expressions";
 import { readClassHead } from "./heads";
 import { BUILTIN_TYPES } from "./keywords";
@@ -52,7 +52,7 @@ export class Locals {
       const variable = variableOf(run, declarator, whole);
       if (!this.isPrototype(declarator)) {
         const init = this.initialiser(declarator.parens >= 0 ? declarator.parens : declarator.end, next);
-        locals.push(init ? { ...variable, init } : variable);
+        locals.push(init ? withInit(variable, init) : variable);
       }
       previous = declarator;
       at = next + 1;

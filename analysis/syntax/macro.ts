@@ -13,6 +13,8 @@ export interface Macro extends MacroFact {
   readonly tokens: readonly Token[];
   /** For each token, the position of the parameter that it names, or -1. */
   readonly slots: readonly number[];
+  /** How many of the tokens name a parameter. */
+  readonly uses: number;
   /** The same for definitions that mean the same. */
   readonly meaning: string;
   /** The conditions of the arms around it, outermost first. */
@@ -50,17 +52,19 @@ function readMacro(layout: Layout, directive: Directive): Macro {
   const tokens = all.slice(at);
   for (const token of tokens) token.macro = { file, start: token.start, end: token.end, name };
   const positions = new Map(params?.map((param, position) => [param, position]));
+  const slots = tokens.map((token) => positions.get(token.text) ?? -1);
   const conditions: Condition[] = [];
   for (let branch = directive.branch; branch; branch = branch.group.parent) conditions.unshift(branch.condition);
   return {
     name,
-    ...(params && { params }),
+    params,
     body: text.slice(tokens[0]?.start ?? 0, tokens.at(-1)?.end ?? 0),
     arms: layout.armsOf(directive.branch),
     at: { file, start: directive.start, end: directive.end },
     variadic,
     tokens,
-    slots: tokens.map((token) => positions.get(token.text) ?? -1),
+    slots,
+    uses: slots.filter((slot) => slot >= 0).length,
     meaning: `${params?.join() ?? "-"} ${spell(tokens)}`,
     conditions,
   };

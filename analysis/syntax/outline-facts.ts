@@ -5,7 +5,6 @@ import {
   type Declarator,
   NO_TYPE,
   readDeclarator,
-  readParameters,
   readType,
   readTypes,
   variableOf,
@@ -15,6 +14,7 @@ import { ATTRIBUTES, TRAILERS, addSpecifier } from "./keywords";
 import type { Layout } from "./layout";
 import type { MacroLookup } from "./macro";
 import { NO_SCOPE, type QualifiedName, readName } from "./names";
+import { OutlinedFunction } from "./outlined-function";
 import type { Run } from "./run";
 import { type Token, isMacroLike } from "./token";
 
@@ -127,13 +127,9 @@ export class OutlineFacts {
     const home = isFriend
       ? { ...context, owner: undefined, access: "public" as const, scope: isFriend.scope }
       : context;
-    const fact: facts.FunctionFact = Object.assign(this.declared(run, name, template, home, internal), {
-      returns,
-      params: readParameters(run, parens).map((param) => param.variable),
-      paramsAt: run.span(parens, run.after(parens)),
-      specifiers,
-      bodyAt: body < 0 ? undefined : run.span(body, run.length),
-    });
+    const bodyAt = body < 0 ? undefined : run.span(body, run.length);
+    const declared = this.declared(run, name, template, home, internal);
+    const fact = new OutlinedFunction(declared, returns, specifiers, bodyAt, run, parens);
     this.outline.functions.push(fact);
     home.owner?.methods.push(fact);
     if (body < 0) return;
@@ -147,7 +143,7 @@ export class OutlineFacts {
     const madeUp = `(unnamed at ${at.file}:${at.start}${at.macro ? `:${at.macro.start}` : ""})`;
     const name = head.name ?? { name: madeUp, scope: NO_SCOPE, last: [head.key, head.key + 1] as const };
     const declared = this.declared(run, name, template, context, false);
-    const fact: ClassDraft = { ...declared, bases: head.bases, fields: [], methods: [], aliases: [] };
+    const fact: ClassDraft = Object.assign(declared, { bases: head.bases, fields: [], methods: [], aliases: [] });
     if (head.name?.args) fact.specialises = readTypes(run, head.name.args);
     this.outline.classes.push(fact);
     return fact;
@@ -211,7 +207,7 @@ export class OutlineFacts {
     isStatic: boolean,
   ): facts.Declared {
     const { layout } = this;
-    const nameAt = run.span(...name.last);
+    const nameAt = run.span(name.last[0], name.last[1]);
     return {
       name: name.name,
       file: layout.file,

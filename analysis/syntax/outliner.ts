@@ -24,7 +24,7 @@ class Pending {
   state: "open" | "initialiser" = "open";
 
   get last(): Token {
-    return this.tokens.at(-1) ?? NO_TOKEN;
+    return (this.tokens.length > 0 && this.tokens[this.tokens.length - 1]) || NO_TOKEN;
   }
 
   dropBefore(index: number): void {
@@ -84,9 +84,7 @@ class Outliner {
       if ((text === "{" || text === ";") && pending.tokens.length > 0 && ++this.declarations > MAX_DECLARATIONS)
         throw new LimitError(`has more than ${MAX_DECLARATIONS} declarations: the later ones were not read`);
       if (token.kind === "word") this.dropBareMacros(pending, token);
-      for (const name of this.expander.trace.splice(0, 32))
-        pending.macros.push({ name, before: pending.tokens.length });
-      this.expander.trace.length = 0;
+      if (this.expander.trace.length > 0) this.noteMacros(pending);
       if (text === "}") {
         if (depth > 0) return token;
         pending = new Pending();
@@ -106,6 +104,13 @@ class Outliner {
       }
     }
     return undefined;
+  }
+
+  private noteMacros(pending: Pending): void {
+    const { trace } = this.expander;
+    for (let at = 0; at < trace.length && at < 32; at++)
+      pending.macros.push({ name: trace[at] ?? "", before: pending.tokens.length });
+    trace.length = 0;
   }
 
   private next(): Token | undefined {
@@ -140,9 +145,9 @@ class Outliner {
 
   /** `MACRO(x)` with no semicolon, or half-typed text, before the start of a declaration. */
   private dropBareMacros(pending: Pending, next: Token): void {
+    if (pending.tokens.length === 0 || !(next.startsLine || STARTS_DECLARATION.has(next.text))) return;
     const { tokens, last } = pending;
-    const first = tokens[0];
-    if (!first) return;
+    const first = tokens[0] ?? NO_TOKEN;
     const afterBraces = last.kind === "braces" && next.startsLine;
     const afterCall =
       next.startsLine &&
@@ -204,9 +209,12 @@ class Outliner {
       if (declarator.parens < 0 || run.text(declarator.end) === "=") pending.state = "initialiser";
       else if (!initialisesMember && last.text !== "requires") {
         const body = run.length;
+        const written = pending.tokens.length;
         pending.tokens.push(this.skipBraces(open, pending));
-        if (run.find("try", declarator.end, body) < body) this.handlers(pending);
-        this.facts.function(this.head(pending), declarator, template, context, body);
+        const guarded = run.find("try", declarator.end, body) < body;
+        if (guarded) this.handlers(pending);
+        else run.append(pending.tokens[written] ?? open);
+        this.facts.function(guarded ? this.head(pending) : head, declarator, template, context, body);
         return true;
       }
     }

@@ -3,7 +3,6 @@ import type { Span } from "../facts/span";
 import { LimitError, MAX_NESTING, TOO_DEEP } from "../limits";
 import { NO_TOKEN, type Token, isOpener, wordSet } from "./token";
 
-const OPENER_OF: Readonly<Record<string, string>> = { ")": "(", "]": "[", "}": "{" };
 const NOT_IN_TEMPLATE_ARGUMENTS = wordSet("; ) ] } += -= return");
 /** Far more than real template arguments take, and it keeps a long row of comparisons linear. */
 const LONGEST_TEMPLATE_ARGUMENTS = 400;
@@ -21,40 +20,46 @@ export class Run {
     readonly file: string,
     written: readonly Token[],
   ) {
-    const { tokens, partners } = this;
     const open: number[] = [];
-    const add = (token: Token): void => {
-      partners.push(tokens.length);
-      tokens.push(token);
-    };
-    const close = (closer?: Token): void => {
-      const opener = open.pop() ?? 0;
-      const text = { "(": ")", "[": "]" }[this.text(opener)] ?? "}";
-      partners[opener] = tokens.length;
-      partners.push(opener);
-      tokens.push(closer ?? this.at(tokens.length - 1).respelled("punct", text));
-    };
-    const innermost = (): string => this.text(open.at(-1) ?? -1);
-    for (const token of written) {
+    for (let at = 0; at < written.length; at++) {
+      const token = written[at] ?? NO_TOKEN;
       const { text } = token;
-      if (token.kind !== "punct") add(token);
+      if (token.kind !== "punct") this.append(token);
       else if (isOpener(text)) {
-        if (open.push(tokens.length) > MAX_NESTING) throw new LimitError(TOO_DEEP);
-        add(token);
+        if (open.push(this.tokens.length) > MAX_NESTING) throw new LimitError(TOO_DEEP);
+        this.append(token);
       } else if (text === ")" || text === "]" || text === "}") {
-        if (text === "}") while (open.length > 0 && innermost() !== "{") close();
-        if (text === ")" && innermost() === "[") close();
-        if (innermost() === OPENER_OF[text]) close(token);
+        if (text === "}") while (open.length > 0 && this.innermost(open) !== "{") this.close(open);
+        if (text === ")" && this.innermost(open) === "[") this.close(open);
+        if (open.length > 0 && closerOf(this.innermost(open)) === text) this.close(open, token);
       } else if (text === ">>") {
-        add(token.half(0));
-        add(token.half(1));
+        this.append(token.half(0));
+        this.append(token.half(1));
       } else {
         // Only the head of a statement has a semicolon between parentheses.
-        while (text === ";" && open.length > 0 && innermost() !== "{" && !this.isHead(open.at(-1) ?? 0)) close();
-        add(token);
+        while (text === ";" && open.length > 0 && this.innermost(open) !== "{" && !this.isHead(open.at(-1) ?? 0))
+          this.close(open);
+        this.append(token);
       }
     }
-    while (open.length > 0) close();
+    while (open.length > 0) this.close(open);
+  }
+
+  /** Adds a token that is no bracket. */
+  append(token: Token): void {
+    this.partners.push(this.tokens.length);
+    this.tokens.push(token);
+  }
+
+  private close(open: number[], closer?: Token): void {
+    const opener = open.pop() ?? 0;
+    this.partners[opener] = this.tokens.length;
+    this.partners.push(opener);
+    this.tokens.push(closer ?? this.at(this.tokens.length - 1).respelled("punct", closerOf(this.text(opener))));
+  }
+
+  private innermost(open: readonly number[]): string {
+    return open.length > 0 ? this.text(open[open.length - 1] ?? 0) : "";
   }
 
   get length(): number {
@@ -66,7 +71,7 @@ export class Run {
   }
 
   text(index: number): string {
-    return this.at(index).text;
+    return index >= 0 && index < this.tokens.length ? (this.tokens[index]?.text ?? "") : "";
   }
 
   isWord(index: number): boolean {
@@ -138,12 +143,14 @@ export class Run {
     const last = end > start ? this.at(Math.min(end, this.length) - 1) : first;
     if (!first.site && !last.site) return { file, start: first.start, end: Math.max(first.end, last.end) };
     if (first.site !== last.site) {
-      const [from, to] = [first.site ?? first, last.site ?? last];
+      const from = first.site ?? first;
+      const to = last.site ?? last;
       return { file, start: Math.min(from.start, to.start), end: Math.max(from.end, to.end) };
     }
     // All from one invocation: an argument keeps its own range, unless the macro's body has a part in it.
     let widest = first;
-    let [from, to] = [first.start, first.end];
+    let from = first.start;
+    let to = first.end;
     for (let at = start + 1; at < end && (from > (first.site?.start ?? 0) || !widest.macro); at++) {
       const token = this.at(at);
       if (token === NO_TOKEN) break;
@@ -154,10 +161,15 @@ export class Run {
     const { macro } = widest;
     if (!macro || widest.start > from || widest.end < to) return { file, start: from, end: to };
     const spelledTo = last.macro?.name === macro.name && last.macro.file === macro.file ? last.macro.end : 0;
-    return { file, start: from, end: to, macro: spelledTo > macro.end ? { ...macro, end: spelledTo } : macro };
+    const whole = spelledTo > macro.end ? { file: macro.file, start: macro.start, end: spelledTo, name: macro.name } : macro;
+    return { file, start: from, end: to, macro: whole };
   }
 
   private isHead(open: number): boolean {
     return /^(?:for|if|switch|constexpr)$/.test(this.text(open - 1));
   }
+}
+
+function closerOf(opener: string): string {
+  return opener === "(" ? ")" : opener === "[" ? "]" : "}";
 }

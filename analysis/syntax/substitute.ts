@@ -25,9 +25,13 @@ export function substitute(
   const last = (macro.params?.length ?? 0) - 1;
   const written = (slot: number): readonly Token[] => {
     if (!macro.variadic || slot < last) return call.args[slot] ?? [];
-    return call.args
-      .slice(slot)
-      .flatMap((arg, index) => [...arg, ...call.commas.slice(slot + index, slot + index + 1)]);
+    const rest: Token[] = [];
+    for (let at = slot; at < call.args.length; at++) {
+      for (const token of call.args[at] ?? []) rest.push(token);
+      const comma = call.commas[at];
+      if (comma) rest.push(comma);
+    }
+    return rest;
   };
   const expanded: (readonly Token[] | undefined)[] = [];
   const out: Token[] = [];
@@ -62,7 +66,8 @@ export function substitute(
       const raw = pasting || tokens[at + 1]?.text === "##";
       for (const each of raw ? written(slot) : (expanded[slot] ??= expand(written(slot)))) out.push(each.copy());
     }
-    const [left, right] = [out[from - 1], out[from]];
+    const left = pasting && from > 0 ? out[from - 1] : undefined;
+    const right = from < out.length ? out[from] : undefined;
     if (pasting && left && !leftIsEmpty) {
       // `, ## __VA_ARGS__` pastes nothing: it drops the comma if there are no arguments.
       if (left.text === "," && macro.variadic && slot === last) out.length -= right ? 0 : 1;

@@ -88,5 +88,5 @@ export function spell(tokens: readonly Token[]): string {
 
 /** Spelled as macros are, so that it is probably one whose definition is not in the workspace. */
 export function isMacroLike(word: string): boolean {
-  return /^(?:[A-Z_][A-Z\d_]{2,}|__\w+__|_[A-Z]\w+_)$/.test(word);
+  return word.length > 2 && word.charCodeAt(0) < 97 && /^(?:[A-Z_][A-Z\d_]{2,}|__\w+__|_[A-Z]\w+_)$/.test(word);
 }

@@ -1,6 +1,7 @@
 /** Runs a CMake project's control flow, entering only the folders that are asked for. */
 import type { Range } from "../../facts/span";
 import type { Compilation } from "../builds";
+import { flatMapped } from "../../lists";
 import { folderOf, isInside, resolve } from "../../paths";
 import { Budget, type Options, type Reading, STEP } from "../reading";
 import type { Tree } from "../tree";
@@ -109,11 +110,11 @@ export class CMakeRun implements Reading {
       while (arm && arm.name !== "else" && !this.decide(arm, scope)) arm = arm.next;
       return arm && this.block(arm.body, frame);
     }
-    const args = command.args.flatMap((arg) => scope.argument(arg));
+    const args = flatMapped(command.args, (arg) => scope.argument(arg));
     if (name === "foreach" || name === "while") return this.loop(command, args, frame);
     const callable = this.callables.get(name);
     // A project may wrap a built-in command, and reach the original with a leading underscore.
-    if (callable) return this.call(callable, args, { ...frame, call: frame.call ?? command.at });
+    if (callable) return this.call(callable, args, { scope, folder: frame.folder, call: frame.call ?? command.at });
     this.builtIn(name.replace(/^_/, ""), command, args, frame);
     return undefined;
   }
@@ -195,7 +196,7 @@ export class CMakeRun implements Reading {
     this.budget.spend(bound.size * 5);
     const outer = isMacro ? [...bound.keys()].map((name) => [name, scope.get(name)] as const) : [];
     for (const [name, value] of bound) scope.set(name, value);
-    const exit = this.block(callable.body, { ...frame, scope });
+    const exit = this.block(callable.body, { scope, folder: frame.folder, call: frame.call });
     // A macro's parameters are substituted text, not variables of its caller.
     for (const [name, value] of outer) if (scope.get(name) === bound.get(name)) scope.set(name, value);
     return isMacro ? exit : undefined;

@@ -4,8 +4,11 @@ import type { Argument } from "./parse";
 
 const ESCAPES: Readonly<Record<string, string>> = { n: "\n", t: "\t", r: "\r", "\n": "", ";": ";" };
 
+const PIECE = /[^$\\}]+|\$(?:ENV|CACHE)?\{|\\[^]|[^]/g;
+
 export function listOf(value: string | undefined): string[] {
-  return value ? value.split(";").filter(Boolean) : [];
+  if (!value) return [];
+  return value.includes(";") ? value.split(";").filter(Boolean) : [value];
 }
 
 export class Scope {
@@ -17,7 +20,7 @@ export class Scope {
   ) {}
 
   get(name: string): string | undefined {
-    return this.values.has(name) ? this.values.get(name) : this.parent?.get(name);
+    return this.values.get(name) ?? (this.values.has(name) ? undefined : this.parent?.get(name));
   }
 
   set(name: string, value: string | undefined): void {
@@ -42,7 +45,7 @@ export class Scope {
     if (!text.includes("$") && !text.includes("\\")) return text;
     const outer: string[] = [];
     let result = "";
-    for (const [piece] of text.matchAll(/[^$\\}]+|\$(?:ENV|CACHE)?\{|\\[^]|[^]/g)) {
+    for (const piece of text.match(PIECE) ?? []) {
       if (piece.startsWith("$") && piece.length > 1) {
         outer.push(result);
         result = piece === "$ENV{" ? "ENV " : "";
