@@ -34,6 +34,8 @@ export const MAX_STEPS_PER_CALLEE = 3000;
 /** The same for all calls below `NEAR_DEPTH` in a flow of this many steps, and for those at it in one of three times as many. */
 export const LARGE_FLOW_STEPS = 6000;
 export const NEAR_DEPTH = 2;
+/** Steps after which a function that has been seen to keep to itself is not followed again. */
+export const SMALL_FLOW_STEPS = 1000;
 /** Steps spent on destructors at the returns of one function, after which its later returns share them. */
 export const MAX_UNWINDING_STEPS = 300;
 /** How many calls deep a flow goes. */

@@ -1,6 +1,6 @@
 /** Answers from the scans alone which files may use or define a name, following macros that may produce it. */
 import { isUnit } from "../file-kinds";
-import { INCLUDES_IN_BODY, PASTES_TOKENS, Role, hashOf } from "../syntax/keys";
+import { INCLUDES_IN_BODY, PASTES_TOKENS, Role, hashOf, keyOf } from "../syntax/keys";
 import type { Layout } from "../syntax/layout";
 import { macroOf } from "../syntax/macro";
 import { DirectiveKind } from "../syntax/scan";
@@ -46,6 +46,9 @@ export class Lookups {
   private readonly pastes: (all: true) => ReadonlyMap<string, { readonly test: RegExp; readonly macros: Origin[] }>;
   /** What `reach` gives for one name, in code and outside it. Pieces of words recur. */
   private readonly holders: readonly ((hash: number) => ReadonlySet<string>)[];
+  /** By key, the files that hold a name; and by file, the macros that do. Thousands of units may each ask. */
+  private readonly holding: (key: number) => ReadonlySet<string>;
+  private readonly replacing: (hash: number) => ReadonlyMap<string, readonly number[]>;
   private readonly confines: (path: string, macro: number) => readonly (string | undefined)[];
   private readonly genericPasters: (declaring: boolean) => ReadonlySet<string>;
 
@@ -56,6 +59,14 @@ export class Lookups {
     private readonly includes: Includes,
   ) {
     const { index } = files;
+    this.holding = memory.remember((key: number) => new Set(index.files(Role.mentioned, key)));
+    this.replacing = memory.remember((hash: number) => {
+      const macros = new Map<string, number[]>();
+      index.some(Role.replacement, hash, (path, macro) => {
+        if (!macros.get(path)?.push(macro)) macros.set(path, [macro]);
+      });
+      return macros;
+    });
     this.confines = memory.rememberPairs((path: string, macro: number) => this.findConfines(path, macro));
     this.pastesIn = steady.answers(
       (path: string): Paste[] => pastesOf(files.layout(path)),
@@ -196,10 +207,15 @@ export class Lookups {
   private macrosHolding({ hash, within }: Origin, counts?: (path: string, macro: number) => boolean): Origin[] {
     const visible = within === undefined ? undefined : this.includes.visibleFrom(within);
     const macros: Origin[] = [];
+    if (visible) {
+      const holders = this.replacing(hash);
+      for (const path of holders.size < visible.size ? holders.keys() : visible)
+        for (const macro of (visible.has(path) && holders.get(path)) || []) macros.push({ hash: macro, within });
+      return macros;
+    }
     this.files.index.some(Role.replacement, hash, (path, macro) => {
-      if ((visible && !visible.has(path)) || counts?.(path, macro) === false) return;
-      for (const file of within === undefined ? this.confines(path, macro) : [within])
-        macros.push({ hash: macro, within: file });
+      if (counts?.(path, macro) === false) return;
+      for (const file of this.confines(path, macro)) macros.push({ hash: macro, within: file });
     });
     return macros;
   }
@@ -223,7 +239,12 @@ export class Lookups {
       const visible = within === undefined ? undefined : this.includes.visibleFrom(within);
       for (const role of declaring ? DECLARING : IN_CODE) {
         if (role === Role.argument) this.addArgumentOfMacro(origin, paths);
-        else this.files.index.some(role, hash, (path) => (!visible || visible.has(path)) && paths.add(path));
+        else if (!visible) this.files.index.some(role, hash, (path) => void paths.add(path));
+        else {
+          const holders = this.holding(keyOf(role, hash));
+          for (const path of holders.size < visible.size ? holders : visible)
+            if (holders.has(path) && visible.has(path)) paths.add(path);
+        }
       }
       for (const macro of this.macrosHolding(origin)) queue.push(macro);
     }

@@ -6,13 +6,14 @@ export type Code = Expr | Stmt;
 export function walk(code: Code | undefined, visit: (code: Code) => void): void {
   if (!code) return;
   visit(code);
+  if (code.kind === "name" || code.kind === "literal") return;
   for (const child of children(code)) walk(child, visit);
 }
 
 export function children(code: Code): readonly (Code | undefined)[] {
   switch (code.kind) {
     case "call":
-      return [code.callee, ...(code.launch ?? []), ...code.args];
+      return code.launch ? [code.callee, ...code.launch, ...code.args] : [code.callee].concat(code.args);
     case "list":
       return code.items.map((item) => item.value);
     case "lambda":

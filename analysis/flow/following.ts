@@ -32,6 +32,8 @@ export function worthFollowing(lowering: Lowering, target: Target, invocation: I
   const holders = lowering.callbackHolders;
   if (holders.size > 0 && flatMapped(given, paths).some(({ root }) => holders.has(root.key))) return true;
   if (given.some((value) => lowering.watches(value) && !lowering.isNumeric(value.type))) return true;
+  const handles = given.some((value) => isHandle(lowering, lowering.resolve(value.type)));
+  if (!handles && lowering.quiet.has(lowering, target, invocation)) return false;
   if (lowering.request.atomics)
     return (!lowering.hasSpentOn(fn) && reach.atomics(fn)) || findsAddress(lowering, target);
   if (
@@ -44,7 +46,6 @@ export function worthFollowing(lowering: Lowering, target: Target, invocation: I
       : isAccessor(lowering, target)
   )
     return true;
-  const handles = given.some((value) => isHandle(lowering, lowering.resolve(value.type)));
   if (!handles && lowering.hasSpentOn(fn)) return reach.prepares(fn);
   if (reach.prepares(fn) || reach.gpuNearby(fn) || callsTemplateArgument(lowering, target, invocation)) return true;
   // A getter or a factory may reach the GPU far below, as lazy arrays do, but not to order its caller's work.

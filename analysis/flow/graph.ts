@@ -93,6 +93,12 @@ export function chainOf(site: Site): Site[] {
   return chain;
 }
 
+/** Whether a frame is that of a callee, or was reached from it. */
+export function isInside(frame: Frame | undefined, callee: Frame): boolean {
+  while (frame && frame !== callee && frame.depth >= callee.depth) frame = frame.caller?.frame;
+  return frame === callee;
+}
+
 /** Where two sites stand in the innermost function that reaches both. */
 export function meeting(a: Site, b: Site): readonly [Site, Site] {
   const [left, right] = [chainOf(a), chainOf(b)];

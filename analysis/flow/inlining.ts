@@ -61,7 +61,7 @@ export function callTargets(lowering: Lowering, targets: readonly Target[], invo
       lowering,
       invocation,
       suited[0] ?? targets[0],
-      (tooDeep ? wanted : suited.filter(({ fn }) => lowering.hasSpentOn(fn))).some(({ fn }) =>
+      (tooDeep ? wanted : suited.filter((target) => lowering.hasSpentOn(target.fn) && !lowering.quiet.has(lowering, target, invocation))).some(({ fn }) =>
         lowering.program.reach.gpu(fn),
       ),
     );

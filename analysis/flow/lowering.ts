@@ -16,6 +16,7 @@ import { Builder } from "./builder";
 import type { Copy, Effect } from "./effects";
 import type { Frame, Site } from "./graph";
 import type { Meanings, Setting } from "./meanings";
+import { QuietCalls } from "./quiet";
 import { Repeats } from "./repeats";
 import type { Cleanup, Jump, Scope } from "./scope";
 import { either, options, pathOf, paths, typed, type Path, type Root, type Value } from "./values";
@@ -57,6 +58,7 @@ export class Lowering {
   scope!: Scope;
   steps = 0;
   readonly repeats = new Repeats();
+  readonly quiet = new QuietCalls();
   private readonly spent = new Map<FunctionFact, number>();
   /** The watched paths, by their root. */
   private readonly watched = new Map<string, Path[]>();

@@ -2,7 +2,7 @@
 import { WAITS_FOR_OPERAND } from "../apis/host";
 import type { FunctionFact } from "../facts/outline";
 import type { Load } from "./builder";
-import type { Frame, Node } from "./graph";
+import { isInside, type Frame, type Node } from "./graph";
 import type { Invocation } from "./inlining";
 import type { Lowering } from "./lowering";
 import { operandsOf } from "./operands";
@@ -35,12 +35,14 @@ export class Repeats {
     const [living, thrown] = [lowering.temporaries.length, lowering.handlers.at(-1)?.arrivals.length];
     const result = follow();
     const own = lowering.frames[frames];
-    if (!own || !graph.alive || result.via || lowering.temporaries.length > living) return result;
+    if (!own || !graph.alive || lowering.temporaries.length > living) return result;
     if (lowering.handlers.at(-1)?.arrivals.length !== thrown || !graph.holdsAgain(holds)) return result;
+    const loads = graph.loads.slice(loaded).filter(({ path }) => !isInside(path.root.frame, own));
+    if (loads.every(({ path, key }) => key === path.key)) lowering.quiet.learn(lowering, invocation, own, nodes, result);
+    if (result.via) return result;
     for (let id = nodes; id < graph.nodes.length; id++) if (!isIdle(graph.nodes[id], own)) return result;
     if (result.kind === "closure" || lowering.frames.slice(frames).some(({ key }) => result.key.includes(`@${key}`)))
       return result;
-    const loads = graph.loads.slice(loaded).filter(({ path }) => !isInside(path.root.frame, own));
     this.earlier.set(target.fn, [{ target, invocation, loads, result }, ...(known ?? []).slice(0, CALLS_KEPT)]);
     return result;
   }
@@ -59,11 +61,6 @@ function isSameCall({ target, invocation }: Earlier, other: Target, { self, args
 
 function isSameValue(a: Value, b: Value | undefined): boolean {
   return a.key === b?.key && !a.via && !b.via;
-}
-
-function isInside(frame: Frame | undefined, callee: Frame): boolean {
-  while (frame && frame !== callee && frame.depth >= callee.depth) frame = frame.caller?.frame;
-  return frame === callee;
 }
 
 /** Whether a node of a callee changes nothing that its caller, or a second call, could see. */

@@ -4,6 +4,8 @@ import type { Memory } from "../facts/memory";
 import type { ClassFact, FunctionFact, VariableFact } from "../facts/outline";
 import type { Sources } from "../facts/sources";
 import { isUnit } from "../file-kinds";
+import { flatMapped } from "../lists";
+import { wordEnds } from "../syntax/chars";
 import { isMacroLike } from "../syntax/token";
 import { uncommented } from "../syntax/uncommented";
 import { standsApart } from "./folders";
@@ -35,11 +37,23 @@ function isTemplateParameter({ type, owner }: VariableFact): boolean {
   return owner?.template?.some(({ name }) => name === type.name) ?? false;
 }
 
+const AFTER_POINTER = /(?<=\*\s*\w+)\s*(\[\w*\])?\)/y;
+const AFTER_VARIABLE = /(?<=[\w>]\s+\w+)\s*(\[\w*\]\s*)?[;=]/y;
+
+/** `(*name)` or `Type name;`. The patterns are fixed, since compiling one for each name costs more than the search. */
+function declaresVariable(code: string, name: string): boolean {
+  return wordEnds(code, name).some((end) => {
+    AFTER_POINTER.lastIndex = AFTER_VARIABLE.lastIndex = end;
+    return AFTER_POINTER.test(code) || AFTER_VARIABLE.test(code);
+  });
+}
+
 /** Who may call whom, judged by the words in each body. It needs no parse, and errs towards too many edges. */
 export class Calls {
   readonly callees: (fn: FunctionFact) => readonly FunctionFact[];
-  /** The callees that can be told from the function's own file. */
-  readonly localCallees: (fn: FunctionFact) => readonly FunctionFact[];
+  /** The words of a function that name callees in its own file, and those callees. */
+  readonly localWords: (fn: FunctionFact) => readonly string[];
+  readonly local: (file: string, word: string) => readonly FunctionFact[];
   readonly callers: (fn: FunctionFact) => readonly FunctionFact[];
   /** The same without the tests, examples and tools of the function's library, which are then never read. */
   readonly callersWithin: (fn: FunctionFact) => readonly FunctionFact[];
@@ -47,8 +61,8 @@ export class Calls {
   readonly using: (word: string) => readonly FunctionFact[];
   private readonly isVendors: (word: string) => boolean;
   private readonly named: (file: string, word: string) => readonly FunctionFact[];
-  private readonly local: (file: string, word: string) => readonly FunctionFact[];
   private readonly constructed: (file: string, word: string) => readonly FunctionFact[];
+  private readonly mayDeclare: (file: string, word: string) => boolean;
   private readonly outOfClass: (method: FunctionFact) => FunctionFact[];
 
   constructor(
@@ -67,13 +81,18 @@ export class Calls {
     this.constructed = memory.rememberPairs((file: string, word: string) =>
       this.special(names.nearest("class", word, file, () => true)),
     );
+    this.mayDeclare = memory.rememberPairs((file: string, word: string) => declaresVariable(sources.code(file), word));
     this.outOfClass = memory.remember((method: FunctionFact) => this.findOutOfClass(method));
     this.isVendors = (word: string): boolean => METHODS.has(word) || apis().row(word) !== undefined;
-    this.localCallees = memory.remember((fn: FunctionFact) => {
-      const found = [...sources.words(fn).all].flatMap((word) =>
-        this.isVendors(word) ? [] : this.local(fn.file, word),
+    const declaredIn = memory.remember((file: string) => {
+      const { functions, classes, variables } = sources.outline(file);
+      return new Set([...functions, ...classes, ...variables].map(({ name }) => name));
+    });
+    this.localWords = memory.remember((fn: FunctionFact) => {
+      const declared = declaredIn(fn.file);
+      return [...sources.words(fn).all].filter(
+        (word) => declared.has(word) && !this.isVendors(word) && this.local(fn.file, word).length > 0,
       );
-      return [...new Set(found)].filter((callee) => callee !== fn);
     });
     this.callees = memory.remember((fn: FunctionFact) => this.calleesAmong(fn, () => true));
     this.callers = memory.remember((fn: FunctionFact) => this.findCallers(fn, () => true));
@@ -86,17 +105,18 @@ export class Calls {
   calleesAmong(fn: FunctionFact, wanted: (word: string) => boolean): FunctionFact[] {
     const { names, sources, types } = this;
     const { all, called } = sources.words(fn);
-    const found = new Set(this.localCallees(fn));
+    const found = new Set(flatMapped(this.localWords(fn), (word) => this.local(fn.file, word)));
     const text = this.bodyOf(fn);
     const objects = new Set([...text.matchAll(OBJECT_DECLARATION)].map(([, type]) => type));
     const owner = fn.name === fn.scope.at(-1) ? types.ownerOf(fn) : undefined;
     const declares = (word: string): boolean => objects.has(word);
     for (const word of all) {
+      const table = names.inFile("function", word, fn.file).length > 0;
+      if (!table && !called.has(word) && !declares(word)) continue;
       if (this.isVendors(word) || KEYWORD.test(word) || !wanted(word)) continue;
-      const table = (): boolean => names.inFile("function", word, fn.file).length > 0;
       // In a constructor's initialiser list, `member(value)` calls nothing by that name.
       const initialised = owner && named(owner.fields, word).length > 0 && !text.includes(`${word}(`);
-      if ((called.has(word) && !initialised) || table())
+      if ((called.has(word) && !initialised) || table)
         for (const callee of this.named(fn.file, word)) found.add(callee);
       if (called.has(word) || declares(word)) for (const callee of this.constructed(fn.file, word)) found.add(callee);
     }
@@ -199,14 +219,12 @@ export class Calls {
   /** Whether a word that names no function is declared, where this file can see it, as a field or a global. */
   private isSlot(word: string, file: string): boolean {
     const visible = this.sources.visibleFrom(file);
-    const name = word.replace(/\W/g, "");
-    const declared = new RegExp(`\\*\\s*${name}\\s*(\\[\\w*\\])?\\)|[\\w>]\\s+${name}\\s*(\\[\\w*\\]\\s*)?[;=]`);
     return this.sources
       .filesMentioning(word)
       .some(
         (other) =>
           visible.has(other) &&
-          declared.test(this.sources.code(other)) &&
+          this.mayDeclare(other, word) &&
           this.names
             .inFile("variable", word, other)
             .some((fact) => !isTemplateParameter(fact) && this.slots.mayHoldFunction(fact.type, fact)),

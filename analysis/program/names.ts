@@ -13,6 +13,7 @@ import type { Sources } from "../facts/sources";
 import { isUnit } from "../file-kinds";
 import { flatMapped, NONE } from "../lists";
 import { folderOf } from "../paths";
+import { wordEnds } from "../syntax/chars";
 import { byNearness, isTestOf } from "./folders";
 
 /** Where a name is written. */
@@ -43,6 +44,7 @@ const MOST_CANDIDATE_FILES = 12;
 const MOST_OUTER_RINGS = 3;
 const MAIN = /^int\s+main\s*\(/m;
 const IMPORT = /^using std::(\w+);/gm;
+const AFTER_PROTOTYPE_NAME = /(?<=[\w*&>]\s+[*&]*\w+)\s*\([^{};]*\)\s*;/y;
 const DRIVER_CALL = /^(cu|nvrtc)[A-Z]/;
 const NO_NAME = /^(__[A-Z]\w*__|__(func|attribute|asm)__|void|auto|const|constexpr|this|sizeof|asm|operator)$/;
 
@@ -63,6 +65,7 @@ export class Names {
   private readonly imported: (file: string) => ReadonlySet<string | undefined>;
   private readonly isProgram: (file: string) => boolean;
   private readonly declarations: (from: string, name: string) => FunctionFact | undefined;
+  private readonly hasPrototype: (file: string, name: string) => boolean;
   private readonly candidates: ReadonlyMap<Kind, (from: string, name: string) => Ring | undefined>;
 
   constructor(
@@ -84,6 +87,13 @@ export class Names {
     );
     this.isProgram = memory.remember((file: string) => isUnit(file) && MAIN.test(sources.text(file) ?? ""));
     this.declarations = memory.rememberPairs((from: string, name: string) => this.findDeclaration(name, from));
+    this.hasPrototype = memory.rememberPairs((file: string, name: string) => {
+      const code = sources.code(file);
+      return wordEnds(code, name).some((end) => {
+        AFTER_PROTOTYPE_NAME.lastIndex = end;
+        return AFTER_PROTOTYPE_NAME.test(code);
+      });
+    });
     this.candidates = new Map(
       (Object.keys(LISTS) as Kind[]).map((kind) => [
         kind,
@@ -221,10 +231,9 @@ export class Names {
 
   private findDeclaration(name: string, from: string): FunctionFact | undefined {
     const visible = this.sources.visibleFrom(from);
-    const declared = new RegExp(`[\\w*&>]\\s+[*&]*${name.replace(/\W/g, "")}\\s*\\([^{};]*\\)\\s*;`);
     return this.sources
       .filesMentioning(name)
-      .filter((file) => visible.has(file) && declared.test(this.sources.code(file)))
+      .filter((file) => visible.has(file) && this.hasPrototype(file, name))
       .flatMap((file) => this.inFile("function", name, file))
       .find(({ owner }) => !owner);
   }

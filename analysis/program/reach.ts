@@ -56,8 +56,10 @@ export class Reach {
     apis: () => Apis,
     private readonly memory: Memory,
   ) {
-    const does = (word: string, ...kinds: Row["does"][]): boolean =>
-      kinds.some((kind) => apis().row(word)?.does === kind);
+    const does = (word: string, ...kinds: Row["does"][]): boolean => {
+      const row = apis().row(word);
+      return row !== undefined && kinds.includes(row.does);
+    };
     const locking = (word: string): boolean =>
       LOCK_WORD.test(word) || apis().isGuard(word) || does(word, "lock", "unlock");
     const gpuWord = (word: string): boolean =>
@@ -74,23 +76,13 @@ export class Reach {
       onHost,
       this.nearby(onHost, (words, fn) => some(words.all, startsCopy) || this.usesSycl(words, fn)),
     );
-    const writing = memory.remember(
-      () =>
-        new Set(
-          apis()
-            .symbolWriters()
-            .flatMap((api) => sources.filesUsing(api)),
-        ),
-    );
+    const writers = memory.remember(() => apis().symbolWriters());
+    const writing = memory.remember(() => new Set(writers(true).flatMap((api) => sources.filesUsing(api))));
     const isSetter = memory.remember((word: string) =>
       sources
         .filesDefining("function", word)
         .filter((file) => writing(true).has(file))
-        .flatMap((file) =>
-          apis()
-            .symbolWriters()
-            .flatMap((api) => calls.usingIn(file, api)),
-        )
+        .flatMap((file) => writers(true).flatMap((api) => calls.usingIn(file, api)))
         .some(({ name }) => name === word),
     );
     this.setsSymbol = memory.remember((fn: FunctionFact) => some(sources.words(fn).called, isSetter));
@@ -137,29 +129,46 @@ export class Reach {
 
   /** True of a function if `direct` is, or is of one that it reaches within its own file. */
   private nearby(enters: Summary, direct: (words: Words, fn: FunctionFact) => boolean): Summary {
-    const own = this.memory.remember((fn: FunctionFact) => direct(this.sources.words(fn), fn));
-    return this.memory.remember((fn: FunctionFact) => this.someInFile(fn, enters, own));
+    return this.inFile(enters, (fn) => direct(this.sources.words(fn), fn));
   }
 
   /** One remembered answer for each depth, so that recursion cannot make an answer depend on the order of asking. */
   private across(depth: number, enters: Summary, nearby: Summary): Summary {
     if (depth === 0) return nearby;
     const below = this.across(depth - 1, enters, nearby);
-    const leaves = (fn: FunctionFact): boolean => {
+    const leaves = this.inFile(enters, (fn) => {
       const callees = this.calls.callees(fn).filter(({ file }) => file !== fn.file);
       return callees.some(nearby) || callees.some(below);
-    };
-    return this.memory.remember((fn: FunctionFact) => nearby(fn) || this.someInFile(fn, enters, leaves));
+    });
+    return (fn) => nearby(fn) || leaves(fn);
   }
 
-  private someInFile(fn: FunctionFact, enters: Summary, test: Summary): boolean {
-    this.sources.outline(fn.file);
-    const reached = new Set(enters(fn) ? [fn] : []);
-    for (const next of reached) {
-      if (test(next)) return true;
-      for (const callee of this.calls.localCallees(next)) if (enters(callee)) reached.add(callee);
-    }
-    return false;
+  /** It goes by names rather than by functions, since a macro may give a file thousands of overloads of a few. */
+  private inFile(enters: Summary, test: Summary): Summary {
+    const { calls, memory, sources } = this;
+    const own = memory.remember((fn: FunctionFact) => {
+      sources.outline(fn.file);
+      return enters(fn) && test(fn);
+    });
+    const direct = memory.rememberPairs((file: string, word: string) => calls.local(file, word).some(own));
+    /** The names that the functions of one name call, as a file and a word with a NUL between them. */
+    const onward = memory.rememberPairs((file: string, word: string) => {
+      const names = new Map<string, readonly [string, string]>();
+      for (const fn of calls.local(file, word).filter(enters))
+        for (const next of calls.localWords(fn)) names.set(`${fn.file}\0${next}`, [fn.file, next]);
+      return names;
+    });
+    const byName = memory.rememberPairs((file: string, word: string) => {
+      const reached = new Map<string, readonly [string, string]>([[`${file}\0${word}`, [file, word]]]);
+      for (const [home, name] of reached.values()) {
+        if (direct(home, name)) return true;
+        onward(home, name).forEach((next, key) => reached.set(key, next));
+      }
+      return false;
+    });
+    return memory.remember(
+      (fn: FunctionFact) => own(fn) || (enters(fn) && calls.localWords(fn).some((word) => byName(fn.file, word))),
+    );
   }
 }
 

@@ -1,5 +1,6 @@
 /** Whether a copy writes other bytes each time. */
 import { THREAD_IDENTITY } from "../../analysis/apis/host";
+import { flatMapped } from "../../analysis/lists";
 import { guardsOf, is, nodesOf, type Flow, type Node, type NodeOf } from "../../analysis/flow/graph";
 import { operandsOf } from "../../analysis/flow/operands";
 import { isStatic, isThreadLocal, paths, pathsIn, type Root, type Value } from "../../analysis/flow/values";
@@ -16,7 +17,7 @@ const SOURCE_OF_CHANGE = /rand|time|clock|read|scanf|recv|next|getenv/i;
 export function dataOf(flow: Flow, copy: NodeOf<"copy">): Data {
   const seen = new Set<string>();
   const fillers = (root: Root): (readonly [Node, Value])[] =>
-    flow.nodes.flatMap((node): (readonly [Node, Value])[] => {
+    flatMapped(flow.nodes, (node): (readonly [Node, Value])[] => {
       const has = (value: Value): boolean => paths(value).some((path) => path.root.key === root.key);
       if (is(node, "assign")) return has(node.effect.target) ? [[node, node.effect.value]] : [];
       if (is(node, "write")) return has(node.effect.target) ? [[node, node.effect.data]] : [];

@@ -48,8 +48,10 @@ export function candidatesIn(program: Program, file: string): Candidate[] {
   const skim = new Skim(text);
   const macros = text.includes("define") ? mentions.filter(({ offset }) => inMacroDefinition(text, offset)) : [];
   const plain = [...mentions, ...keywordless].filter((other) => !macros.includes(other));
+  const guards = new Map<string, boolean>();
   for (const mention of plain.sort((a, b) => a.offset - b.offset)) {
-    const mayGuard = mention.mayGuard();
+    const mayGuard = mention.locking || (guards.get(mention.name) ?? mention.mayGuard());
+    if (!mention.locking) guards.set(mention.name, mayGuard);
     if (!mayGuard && !remarkable) continue;
     if (!included && !templates() && !repeated()) break;
     skim.through(mention.offset);

@@ -1,10 +1,13 @@
 /** The declarations of statics in a text, and what the text around their names suggests. It errs towards too many. */
+import { wordEnds } from "../../analysis/syntax/chars";
 import type { Uncommented } from "../../analysis/syntax/uncommented";
-import { lineStart, lineStop } from "../fixing/style";
+import { lineStop } from "../fixing/style";
 
 export interface Mention {
   readonly offset: number;
   readonly name: string;
+  /** Its declaration suggests a lock. */
+  readonly locking: boolean;
   /** Whether it may be a lock or a flag. It searches the file. */
   mayGuard(): boolean;
 }
@@ -17,6 +20,14 @@ const ANY_VARIABLE =
   /^[ \t]*(?!return|using|typedef|namespace|class|struct|static)[\w:][\w:<>*, ]{0,100}[ *]\w+[ \t]*[;={]/gm;
 const LOCKING = /mutex|mtx|(?<![bc])lock|once|sem(aphore|_)|spin|atomic|critical|__sync|exchange|acquire|test_and_set/i;
 const MOST_MENTIONS = 40;
+
+/* These are tried at the end of a name. */
+const LOCK_CALL = /(?:<[\w:, ]*>)?\s*(\.|->)\s*(try_)?(lock|acquire)\b/y;
+const FIRST_ARGUMENT = /(?<=[({][ \t&*]*\w+)/y;
+const LAST_ARGUMENT = /(?:<[\w:, ]*>)?\s*[)}]\s*;/y;
+const RETURNED = /(?<=\breturn[ \t]*[ \t&*]\w+)/y;
+const SET = /(?:<[\w:, ]*>)?(\s*=\s*(\d|true|false)\w*\s*;|\+\+\s*(\)|==))/iy;
+const GUARD_DECLARATION = /(?:^|[;{])\s*(?!return)[\w:<>]+\s+\w+\s*[({]\s*&?$/;
 
 export function suggestsLock(text: string): boolean {
   return LOCKING.test(text);
@@ -47,25 +58,28 @@ function* declarators(code: Uncommented, declaration: string, offset: number): G
   const last = declaration.slice(0, end).trimEnd().split(/\W/).at(-1) ?? "";
   const others = line.includes(",") ? [...line.slice(0, 300).matchAll(/\b([A-Za-z_]\w*)\s*(?=[=,;])/g)] : [];
   for (const name of new Set([last, ...others.map((match) => match[1] ?? "")])) {
-    if (name) yield { offset: code.origin(offset), name, mayGuard: () => locking || usedAsGuard(text, name) };
+    if (name) yield { offset: code.origin(offset), name, locking, mayGuard: () => locking || usedAsGuard(text, name) };
   }
 }
 
 /** Whether a name is locked, handed to a guard object, or both tested and set to a constant. */
 function usedAsGuard(text: string, name: string): boolean {
-  let [tested, set, mentions] = [false, false, 0];
-  for (let at = text.indexOf(name); at >= 0 && mentions < MOST_MENTIONS; at = text.indexOf(name, at + name.length)) {
-    if (/\w/.test(text.charAt(at - 1) + text.charAt(at + name.length))) continue;
-    mentions++;
-    const window = text.slice(Math.max(0, at - 160), at);
-    const before = window.slice(lineStart(window, window.length));
-    const after = text.slice(at + name.length, at + name.length + 80).replace(/^<[\w:, ]*>/, "");
-    if (/^\s*(\.|->)\s*(try_)?(lock|acquire)\b/.test(after)) return true;
-    if (/[({][\s&*]*$/.test(before) && suggestsLock(before)) return true;
-    if (/(?:^|[;{])\s*(?!return)[\w:<>]+\s+\w+\s*[({]\s*&?$/.test(before) && /^\s*[)}]\s*;/.test(after)) return true;
-    if (/\breturn\s*[&*]?$/.test(before) && text.includes("unlock")) return true;
-    tested ||= /\b(if|while)\s*\(/.test(before);
-    set ||= mentions > 1 && /^(\s*=\s*(\d|true|false)\w*\s*;|\+\+\s*(\)|==))/i.test(after);
-  }
-  return tested && set;
+  const ends = wordEnds(text, name, MOST_MENTIONS);
+  const follows = (pattern: RegExp, end: number): boolean => {
+    pattern.lastIndex = end;
+    return pattern.test(text);
+  };
+  const before = (end: number): string => {
+    const window = text.slice(Math.max(0, end - name.length - 160), end - name.length);
+    return window.slice(Math.max(window.lastIndexOf("\n"), window.lastIndexOf("\r")) + 1);
+  };
+  const locked = (end: number): boolean =>
+    follows(LOCK_CALL, end) ||
+    (follows(FIRST_ARGUMENT, end) &&
+      (suggestsLock(before(end)) || (follows(LAST_ARGUMENT, end) && GUARD_DECLARATION.test(before(end))))) ||
+    (follows(RETURNED, end) && text.includes("unlock"));
+  return (
+    ends.some(locked) ||
+    (ends.slice(1).some((end) => follows(SET, end)) && ends.some((end) => /\b(if|while)\s*\(/.test(before(end))))
+  );
 }

@@ -10,18 +10,26 @@ export interface Occurrence extends Range {
   readonly after: string;
 }
 
+const MOST_TOKENS_KEPT = 100_000;
+
 export class Occurrences {
   private readonly tokens: (file: string) => readonly Token[];
 
   constructor(private readonly program: Program) {
-    this.tokens = program.memory.remember((file: string) => lex(program.sources.text(file) ?? ""));
+    this.tokens = program.memory.rememberSome(
+      (file: string) => lex(program.sources.text(file) ?? ""),
+      ({ length }) => length,
+      MOST_TOKENS_KEPT,
+    );
   }
 
   /** In comments and strings there are none; in macros and in dead `#if` arms there are. */
   in(file: string, name: string): Occurrence[] {
-    return this.tokens(file).flatMap(({ text, start, end }, index, tokens) =>
-      text === name ? { file, start, end, after: tokens[index - 1]?.text ?? "" } : [],
-    );
+    const found: Occurrence[] = [];
+    this.tokens(file).forEach(({ text, start, end }, index, tokens) => {
+      if (text === name) found.push({ file, start, end, after: tokens[index - 1]?.text ?? "" });
+    });
+    return found;
   }
 
   /** The files that may mean a declaration by its name: not those of another program, which has its own. */
