@@ -31,16 +31,18 @@ export class MacroRoles {
     private readonly files: Files,
     includes: Includes,
   ) {
-    const lines = memory.remember((path: string): Map<number, Directive[]> => {
-      const byHash = new Map<number, Directive[]>();
-      for (const [name, all] of files.layout(path).macros) {
+    const lines = memory.remember((path: string): Map<number, readonly Directive[]> => {
+      const byHash = new Map<number, readonly Directive[]>();
+      files.layout(path).macros.forEach((all, name) => {
         const hash = hashOf(name);
-        byHash.set(hash, [...(byHash.get(hash) ?? []), ...all.filter(({ kind }) => kind === DirectiveKind.define)]);
-      }
+        byHash.set(hash, byHash.get(hash)?.concat(all) ?? all);
+      });
       return byHash;
     });
     this.bodies = memory.rememberPairs((path: string, macro: number): Scanned[] =>
-      (lines(path).get(macro) ?? []).map((line) => scanned(macroOf(files.layout(path), line))),
+      (lines(path).get(macro) ?? [])
+        .filter(({ kind }) => kind === DirectiveKind.define)
+        .map((line) => scanned(macroOf(files.layout(path), line))),
     );
     this.byArgument = memory.rememberPairs((key: string, macro: number): boolean => {
       const [kind, depth] = key.split(" ") as [Kind, string];

@@ -61,9 +61,10 @@ export function callTargets(lowering: Lowering, targets: readonly Target[], invo
       lowering,
       invocation,
       suited[0] ?? targets[0],
-      (tooDeep ? wanted : suited.filter((target) => lowering.hasSpentOn(target.fn) && !lowering.quiet.has(lowering, target, invocation))).some(({ fn }) =>
-        lowering.program.reach.gpu(fn),
-      ),
+      (tooDeep
+        ? wanted
+        : suited.filter((target) => lowering.hasSpentOn(target.fn) && !lowering.quiet.has(lowering, target, invocation))
+      ).some(({ fn }) => lowering.program.reach.gpu(fn)),
     );
   }
   const follow = (target: Target): Value =>

@@ -38,7 +38,8 @@ export class Repeats {
     if (!own || !graph.alive || lowering.temporaries.length > living) return result;
     if (lowering.handlers.at(-1)?.arrivals.length !== thrown || !graph.holdsAgain(holds)) return result;
     const loads = graph.loads.slice(loaded).filter(({ path }) => !isInside(path.root.frame, own));
-    if (loads.every(({ path, key }) => key === path.key)) lowering.quiet.learn(lowering, invocation, own, nodes, result);
+    if (loads.every(({ path, key }) => key === path.key))
+      lowering.quiet.learn(lowering, invocation, own, nodes, result);
     if (result.via) return result;
     for (let id = nodes; id < graph.nodes.length; id++) if (!isIdle(graph.nodes[id], own)) return result;
     if (result.kind === "closure" || lowering.frames.slice(frames).some(({ key }) => result.key.includes(`@${key}`)))

@@ -270,7 +270,8 @@ export class Calls {
         if (!hidden && this.named(caller.file, fn.name).includes(fn)) callers.add(caller);
       }
     }
-    for (const slot of this.slots.holding(fn, fn.file)) for (const caller of this.using(slot)) if (among(caller.file)) callers.add(caller);
+    for (const slot of this.slots.holding(fn, fn.file))
+      for (const caller of this.using(slot)) if (among(caller.file)) callers.add(caller);
     callers.delete(fn);
     return [...callers];
   }

@@ -117,7 +117,12 @@ export class Names {
   }
 
   /** The same for functions that can only be in some files, so that the namesakes in others need not be read. */
-  nearestAmong(files: readonly string[], name: string, from: string, accept: (fn: FunctionFact) => boolean): FunctionFact[] {
+  nearestAmong(
+    files: readonly string[],
+    name: string,
+    from: string,
+    accept: (fn: FunctionFact) => boolean,
+  ): FunctionFact[] {
     const among = new Set(files);
     const definers = this.sources.filesDefining("function", name).filter((file) => among.has(file));
     const visible = this.sources.visibleFrom(from);
@@ -148,7 +153,8 @@ export class Names {
       return { facts };
     // With no prototype in sight it is the vendor's function, whatever stand-in another folder has for it.
     const isVendors = kind === "function" && DRIVER_CALL.test(name) && !this.declaration(name, from);
-    const linkable = (file: string): boolean => !visible.has(file) && !isTestOf(file, from) && (!isVendors || folderOf(file) === folderOf(from));
+    const linkable = (file: string): boolean =>
+      !visible.has(file) && !isTestOf(file, from) && (!isVendors || folderOf(file) === folderOf(from));
     const others = (): string[][] => byNearness(files.filter(linkable), from);
     return { facts, next: this.lazily(kind, name, from, others, MOST_OUTER_RINGS) };
   }

@@ -113,7 +113,11 @@ export function lineStart(text: string, at: number): number {
 /** Where each whole occurrence of a name in a text ends. */
 export function wordEnds(text: string, name: string, most: number = Infinity): number[] {
   const ends: number[] = [];
-  for (let at = name ? text.indexOf(name) : -1; at >= 0 && ends.length < most; at = text.indexOf(name, at + name.length)) {
+  for (
+    let at = name ? text.indexOf(name) : -1;
+    at >= 0 && ends.length < most;
+    at = text.indexOf(name, at + name.length)
+  ) {
     const end = at + name.length;
     if (!(at > 0 && isWordChar(text.charCodeAt(at - 1))) && !(end < text.length && isWordChar(text.charCodeAt(end))))
       ends.push(end);

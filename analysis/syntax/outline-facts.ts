@@ -1,14 +1,7 @@
 /** Turns the tokens of one declaration into the facts of an outline. */
 import type { Type } from "../facts/code";
 import type * as facts from "../facts/outline";
-import {
-  type Declarator,
-  NO_TYPE,
-  readDeclarator,
-  readType,
-  readTypes,
-  variableOf,
-} from "./declarator";
+import { type Declarator, NO_TYPE, readDeclarator, readType, readTypes, variableOf } from "./declarator";
 import { type ClassHead, type TemplateHead, readEnumerators, readTemplateHead } from "./heads";
 import { ATTRIBUTES, TRAILERS, addSpecifier } from "./keywords";
 import type { Layout } from "./layout";

@@ -161,7 +161,8 @@ export class Run {
     const { macro } = widest;
     if (!macro || widest.start > from || widest.end < to) return { file, start: from, end: to };
     const spelledTo = last.macro?.name === macro.name && last.macro.file === macro.file ? last.macro.end : 0;
-    const whole = spelledTo > macro.end ? { file: macro.file, start: macro.start, end: spelledTo, name: macro.name } : macro;
+    const whole =
+      spelledTo > macro.end ? { file: macro.file, start: macro.start, end: spelledTo, name: macro.name } : macro;
     return { file, start: from, end: to, macro: whole };
   }
 

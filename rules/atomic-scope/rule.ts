@@ -38,7 +38,7 @@ export const atomicScope: Rule = {
     );
     const acrossDevices = (kernel: FunctionFact): Finding[] => {
       const findings: Finding[] = [];
-      if (!submitsSycl(program, kernel) && !mayUpdateShared(program, kernel)) return findings;
+      let narrow: boolean | undefined;
       const collect = ({ fn }: Flow): boolean => {
         findings.push(...inDevices(fn));
         return true;
@@ -47,9 +47,9 @@ export const atomicScope: Rule = {
         const sharing = new Set<FunctionFact>();
         const worth = (host: FunctionFact): boolean => {
           if (sharers.mayShare(host) || sharers.callsAny(host, sharing)) sharing.add(host);
-          return sharing.has(host);
+          return sharing.has(host) && (narrow ??= submitsSycl(program, kernel) || mayUpdateShared(program, kernel));
         };
-        inContexts(program, launcher, DEEPEST_LAUNCHER, collect, worth);
+        if (narrow !== false) inContexts(program, launcher, DEEPEST_LAUNCHER, collect, worth);
       }
       return findings;
     };

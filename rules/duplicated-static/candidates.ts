@@ -34,7 +34,8 @@ export function candidatesIn(program: Program, file: string): Candidate[] {
   let known: boolean | undefined;
   const repeated = (): boolean => (known ??= copies.mayBeRepeated(file));
   // A note does not justify reading the build files for a unit in which no function is named by a macro.
-  const remarkable = (included || namesFunctionByMacro(code.text)) && repeated();
+  let noted: boolean | undefined;
+  const remarkable = (): boolean => (noted ??= (included || namesFunctionByMacro(code.text)) && repeated());
   let generic: boolean | undefined;
   const templates = (): boolean => (generic ??= text.includes("template") || GENERIC.test(text));
   const found = new Map<Static["variable"], { item: Static; mayGuard: boolean }>();
@@ -52,7 +53,7 @@ export function candidatesIn(program: Program, file: string): Candidate[] {
   for (const mention of plain.sort((a, b) => a.offset - b.offset)) {
     const mayGuard = mention.locking || (guards.get(mention.name) ?? mention.mayGuard());
     if (!mention.locking) guards.set(mention.name, mayGuard);
-    if (!mayGuard && !remarkable) continue;
+    if (!mayGuard && !remarkable()) continue;
     if (!included && !templates() && !repeated()) break;
     skim.through(mention.offset);
     const heads = [...skim.braces, ...(skim.head ? [skim.head] : [])];

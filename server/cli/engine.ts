@@ -11,5 +11,5 @@ export function tuneEngine(): void {
     "--max-inlined-bytecode-size-cumulative=60 --max-inlined-bytecode-size-absolute=600 --interrupt-budget=500000",
   );
   // Most of what survives is kept to the end: a large nursery, no threads, and little slack above the live heap.
-  setFlagsFromString("--semi-space-growth-factor=16 --no-parallel-scavenge --heap-growing-percent=30");
+  setFlagsFromString("--semi-space-growth-factor=16 --no-parallel-scavenge --heap-growing-percent=20");
 }
