@@ -2,6 +2,12 @@
 
 /** Characters in one file. */
 export const MAX_FILE_SIZE = 32 * 1024 * 1024;
+/** Preprocessor lines in one file. */
+export const MAX_DIRECTIVES = 300_000;
+/** Different names in one file, each counted once for every way in which the file holds it. */
+export const MAX_NAMES = 700_000;
+/** Characters in a file for its findings to get fixes. */
+export const MAX_FIXED_FILE_SIZE = 2 * 1024 * 1024;
 /** Declarations in one file, outside its functions. */
 export const MAX_DECLARATIONS = 25_000;
 /** Functions of one file that one rule judges. */

@@ -1,6 +1,7 @@
 import { Memory } from "../analysis/facts/memory";
 import { SourceStore } from "../analysis/facts/source-store";
 import type { Skip } from "../analysis/facts/span";
+import { MAX_FIXED_FILE_SIZE } from "../analysis/limits";
 import { Program } from "../analysis/program/program";
 import { DEFAULT_SETTINGS, type Settings } from "../analysis/settings";
 import { loadParser } from "../analysis/syntax/parser";
@@ -97,7 +98,12 @@ class ProgramChecker implements Checker {
     const urgent = ([, task]: readonly [string, Task]): number => Number(first?.has(task.file) ?? false);
     const findings: Finding[] = [];
     for (const [rule, task] of tasks.toSorted((a, b) => urgent(b) - urgent(a))) {
-      const found = attempt(rule, task.file, () => task.run()).map(withSafeFixes);
+      const before = skipped.length;
+      const raw = attempt(rule, task.file, () => task.run());
+      const cutShort = new Set(skipped.slice(before).map(({ file }) => file));
+      const fixable = ({ file }: Finding["at"]): boolean =>
+        !cutShort.has(file) && (this.store.text(file)?.length ?? 0) <= MAX_FIXED_FILE_SIZE;
+      const found = raw.map((finding) => withSafeFixes(finding, fixable(finding.at)));
       findings.push(...found);
       yield found;
     }
@@ -145,13 +151,13 @@ export function finish<T>(steps: Generator<unknown, T>): T {
   }
 }
 
-/** A fix that cannot be worked out is absent; the finding stands. */
-function withSafeFixes(finding: Finding): Finding {
+/** A fix that cannot be worked out, or promised to be complete, is absent; the finding stands. */
+function withSafeFixes(finding: Finding, fixable: boolean): Finding {
   return {
     ...finding,
     fixes() {
       try {
-        return finding.fixes();
+        return fixable ? finding.fixes() : [];
       } catch {
         return [];
       }

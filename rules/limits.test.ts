@@ -55,6 +55,27 @@ describe("hard code", () => {
     expect(reasons).toEqual([expect.stringMatching(/^hard\/hard.cu: has more than 25000 declarations/)]);
   });
 
+  it.each([
+    ["preprocessor lines", times(300_001, () => "#undef X"), /has more than 300000 preprocessor lines/],
+    ["names", times(240_000, (n) => `void f${n}() {}`), /has more than 700000 names/],
+  ])("skips a file with too many %s", async (_, text, reason) => {
+    const { places, reasons } = await beside(`${HAZARD}${text}\n`);
+    expect(places).toEqual([]);
+    expect(reasons).toEqual([expect.stringMatching(reason)]);
+  });
+
+  it.each([
+    ["a very large file", `static const char table[] = {${"1,".repeat(1_100_000)}};`],
+    ["a file that passed a limit", times(25_000, (n) => `int v${n};`)],
+  ])("offers no fix in %s", async (_, text) => {
+    const checker = await checkerWith({ "hard/hard.cu": HAZARD + text, "plain/plain.cu": HAZARD });
+    const fixed = checker.check().findings.map(({ at, fixes }) => [at.file, fixes().length > 0]);
+    expect(fixed).toEqual([
+      ["hard/hard.cu", false],
+      ["plain/plain.cu", true],
+    ]);
+  });
+
   it("judges the first functions of a file that has too many", async () => {
     const { reasons } = await beside(times(1001, (n) => `void f${n}(cudaEvent_t e) { cudaEventSynchronize(e); }`));
     expect(reasons).toEqual([expect.stringMatching(/^hard\/hard.cu: has more than 1000 functions for one rule/)]);

@@ -5,7 +5,7 @@ import { packagePath } from "../server/workspace/assets";
 
 it("docs/limits.md gives the value of every limit", () => {
   const stated = readFileSync(packagePath("docs", "limits.md"), "utf8").match(/\d+(,\d{3})*( MB)?/g);
-  const shown = (name, value) => (name === "MAX_FILE_SIZE" ? `${value / 2 ** 20} MB` : value.toLocaleString("en-US"));
+  const shown = (name, value) => (name.endsWith("FILE_SIZE") ? `${value / 2 ** 20} MB` : value.toLocaleString("en-US"));
   const unstated = Object.entries(limits).filter(
     ([name, value]) => name.startsWith("MAX_") && !stated.includes(shown(name, value)),
   );

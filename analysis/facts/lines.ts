@@ -7,12 +7,20 @@ export interface Position {
 /** Converts between offsets and positions in one text. A line ends at LF, CRLF or a lone CR. */
 export class Lines {
   private readonly starts: number[] = [0];
+  private readonly ends = /\r\n?|\n/g;
+  private complete = false;
 
-  constructor(private readonly text: string) {
-    for (const end of text.matchAll(/\r\n?|\n/g)) this.starts.push(end.index + end[0].length);
+  constructor(private readonly text: string) {}
+
+  /** Lines are found as far as they are asked for. False at the end of the text. */
+  private findNext(): boolean {
+    this.complete ||= !this.ends.test(this.text);
+    if (!this.complete) this.starts.push(this.ends.lastIndex);
+    return !this.complete;
   }
 
   position(offset: number): Position {
+    while (this.ends.lastIndex <= offset && this.findNext());
     let low = 0;
     let high = this.starts.length - 1;
     while (low < high) {
@@ -25,6 +33,7 @@ export class Lines {
 
   /** Where a line starts; the end of the text for a line past the last. */
   start(line: number): number {
+    while (this.starts.length <= line && this.findNext());
     return this.starts[line] ?? this.text.length;
   }
 

@@ -1,10 +1,12 @@
 import type { FunctionFact, VariableFact } from "../facts/outline";
+import { flatMapped } from "../lists";
 import { isDeviceOnly } from "../program/calls";
 import type { Program } from "../program/program";
 import { contextOf } from "../program/types";
 import { mayBe } from "./alias";
 import { Flows } from "./flows";
 import { nodesOf, type Flow, type Node, type NodeOf } from "./graph";
+import { indexOfFlow } from "./per-flow";
 import { lastField, paths, type Path, type Value } from "./values";
 
 /** A field or a global: somewhere a value can be left for other functions. */
@@ -131,20 +133,12 @@ export class Stores {
   }
 }
 
-const setters = new WeakMap<Flow, Map<string, Origin["node"][]>>();
-
 /** The nodes of a flow that put something new somewhere, by the key of the target's root and by the name of its store. */
-function settersIn(flow: Flow): ReadonlyMap<string, readonly Origin["node"][]> {
-  let index = setters.get(flow);
-  if (index) return index;
-  setters.set(flow, (index = new Map<string, Origin["node"][]>()));
-  const assigns = nodesOf(flow, "assign").filter(({ effect }) => !effect.bound && effect.value.kind !== "constant");
-  for (const node of [...nodesOf(flow, "create"), ...nodesOf(flow, "allocate"), ...assigns]) {
-    for (const key of paths(node.effect.target).flatMap((path) => [path.root.key, storeOf(path)?.name ?? []].flat())) {
-      const known = index.get(key);
-      if (known) known.push(node);
-      else index.set(key, [node]);
-    }
-  }
-  return index;
-}
+const settersIn = indexOfFlow<Origin["node"]>(
+  (flow) => [
+    ...nodesOf(flow, "create"),
+    ...nodesOf(flow, "allocate"),
+    ...nodesOf(flow, "assign").filter(({ effect }) => !effect.bound && effect.value.kind !== "constant"),
+  ],
+  ({ effect }) => flatMapped(paths(effect.target), (path) => [path.root.key].concat(storeOf(path)?.name ?? [])),
+);

@@ -5,6 +5,7 @@ import type { Program } from "../program/program";
 import { within } from "./alias";
 import type { Create } from "./effects";
 import { nodesOf, type Flow, type Node } from "./graph";
+import { perFlow } from "./per-flow";
 import { storeOf, Stores } from "./stores";
 import { constant, isNumber, paths, type Path, type Value } from "./values";
 
@@ -47,10 +48,7 @@ export class Streams {
     const key = `${String(id)} ${stream.key}`;
     let names = this.names.get(key);
     if (!names) {
-      const given = nodesOf(this.flow, "assign").findLast(
-        (node) =>
-          node.id < id && !node.effect.bound && !node.effect.inserts && within(stream, node.effect.target) === "yes",
-      );
+      const given = assignmentsTo(this.flow, stream).findLast((node) => node.id < id);
       this.names.set(key, (names = [stream, ...(given ? [given.effect.value] : [])].flatMap(paths)));
     }
     return names;
@@ -100,6 +98,14 @@ export class Streams {
     return found;
   }
 }
+
+const assignmentsTo = perFlow(
+  ({ key }: Value) => key,
+  (flow: Flow, stream: Value) =>
+    nodesOf(flow, "assign").filter(
+      ({ effect }) => !effect.bound && !effect.inserts && within(stream, effect.target) === "yes",
+    ),
+);
 
 export function isLegacy(stream: Value): boolean {
   return isNumber(stream, LEGACY_STREAM);

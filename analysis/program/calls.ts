@@ -3,6 +3,7 @@ import { ARITHMETIC_TYPE, METHODS } from "../apis/host";
 import type { Memory } from "../facts/memory";
 import type { ClassFact, FunctionFact, VariableFact } from "../facts/outline";
 import type { Sources } from "../facts/sources";
+import type { Range } from "../facts/span";
 import { isUnit } from "../file-kinds";
 import { flatMapped } from "../lists";
 import { wordEnds } from "../syntax/chars";
@@ -30,6 +31,11 @@ export function isDeviceOnly(fn: FunctionFact): boolean {
 
 export function hasBody(fn: FunctionFact): boolean {
   return fn.bodyAt !== undefined;
+}
+
+/** The text of a range, without comments. */
+export function codeAt(sources: Sources, at: Range | undefined): string {
+  return uncommented((at && sources.text(at.file)?.slice(at.start, at.end)) ?? "");
 }
 
 /** Such a member holds a functor, which the flow finds from the template's arguments. */
@@ -106,7 +112,7 @@ export class Calls {
     const { names, sources, types } = this;
     const { all, called } = sources.words(fn);
     const found = new Set(flatMapped(this.localWords(fn), (word) => this.local(fn.file, word)));
-    const text = this.bodyOf(fn);
+    const text = codeAt(sources, fn.bodyAt);
     const objects = new Set([...text.matchAll(OBJECT_DECLARATION)].map(([, type]) => type));
     const owner = fn.name === fn.scope.at(-1) ? types.ownerOf(fn) : undefined;
     const declares = (word: string): boolean => objects.has(word);
@@ -132,10 +138,6 @@ export class Calls {
   definitions(method: FunctionFact, owner: ClassFact): FunctionFact[] {
     if (hasBody(method)) return [method];
     return method.owner === owner ? this.outOfClass(method) : [];
-  }
-
-  private bodyOf({ file, bodyAt }: FunctionFact): string {
-    return uncommented((bodyAt && this.sources.text(file)?.slice(bodyAt.start, bodyAt.end)) ?? "");
   }
 
   private findOutOfClass(method: FunctionFact): FunctionFact[] {
@@ -289,7 +291,7 @@ export class Calls {
     )
       return false;
     if (method === owner.name || !/^\w+$/.test(method) || method === "operator" || caller.bodyAt?.macro) return true;
-    const body = this.bodyOf(caller);
+    const body = codeAt(this.sources, caller.bodyAt);
     return !body.includes(method) || new RegExp(`(\\.|->|::)\\s*(template\\s+)?${method}\\b`).test(body);
   }
 

@@ -9,8 +9,7 @@ import type { Sources } from "../facts/sources";
 import type { Range } from "../facts/span";
 import { nameOf } from "../paths";
 import { DEFAULT_SETTINGS, type Settings } from "../settings";
-import { uncommented } from "../syntax/uncommented";
-import { Calls } from "./calls";
+import { Calls, codeAt } from "./calls";
 import { Entries } from "./entries";
 import { Names } from "./names";
 import { Reach } from "./reach";
@@ -78,7 +77,7 @@ export class Program {
 
   /** The code of a function's body as written, without comments. */
   bodyText({ bodyAt }: FunctionFact): string {
-    return bodyAt ? uncommented(this.spelling(bodyAt.macro ?? bodyAt)) : "";
+    return codeAt(this.sources, bodyAt?.macro ?? bodyAt);
   }
 
   /** "on line 11", or "in fir.cu on line 11" when seen from another file. */

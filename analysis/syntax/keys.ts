@@ -68,6 +68,10 @@ export class KeyCollector {
     if (this.size === pairs.length) this.grow();
   }
 
+  get count(): number {
+    return this.size / 2;
+  }
+
   /** The pairs so far, valid until the next `add`. */
   take(): Int32Array {
     const pairs = this.pairs.subarray(0, this.size);

@@ -1,5 +1,5 @@
 /** The one pass that every file gets: which names it holds and where its directives are. It makes no strings. */
-import { MAX_FILE_SIZE, MAX_NESTING, TOO_DEEP } from "../limits";
+import { MAX_DIRECTIVES, MAX_FILE_SIZE, MAX_NAMES, MAX_NESTING, TOO_DEEP } from "../limits";
 import {
   APOSTROPHE,
   ASCII_WORD,
@@ -83,16 +83,17 @@ export function scan(text: string): Scan {
   let scanner = new Scanner(text, false);
   scanner.run();
   const { balanced } = scanner;
-  if (!scanner.tooDeep && !balanced) (scanner = new Scanner(text, true)).run();
+  if (!scanner.refusal && !balanced) (scanner = new Scanner(text, true)).run();
   const found = keys.take();
-  return scanner.tooDeep
-    ? refuse(TOO_DEEP)
+  return scanner.refusal
+    ? refuse(scanner.refusal)
     : { keys: found, directives: Int32Array.from(scanner.directives), balanced };
 }
 
 class Scanner {
   readonly directives: number[] = [];
-  tooDeep = false;
+  /** The limit that the file passes. */
+  refusal: string | undefined = undefined;
   private readonly scopes: ScopeGuesser;
   /** Braces open inside a function body or initialiser. */
   private code = 0;
@@ -119,7 +120,11 @@ class Scanner {
     for (let at = 0; at < length;) {
       let code = text.charCodeAt(at);
       if (code <= SPACE) {
-        if (code === LF || code === CR) lineIsBlank = true;
+        if (code === LF || code === CR) {
+          lineIsBlank = true;
+          if (keys.count > MAX_NAMES) this.refusal ??= `has more than ${MAX_NAMES} names`;
+          if (this.refusal) return;
+        }
         at++;
         continue;
       }
@@ -175,7 +180,7 @@ class Scanner {
   private open(last: number): void {
     this.braces++;
     if (this.code > 0 || this.scopes.open(last)) this.code++;
-    if (this.code + this.scopes.depth > MAX_NESTING) this.tooDeep = true;
+    if (this.code + this.scopes.depth > MAX_NESTING) this.refusal = TOO_DEEP;
   }
 
   private close(): void {
@@ -256,9 +261,11 @@ class Scanner {
 
   private record(kind: DirectiveKind, start: number, end: number, last: number): number {
     this.directives.push(kind, start, end, this.braces, last);
-    if (this.tooDeep) return end;
+    if (this.directives.length > MAX_DIRECTIVES * DIRECTIVE_FIELDS)
+      this.refusal ??= `has more than ${MAX_DIRECTIVES} preprocessor lines`;
+    if (this.refusal) return this.text.length;
     if (kind === DirectiveKind.if) {
-      this.tooDeep = this.codeAtIf.push(this.code) > MAX_NESTING;
+      if (this.codeAtIf.push(this.code) > MAX_NESTING) this.refusal = TOO_DEEP;
       this.scopes.enterConditional();
     } else if (kind === DirectiveKind.else) {
       this.code = this.codeAtIf.at(-1) ?? this.code;

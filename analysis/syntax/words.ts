@@ -8,6 +8,7 @@ import { slotOf } from "./keys";
 const BITS = 16;
 const LONGEST_KEPT = 64;
 const table = new Array<string>(1 << BITS).fill("");
+const lastHash = new Int32Array(1 << BITS);
 
 export function wordAt(text: string, start: number, end: number, hash: number): string {
   const slot = slotOf(hash, BITS);
@@ -16,7 +17,10 @@ export function wordAt(text: string, start: number, end: number, hash: number): 
   for (let at = start; same && at < end; at++) same = known.charCodeAt(at - start) === text.charCodeAt(at);
   if (same) return known;
   const word = text.slice(start, end);
-  return word.length > LONGEST_KEPT ? word : (table[slot] = interned(word));
+  // Interning is slow, and a generated file may hold a million names that each come once.
+  const again = lastHash[slot] === hash;
+  lastHash[slot] = hash;
+  return again && word.length <= LONGEST_KEPT ? (table[slot] = interned(word)) : word;
 }
 
 /** The names of properties are interned. An object with no prototype is a dictionary, so this makes no hidden class. */

@@ -57,7 +57,7 @@ export function overtakers({ program, flow, order }: Scene, launch: Node<Enqueue
     start,
     key: pendingKey,
     step(pending, node) {
-      const write = writes.find((candidate) => candidate.node === node);
+      const write = is(node, "copy") ? writes.find((candidate) => candidate.node === node) : undefined;
       if (write && node.inside.thread === launch.inside.thread && !order.precedes(pending, write.node))
         found.add(write);
       const next =
@@ -80,8 +80,8 @@ function objectOf(node: Node): Value | undefined {
 
 /** Whether a launch on one object finds the data of another, which was set up later. */
 export function replaces(later: Write, earlier: Write, launch: Node): boolean {
+  if (earlier.node.id >= later.node.id || launch.frame.depth === 0) return false;
   const [owner, first, second] = [launch, earlier.node, later.node].map(objectOf);
-  if (!owner || !first || !second || earlier.node.id >= later.node.id || exclusive(earlier.node, later.node))
-    return false;
+  if (!owner || !first || !second || exclusive(earlier.node, later.node)) return false;
   return same(owner, first) === "yes" && same(owner, second) === "no";
 }

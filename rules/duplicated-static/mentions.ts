@@ -20,6 +20,7 @@ const ANY_VARIABLE =
   /^[ \t]*(?!return|using|typedef|namespace|class|struct|static)[\w:][\w:<>*, ]{0,100}[ *]\w+[ \t]*[;={]/gm;
 const LOCKING = /mutex|mtx|(?<![bc])lock|once|sem(aphore|_)|spin|atomic|critical|__sync|exchange|acquire|test_and_set/i;
 const MOST_MENTIONS = 40;
+const LONGEST_LINE = 1000;
 
 /* These are tried at the end of a name. */
 const LOCK_CALL = /(?:<[\w:, ]*>)?\s*(\.|->)\s*(try_)?(lock|acquire)\b/y;
@@ -51,7 +52,8 @@ function* declarators(code: Uncommented, declaration: string, offset: number): G
   // `static T name(…)` is a function, but for the few locks that take an argument.
   if (declaration.endsWith("(") && !/(semaphore|atomic|_ptr)\b[^(]*\w\s*\($/.test(declaration)) return;
   if (/\b(constexpr|thread_local|__shared__)\b/.test(declaration)) return;
-  const line = text.slice(offset, lineStop(text, offset + declaration.length + 1));
+  const start = text.slice(offset, offset + declaration.length + LONGEST_LINE);
+  const line = start.slice(0, lineStop(start, Math.min(start.length, declaration.length + 1)));
   const locking = suggestsLock(declaration.includes("auto") ? line : declaration);
   if (!locking && /\bconst\b/.test(declaration)) return;
   const end = declaration.includes("[") ? declaration.indexOf("[") : -1;

@@ -2,7 +2,8 @@
 import type { FunctionFact } from "../../analysis/facts/outline";
 import { familyOf, within } from "../../analysis/flow/alias";
 import { inContexts } from "../../analysis/flow/contexts";
-import { nodesOf, type Flow, type Node, type NodeOf } from "../../analysis/flow/graph";
+import { nodesOf, type Flow, type Node } from "../../analysis/flow/graph";
+import { indexOfFlow } from "../../analysis/flow/per-flow";
 import { isIn, storeOf, Stores, type Store } from "../../analysis/flow/stores";
 import { paths, type Value } from "../../analysis/flow/values";
 import type { Span } from "../../analysis/facts/span";
@@ -121,17 +122,8 @@ function pinsIn(flow: Flow, buffer: Value, depth = 0): Node | undefined {
   return undefined;
 }
 
-const assignments = new WeakMap<Flow, Map<string, NodeOf<"assign">[]>>();
-
 /** The assignments that may pass a pointer on, by the family of their target. */
-function assignmentsIn(flow: Flow): ReadonlyMap<string, readonly NodeOf<"assign">[]> {
-  let index = assignments.get(flow);
-  if (index) return index;
-  assignments.set(flow, (index = new Map<string, NodeOf<"assign">[]>()));
-  for (const node of nodesOf(flow, "assign")) {
-    if (node.effect.bound || paths(node.effect.value).length === 0) continue;
-    const family = familyOf(node.effect.target);
-    if (!index.get(family)?.push(node)) index.set(family, [node]);
-  }
-  return index;
-}
+const assignmentsIn = indexOfFlow(
+  (flow) => nodesOf(flow, "assign").filter(({ effect }) => !effect.bound && paths(effect.value).length > 0),
+  ({ effect }) => [familyOf(effect.target)],
+);

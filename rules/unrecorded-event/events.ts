@@ -6,6 +6,7 @@ import { Flows } from "../../analysis/flow/flows";
 import { chainOf, is, nodesOf, type Flow, type Node, type NodeOf, type Site } from "../../analysis/flow/graph";
 import { operandsOf } from "../../analysis/flow/operands";
 import { isEnqueued } from "../../analysis/flow/order";
+import { perFlow } from "../../analysis/flow/per-flow";
 import { isIn, passesThrough, storeOf, Stores, type Found, type Store } from "../../analysis/flow/stores";
 import { describe, options, paths, pathsIn, truncated, type Value } from "../../analysis/flow/values";
 import { converts } from "../../analysis/flow/wrappers";
@@ -112,6 +113,10 @@ function leaks(flow: Flow, node: Node, holds: (value: Value) => boolean): boolea
 
 /** Whether this flow gives the event, or an object that holds it, to code that may record it. */
 export function isHandedOut({ flow, event }: Wait): boolean {
+  return handedOut(flow, event);
+}
+
+const handedOut = perFlow(keyOf, (flow: Flow, event: Value): boolean => {
   const holds = (value: Value): boolean =>
     [value, ...paths(value).flatMap(({ root }) => root.items ?? [])].some((holder) => within(event, holder) !== "no");
   return flow.nodes.some((node) => {
@@ -119,10 +124,18 @@ export function isHandedOut({ flow, event }: Wait): boolean {
       is(node, "call") && node.effect.callee && !node.effect.cut && !node.effect.args.some((arg) => mayBe(arg, event));
     return !harmless && leaks(flow, node, holds);
   });
+});
+
+export function recordsIn({ flow, event }: Wait): readonly NodeOf<"record">[] {
+  return recordsOf(flow, event);
 }
 
-export function recordsIn({ flow, event }: Wait): NodeOf<"record">[] {
-  return nodesOf(flow, "record").filter(({ effect }) => mayBe(effect.event, event));
+const recordsOf = perFlow(keyOf, (flow: Flow, event: Value) =>
+  nodesOf(flow, "record").filter(({ effect }) => mayBe(effect.event, event)),
+);
+
+function keyOf({ key }: Value): string {
+  return key;
 }
 
 export class Lives {
@@ -218,7 +231,7 @@ export class Lives {
 }
 
 /** A lambda that names the event and gets out of the flow may be run by someone else. */
-function isCaptured(flow: Flow, name: string): boolean {
+const isCaptured = perFlow(String, (flow: Flow, name: string): boolean => {
   const stored = flow.nodes.flatMap(({ effect }) =>
     effect.kind === "assign" && effect.bound ? [] : operandsOf(effect),
   );
@@ -233,7 +246,7 @@ function isCaptured(flow: Flow, name: string): boolean {
     }
   }
   return captured;
-}
+});
 
 /** A record straight after creation, on a new stream with no work on it, captures nothing. */
 function isPriming({ flow, node }: Found<NodeOf<"record">>, creations: readonly Found[]): boolean {

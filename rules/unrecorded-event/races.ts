@@ -36,6 +36,7 @@ function explore(program: Program, flow: Flow): { races: Map<string, Race>; down
   const order = new Order(program, flow);
   const waits = waitsIn(program, flow);
   const sharesData = sharing(flow, waits);
+  const waitAt = new Map<Node, Wait>(waits.map((wait) => [wait.node, wait]));
   const useful = new Set<Wait>();
   const downloads: Value[] = [];
   const found: (readonly [Race, readonly Wait[]])[] = [];
@@ -60,19 +61,19 @@ function explore(program: Program, flow: Flow): { races: Map<string, Race>; down
         )
           return [];
         let { passed } = state;
-        const wait = is(node, "wait") ? waits.find((candidate) => candidate.node === node) : undefined;
+        const wait = is(node, "wait") ? waitAt.get(node) : undefined;
         if (wait && order.captured(state.pending, wait.event)) useful.add(wait);
         else if (wait && !passed.includes(wait)) passed = [...passed, wait].slice(-MOST_SUSPECTS);
         // A record that comes after the wait was meant for it.
         if (is(node, "record") && order.precedes(state.pending, node)) {
-          const early = waits.filter(
+          const early = waits.findLast(
             (other) =>
               other.node.id < producer.id &&
               other.node.inside.loops.length === producer.inside.loops.length &&
               same(other.event, node.effect.event) === "yes" &&
               !exclusive(other.node, producer),
           );
-          passed = [...new Set([...passed, ...early.slice(-1)])].slice(-MOST_SUSPECTS);
+          if (early && !passed.includes(early)) passed = [...passed, early].slice(-MOST_SUSPECTS);
         }
         if (
           wait &&

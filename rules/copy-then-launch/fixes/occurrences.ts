@@ -2,34 +2,27 @@
 import type { Declared } from "../../../analysis/facts/outline";
 import type { Range } from "../../../analysis/facts/span";
 import type { Program } from "../../../analysis/program/program";
-import { lex } from "../../../analysis/syntax/lexer";
-import type { Token } from "../../../analysis/syntax/token";
+import { Lexer } from "../../../analysis/syntax/lexer";
 
 export interface Occurrence extends Range {
   /** The token before it. */
   readonly after: string;
 }
 
-const MOST_TOKENS_KEPT = 100_000;
-
 export class Occurrences {
-  private readonly tokens: (file: string) => readonly Token[];
+  /** In comments and strings there are none; in macros and in dead `#if` arms there are. */
+  readonly in: (file: string, name: string) => readonly Occurrence[];
 
   constructor(private readonly program: Program) {
-    this.tokens = program.memory.rememberSome(
-      (file: string) => lex(program.sources.text(file) ?? ""),
-      ({ length }) => length,
-      MOST_TOKENS_KEPT,
-    );
-  }
-
-  /** In comments and strings there are none; in macros and in dead `#if` arms there are. */
-  in(file: string, name: string): Occurrence[] {
-    const found: Occurrence[] = [];
-    this.tokens(file).forEach(({ text, start, end }, index, tokens) => {
-      if (text === name) found.push({ file, start, end, after: tokens[index - 1]?.text ?? "" });
+    this.in = program.memory.rememberPairs((file: string, name: string) => {
+      const text = program.sources.text(file) ?? "";
+      const found: Occurrence[] = [];
+      const lexer = new Lexer(text, 0, text.length);
+      const last = /\w\\/.test(text) ? text.length : text.lastIndexOf(name);
+      for (let after = "", token; lexer.at <= last && (token = lexer.next()); after = token.text)
+        if (token.text === name) found.push({ file, start: token.start, end: token.end, after });
+      return found;
     });
-    return found;
   }
 
   /** The files that may mean a declaration by its name: not those of another program, which has its own. */

@@ -1,0 +1,54 @@
+import { describe, expect, it } from "vitest";
+import { checkerWith, flagged } from "../test/support/cases";
+
+const times = (count, line) => Array.from({ length: count }, (_, index) => line(index)).join(" ");
+const COPY = "cudaMemcpyAsync(d, h, 4, cudaMemcpyHostToDevice, s);";
+const BUSYWORK = times(400, (n) => `k += ${n};`);
+
+/** `start` is line 1, and `body` follows a pinned buffer `h` and enough statements to make the flow a large one. */
+async function check(start, body) {
+  const checker = await checkerWith({
+    "a.cu": `${start}\nint run(int* d, int* f, int k, cudaStream_t s) { int* h; cudaMallocHost(&h, 4); ${BUSYWORK}\n${body} }`,
+  });
+  return { places: flagged(checker), skipped: checker.check().skipped };
+}
+
+const ON_LINE_4 = { places: ["inflight-host-buffer a.cu:4"], skipped: [] };
+const SILENT = { places: [], skipped: [] };
+
+describe("a function with many returns", () => {
+  const waiter = (wait) =>
+    `struct Waiter { cudaStream_t s; Waiter(cudaStream_t t) : s(t) {} ~Waiter() { int k = 0; ${BUSYWORK} ${wait} } };
+     static int send(int* d, int* h, int* f, cudaStream_t s) { Waiter w(s); ${COPY} ${times(60, (n) => `if (f[${n}]) return ${n};`)} return 0; }`.replace(
+      "\n",
+      " ",
+    );
+
+  it("runs its destructors on the later returns too, within the limit of steps", async () => {
+    expect(await check(waiter("cudaStreamSynchronize(s);"), "send(d, h, f, s);\nh[0] = 1;")).toEqual(SILENT);
+    expect(await check(waiter("cudaStreamQuery(0);"), "send(d, h, f, s);\nh[0] = 1;")).toEqual(ON_LINE_4);
+  });
+});
+
+describe("a function that is called many times", () => {
+  const logger = `std::mutex m; void note(const char* text) { m.lock(); int k = 0; ${times(20, () => "k++;")} m.unlock(); }`;
+
+  it("is not taken to wait if it only takes its own lock", async () => {
+    const calls = times(2000, (n) => `note("${n}");`);
+    expect(await check(logger, `${COPY} ${calls}\nh[0] = 1;`)).toEqual(ON_LINE_4);
+  });
+
+  it("is followed again when a flag selects another branch", async () => {
+    const finish = "void step(bool last) { if (last) cudaDeviceSynchronize(); }";
+    expect(await check(finish, `${COPY} step(false); step(false); step(true);\nh[0] = 1;`)).toEqual(SILENT);
+    expect(await check(finish, `${COPY} step(false); step(false);\nh[0] = 1;`)).toEqual(ON_LINE_4);
+  });
+
+  it("is followed again when the field that it returns has changed", async () => {
+    const box = "struct Box { cudaStream_t q; cudaStream_t get() { return q; } };";
+    const body = (last) =>
+      `cudaStream_t t; cudaStreamCreateWithFlags(&t, cudaStreamNonBlocking); Box b; b.q = t; cudaStreamSynchronize(b.get()); ${COPY} b.q = ${last}; cudaStreamSynchronize(b.get());\nh[0] = 1;`;
+    expect(await check(box, body("s"))).toEqual(SILENT);
+    expect(await check(box, body("t"))).toEqual(ON_LINE_4);
+  });
+});
