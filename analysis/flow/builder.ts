@@ -1,6 +1,6 @@
 import { flatMapped } from "../lists";
 import type { Assume, Effect } from "./effects";
-import type { Guard, Node, Site, Surroundings } from "./graph";
+import { isInside, type Frame, type Guard, type Node, type Site, type Surroundings } from "./graph";
 import { either, isNumber, options, type Path, type Value } from "./values";
 
 interface Binding {
@@ -92,11 +92,23 @@ export class Builder {
     return value;
   }
 
-  /** Whether variables hold what they did on an earlier branch. */
-  holdsAgain(earlier: Branch["holds"]): boolean {
+  /** Whether all variables but those of a callee hold what they did on an earlier branch. */
+  holdsAgain(earlier: Branch["holds"], callee: Frame): boolean {
     const { holds } = this.branch;
     if (holds === earlier) return true;
-    return holds.size === earlier.size && [...holds].every(([key, binding]) => earlier.get(key) === binding);
+    for (const [key, binding] of holds)
+      if (earlier.get(key)?.value.key !== binding.value.key && !isInside(binding.path.root.frame, callee)) return false;
+    return [...earlier.keys()].every((key) => holds.has(key));
+  }
+
+  /** Drops what is known of a frame's variables, in whichever of its scopes it returned. */
+  forgetFrame(frame: Frame): void {
+    const ended: Path[] = [];
+    this.branch.holds.forEach(({ path }) => {
+      if (path.root.frame === frame && path.root.variable && path.root.kind !== "static" && path.steps.length === 0)
+        ended.push(path);
+    });
+    this.forget(ended);
   }
 
   declare(path: Path, value: Value): void {

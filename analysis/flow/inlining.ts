@@ -202,7 +202,7 @@ function run(
   lowerStatement(lowering, body);
   if (graph.alive) lowerReturn(lowering, UNKNOWN, closingBrace(body));
   activation.exits.join(lowering, closingBrace(body));
-  graph.forget(lowering.scope.owned);
+  graph.forgetFrame(frame);
   lowering.scope = scope;
   lowering.stmt = stmt;
   lowering.temporaries = temporaries.concat(activation.handedOver);

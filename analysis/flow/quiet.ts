@@ -21,14 +21,17 @@ export class QuietCalls {
   learn(lowering: Lowering, invocation: Invocation, callee: Frame, first: number, result: Value): void {
     const isOwn = (value: Value): boolean =>
       paths(value).every(({ root }) => root.kind === "result" || isInside(root.frame, callee));
-    if (!lowering.isNumeric(result.type) && paths(result).length > 0) return;
+    const returnsObject = !lowering.isNumeric(result.type) && paths(result).length > 0;
+    if (returnsObject && (!isOwn(result) || paths(result).some(({ root }) => root.kind === "fresh"))) return;
+    const wraps = ({ effect }: Node): boolean =>
+      effect.kind === "assign" && !lowering.isNumeric(effect.target.type) && !isOwn(effect.value);
     const { nodes } = lowering.graph;
     const held = new Set<string>();
     for (let id = first; id < nodes.length; id++) {
       const node = nodes[id];
       if (node?.effect.kind === "lock") held.add(node.effect.mutex.key);
       else if (node?.effect.kind === "unlock") held.delete(node.effect.mutex.key);
-      else if (node && !keepsToItself(lowering, node, isOwn)) return;
+      else if (node && (!keepsToItself(lowering, node, isOwn) || (returnsObject && wraps(node)))) return;
     }
     // One that only unlocks is the other half of a wrapper.
     const locks = nodes.slice(first).find(({ effect }) => effect.kind === "lock" || effect.kind === "unlock");
@@ -54,7 +57,7 @@ function keepsToItself(lowering: Lowering, { effect, inside }: Node, isOwn: (val
     case "call":
       return !effect.cut && (effect.callee !== undefined || !/sync|wait|finish/i.test(effect.name));
     case "assign":
-      return isOwn(effect.target) || (isGlobal(effect.target) && lowering.isNumeric(effect.target.type));
+      return isOwn(effect.target) || (lowering.isNumeric(effect.target.type) && (isGlobal(effect.target) || effect.value.kind !== "constant"));
     case "write":
       return !lowering.watches(effect.target) && (isOwn(effect.target) || isGlobal(effect.target));
     case "allocate":

@@ -36,7 +36,7 @@ export class Repeats {
     const result = follow();
     const own = lowering.frames[frames];
     if (!own || !graph.alive || lowering.temporaries.length > living) return result;
-    if (lowering.handlers.at(-1)?.arrivals.length !== thrown || !graph.holdsAgain(holds)) return result;
+    if (lowering.handlers.at(-1)?.arrivals.length !== thrown || !graph.holdsAgain(holds, own)) return result;
     const loads = graph.loads.slice(loaded).filter(({ path }) => !isInside(path.root.frame, own));
     if (loads.every(({ path, key }) => key === path.key))
       lowering.quiet.learn(lowering, invocation, own, nodes, result);
