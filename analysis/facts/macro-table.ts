@@ -1,5 +1,6 @@
 /** Which definitions a macro's name has in a file: its own, then those that it includes, then the nearest. */
 import { isUnit } from "../file-kinds";
+import { NONE } from "../lists";
 import { Role, hashOf } from "../syntax/keys";
 import { isReserved, isVendorLike } from "../syntax/keywords";
 import type { Layout } from "../syntax/layout";
@@ -10,7 +11,6 @@ import { type Includes, nearest, sharedFolders } from "./includes";
 import type { Memory } from "./memory";
 import type { Steady } from "./steady";
 
-const NONE: readonly Macro[] = [];
 /** How many of the files that include a header are asked what it can rely on. */
 const INCLUDERS_ASKED = 4;
 

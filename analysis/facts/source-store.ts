@@ -173,7 +173,7 @@ export class SourceStore implements Sources {
   }
 
   filesNaming(word: string): readonly string[] {
-    return this.lookups.using(word);
+    return this.eager ? this.paths() : this.lookups.using(word);
   }
 
   includers(path: string): readonly string[] {

@@ -45,7 +45,7 @@ export interface Sources {
   filesDefining(kind: DefinitionKind, name: string): readonly string[];
   /** Every file with a function or initialiser whose `words` hold this word, through macros too; may be a few more. */
   filesUsing(word: string): readonly string[];
-  /** Every file that holds this word anywhere, or a macro that may produce it. */
+  /** Every file that holds this word anywhere, or a macro that may produce it; there may be more. */
   filesNaming(word: string): readonly string[];
 
   directives(path: string): Directives;

@@ -15,7 +15,7 @@ export interface Branch {
   readonly guard?: Guard;
 }
 
-/** A field of a local object was read, and held the value with this key. */
+/** A variable, or a field of a local object, was read, and held the value with this key. */
 export interface Load {
   readonly path: Path;
   readonly key: string;
@@ -88,7 +88,8 @@ export class Builder {
   load(path: Path): Value {
     const { holds } = this.branch;
     const value = (holds.size > 0 ? holds.get(path.key)?.value : undefined) ?? this.initial.get(path.key) ?? path;
-    if (path.steps.length > 0 && path.root.kind === "local") this.loads.push({ path, key: value.key });
+    if (path.root.kind === "local" || (path.root.kind === "param" && path.steps.length === 0))
+      this.loads.push({ path, key: value.key });
     return value;
   }
 

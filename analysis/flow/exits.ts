@@ -19,11 +19,12 @@ export class Exits {
   private readonly ends: Branch[] = [];
   /** Each stands after its `next`. */
   private readonly pads: Pad[] = [];
+  private readonly states = new Map<Cleanup, string>();
   private spent = 0;
 
   /** Leaves the function from the current branch, ending these lives, the last one first. */
   leave(lowering: Lowering, cleanups: readonly Cleanup[], at: Span): void {
-    if (this.spent > MAX_UNWINDING_STEPS) {
+    if (this.spent > MAX_UNWINDING_STEPS && this.agrees(lowering, cleanups)) {
       (this.padFor(cleanups)?.arrivals ?? this.ends).push(lowering.graph.leave());
       return;
     }
@@ -42,6 +43,19 @@ export class Exits {
       (pad.next?.arrivals ?? this.ends).push(graph.leave());
     }
     graph.join(this.ends);
+  }
+
+  /** Whether the objects hold what they did at the other returns that share their destructors. */
+  private agrees({ graph }: Lowering, cleanups: readonly Cleanup[]): boolean {
+    const fields = [...graph.branch.holds.values()].filter(({ path }) => path.steps.length > 0);
+    return cleanups.every((cleanup) => {
+      const state = fields
+        .filter(({ path }) => path.root === cleanup.root)
+        .map(({ path, value }) => `${path.key}=${value.key}`)
+        .join();
+      if (!this.states.has(cleanup)) this.states.set(cleanup, state);
+      return this.states.get(cleanup) === state;
+    });
   }
 
   private padFor(cleanups: readonly Cleanup[]): Pad | undefined {

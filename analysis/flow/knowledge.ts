@@ -12,9 +12,17 @@ interface Bounds {
   readonly not?: number;
 }
 
-export type Knowledge = ReadonlyMap<string, Bounds>;
+/** What is known of the subject with this key, which matters up to the node `until`. */
+interface Fact {
+  readonly key: string;
+  readonly until: number;
+  readonly bounds: Bounds;
+}
 
-export const NOTHING: Knowledge = new Map();
+/** Oldest first. Paths share their facts, so most comparisons are by identity. */
+export type Knowledge = readonly Fact[];
+
+export const NOTHING: Knowledge = [];
 const ANY: Bounds = { low: -Infinity, high: Infinity };
 const NOT_NULL: Bounds = { ...ANY, not: 0 };
 
@@ -35,36 +43,53 @@ export function lastUses(flow: Flow): ReadonlyMap<string, number> {
   return uses;
 }
 
+function boundsOf(known: Knowledge, key: string): Bounds | undefined {
+  return known.findLast((fact) => fact.key === key)?.bounds;
+}
+
 /** What is known after a node, or `undefined` if the path cannot pass it. */
 export function after(known: Knowledge, node: Node, uses: ReadonlyMap<string, number>): Knowledge | undefined {
   const { effect } = node;
-  if (effect.kind !== "assume" && effect.kind !== "assign" && effect.kind !== "create" && effect.kind !== "allocate")
-    return known;
-  const learn = (key: string, bounds: Bounds | undefined, stale?: string): Knowledge => {
-    const useful = bounds && (uses.get(key) ?? -1) > node.id - (node.inside.loops.length > 0 ? 1 : 0);
-    if (!useful && (known.size === 0 || stale === undefined)) return known;
-    const kept = [...known].filter(
-      ([other]) => (uses.get(other) ?? -1) >= node.id && !(stale !== undefined && other.includes(stale)),
-    );
-    if (!useful && kept.length === known.size) return known;
-    return useful ? new Map(kept.slice(1 - MAX_KNOWN)).set(key, bounds) : new Map(kept);
-  };
   switch (effect.kind) {
     case "assume": {
-      const bounds = narrowed(known.get(effect.subject.key) ?? ANY, effect);
-      return bounds && learn(effect.subject.key, bounds);
+      const bounds = narrowed(boundsOf(known, effect.subject.key) ?? ANY, effect);
+      return bounds && learn(known, node, uses, effect.subject.key, bounds);
     }
-    case "assign":
-      return learn(effect.target.key, assigned(known, effect), effect.target.key);
+    case "assign": {
+      const { key } = effect.target;
+      return learn(without(known, key), node, uses, key, uses.has(key) ? assigned(known, effect) : undefined);
+    }
     case "create":
     case "allocate":
-      return learn(effect.target.key, NOT_NULL, effect.target.key);
+      return learn(without(known, effect.target.key), node, uses, effect.target.key, NOT_NULL);
+    default:
+      return known;
   }
 }
 
+/** Forgets all that was worked out from a variable. */
+function without(known: Knowledge, variable: string): Knowledge {
+  const holds = ({ key }: Fact): boolean => key.length < variable.length || !key.includes(variable);
+  return known.every(holds) ? known : known.filter(holds);
+}
+
+function learn(
+  known: Knowledge,
+  { id, inside }: Node,
+  uses: ReadonlyMap<string, number>,
+  key: string,
+  bounds: Bounds | undefined,
+): Knowledge {
+  const until = uses.get(key) ?? -1;
+  if (!bounds || until <= id - (inside.loops.length > 0 ? 1 : 0)) return known;
+  const kept = known.filter((fact) => fact.until >= id && fact.key !== key);
+  if (kept.push({ key, until, bounds }) > MAX_KNOWN) kept.shift();
+  return kept;
+}
+
 /** Knowledge with one more fact, which a rule has from elsewhere. */
-export function knowing(known: Knowledge, subject: Value, value: number): Knowledge {
-  return new Map(known).set(subject.key, { low: value, high: value });
+export function knowing(known: Knowledge, { key }: Value, value: number): Knowledge {
+  return [...known.filter((fact) => fact.key !== key), { key, until: Infinity, bounds: { low: value, high: value } }];
 }
 
 function narrowed(bounds: Bounds, { relation, value }: Assume): Bounds | undefined {
@@ -83,11 +108,11 @@ function assigned(known: Knowledge, { target, value, inserts }: Assign): Bounds 
   if (number !== undefined) return { low: number, high: number };
   const [left, right] = value.kind === "computed" && !value.via ? value.operands : [];
   if (value.kind === "computed" && left?.key === target.key && right) {
-    const [before, step] = [known.get(target.key), numberOf(right)];
+    const [before, step] = [boundsOf(known, target.key), numberOf(right)];
     if (value.op === "+" && before && step !== undefined && step > 0) return { low: before.low + step, high: Infinity };
     if (value.op === "|" && step === 0) return before;
   }
-  const copied = known.get((value.via ?? value).key);
+  const copied = boundsOf(known, (value.via ?? value).key);
   if (copied ?? value.via) return copied;
   // `-EINVAL`, and other error codes from headers that are not in the workspace.
   const [code] = paths(value.kind === "computed" && value.op === "-" && !right && left ? left : value);
@@ -99,26 +124,32 @@ function assigned(known: Knowledge, { target, value, inserts }: Assign): Bounds 
 /** What two paths both know. It returns `a` itself if `b` takes nothing away, and only ever widens. */
 export function common(a: Knowledge, b: Knowledge): Knowledge {
   if (a === b) return a;
-  let changed = false;
-  const result = new Map<string, Bounds>();
-  for (const [key, mine] of a) {
-    const theirs = b.get(key);
-    const excludes = ({ low, high, not }: Bounds, value: number): boolean =>
-      not === value || value < low || value > high;
-    const not = theirs && [mine.not ?? 0].find((value) => excludes(mine, value) && excludes(theirs, value));
-    const bounds = theirs && {
-      low: Math.min(mine.low, theirs.low),
-      high: theirs.high > mine.high ? Infinity : mine.high,
-      not,
-    };
-    const widened =
-      !bounds ||
-      bounds.low !== mine.low ||
-      bounds.high !== mine.high ||
-      (mine.not !== undefined && bounds.not !== mine.not);
-    changed ||= widened;
-    if (bounds && (bounds.not !== undefined || bounds.low > -Infinity || bounds.high < Infinity))
-      result.set(key, bounds);
-  }
-  return changed ? result : a;
+  let result: Fact[] | undefined;
+  let next = 0;
+  a.forEach((mine, index) => {
+    let at = b[next] === mine ? next : b.indexOf(mine, next);
+    if (at < 0) at = b.findIndex(({ key }) => key === mine.key);
+    if (at >= 0) next = at + 1;
+    const theirs = at < 0 ? undefined : b[at];
+    const bounds = theirs && (theirs === mine ? mine.bounds : widened(mine.bounds, theirs.bounds));
+    if (bounds === mine.bounds) result?.push(mine);
+    else {
+      result ??= a.slice(0, index);
+      if (bounds && (bounds.not !== undefined || bounds.low > -Infinity || bounds.high < Infinity))
+        result.push({ key: mine.key, until: mine.until, bounds });
+    }
+  });
+  return result ?? a;
+}
+
+/** Bounds that hold both; `mine` itself if they do. */
+function widened(mine: Bounds, theirs: Bounds): Bounds {
+  const excluded = mine.not ?? 0;
+  const excludes = ({ low, high, not }: Bounds): boolean => not === excluded || excluded < low || excluded > high;
+  const not = excludes(mine) && excludes(theirs) ? excluded : undefined;
+  const low = Math.min(mine.low, theirs.low);
+  const high = theirs.high > mine.high ? Infinity : mine.high;
+  return low === mine.low && high === mine.high && (mine.not === undefined || not === mine.not)
+    ? mine
+    : { low, high, not };
 }

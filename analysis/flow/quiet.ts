@@ -2,8 +2,10 @@
  * Loggers and profilers take locks and reach the GPU somewhere, so their words make them look worth following. Once
  * a call has shown that a function keeps to itself, a large flow does not follow its like again.
  */
+import { WAITS_FOR_OPERAND } from "../apis/host";
 import type { FunctionFact } from "../facts/outline";
 import { SMALL_FLOW_STEPS } from "../limits";
+import type { TypeRef } from "../program/types";
 import { isInside, type Frame, type Node } from "./graph";
 import type { Invocation } from "./inlining";
 import type { Lowering } from "./lowering";
@@ -13,12 +15,12 @@ export class QuietCalls {
   /** The numbers and types that each function was given, which may have kept it from doing more. */
   private readonly seen = new Map<FunctionFact, Set<string>>();
 
-  has(lowering: Lowering, { fn }: Target, invocation: Invocation): boolean {
-    return lowering.steps > SMALL_FLOW_STEPS && (this.seen.get(fn)?.has(selectors(invocation)) ?? false);
+  has(lowering: Lowering, target: Target, invocation: Invocation): boolean {
+    return lowering.steps > SMALL_FLOW_STEPS && (this.seen.get(target.fn)?.has(selectors(target, invocation)) ?? false);
   }
 
   /** Judges a call that has just been followed, and whose nodes start at `first`. */
-  learn(lowering: Lowering, invocation: Invocation, callee: Frame, first: number, result: Value): void {
+  learn(lowering: Lowering, target: Target, invocation: Invocation, callee: Frame, first: number, result: Value): void {
     const isOwn = (value: Value): boolean =>
       paths(value).every(({ root }) => root.kind === "result" || isInside(root.frame, callee));
     const returnsObject = !lowering.isNumeric(result.type) && paths(result).length > 0;
@@ -26,24 +28,22 @@ export class QuietCalls {
     const wraps = ({ effect }: Node): boolean =>
       effect.kind === "assign" && !lowering.isNumeric(effect.target.type) && !isOwn(effect.value);
     const { nodes } = lowering.graph;
-    const held = new Set<string>();
-    for (let id = first; id < nodes.length; id++) {
-      const node = nodes[id];
-      if (node?.effect.kind === "lock") held.add(node.effect.mutex.key);
-      else if (node?.effect.kind === "unlock") held.delete(node.effect.mutex.key);
-      else if (node && (!keepsToItself(lowering, node, isOwn) || (returnsObject && wraps(node)))) return;
-    }
-    // One that only unlocks is the other half of a wrapper.
-    const locks = nodes.slice(first).find(({ effect }) => effect.kind === "lock" || effect.kind === "unlock");
-    if (held.size > 0 || locks?.effect.kind === "unlock") return;
-    this.seen.set(callee.fn, (this.seen.get(callee.fn) ?? new Set()).add(selectors(invocation)));
+    const own = nodes.slice(first);
+    if (own.some((node) => !keepsToItself(lowering, node, isOwn) || (returnsObject && wraps(node)))) return;
+    if (!balancesLocks(own)) return;
+    this.seen.set(callee.fn, (this.seen.get(callee.fn) ?? new Set()).add(selectors(target, invocation)));
   }
 }
 
-function selectors({ args, self, written = [] }: Invocation): string {
+function selectors({ bindings }: Target, { args, self, written = [] }: Invocation): string {
   const describe = (value: Value | undefined): string =>
-    value?.kind === "constant" && typeof value.value === "number" ? value.key : (value?.type?.type.name ?? "");
-  return `${describe(self)} ${args.map(({ value }) => describe(value)).join()} ${written.map(({ type }) => type.name).join()}`;
+    value?.kind === "constant" && typeof value.value === "number" ? value.key : spelled(value?.type);
+  return `${describe(self)} ${args.map(({ value }) => describe(value)).join()} ${[...written, ...bindings.values()].map(spelled).join()}`;
+}
+
+function spelled(ref: TypeRef | undefined): string {
+  const bound = ref?.context.bindings.get(ref.type.name);
+  return bound ? spelled(bound) : (ref?.type.name ?? "");
 }
 
 function keepsToItself(lowering: Lowering, { effect, inside }: Node, isOwn: (value: Value) => boolean): boolean {
@@ -53,11 +53,13 @@ function keepsToItself(lowering: Lowering, { effect, inside }: Node, isOwn: (val
     case "assume":
     case "pass":
     case "turn":
+    case "lock":
+    case "unlock":
       return true;
     case "call":
-      return !effect.cut && (effect.callee !== undefined || !/sync|wait|finish/i.test(effect.name));
+      return !effect.cut && (effect.callee !== undefined || !WAITS_FOR_OPERAND.test(effect.name));
     case "assign":
-      return isOwn(effect.target) || (lowering.isNumeric(effect.target.type) && (isGlobal(effect.target) || effect.value.kind !== "constant"));
+      return isOwn(effect.target) || (lowering.isNumeric(effect.target.type) && effect.value.kind === "computed");
     case "write":
       return !lowering.watches(effect.target) && (isOwn(effect.target) || isGlobal(effect.target));
     case "allocate":
@@ -67,4 +69,16 @@ function keepsToItself(lowering: Lowering, { effect, inside }: Node, isOwn: (val
     default:
       return false;
   }
+}
+
+/** Whether every path releases the locks that it takes, and no others. The nodes' last successors are not made yet. */
+function balancesLocks(nodes: readonly Node[]): boolean {
+  if (!nodes.some(({ effect }) => effect.kind === "lock" || effect.kind === "unlock")) return true;
+  const heldAt = new Map<Node, number>();
+  return nodes.every((node) => {
+    const { kind } = node.effect;
+    const held = (heldAt.get(node) ?? 0) + Number(kind === "lock") - Number(kind === "unlock");
+    if (held < 0 || (held > 0 && node.next.length === 0)) return false;
+    return node.next.every((next) => (heldAt.get(next) ?? heldAt.set(next, held).get(next)) === held);
+  });
 }

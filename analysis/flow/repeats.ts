@@ -1,4 +1,7 @@
-/** Accessors such as `currentStream()` are called again and again. One that only returned a value is followed once. */
+/**
+ * Accessors such as `currentStream()` are called again and again. One that only returned a value is followed once.
+ * Each call that leaves its caller's variables alone is also shown to `QuietCalls`.
+ */
 import { WAITS_FOR_OPERAND } from "../apis/host";
 import type { FunctionFact } from "../facts/outline";
 import type { Load } from "./builder";
@@ -38,8 +41,8 @@ export class Repeats {
     if (!own || !graph.alive || lowering.temporaries.length > living) return result;
     if (lowering.handlers.at(-1)?.arrivals.length !== thrown || !graph.holdsAgain(holds, own)) return result;
     const loads = graph.loads.slice(loaded).filter(({ path }) => !isInside(path.root.frame, own));
-    if (loads.every(({ path, key }) => key === path.key))
-      lowering.quiet.learn(lowering, invocation, own, nodes, result);
+    if (loads.every(({ path, key }) => key === path.key || path.steps.length === 0))
+      lowering.quiet.learn(lowering, target, invocation, own, nodes, result);
     if (result.via) return result;
     for (let id = nodes; id < graph.nodes.length; id++) if (!isIdle(graph.nodes[id], own)) return result;
     if (result.kind === "closure" || lowering.frames.slice(frames).some(({ key }) => result.key.includes(`@${key}`)))

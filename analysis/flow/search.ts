@@ -66,7 +66,7 @@ function share(flow: Flow, memory: Memory, from: Node): number {
   const calls = written.get(kind) ?? writtenIn(flow.nodes, kind);
   written.set(kind, calls);
   const all = nodesOf(flow, kind).length;
-  if (from.frame.depth > 0 && all > MAX_FULL_SEARCHES) return Math.ceil(MAX_SHARED_STEPS / all);
+  if (from.frame.depth > 0) return Math.min(MAX_SEARCH_STEPS, Math.ceil(MAX_SHARED_STEPS / all));
   const crowded = calls.length > MAX_FULL_SEARCHES && from !== calls[0] && from !== calls.at(-1);
   return crowded ? Math.ceil(MAX_SEARCH_STEPS / calls.length) : MAX_SEARCH_STEPS;
 }

@@ -4,6 +4,7 @@ import { isDeviceOnly } from "../program/calls";
 import type { Program } from "../program/program";
 import { contextOf } from "../program/types";
 import { mayBe } from "./alias";
+import type { Create } from "./effects";
 import { Flows } from "./flows";
 import { nodesOf, type Flow, type Node, type NodeOf } from "./graph";
 import { indexOfFlow } from "./per-flow";
@@ -22,6 +23,15 @@ export interface Found<N extends Node = Node> {
 }
 
 export type Origin = Found<NodeOf<"create"> | NodeOf<"allocate"> | NodeOf<"assign">>;
+
+export type Creation = Pick<Create, "nonBlocking" | "inOrder"> | undefined;
+
+interface Tracing<T> {
+  readonly seen: Set<Node>;
+  readonly end: (origin: Origin) => T;
+  /** Answers for a store, in place of following it. */
+  readonly stored?: (store: Store) => readonly T[];
+}
 
 /** A name that more functions than this mention is too common to follow. */
 const MOST_USERS = 80;
@@ -57,9 +67,18 @@ export function passesThrough(store: Store, value: Value): boolean {
 /** Follows values through fields and globals, from the function that uses them to those that set them. */
 export class Stores {
   private readonly flows: Flows;
+  /** By the store's name, after a dot if it is a field, and its declaration. */
+  private readonly createdIn: (key: string, fact: VariableFact | undefined) => readonly Creation[];
 
   constructor(private readonly program: Program) {
     this.flows = program.shared(Flows);
+    this.createdIn = program.memory.rememberPairs((key: string, fact: VariableFact | undefined) => {
+      // It must be forgotten with the fact.
+      if (fact) program.sources.outline(fact.file);
+      const tracing = { seen: new Set<Node>(), end: creationAt };
+      const store = { name: key.replace(/^\./, ""), fact, field: key.startsWith(".") };
+      return this.onwards(this.setters(store, tracing), 0, tracing);
+    });
   }
 
   /** The flows of a store's `users`. Each is lowered when it is reached, since together they can be very large. */
@@ -102,25 +121,42 @@ export class Stores {
   }
 
   /** Where a value was created or allocated, through assignments; and the assignments that lead no further. */
-  origins(flow: Flow, value: Value, depth = 0, seen = new Set<Node>()): Origin[] {
-    const unseen = (inside: Flow, key: string, matches: (target: Value) => boolean): Origin[] =>
-      (settersIn(inside).get(key) ?? []).flatMap((node) =>
-        !seen.has(node) && matches(node.effect.target) ? [{ flow: inside, node }] : [],
-      );
-    const found = paths(value).flatMap(({ root }) => unseen(flow, root.key, (target) => mayBe(target, value)));
-    const stored = paths(value).filter(({ root }) => root.kind !== "local" || found.length === 0);
-    for (const store of stored.flatMap((path) => storeOf(path) ?? [])) {
-      for (const user of this.flowsUsing(store, (fn) => this.maySet(fn, store)))
-        found.push(...unseen(user, store.name, (target) => isIn(store, target)));
-    }
-    for (const { node } of found) seen.add(node);
+  origins(flow: Flow, value: Value): Origin[] {
+    return this.trace(flow, value, 0, { seen: new Set(), end: (origin) => origin });
+  }
+
+  /** How each of those made a stream, or `undefined` if it made none. What fields and globals hold is remembered. */
+  creations(flow: Flow, value: Value): Creation[] {
+    const stored = ({ name, fact, field }: Store): readonly Creation[] =>
+      this.createdIn(`${field ? "." : ""}${name}`, fact);
+    return this.trace(flow, value, 0, { seen: new Set(), end: creationAt, stored });
+  }
+
+  private trace<T>(flow: Flow, value: Value, depth: number, tracing: Tracing<T>): T[] {
+    const found = paths(value).flatMap(({ root }) => unseen(flow, root.key, tracing, (target) => mayBe(target, value)));
+    const stores = paths(value)
+      .filter(({ root }) => root.kind !== "local" || found.length === 0)
+      .flatMap((path) => storeOf(path) ?? []);
+    if (tracing.stored) return [...this.onwards(found, depth, tracing), ...stores.flatMap(tracing.stored)];
+    return this.onwards([...found, ...stores.flatMap((store) => this.setters(store, tracing))], depth, tracing);
+  }
+
+  private setters<T>(store: Store, tracing: Tracing<T>): Origin[] {
+    const found: Origin[] = [];
+    for (const user of this.flowsUsing(store, (fn) => this.maySet(fn, store)))
+      found.push(...unseen(user, store.name, tracing, (target) => isIn(store, target)));
+    return found;
+  }
+
+  private onwards<T>(found: readonly Origin[], depth: number, tracing: Tracing<T>): T[] {
+    for (const { node } of found) tracing.seen.add(node);
     return [...new Map(found.map((origin) => [origin.node, origin])).values()].flatMap((origin) => {
       const { effect } = origin.node;
       const further =
         effect.kind === "assign" && depth < DEEPEST_ORIGIN
-          ? this.origins(origin.flow, effect.value, depth + 1, seen)
+          ? this.trace(origin.flow, effect.value, depth + 1, tracing)
           : [];
-      return further.length > 0 ? further : [origin];
+      return further.length > 0 ? further : [tracing.end(origin)];
     });
   }
 
@@ -131,6 +167,15 @@ export class Stores {
     const changed = `\\b${name}\\s*(\\[[^;\\n]*?\\]\\s*)?(=[^=]|\\.\\s*(push|emplace|reset))|[&:]\\s*\\(?[\\w.>\\[\\]()-]*\\b${name}\\b`;
     return new RegExp(changed).test(text) || this.program.reach.prepares(fn);
   }
+}
+
+function creationAt({ node: { effect } }: Origin): Creation {
+  return effect.kind === "create" ? { nonBlocking: effect.nonBlocking, inOrder: effect.inOrder } : undefined;
+}
+
+function unseen<T>(flow: Flow, key: string, { seen }: Tracing<T>, matches: (target: Value) => boolean): Origin[] {
+  const nodes = settersIn(flow).get(key) ?? [];
+  return nodes.filter((node) => !seen.has(node) && matches(node.effect.target)).map((node) => ({ flow, node }));
 }
 
 /** The nodes of a flow that put something new somewhere, by the key of the target's root and by the name of its store. */

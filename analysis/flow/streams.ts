@@ -3,15 +3,14 @@ import { IN_ORDER } from "../apis/sycl";
 import type { VariableFact } from "../facts/outline";
 import type { Program } from "../program/program";
 import { within } from "./alias";
-import type { Create } from "./effects";
 import { nodesOf, type Flow, type Node } from "./graph";
 import { perFlow } from "./per-flow";
-import { storeOf, Stores } from "./stores";
+import { storeOf, Stores, type Creation } from "./stores";
 import { constant, isNumber, paths, type Path, type Value } from "./values";
 
 /** What is known about the streams and queues of one flow. */
 export class Streams {
-  private readonly creations = new Map<string, readonly (Create | undefined)[]>();
+  private readonly creations = new Map<string, readonly Creation[]>();
   private readonly names = new Map<string, Path[]>();
 
   constructor(
@@ -88,11 +87,10 @@ export class Streams {
     return declared.some(plain) ? false : undefined;
   }
 
-  private created(stream: Value): readonly (Create | undefined)[] {
+  private created(stream: Value): readonly Creation[] {
     let found = this.creations.get(stream.key);
     if (!found) {
-      const origins = this.program.shared(Stores).origins(this.flow, stream);
-      found = origins.map(({ node }) => (node.effect.kind === "create" ? node.effect : undefined));
+      found = this.program.shared(Stores).creations(this.flow, stream);
       this.creations.set(stream.key, found);
     }
     return found;

@@ -218,7 +218,7 @@ export function computed(op: string, operands: readonly Value[]): Computed {
   return keyed("?", `?${digest(key)}(${keysOf(leaves, ",")})`, leaves);
 }
 
-export function keysOf(values: readonly Value[], separator: string): string {
+function keysOf(values: readonly Value[], separator: string): string {
   let keys = "";
   for (const { key } of values) keys = keys === "" ? key : keys + separator + key;
   return keys;

@@ -23,7 +23,7 @@ export function byNearness(files: readonly string[], from: string): string[][] {
 const AUXILIARY =
   "(unit_?|perf_?|g)?(tests?|testing|examples?|samples?|demos?|tools?|bench(es|marks?)?|perf|tutorials?)";
 const AUXILIARY_FOLDER = new RegExp(`^(.*/)?${AUXILIARY}/`, "i");
-const TEST_FOLDER = /^(.*?\/)?((unit_?|perf_?|g)?tests?|perf)\//i;
+const TEST_FOLDER = /(^|\/)(unit_?|g)?tests?\//i;
 const AUXILIARY_FILE = new RegExp(`(^|/)(${AUXILIARY}([_-][^/]*)?|[^/]*[_-]${AUXILIARY})\\.\\w+$`, "i");
 
 /** The folder of tests, examples or tools that a file stands in, or the file itself if its name marks it as one. */
@@ -37,10 +37,9 @@ export function standsApart(user: string, used: string): boolean {
   return part !== undefined && !used.startsWith(part);
 }
 
-/** Whether a file is in a folder of tests that another is outside of, and so never linked into that one's library. */
+/** Whether a file is in a folder of tests, and another is no test or tool, so that the first is not linked into it. */
 export function isTestOf(file: string, other: string): boolean {
-  const folder = TEST_FOLDER.exec(file)?.[0];
-  return folder !== undefined && !other.startsWith(folder);
+  return TEST_FOLDER.test(file) && auxiliaryPart(other) === undefined;
 }
 
 export function isPublicHeader(path: string): boolean {

@@ -34,6 +34,7 @@ export async function undoInterrupted(projects: readonly CheckedProject[]): Prom
         throw new UsageError(
           `cannot undo an interrupted fix: ${recovery.refusal}`,
           ...recovery.files.map(({ path, state }) => `${shownPath(path)} ${STATES[state]}`),
+          "the .fencelint-*-old.tmp draft beside each of its files holds that file's old contents",
           `look for a half-applied fix, then delete ${shownPath(journal.path)} and the .fencelint-*.tmp drafts`,
         );
       }

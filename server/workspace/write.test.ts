@@ -84,6 +84,18 @@ test("takes the first file back if the second cannot be renamed", () => {
   expect(contents(root)).toEqual(OLD);
 });
 
+test("does not take back a file that someone else has changed since it was written", () => {
+  const root = folderWith(OLD);
+  vi.mocked(fs.renameSync)
+    .mockImplementationOnce(vi.mocked(fs.renameSync).getMockImplementation())
+    .mockImplementationOnce(() => {
+      fs.writeFileSync(join(root, "a"), "edited");
+      fault();
+    });
+  expect(() => writeAll([change(root, "a"), change(root, "b")])).toThrow(/a: it changed on disk/);
+  expect(contents(root)).toMatchObject({ a: "edited", b: "old text" });
+});
+
 test("restores a hard-linked file if writing it fails halfway", () => {
   const root = folderWith({ a: "old text" });
   fs.linkSync(join(root, "a"), join(root, "b"));

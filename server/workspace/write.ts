@@ -79,6 +79,7 @@ export function writeAll(writes: readonly Write[]): void {
   /** Journals come first, so that none outlives its drafts. */
   let leftovers: string[] = [];
   const begun: Staged[] = [];
+  const written = new Set<Staged>();
   try {
     const staged = writes.map((write, index) => blaming(write.path, () => stage(write, run, index, leftovers)));
     syncFolders(staged.map(({ target }) => target));
@@ -92,11 +93,13 @@ export function writeAll(writes: readonly Write[]): void {
         file.verify();
         begun.unshift(file);
         file.commit();
+        written.add(file);
       });
     }
   } catch (error) {
     for (const file of begun) {
       try {
+        if (written.has(file) && !readFileSync(file.target).equals(file.write.after)) throw new Error(CHANGED_ON_DISK);
         file.undo();
       } catch (failure) {
         leftovers = [];
