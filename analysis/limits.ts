@@ -49,6 +49,8 @@ export const MAX_CALL_DEPTH = 12;
 /** Callers, and nodes in their flows, that are looked at for the context of one function. */
 export const MAX_CONTEXTS = 40;
 export const MAX_CONTEXT_NODES = 10_000;
+/** Nodes in the flows that are searched for how a stored stream was made. Past that, its kind is unknown. */
+export const MAX_CREATION_NODES = 20_000;
 /** Files that may name a function for its callers to be looked at. */
 export const MAX_CALLING_FILES = 40;
 /** Visits of a node in some state, for one question about one flow. */

@@ -30,6 +30,13 @@ describe("a function with many returns", () => {
   });
 });
 
+describe("a destructor that later returns share", () => {
+  it("is run apart for a return at which the object holds something else", async () => {
+    const start = `struct Waiter { cudaStream_t q; ~Waiter() { int k = 0; ${BUSYWORK} cudaStreamSynchronize(q); } }; static int send(int* d, int* h, int* f, cudaStream_t s) { cudaStream_t t; cudaStreamCreateWithFlags(&t, cudaStreamNonBlocking); Waiter w; w.q = s; if (f[0]) return 1; ${COPY} if (f[1]) { w.q = t; return 2; } return 0; }`;
+    expect(await check(start, "send(d, h, f, s);\nh[0] = 1;")).toEqual(ON_LINE_4);
+  });
+});
+
 describe("a function that is called many times", () => {
   const logger = `std::mutex m; void note(const char* text) { m.lock(); int k = 0; ${times(20, () => "k++;")} m.unlock(); }`;
 
@@ -42,6 +49,39 @@ describe("a function that is called many times", () => {
     const finish = "void step(bool last) { if (last) cudaDeviceSynchronize(); }";
     expect(await check(finish, `${COPY} step(false); step(false); step(true);\nh[0] = 1;`)).toEqual(SILENT);
     expect(await check(finish, `${COPY} step(false); step(false);\nh[0] = 1;`)).toEqual(ON_LINE_4);
+  });
+
+  it.each([
+    [
+      "has other template arguments",
+      "template <bool Wait> struct Step { static void end() { if (Wait) cudaDeviceSynchronize(); } };",
+      `Step<false>::end(); ${COPY} Step<true>::end();`,
+    ],
+    [
+      "raises a flag",
+      "bool due; std::mutex m; void mark() { m.lock(); due = true; m.unlock(); } void settle() { if (due) cudaDeviceSynchronize(); due = false; }",
+      `mark(); settle(); ${COPY} mark(); settle();`,
+    ],
+    [
+      "calls another library's wait",
+      "extern cudaStream_t own; std::mutex m; void settle() { m.lock(); rt_drain(own); m.unlock(); }",
+      `s = own; settle(); ${COPY} settle();`,
+    ],
+    [
+      "reads a variable that has changed",
+      "cudaStream_t get(cudaStream_t* p) { return *p; }",
+      `cudaStream_t t; cudaStreamCreateWithFlags(&t, cudaStreamNonBlocking); cudaStream_t now = t; cudaStreamSynchronize(get(&now)); ${COPY} now = s; cudaStreamSynchronize(get(&now));`,
+    ],
+  ])("is followed again when it %s", async (_, start, body) => {
+    expect(await check(start, `${body}\nh[0] = 1;`)).toEqual(SILENT);
+  });
+
+  it("is followed again when it keeps its lock on one path", async () => {
+    const start =
+      "__constant__ int bias; __global__ void add(int* v) { *v += bias; } static std::mutex m; static bool closed; static bool enter() { m.lock(); if (closed) { m.unlock(); return false; } return true; }";
+    const turn =
+      "if (!enter()) return 1; cudaMemcpyToSymbolAsync(bias, f, 4, 0, cudaMemcpyHostToDevice, s); add<<<1, 1, 0, s>>>(d); cudaStreamSynchronize(s); m.unlock();";
+    expect(await check(start, `${turn} ${turn}`)).toEqual(SILENT);
   });
 
   it("is followed again when the field that it returns has changed", async () => {

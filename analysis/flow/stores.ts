@@ -1,4 +1,5 @@
 import type { FunctionFact, VariableFact } from "../facts/outline";
+import { MAX_CREATION_NODES } from "../limits";
 import { flatMapped } from "../lists";
 import { isDeviceOnly } from "../program/calls";
 import type { Program } from "../program/program";
@@ -29,6 +30,8 @@ export type Creation = Pick<Create, "nonBlocking" | "inOrder"> | undefined;
 interface Tracing<T> {
   readonly seen: Set<Node>;
   readonly end: (origin: Origin) => T;
+  /** How many more nodes of other flows may be looked through. */
+  room: number;
   /** Answers for a store, in place of following it. */
   readonly stored?: (store: Store) => readonly T[];
 }
@@ -75,9 +78,10 @@ export class Stores {
     this.createdIn = program.memory.rememberPairs((key: string, fact: VariableFact | undefined) => {
       // It must be forgotten with the fact.
       if (fact) program.sources.outline(fact.file);
-      const tracing = { seen: new Set<Node>(), end: creationAt };
+      const tracing = { seen: new Set<Node>(), end: creationAt, room: MAX_CREATION_NODES };
       const store = { name: key.replace(/^\./, ""), fact, field: key.startsWith(".") };
-      return this.onwards(this.setters(store, tracing), 0, tracing);
+      const found = this.onwards(this.setters(store, tracing), 0, tracing);
+      return tracing.room > 0 ? found : [undefined];
     });
   }
 
@@ -117,19 +121,20 @@ export class Stores {
 
   private returnsObject(fn: FunctionFact): boolean {
     const type = this.program.types.resolve({ type: fn.returns, context: contextOf(fn) });
-    return type.indirect || !(type.name === "void" || type.arithmetic);
+    const isCode = type.classes.length === 0 && /(result|status|error)(_t)?$/i.test(type.name);
+    return type.indirect || !(type.name === "void" || type.arithmetic || isCode);
   }
 
   /** Where a value was created or allocated, through assignments; and the assignments that lead no further. */
   origins(flow: Flow, value: Value): Origin[] {
-    return this.trace(flow, value, 0, { seen: new Set(), end: (origin) => origin });
+    return this.trace(flow, value, 0, { seen: new Set(), end: (origin) => origin, room: Infinity });
   }
 
   /** How each of those made a stream, or `undefined` if it made none. What fields and globals hold is remembered. */
   creations(flow: Flow, value: Value): Creation[] {
     const stored = ({ name, fact, field }: Store): readonly Creation[] =>
       this.createdIn(`${field ? "." : ""}${name}`, fact);
-    return this.trace(flow, value, 0, { seen: new Set(), end: creationAt, stored });
+    return this.trace(flow, value, 0, { seen: new Set(), end: creationAt, stored, room: Infinity });
   }
 
   private trace<T>(flow: Flow, value: Value, depth: number, tracing: Tracing<T>): T[] {
@@ -143,8 +148,10 @@ export class Stores {
 
   private setters<T>(store: Store, tracing: Tracing<T>): Origin[] {
     const found: Origin[] = [];
-    for (const user of this.flowsUsing(store, (fn) => this.maySet(fn, store)))
+    for (const user of tracing.room > 0 ? this.flowsUsing(store, (fn) => this.maySet(fn, store)) : []) {
       found.push(...unseen(user, store.name, tracing, (target) => isIn(store, target)));
+      if ((tracing.room -= user.nodes.length) <= 0) break;
+    }
     return found;
   }
 
