@@ -68,6 +68,11 @@ describe("a function that is called many times", () => {
       `s = own; settle(); ${COPY} settle();`,
     ],
     [
+      "returns a singleton",
+      "struct Pool { cudaStream_t all[2]; }; Pool& pool(int k) { static Pool one; return one; }",
+      "cudaMemcpyAsync(d, h, 4, cudaMemcpyHostToDevice, pool(f[0]).all[0]); cudaStreamSynchronize(pool(f[1]).all[0]);",
+    ],
+    [
       "reads a variable that has changed",
       "cudaStream_t get(cudaStream_t* p) { return *p; }",
       `cudaStream_t t; cudaStreamCreateWithFlags(&t, cudaStreamNonBlocking); cudaStream_t now = t; cudaStreamSynchronize(get(&now)); ${COPY} now = s; cudaStreamSynchronize(get(&now));`,

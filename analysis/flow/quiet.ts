@@ -9,7 +9,7 @@ import type { TypeRef } from "../program/types";
 import { isInside, type Frame, type Node } from "./graph";
 import type { Invocation } from "./inlining";
 import type { Lowering } from "./lowering";
-import { isStatic, isThreadLocal, paths, type Target, type Value } from "./values";
+import { isStatic, isThreadLocal, paths, type Path, type Target, type Value } from "./values";
 
 export class QuietCalls {
   /** The numbers and types that each function was given, which may have kept it from doing more. */
@@ -22,9 +22,13 @@ export class QuietCalls {
   /** Judges a call that has just been followed, and whose nodes start at `first`. */
   learn(lowering: Lowering, target: Target, invocation: Invocation, callee: Frame, first: number, result: Value): void {
     const isOwn = (value: Value): boolean =>
-      paths(value).every(({ root }) => root.kind === "result" || isInside(root.frame, callee));
+      paths(value).every(
+        ({ root }) => root.kind !== "static" && (root.kind === "result" || isInside(root.frame, callee)),
+      );
     const returnsObject = !lowering.isNumeric(result.type) && paths(result).length > 0;
-    if (returnsObject && (!isOwn(result) || paths(result).some(({ root }) => root.kind === "fresh"))) return;
+    // A call that is not followed gives a new object each time, so the result must be one here too.
+    const isNew = ({ root }: Path): boolean => root.kind !== "fresh" && (root.frame !== undefined || !returnsObject);
+    if (!isOwn(result) || !paths(result).every(isNew)) return;
     const wraps = ({ effect }: Node): boolean =>
       effect.kind === "assign" && !lowering.isNumeric(effect.target.type) && !isOwn(effect.value);
     const { nodes } = lowering.graph;
