@@ -1,6 +1,8 @@
 /** The ways in which a static comes to exist more than once. */
 import type { Declared, FunctionFact } from "../../analysis/facts/outline";
+import type { Program } from "../../analysis/program/program";
 import type { Related } from "../rule";
+import { spelling } from "../fixing/style";
 import type { Region } from "./regions";
 import type { Static } from "./statics";
 import type { Touch } from "./touches";
@@ -21,6 +23,10 @@ export interface Reason {
 export interface Copying {
   /** The code is stamped out by the preprocessor, so that one function in the source is several in the program. */
   readonly byMacros: boolean;
+  /** The template or macro parameters, or the macros, whose values differ from copy to copy. */
+  readonly parameters: readonly string[];
+  /** Whether the values of these words tell one copy from the others. */
+  isFixedBy(words: readonly string[]): boolean;
   /** The evidence that there really are copies. It may be costly, so it is asked for last. */
   reason(): Reason | undefined;
   /** Which copy of the guard a region uses; `undefined` if it does not count. */
@@ -40,7 +46,7 @@ export function isMerged({ home }: Static): boolean {
 }
 
 /** A macro that is expanded twice. State that only one expansion touches is that expansion's own. */
-export function byExpansion(instances: readonly Static[]): Copying | undefined {
+export function byExpansion({ sources }: Program, instances: readonly Static[]): Copying | undefined {
   const [first, second] = instances;
   const macro = first?.variable.at.macro?.name;
   if (!first || !second || macro === undefined) return undefined;
@@ -49,7 +55,12 @@ export function byExpansion(instances: readonly Static[]): Copying | undefined {
     at: { file: at.file, start: at.start, end: at.end },
     message: `this expansion of \`${macro}\` makes a copy`,
   }));
+  const { file, start } = spelling(first.variable.at);
+  const definition = sources.directives(file).macros.find(({ at }) => at.start <= start && start < at.end);
   return {
+    parameters: [...(definition?.params ?? []), "__VA_ARGS__"],
+    // Each expansion is read with its own arguments in place.
+    isFixedBy: () => false,
     byMacros: entries.some((fn) => fn.bodyAt?.macro),
     reason: () => ({ each: `expansion of \`${macro}\``, related, entries }),
     copyOf({ guard, start }) {

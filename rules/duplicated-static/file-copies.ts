@@ -8,6 +8,7 @@ import { nameOf } from "../../analysis/paths";
 import type { Program } from "../../analysis/program/program";
 import { spelling } from "../fixing/style";
 import { type Copying, EVERY_COPY, isInternal, isMerged, type Reason } from "./copies";
+import { hasOneUser } from "./header-users";
 import { isFunction, type Static, Statics } from "./statics";
 import { excludes } from "./steps";
 import { switchesOff } from "./switches";
@@ -100,6 +101,8 @@ export class FileCopies {
         (isUnit(variants.repeated) || !sources.directives(file).guarded));
     return {
       byMacros: true,
+      parameters: [...variants.macros],
+      isFixedBy: (words) => words.some((word) => variants.macros.has(word)),
       reason: () => variants,
       copyOf: () => EVERY_COPY,
       multiplies: ({ state, via, arms }, all) => {
@@ -121,7 +124,10 @@ export class FileCopies {
     const byMacros = !isInternal(item.home) || this.hasMacroName(item.home);
     return {
       byMacros,
+      parameters: [],
+      isFixedBy: () => false,
       reason: () => {
+        if (!byMacros && isHeader(file) && hasOneUser(this.program, item, units)) return undefined;
         const pair = this.units.linkedPair(
           units.filter((unit) => this.program.sources.includers(unit).length === 0 && this.holdsCopy(unit, item)),
         );

@@ -1,5 +1,6 @@
 /** Hand-made flags: which variables can be one, and which expressions set them. */
-import type { Expr } from "../../analysis/facts/code";
+import type { Expr, Name } from "../../analysis/facts/code";
+import type { Program } from "../../analysis/program/program";
 import type { Static } from "./statics";
 import { calleeName } from "./steps";
 import { STORES_FLAG, TAKES_FLAG } from "./vocabulary";
@@ -10,6 +11,10 @@ export function isAtomicWord({ variable: { type, specifiers } }: Static): boolea
 
 export function isFlag({ variable: { type } }: Static): boolean {
   return type.pointers === 0 && !type.array && (type.args.length === 0 || type.name === "atomic");
+}
+
+export function isEnumerator({ sources, names }: Program, { name }: Name): boolean {
+  return sources.filesDefining("enumerator", name).some((file) => names.inFile("enumerator", name, file).length > 0);
 }
 
 export function literal(expr: Expr | undefined): number | undefined {

@@ -1,10 +1,14 @@
 /** Decides whether a guard multiplies while the state that it guards does not. */
 import type { Name } from "../../analysis/facts/code";
 import type { Program } from "../../analysis/program/program";
+import { heldByCallers } from "./callers-lock";
 import { byExpansion, type Copying, EVERY_COPY, type Reason } from "./copies";
 import { FileCopies } from "./file-copies";
+import { mayOverlap } from "./paths";
 import { type Region, Regions } from "./regions";
-import { isFunction, type Static, Statics } from "./statics";
+import { discards, mayRunAgain } from "./reruns";
+import { isSelected } from "./selection";
+import { isFunction, type Reached, type Static, Statics } from "./statics";
 import { byInstantiation } from "./template-copies";
 import { type Guarded, type Touch, Touches } from "./touches";
 import { LOCK_TYPE, ONCE_TYPE } from "./vocabulary";
@@ -18,11 +22,17 @@ export interface Hazard {
   readonly guarded: ReadonlyMap<Region, Guarded>;
 }
 
+interface Site {
+  readonly region: Region;
+  readonly touch: Touch;
+  readonly copy: string;
+}
+
 const MOST_REGIONS = 40;
 const STRENGTH = { write: 0, use: 1, read: 2 };
 
 export function* copyingsOf(program: Program, instances: readonly [Static, ...Static[]]): Generator<Copying> {
-  const expansion = byExpansion(instances);
+  const expansion = byExpansion(program, instances);
   if (expansion) yield expansion;
   yield* byInstantiation(program, instances[0]);
   yield* program.shared(FileCopies).copyings(instances[0]);
@@ -80,7 +90,7 @@ function sharedState(
   guarded: ReadonlyMap<Region, Guarded>,
   copying: Copying,
 ): Pick<Hazard, "region" | "touch"> | undefined {
-  const sites = new Map<unknown, { region: Region; touch: Touch; copy: string }[]>();
+  const sites = new Map<unknown, Site[]>();
   let ownState = false;
   let writesObject = false;
   for (const [region, { touches, ...rest }] of guarded) {
@@ -90,19 +100,23 @@ function sharedState(
       // Setting a lock up is part of guarding, unless the lock is everyone's.
       const isLock = touch.state && isGuardType(program, touch.state);
       if (copy === undefined || (isLock && (region.kind === "lock" || touch.access === "read"))) continue;
-      if (copying.multiplies(touch, touches)) ownState ||= touch.access !== "read" && !isLock;
-      else if (!touch.under.some((other) => protects(other, copying))) {
+      if (copying.multiplies(touch, touches) || isSelected(program, copying, region, touch, touches))
+        ownState ||= touch.access !== "read" && !isLock;
+      else if (!isHarmless(program, copying, region, touch, touches)) {
         const key = touch.state?.variable ?? touch.name;
         sites.set(key, [...(sites.get(key) ?? []), { region, touch, copy }]);
       }
     }
   }
-  const common = [...sites.values()].filter((list) =>
-    list.some(({ copy }) => copy === EVERY_COPY || copy !== list[0]?.copy),
-  );
-  ownState ||= [...sites.values()].some(
-    (list) => !common.includes(list) && list.some(({ touch }) => touch.access !== "read"),
-  );
+  const common: Site[] = [];
+  for (const list of sites.values()) {
+    const everywhere = list.some(({ copy }) => copy === EVERY_COPY);
+    for (const site of list) {
+      const meets = (other: Site): boolean => other.copy !== site.copy && mayOverlap(program, site.touch, other.touch);
+      if (everywhere || list.some(meets)) common.push(site);
+      else ownState ||= site.touch.access !== "read";
+    }
+  }
   // A guard that has data of its own to protect is not there for what it merely reads, or what its callees pass on.
   const counts = ({ region, touch }: Pick<Hazard, "region" | "touch">): boolean => {
     if (touch.access === "write") return true;
@@ -110,16 +124,27 @@ function sharedState(
     return region.kind === "lock" && !ownState && !writesObject && (!touch.state || isChanged(program, touch.state));
   };
   const rank = ({ touch }: Pick<Hazard, "touch">): number => STRENGTH[touch.access] * 10 + touch.through.length;
-  return common
-    .flat()
-    .toSorted((a, b) => rank(a) - rank(b))
-    .find(counts);
+  const isAlone = ({ kind, fn }: Region): boolean =>
+    kind === "once" || heldByCallers(program, fn).every((guard) => isDuplicated(guard, [], copying));
+  return common.toSorted((a, b) => rank(a) - rank(b)).find((site) => counts(site) && isAlone(site.region));
 }
 
-/** Another lock, which is not duplicated, already keeps the copies apart. */
-function protects({ lock: { guard }, through }: Touch["under"][number], copying: Copying): boolean {
-  if (!guard) return through.length > 0;
-  return !copying.multiplies({ state: guard, via: guard.via, through, arms: [] }, []);
+/** Another guard, which is not duplicated, already keeps the copies apart, or each copy is meant to do this. */
+function isHarmless(program: Program, copying: Copying, region: Region, touch: Touch, all: readonly Touch[]): boolean {
+  // Unlike a lock or `call_once`, a flag that is made by hand makes no promise to threads.
+  const isHandMade = ({ kind, start }: Region): boolean => kind === "once" && start.role === "if";
+  const protects = ({ lock, through }: Touch["under"][number]): boolean => {
+    if (isHandMade(lock) && !isHandMade(region)) return false;
+    // A lock around once-only code keeps the runs apart, but the second still undoes the first.
+    const around = region.kind === "once" && lock.kind === "lock" && through.length === 0;
+    if (around && discards(program, touch, all) && !mayRunAgain(program, copying, touch, all)) return false;
+    return lock.guard ? !isDuplicated(lock.guard, through, copying) : through.length > 0;
+  };
+  return touch.under.some(protects) || (isHandMade(region) && mayRunAgain(program, copying, touch, all));
+}
+
+function isDuplicated(guard: Reached, through: Touch["through"], copying: Copying): boolean {
+  return copying.multiplies({ state: guard, via: guard.via, through, arms: [] }, []);
 }
 
 /** A variable that nothing changes is a constant. One that is defined outside the workspace may change there. */

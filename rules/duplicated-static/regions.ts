@@ -144,7 +144,7 @@ export class Regions {
         moves.push(...on("release", part.target).filter((move) => move.guard));
       }
       if (part.kind !== "call") continue;
-      const direct = this.callMove(part, step);
+      const direct = this.callMove(part, step, fn);
       if (direct) moves.push(...direct.operands.flatMap((operand) => on(direct.does, operand)));
       else {
         const passed = part.args.filter((arg) => this.isLock(arg, fn));
@@ -167,6 +167,7 @@ export class Regions {
   private callMove(
     call: Call,
     step: Step,
+    fn: FunctionFact,
   ): { does: Move["does"]; operands: readonly (Expr | undefined)[] } | undefined {
     const { callee, args } = call;
     const name = calleeName(call);
@@ -176,6 +177,10 @@ export class Regions {
     if (row?.does === "once") return { does: "once", operands: [args[0]] };
     const operands = [callee.kind === "member" ? callee.object : args[0]];
     const role = callee.kind === "member" ? METHODS.get(name) : undefined;
+    // A `unique_lock` stands for the lock that it was given.
+    const [holder] = (operands[0]?.kind === "name" && this.statics.steps(fn).locals.get(operands[0])) || [];
+    if (holder && this.program.apis.isGuard(holder.type.name) && /^(un)?lock$/.test(role ?? ""))
+      return { does: role === "lock" ? "hold" : "release", operands: [holder.init] };
     if (role === "lock" || role === "try-lock" || role === "lock-shared") return { does: "take", operands };
     if (TAKES_FLAG.test(name) && step.role !== "run") return { does: "take", operands };
     const stored = callee.kind === "member" ? args[0] : args[1];

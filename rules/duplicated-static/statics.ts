@@ -202,6 +202,12 @@ export class Statics {
     return this.program.types.resolve({ type: variable.type, context: contextOf(home) }).name;
   }
 
+  /** The same for an expression; "" if it is not known. */
+  typeNameOf(expr: Expr, fn: FunctionFact): string {
+    const type = this.typeOf(expr, fn);
+    return type ? this.program.types.resolve(type).name : "";
+  }
+
   private methods(classes: readonly Instance[], name: string): FunctionFact[] {
     const { types, calls } = this.program;
     return types.methods(classes, name).flatMap(({ fact, instance }) => calls.definitions(fact, instance.fact));

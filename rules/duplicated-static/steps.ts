@@ -19,6 +19,10 @@ export interface Step {
   readonly scope: { readonly end: number };
   /** The index after the steps that belong to it: its branches, its loop body or its lambdas. */
   end: number;
+  /** For an `if`, the index after its first branch. */
+  otherwise?: number;
+  /** It stands in an OpenMP `critical` or `atomic` construct, which is one for the whole program. */
+  readonly exclusive: boolean;
 }
 
 export interface Steps {
@@ -28,7 +32,7 @@ export interface Steps {
   readonly declarations: ReadonlyMap<Local, Step>;
 }
 
-interface Surroundings extends Pick<Step, "arms" | "tests"> {
+interface Surroundings extends Pick<Step, "arms" | "tests" | "exclusive"> {
   readonly scope: { end: number };
   readonly names: Map<string, Local[]>;
   readonly outer?: Surroundings;
@@ -61,14 +65,27 @@ export function listSteps(body: Body): Steps {
     run: (inner: Surroundings) => void,
   ): void => {
     const names = new Map(params.map((param) => [param.name, [param]]));
-    const inner = { arms: outer?.arms ?? [], tests: outer?.tests ?? [], scope: { end: 0 }, names, outer };
+    const { arms = [], tests = [], exclusive = false } = outer ?? {};
+    const inner = { arms, tests, exclusive, scope: { end: 0 }, names, outer };
     run(inner);
     inner.scope.end = list.length;
   };
 
   const add = (role: Step["role"], expr: Expr | undefined, at: Span, around: Surroundings, local?: Local): Step => {
-    const { arms, tests, scope } = around;
-    const step = { index: list.length, role, expr, local, at, arms, tests, scope, end: 0 };
+    const { arms, tests, scope, exclusive } = around;
+    const step = {
+      index: list.length,
+      role,
+      expr,
+      local,
+      at,
+      arms,
+      tests,
+      scope,
+      exclusive,
+      end: 0,
+      otherwise: undefined,
+    };
     list.push(step);
     for (const part of partsOf(expr)) {
       if (part.kind === "name" && part.scope.length === 0) resolve(part, around);
@@ -114,7 +131,12 @@ export function listSteps(body: Body): Steps {
         if (partsOf(stmt.test).some((part) => part.kind === "config")) {
           visit(stmt.then, { ...around, arms: [...around.arms, armOf(stmt.test, true)] });
           visit(stmt.otherwise, { ...around, arms: [...around.arms, armOf(stmt.test, false)] });
-        } else governed(add("if", stmt.test, stmt.test.at, around), [stmt.then, stmt.otherwise], around);
+        } else {
+          const test = add("if", stmt.test, stmt.test.at, around);
+          governed(test, [stmt.then], around);
+          test.otherwise = list.length;
+          governed(test, [stmt.otherwise], around);
+        }
         break;
       case "loop":
         scoped(around, stmt.each ? [stmt.each.variable] : [], (inner) => {
@@ -134,7 +156,7 @@ export function listSteps(body: Body): Steps {
         for (const part of [stmt.body, ...stmt.handlers]) visit(part, around);
         break;
       case "omp":
-        visit(stmt.body, around);
+        visit(stmt.body, /^(critical|atomic)\b/.test(stmt.directive) ? { ...around, exclusive: true } : around);
         break;
       default:
     }

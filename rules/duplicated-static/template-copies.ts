@@ -63,6 +63,8 @@ export function byInstantiation(program: Program, item: Static): Copying[] {
     };
     return {
       byMacros: false,
+      parameters: own,
+      isFixedBy: (words) => params.length > 0 && params.every((param) => words.includes(param)),
       reason: () => new Instantiations(program).reason(template),
       copyOf({ guard, fn, callback }) {
         if (callback?.instantiates === template) return `@${fn.file} ${callback.lambda.at.start}`;

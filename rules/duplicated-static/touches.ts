@@ -9,7 +9,7 @@ import { isDeviceOnly } from "../../analysis/program/calls";
 import type { Program } from "../../analysis/program/program";
 import { holds, type Region, Regions } from "./regions";
 import { type Reached, type Static, Statics } from "./statics";
-import { calleeName, excludes, type Step } from "./steps";
+import { calleeName, excludes, partsOf, type Step } from "./steps";
 import * as known from "./vocabulary";
 
 /** "use" hands an object to code that may change it. */
@@ -26,7 +26,12 @@ export interface Touch {
   /** The functions that are entered on the way. */
   readonly through: readonly FunctionFact[];
   readonly arms: readonly Arm[];
-  /** Other locks that are held there. */
+  /** The step that does it, in `fn`. */
+  readonly step: Step;
+  readonly fn: FunctionFact;
+  /** The step of the region itself that leads there. */
+  readonly origin: Step;
+  /** Other locks that are held there, and other flags that it stands behind. */
   readonly under: readonly { readonly lock: Region; readonly through: readonly FunctionFact[] }[];
 }
 
@@ -48,6 +53,7 @@ interface Effects {
 }
 
 const DEEPEST_CALL = 4;
+const DEEPEST_DELEGATION = 2;
 const MOST_FUNCTIONS = 40;
 
 /** Get it with `program.shared(Touches)`. */
@@ -67,18 +73,22 @@ export class Touches {
     let outside: Name | undefined;
     let wrapped: Name | undefined;
     let calleeWrites = false;
-    const start: Pick<Touch, "via" | "through" | "arms" | "under"> = { via: [], through: [], arms: [], under: [] };
+    const start: Pick<Touch, "via" | "through" | "arms" | "under"> & { origin?: Step } = {
+      via: [],
+      through: [],
+      arms: [],
+      under: [],
+    };
     const queue = [{ fn: region.fn, from: region.start.index, to: region.end, ...start }];
     for (const { fn, from, to, via, through, ...outer } of queue) {
-      const others = this.regions
-        .of(fn)
-        .filter(({ kind, guard }) => kind === "lock" && guard?.variable !== region.guard?.variable);
+      const others = this.regions.of(fn).filter(({ guard }) => guard?.variable !== region.guard?.variable);
       let resume = from;
       for (const step of this.statics.steps(fn).list.slice(from, to)) {
         // The language guards the initialiser of a static.
         if (step.local?.specifiers.includes("static")) resume = Math.max(resume, step.end);
-        if (step.index < resume || excludes(step.arms, region.start.arms)) continue;
+        if (step.index < resume || step.exclusive || excludes(step.arms, region.start.arms)) continue;
         const effects = this.effects(step, fn);
+        const origin = outer.origin ?? step;
         const arms = [...outer.arms, ...step.arms];
         const held = others.filter((other) => holds(other, step) && !excludes(other.start.arms, region.start.arms));
         const under = [...outer.under, ...held.map((lock) => ({ lock, through }))];
@@ -88,7 +98,7 @@ export class Touches {
         calleeWrites ||= effects.writesObject;
         for (const touch of effects.touches) {
           if (touch.state && touch.state.variable === region.guard?.variable) continue;
-          touches.push({ ...touch, via: [...via, ...touch.via], through, arms, under });
+          touches.push({ ...touch, via: [...via, ...touch.via], through, arms, step, fn, origin, under });
         }
         for (const { fn: callee, name } of effects.calls) {
           if (calls.has(callee) || through.length >= DEEPEST_CALL || calls.size >= MOST_FUNCTIONS) continue;
@@ -100,6 +110,7 @@ export class Touches {
             via: name ? [...via, name] : via,
             through: [...through, callee],
             arms,
+            origin,
             under,
           });
         }
@@ -127,7 +138,8 @@ export class Touches {
         this.name(expr, access, fn, effects);
         break;
       case "member":
-        inner(expr.object, access);
+        if (access === "read" || !known.SYNCHRONISED_TYPE.test(this.statics.typeNameOf(expr, fn)))
+          inner(expr.object, access);
         break;
       case "index":
         inner(expr.object, access === "use" ? "read" : access);
@@ -136,14 +148,16 @@ export class Touches {
       case "cast":
         inner(expr.operand, access);
         break;
-      case "unary":
-        if (expr.op === "&" && access === "use") this.record(this.statics.reached(expr, fn), "use", expr.at, effects);
-        inner(expr.operand, /^(\+\+|--)$/.test(expr.op) ? "write" : /^[&*]$/.test(expr.op) ? access : "read");
-        break;
       case "assign":
         // Pointing a local somewhere else does not touch what it pointed to.
         if (!this.isLocalPointer(expr.target, fn)) inner(expr.target, "write");
         inner(expr.value, "read");
+        break;
+      case "unary":
+        if (expr.op === "&" && access === "use") this.record(this.statics.reached(expr, fn), "use", expr.at, effects);
+        // Nor does moving it on.
+        if (/^(\+\+|--)$/.test(expr.op) && this.isLocalPointer(expr.operand, fn)) break;
+        inner(expr.operand, /^(\+\+|--)$/.test(expr.op) ? "write" : /^[&*]$/.test(expr.op) ? access : "read");
         break;
       case "binary":
         inner(expr.left, expr.op === "<<" ? "use" : expr.op === "+" ? access : "read");
@@ -188,7 +202,8 @@ export class Touches {
     for (const { via, ...state } of found) {
       const { type, specifiers, name } = state.variable;
       const fixed = type.constant && (type.pointers === 0 || access !== "write");
-      if (fixed || specifiers.includes("thread_local") || known.SYNCHRONISED_TYPE.test(type.name)) continue;
+      if (fixed || specifiers.includes("thread_local") || known.SYNCHRONISED_TYPE.test(this.statics.typeName(state)))
+        continue;
       effects.touches.push({ name, state, access, at, via });
     }
   }
@@ -233,14 +248,31 @@ export class Touches {
   }
 
   private methodAccess(name: string, bodies: readonly FunctionFact[], onResult: Access): Access {
-    // An object that takes a lock of its own needs no other.
-    const safe = (body: FunctionFact): boolean =>
-      body.specifiers.includes("const") || this.regions.of(body).some(({ kind }) => kind === "lock");
     if (bodies.length > 0)
-      return bodies.every(safe) ? "read" : bodies.some((body) => this.changesObject(body)) ? "write" : "use";
+      return bodies.every((body) => this.isSafe(body))
+        ? "read"
+        : bodies.some((body) => this.changesObject(body))
+          ? "write"
+          : "use";
     if (known.CHANGING_METHOD.test(name)) return "write";
     if (known.OBSERVING_METHOD.test(name)) return "read";
     return /^(self|element)$/.test(METHODS.get(name) ?? "") ? onResult : "use";
+  }
+
+  /** An object that takes a lock of its own needs no other, also where one method leaves that to another. */
+  private isSafe(method: FunctionFact, depth: number = 0): boolean {
+    if (method.specifiers.includes("const") || this.regions.of(method).some(({ kind }) => kind === "lock")) return true;
+    if (depth === DEEPEST_DELEGATION) return false;
+    const { list, locals } = this.statics.steps(method);
+    const names = list.flatMap(({ expr }) => partsOf(expr)).filter((part) => part.kind === "name");
+    const others = names.filter((name) => !locals.has(name) && name.scope[0] !== "std");
+    return (
+      others.length > 0 &&
+      others.every((name) => {
+        const callees = this.statics.functions(name, method);
+        return callees.length > 0 && callees.every((callee) => this.isSafe(callee, depth + 1));
+      })
+    );
   }
 
   private changesObject(method: FunctionFact): boolean {

@@ -1,0 +1,3 @@
+#include "s.h"
+int jobs;
+void submit(void) { add_job(); }

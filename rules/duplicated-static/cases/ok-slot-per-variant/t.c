@@ -1,0 +1,1 @@
+long totals[2];
