@@ -1,5 +1,6 @@
 /** Finds the statics that are spelled in a file and may have copies. The text decides what is worth a parse. */
 import type { FunctionFact, MacroFact, VariableFact } from "../../analysis/facts/outline";
+import { spanKey } from "../../analysis/facts/span";
 import { isDeviceOnly } from "../../analysis/program/calls";
 import type { Program } from "../../analysis/program/program";
 import { Uncommented } from "../../analysis/syntax/uncommented";
@@ -8,7 +9,7 @@ import { FileCopies, namesFunctionByMacro } from "./file-copies";
 import { GENERIC, isLambda, lambdaNamed } from "./lambdas";
 import { keywordlessMentionsIn, type Mention, mentionsIn, suggestsLock } from "./mentions";
 import { type Head, namespaceNames, Skim } from "../fixing/skim";
-import { type Static, Statics } from "./statics";
+import { declaringMacro, isDeclaredByName, type Static, Statics } from "./statics";
 
 /** One declaration in the source. A macro's has an instance for each expansion. */
 export interface Candidate {
@@ -41,7 +42,7 @@ export function candidatesIn(program: Program, file: string): Candidate[] {
   const found = new Map<Static["variable"], { item: Static; mayGuard: boolean }>();
   const take = (items: readonly Static[], mayGuard: boolean): void => {
     for (const item of items) {
-      if (spelling(item.variable.at).file === file && !found.get(item.variable)?.mayGuard)
+      if ((declaringMacro(item.variable) ?? item.variable.at).file === file && !found.get(item.variable)?.mayGuard)
         found.set(item.variable, { item, mayGuard });
     }
   };
@@ -83,7 +84,10 @@ export function candidatesIn(program: Program, file: string): Candidate[] {
     if (mayGuard || (own.length > 0 && FUNCTION_MACRO.test(macro.body)))
       take(expansions(program, macro, own, mayGuard), mayGuard);
   }
-  return grouped([...found.values()].map(({ item }) => item)).map((instances) => ({
+  return grouped(
+    program,
+    [...found.values()].map(({ item }) => item),
+  ).map((instances) => ({
     instances,
     mayGuard: found.get(instances[0].variable)?.mayGuard ?? false,
   }));
@@ -111,7 +115,7 @@ function expansions(program: Program, macro: MacroFact, mentions: readonly Menti
   const { sources } = program;
   const found: Static[] = [];
   const limit = (mayGuard ? MOST_EXPANSIONS : 2) * mentions.length;
-  const own = ({ variable }: Static): boolean => variable.at.macro?.name === macro.name;
+  const own = ({ variable }: Static): boolean => declaringMacro(variable)?.name === macro.name;
   const word = macro.body.includes("##") || mentions.length > 1 ? "static" : (mentions[0]?.name ?? "");
   for (const file of filesExpanding(program, macro)) {
     if (mayGuard) found.push(...staticsOf(program, [], sources.outline(file).variables).filter(own));
@@ -153,11 +157,14 @@ function staticsOf(program: Program, functions: readonly FunctionFact[], variabl
 }
 
 /** The expansions of one declarator go together. */
-function grouped(items: readonly Static[]): [Static, ...Static[]][] {
+function grouped(program: Program, items: readonly Static[]): [Static, ...Static[]][] {
   const groups = new Map<string, [Static, ...Static[]]>();
   for (const item of items) {
     const { at, nameAt } = item.variable;
-    const key = `${spelling(at).start} ${at.macro && !nameAt.macro ? "" : spelling(nameAt).start}`;
+    const key =
+      isDeclaredByName(program, item) || !at.macro
+        ? spanKey(nameAt)
+        : `${spelling(at).start} ${nameAt.macro ? spelling(nameAt).start : ""}`;
     const group = groups.get(key);
     if (group) group.push(item);
     else groups.set(key, [item]);

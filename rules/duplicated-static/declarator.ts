@@ -4,7 +4,7 @@ import type { Program } from "../../analysis/program/program";
 import { lex } from "../../analysis/syntax/lexer";
 import { spelling } from "../fixing/style";
 import { FileCopies } from "./file-copies";
-import { isFunction, type Static, Statics, typedName } from "./statics";
+import { declaringMacro, isFunction, type Static, Statics, typedName } from "./statics";
 import { templatesAround } from "./template-copies";
 
 /** The declaration is `before + spelled + after`, without `static` and the semicolon. */
@@ -27,7 +27,7 @@ export interface Moved extends Declarator {
 /** `undefined` if it names something that would not be known, or not the same in every copy, at `offset`. */
 export function readDeclarator(program: Program, item: Static, offset: number): Declarator | undefined {
   const { variable } = item;
-  if (variable.at.macro && !variable.nameAt.macro) return undefined;
+  if (declaringMacro(variable) && !(variable.at.macro && variable.nameAt.macro)) return undefined;
   const [at, nameAt] = [spelling(variable.at), typedName(program, variable.nameAt)];
   const text = program.sources.text(at.file) ?? "";
   const tokens = lex(text, at.start, at.end);

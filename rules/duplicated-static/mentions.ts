@@ -27,7 +27,10 @@ const LOCK_CALL = /(?:<[\w:, ]*>)?\s*(\.|->)\s*(try_)?(lock|acquire)\b/y;
 const FIRST_ARGUMENT = /(?<=[({][ \t&*]*\w+)/y;
 const LAST_ARGUMENT = /(?:<[\w:, ]*>)?\s*[)}]\s*;/y;
 const RETURNED = /(?<=\breturn[ \t]*[ \t&*]\w+)/y;
-const SET = /(?:<[\w:, ]*>)?(\s*=\s*(\d|true|false)\w*\s*;|\+\+\s*(\)|==))/iy;
+const SET = /(?:<[\w:, ]*>)?(\s*=\s*(\d|true|false)\w*\s*;|\+\+\s*(\)|==)|(?<=\+\+\w+)\s*==\s*1\b)/iy;
+/** The result of the set-up, or an enumerator, is stored within a few statements of the test. */
+const TESTED_THEN_SET = /(?<=\bif\s*\(\s*(!\s*)?(\w+))(\s*[=!]=\s*[\w:]+)?\s*\)[^#]{0,400}?\b\2\s*=(?!=)/y;
+const FLAG_DECLARATION = /\b(bool|_Bool)\b|^(?!.*\b(int|long|size_t|unsigned|char|float|double|auto)\b)[\w\s:]+=$/;
 const GUARD_DECLARATION = /(?:^|[;{])\s*(?!return)[\w:<>]+\s+\w+\s*[({]\s*&?$/;
 
 export function suggestsLock(text: string): boolean {
@@ -60,12 +63,18 @@ function* declarators(code: Uncommented, declaration: string, offset: number): G
   const last = declaration.slice(0, end).trimEnd().split(/\W/).at(-1) ?? "";
   const others = line.includes(",") ? [...line.slice(0, 300).matchAll(/\b([A-Za-z_]\w*)\s*(?=[=,;])/g)] : [];
   for (const name of new Set([last, ...others.map((match) => match[1] ?? "")])) {
-    if (name) yield { offset: code.origin(offset), name, locking, mayGuard: () => locking || usedAsGuard(text, name) };
+    if (name)
+      yield {
+        offset: code.origin(offset),
+        name,
+        locking,
+        mayGuard: () => locking || usedAsGuard(text, name, declaration),
+      };
   }
 }
 
 /** Whether a name is locked, handed to a guard object, or both tested and set to a constant. */
-function usedAsGuard(text: string, name: string): boolean {
+function usedAsGuard(text: string, name: string, declaration: string): boolean {
   const ends = wordEnds(text, name, MOST_MENTIONS);
   const follows = (pattern: RegExp, end: number): boolean => {
     pattern.lastIndex = end;
@@ -82,6 +91,7 @@ function usedAsGuard(text: string, name: string): boolean {
     (follows(RETURNED, end) && text.includes("unlock"));
   return (
     ends.some(locked) ||
+    (FLAG_DECLARATION.test(declaration) && ends.some((end) => follows(TESTED_THEN_SET, end))) ||
     (ends.slice(1).some((end) => follows(SET, end)) && ends.some((end) => /\b(if|while)\s*\(/.test(before(end))))
   );
 }

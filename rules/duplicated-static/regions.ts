@@ -1,10 +1,10 @@
 /** The stretches of a function that a lock or a flag guards. */
 import { ARITHMETIC_TYPE, METHODS } from "../../analysis/apis/host";
-import type { Call, Expr, Lambda } from "../../analysis/facts/code";
+import type { Call, Expr, Lambda, Name } from "../../analysis/facts/code";
 import type { FunctionFact } from "../../analysis/facts/outline";
 import type { Program } from "../../analysis/program/program";
 import { callbackRegions } from "./callbacks";
-import { isAtomicWord, isFlag, literal, storeOf } from "./flags";
+import { isAtomicWord, isEnumerator, isFlag, literal, storeOf, swapsInZero } from "./flags";
 import { isFunction, isUnseenHeader, type Reached, type Static, Statics } from "./statics";
 import { calleeName, partsOf, type Step } from "./steps";
 import { LOCK_TYPE, STORES_FLAG, TAKES_FLAG } from "./vocabulary";
@@ -81,11 +81,26 @@ export class Regions {
     const moves = this.moves[DEEPEST_WRAPPER]?.(fn) ?? [];
     return moves.flatMap(({ does, guard, step }, index): Region[] => {
       if (does === "release") return [];
-      if (does === "once") return [{ kind: "once", guard, fn, start: step, end: step.end }];
+      if (does === "once")
+        return [step, ...this.lambdasNamedAt(step, fn)].map((start) => ({
+          kind: "once",
+          guard,
+          fn,
+          start,
+          end: start.end,
+        }));
       const later = moves.slice(index + 1).filter((move) => move.guard?.variable === guard?.variable);
       const end = does === "pass" ? passedUntil(step, later) : heldUntil(does, step, later);
       return end === undefined ? [] : [{ kind: "lock", guard, fn, start: step, end }];
     });
+  }
+
+  /** The declarations of the lambdas that a step names. */
+  private lambdasNamedAt({ expr }: Step, fn: FunctionFact): Step[] {
+    const { locals, declarations } = this.statics.steps(fn);
+    return partsOf(expr)
+      .flatMap((part) => (part.kind === "name" && locals.get(part)) || [])
+      .flatMap((local) => (local.init?.kind === "lambda" && declarations.get(local)) || []);
   }
 
   /** What a function leaves for its caller: a lock still held, a release, or a guard object. */
@@ -138,7 +153,8 @@ export class Regions {
         moves.push({ does: holds && move.does === "take" ? "hold" : move.does, guard, step });
       }
     };
-    if (local && !ARITHMETIC_TYPE.test(local.type.name)) inherit(this.statics.constructors(local, fn), undefined, true);
+    if (local && !ARITHMETIC_TYPE.test(local.type.name))
+      inherit(this.statics.constructors(local.type, fn), undefined, true);
     for (const part of partsOf(expr)) {
       if (part.kind === "assign" && part.target.kind === "name" && literal(part.value) === 0) {
         moves.push(...on("release", part.target).filter((move) => move.guard));
@@ -182,6 +198,7 @@ export class Regions {
     if (holder && this.program.apis.isGuard(holder.type.name) && /^(un)?lock$/.test(role ?? ""))
       return { does: role === "lock" ? "hold" : "release", operands: [holder.init] };
     if (role === "lock" || role === "try-lock" || role === "lock-shared") return { does: "take", operands };
+    if (swapsInZero(call)) return { does: "release", operands };
     if (TAKES_FLAG.test(name) && step.role !== "run") return { does: "take", operands };
     const stored = callee.kind === "member" ? args[0] : args[1];
     const clears = STORES_FLAG.test(name) && (!name.includes("store") || literal(stored) === 0);
@@ -217,7 +234,9 @@ export class Regions {
         part.kind === "name" || part.kind === "call" ? this.statics.reached(part, fn) : [],
       );
       const set = tested.length > 0 ? this.assigned(step.index, end + (leaves ? 0 : 1), fn) : [];
-      const guard = tested.find((item) => isFlag(item) && set.some((other) => other.variable === item.variable));
+      const isSet = (item: Static): boolean =>
+        set.some((other) => other.variable === item.variable) || this.advances(item, step, end, fn);
+      const guard = tested.find((item) => isFlag(item) && isSet(item));
       if (!guard) return [];
       // A flag that is cleared again is a lock.
       const cleared = this.moves[0]?.(fn).findLast(
@@ -226,6 +245,28 @@ export class Regions {
       const busy = cleared && literal(this.statics.initialiser(guard)) !== 1 && cleared.step.index > step.index;
       return [{ kind: busy ? "lock" : "once", guard, fn, start: step, end }];
     });
+  }
+
+  /** `if (!ready) ready = setUp();`, or an enumeration that leaves its first value and never goes back. */
+  private advances(item: Static, test: Step, end: number, fn: FunctionFact): boolean {
+    const stores = this.statics
+      .steps(fn)
+      .list.flatMap(({ index, expr }) =>
+        expr?.kind === "assign" &&
+        expr.op === "=" &&
+        expr.target.kind === "name" &&
+        expr.target.name === item.variable.name
+          ? [{ index, value: expr.value }]
+          : [],
+      );
+    if (stores.length === 0 || stores.some(({ index }) => index < test.index || index >= end)) return false;
+    const initial = this.statics.initialiser(item);
+    if (/^(bool|_Bool)$/.test(item.variable.type.name)) {
+      const whileUnset = (test.expr?.kind === "unary" && test.expr.op === "!") === (end === test.end);
+      return whileUnset && (!initial || literal(initial) === 0) && stores.every(({ value }) => literal(value) !== 0);
+    }
+    const isState = (expr: Expr | undefined): expr is Name => expr?.kind === "name" && isEnumerator(this.program, expr);
+    return isState(initial) && stores.every(({ value }) => isState(value) && value.name !== initial.name);
   }
 
   /** The statics that some steps move off their initial value, to a constant. */

@@ -52,12 +52,12 @@ function isCounter(program: Program, { fn }: Touch, index: Expr): boolean {
   });
 }
 
-/** The statement uses a parameter of the copy, or stores its result in the copy's own state. */
+/** The statement uses a parameter of the copy, or the copy's own state. */
 function isWorkOfCopy(program: Program, copying: Copying, { origin }: Touch, all: readonly Touch[]): boolean {
   const words: readonly string[] = program.spelling(spelling(origin.at)).match(/\w+/g) ?? [];
   return (
     copying.parameters.some((name) => words.includes(name)) ||
-    all.some((other) => other.step === origin && other.access !== "read" && copying.multiplies(other, all))
+    all.some((other) => other.step === origin && copying.multiplies(other, all))
   );
 }
 

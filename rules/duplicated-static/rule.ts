@@ -7,7 +7,7 @@ import { type Candidate, candidatesIn } from "./candidates";
 
 import { oneDefinition } from "./fix";
 import { copyingsOf, findForeignCall, findHazard, guardedBy, type Hazard, isGuardType } from "./hazard";
-import { isFunction, type Static, Statics, typedName } from "./statics";
+import { isDeclaredByName, isFunction, type Static, Statics, typedName } from "./statics";
 
 const ID = "duplicated-static";
 /** How many calls above a copy the start of a thread is looked for. */
@@ -47,7 +47,9 @@ function report(program: Program, hazard: Hazard): Finding {
     { at: spelling(region.start.at), message: `\`${name}\` is ${region.kind === "lock" ? "taken" : "tested"} here` },
     ...(call ? [{ at: spelling(call.at), message: `this call of \`${call.name}\` leads to ${state}` }] : []),
     { at: spelling(touch.at), message: `every copy ${touch.access}s ${state} here` },
-    ...(touch.state ? [{ at: placeOf(touch.state), message: `${state} is not duplicated with \`${name}\`` }] : []),
+    ...(touch.state
+      ? [{ at: placeOf(program, touch.state), message: `${state} is not duplicated with \`${name}\`` }]
+      : []),
   ];
   const outcome =
     region.kind === "lock"
@@ -58,7 +60,7 @@ function report(program: Program, hazard: Hazard): Finding {
     rule: ID,
     severity: threaded ? "error" : "warning",
     message: `\`${name}\` exists once for each ${reason.each}, but all its copies guard the same ${state}: ${outcome}`,
-    at: placeOf(instances[0]),
+    at: placeOf(program, instances[0]),
     related,
     advice: adviceFor(name),
     subject: subjectOf(program, instances[0]),
@@ -91,7 +93,7 @@ function note(program: Program, item: Static, words: Pick<Finding, "message" | "
     ...words,
     rule: ID,
     severity: "note",
-    at: placeOf(item),
+    at: placeOf(program, item),
     subject: subjectOf(program, item),
     fixes: () => [],
   };
@@ -130,8 +132,9 @@ function runsOnThreads(program: Program, fn: FunctionFact): boolean {
 }
 
 /** The name where it is typed. A name that is a macro's argument is typed elsewhere, so the declaration stands in. */
-function placeOf({ variable: { at, nameAt } }: Static): Range {
-  return spelling(at.macro && !nameAt.macro ? at : nameAt);
+function placeOf(program: Program, item: Static): Range {
+  const { at, nameAt } = item.variable;
+  return spelling(at.macro && !nameAt.macro && !isDeclaredByName(program, item) ? at : nameAt);
 }
 
 function nameOf(program: Program, { variable }: Static): string {
@@ -142,5 +145,5 @@ function nameOf(program: Program, { variable }: Static): string {
 function subjectOf(program: Program, item: Static): string {
   const { home, variable } = item;
   const owner = variable.at.macro?.name ?? [...home.scope, ...(isFunction(home) ? [home.name] : [])].join("::");
-  return `${owner} ${variable.at.macro ? program.spelling(placeOf(item)).replace(/\s/g, "") : variable.name}`.trim();
+  return `${owner} ${variable.at.macro ? program.spelling(placeOf(program, item)).replace(/\s/g, "") : variable.name}`.trim();
 }

@@ -1,8 +1,8 @@
 /** Variables with static storage, and which of them an expression stands for. */
-import { METHODS } from "../../analysis/apis/host";
-import type { Call, Expr, Local, Name, Variable } from "../../analysis/facts/code";
+import { ARITHMETIC_TYPE, METHODS } from "../../analysis/apis/host";
+import type { Call, Expr, Local, Name, Type, Variable } from "../../analysis/facts/code";
 import type { Declared, FunctionFact, VariableFact } from "../../analysis/facts/outline";
-import type { Range, Span } from "../../analysis/facts/span";
+import { contains, type Range, type Span } from "../../analysis/facts/span";
 import { isUnit } from "../../analysis/file-kinds";
 import { hasBody } from "../../analysis/program/calls";
 import type { Program } from "../../analysis/program/program";
@@ -35,6 +35,18 @@ export function typedName({ sources }: Program, span: Span): Range {
   const before = /(\w+ *## *)+$/.exec(text.slice(Math.max(0, at.start - 100), at.start))?.[0] ?? "";
   const after = /^( *## *\w+)+/.exec(text.slice(at.end, at.end + 100))?.[0] ?? "";
   return { file: at.file, start: at.start - before.length, end: at.end + after.length };
+}
+
+/** The macro that a declaration comes out of, also where its semicolon follows the invocation. */
+export function declaringMacro({ at, nameAt, type }: Variable): Span["macro"] {
+  return at.macro ?? (type.at && contains(type.at, nameAt) ? type.at.macro : undefined);
+}
+
+/** `DEFINE_LOCK(name);` at namespace scope only spells a declaration: each use is a variable of its own. */
+export function isDeclaredByName({ sources }: Program, { home, variable: { at, nameAt } }: Static): boolean {
+  if (isFunction(home) || home.owner || !at.macro || nameAt.macro) return false;
+  const { name, file } = at.macro;
+  return sources.directives(file).macros.every((macro) => macro.name !== name || !/\)\s*\{/.test(macro.body));
 }
 
 /** A unit may reach the header of its own name only through one that the build generates. */
@@ -190,10 +202,10 @@ export class Statics {
     return isLocal ? this.methods(this.classesOf(callee, fn), "operator()") : [];
   }
 
-  /** The constructors that a local's declaration runs. */
-  constructors(local: Local, fn: FunctionFact): FunctionFact[] {
-    if (local.type.pointers > 0 || local.type.reference) return [];
-    const { classes } = this.program.types.resolve({ type: local.type, context: this.context(fn) });
+  /** The constructors that an object of a type may be made with. */
+  constructors(type: Type, fn: FunctionFact): FunctionFact[] {
+    if (type.pointers > 0 || type.reference) return [];
+    const { classes } = this.program.types.resolve({ type, context: this.context(fn) });
     return classes.flatMap((instance) => this.methods([instance], instance.fact.name));
   }
 
@@ -206,6 +218,13 @@ export class Statics {
   typeNameOf(expr: Expr, fn: FunctionFact): string {
     const type = this.typeOf(expr, fn);
     return type ? this.program.types.resolve(type).name : "";
+  }
+
+  /** An expression is a number, so that a function that it is passed to gets a copy. */
+  isNumber(expr: Expr, fn: FunctionFact): boolean {
+    const type = this.typeOf(expr, fn)?.type;
+    if (!type || !ARITHMETIC_TYPE.test(type.name)) return false;
+    return type.pointers + Number(type.array) === Number(expr.kind === "unary");
   }
 
   private methods(classes: readonly Instance[], name: string): FunctionFact[] {

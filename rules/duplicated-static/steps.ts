@@ -30,6 +30,8 @@ export interface Steps {
   /** A name has several declarations when `#if` arms each have their own. */
   readonly locals: ReadonlyMap<Name, readonly Local[]>;
   readonly declarations: ReadonlyMap<Local, Step>;
+  /** What the variable of each range `for` runs over. */
+  readonly ranges: ReadonlyMap<Local, Expr>;
 }
 
 interface Surroundings extends Pick<Step, "arms" | "tests" | "exclusive"> {
@@ -58,6 +60,7 @@ export function listSteps(body: Body): Steps {
   const list: Step[] = [];
   const locals = new Map<Name, readonly Local[]>();
   const declarations = new Map<Local, Step>();
+  const ranges = new Map<Local, Expr>();
 
   const scoped = (
     outer: Surroundings | undefined,
@@ -139,6 +142,7 @@ export function listSteps(body: Body): Steps {
         }
         break;
       case "loop":
+        if (stmt.each) ranges.set(stmt.each.variable, stmt.each.range);
         scoped(around, stmt.each ? [stmt.each.variable] : [], (inner) => {
           visit(stmt.init, inner);
           governed(add("loop", stmt.test ?? stmt.each?.range, stmt.test?.at ?? stmt.at, inner), [stmt.body], inner);
@@ -171,7 +175,7 @@ export function listSteps(body: Body): Steps {
     for (const { value } of body.initialisers) add("run", value, value.at, around);
     visit(body.block, around);
   });
-  return { list, locals, declarations };
+  return { list, locals, declarations, ranges };
 }
 
 function armOf(test: Expr, holds: boolean): Arm {

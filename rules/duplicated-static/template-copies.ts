@@ -202,8 +202,10 @@ class Instantiations {
     const call = parts.find((other): other is Call => other.kind === "call" && other.callee === part);
     if (!call || !isFunction(template)) return written.length > 0 ? written : undefined;
     const deduced = (template.template ?? []).slice(written.length).flatMap((param) => {
-      const argument = call.args[template.params.findIndex(({ type }) => leaves(type).includes(param.name))];
-      return argument ? [this.typeOf(argument, fn)] : [];
+      const index = template.params.findIndex(({ type }) => leaves(type).includes(param.name));
+      const isPack = template.params[index]?.specifiers.includes("...");
+      const given = index < 0 ? [] : call.args.slice(index, isPack ? undefined : index + 1);
+      return given.map((argument) => this.typeOf(argument, fn));
     });
     const invented = call.args.filter((_, index) => template.params[index]?.type.name === "auto");
     return [...written, ...deduced, ...invented.map((argument) => this.typeOf(argument, fn))];

@@ -1,7 +1,7 @@
 /** The statics that a guarded region touches, itself or through its calls. */
 import { ARITHMETIC_TYPE, METHODS } from "../../analysis/apis/host";
 import type { Row } from "../../analysis/apis/rows";
-import type { Call, Expr, Name } from "../../analysis/facts/code";
+import type { Call, Expr, Name, Type } from "../../analysis/facts/code";
 import type { Arm, FunctionFact } from "../../analysis/facts/outline";
 import type { Span } from "../../analysis/facts/span";
 import { children } from "../../analysis/facts/walk";
@@ -128,6 +128,7 @@ export class Touches {
   private effects(step: Step, fn: FunctionFact): Effects {
     const effects: Effects = { touches: [], calls: [], writesObject: false };
     if (step.expr) this.visit(step.expr, "read", fn, effects);
+    if (step.local) this.construct(step.local.type, step.expr, fn, effects);
     return effects;
   }
 
@@ -166,6 +167,10 @@ export class Touches {
       case "delete":
         inner(expr.operand, "write");
         break;
+      case "new":
+        if (expr.value.type) this.construct(expr.value.type, expr.value, fn, effects);
+        for (const child of children(expr)) if (child) inner(child as Expr, "read");
+        break;
       case "call":
         this.call(expr, access, fn, effects);
         break;
@@ -184,8 +189,20 @@ export class Touches {
     );
   }
 
+  /** What a local is an element of, as an iterator or as the reference of a range `for`. */
+  private containerOf(name: Name, fn: FunctionFact): Expr | undefined {
+    const { locals, ranges } = this.statics.steps(fn);
+    const [local] = locals.get(name) ?? [];
+    if (!local || local.specifiers.includes("static")) return undefined;
+    const callee = local.init?.kind === "call" ? local.init.callee : undefined;
+    const iterates = callee?.kind === "member" && known.ITERATOR_METHOD.test(callee.name);
+    if (iterates) return /^auto$|iterator$/.test(local.type.name) ? callee.object : undefined;
+    return local.type.reference ? ranges.get(local) : undefined;
+  }
+
   private name(name: Name, access: Access, fn: FunctionFact, effects: Effects): void {
-    const found = this.statics.reached(name, fn);
+    const container = access === "write" ? this.containerOf(name, fn) : undefined;
+    const found = this.statics.reached(container ?? name, fn);
     const plain = ({ variable: { type } }: Static): boolean =>
       ARITHMETIC_TYPE.test(type.name) && !type.array && type.pointers === 0;
     this.record(found, access === "use" && found.every(plain) ? "read" : access, name.at, effects);
@@ -208,10 +225,18 @@ export class Touches {
     }
   }
 
-  private enter(callees: readonly FunctionFact[], name: Expr, effects: Effects): void {
+  /** Enters the constructor that takes as many arguments. */
+  private construct(type: Type, init: Expr | undefined, fn: FunctionFact, effects: Effects): void {
+    if (ARITHMETIC_TYPE.test(type.name) || (init && init.kind !== "list")) return;
+    const count = init?.items.length ?? 0;
+    const fitting = this.statics.constructors(type, fn).filter(({ params }) => params.length === count);
+    if (fitting.length === 1) this.enter(fitting, undefined, effects);
+  }
+
+  private enter(callees: readonly FunctionFact[], name: Expr | undefined, effects: Effects): void {
     for (const fn of callees.slice(0, 3)) {
       if (!isDeviceOnly(fn) || fn.specifiers.includes("__global__"))
-        effects.calls.push({ fn, name: name.kind === "name" ? name : undefined });
+        effects.calls.push({ fn, name: name?.kind === "name" ? name : undefined });
     }
   }
 
@@ -231,7 +256,13 @@ export class Touches {
     if (callee.kind === "name" && callees.length === 0 && !row && this.isForeign(callee, fn))
       effects.outside ??= callee;
     if (row?.does === "atomic") return;
+    const stores = callee.kind === "member" && callees.length === 0 && known.COPYING_METHOD.test(name);
     args.forEach((arg, index) => {
+      const isPart = arg.kind === "member" || (arg.kind === "unary" && arg.op === "*");
+      if (stores || (isPart && callees.length === 0 && !row && this.statics.isNumber(arg, fn))) {
+        this.visit(arg, "read", fn, effects);
+        return;
+      }
       const types = callees.map(({ params }) => params[index]?.type);
       const copied =
         types.length > 0 &&

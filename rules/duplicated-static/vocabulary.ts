@@ -18,6 +18,10 @@ export const SYNCHRONISED_TYPE = /^(atomic\w*|condition_variable(_any)?|pthread_
 export const CHANGING_METHOD =
   /^(push\w*|pop\w*|emplace\w*|try_emplace|insert\w*|erase|append|assign|clear|resize|reserve|reset|swap|fill)$/;
 export const REPLACING_METHOD = /^(assign|clear|resize|reset|swap|fill)$/;
+export const ITERATOR_METHOD = /^(find|r?begin|lower_bound|upper_bound)$/;
+/** These only copy their arguments, or compare them. */
+export const COPYING_METHOD =
+  /^(push(_back|_front)?|emplace\w*|try_emplace|insert|append|assign|resize|reserve|find|count|contains|at)$/;
 export const OBSERVING_METHOD = /^(find|count|contains|size|empty|c?end|c_str|length|capacity|load)$/;
 
 /** C library functions that keep their state in a static of their own. */

@@ -1,0 +1,4 @@
+#include "k.h"
+#include "hits.h"
+int refs, hits;
+void a(void) { ref(); hit(); }

@@ -1,0 +1,3 @@
+#include "k.h"
+#include "hits.h"
+void b(void) { ref(); hit(); }
