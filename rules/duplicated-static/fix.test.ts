@@ -99,7 +99,7 @@ __attribute__((weak)) pthread_mutex_t drive_busy = PTHREAD_MUTEX_INITIALIZER;
     ],
     [
       "the once-only code uses the template's parameter",
-      "static bool done;\nif (!done) {\nshared += sizeof(T);\ndone = true;\n}",
+      "static bool done;\nif (!done) {\nshared = sizeof(T);\ndone = true;\n}",
     ],
     ["the type depends on the template", "static typename T::mutex m;\nm.lock();\n++shared;\nm.unlock();"],
   ])("is not offered when %s", async (_, body) => {
