@@ -1,7 +1,7 @@
 /** The statics that a guarded region touches, itself or through its calls. */
 import { ARITHMETIC_TYPE, METHODS } from "../../analysis/apis/host";
 import type { Row } from "../../analysis/apis/rows";
-import type { Call, Expr, Name } from "../../analysis/facts/code";
+import type { Call, Expr, Name, Type } from "../../analysis/facts/code";
 import type { Arm, FunctionFact } from "../../analysis/facts/outline";
 import type { Span } from "../../analysis/facts/span";
 import { children } from "../../analysis/facts/walk";
@@ -9,7 +9,7 @@ import { isDeviceOnly } from "../../analysis/program/calls";
 import type { Program } from "../../analysis/program/program";
 import { holds, type Region, Regions } from "./regions";
 import { type Reached, type Static, Statics } from "./statics";
-import { calleeName, excludes, type Step } from "./steps";
+import { calleeName, excludes, partsOf, type Step } from "./steps";
 import * as known from "./vocabulary";
 
 /** "use" hands an object to code that may change it. */
@@ -26,7 +26,12 @@ export interface Touch {
   /** The functions that are entered on the way. */
   readonly through: readonly FunctionFact[];
   readonly arms: readonly Arm[];
-  /** Other locks that are held there. */
+  /** The step that does it, in `fn`. */
+  readonly step: Step;
+  readonly fn: FunctionFact;
+  /** The step of the region itself that leads there. */
+  readonly origin: Step;
+  /** Other locks that are held there, and other flags that it stands behind. */
   readonly under: readonly { readonly lock: Region; readonly through: readonly FunctionFact[] }[];
 }
 
@@ -48,6 +53,7 @@ interface Effects {
 }
 
 const DEEPEST_CALL = 4;
+const DEEPEST_DELEGATION = 2;
 const MOST_FUNCTIONS = 40;
 
 /** Get it with `program.shared(Touches)`. */
@@ -67,18 +73,22 @@ export class Touches {
     let outside: Name | undefined;
     let wrapped: Name | undefined;
     let calleeWrites = false;
-    const start: Pick<Touch, "via" | "through" | "arms" | "under"> = { via: [], through: [], arms: [], under: [] };
+    const start: Pick<Touch, "via" | "through" | "arms" | "under"> & { origin?: Step } = {
+      via: [],
+      through: [],
+      arms: [],
+      under: [],
+    };
     const queue = [{ fn: region.fn, from: region.start.index, to: region.end, ...start }];
     for (const { fn, from, to, via, through, ...outer } of queue) {
-      const others = this.regions
-        .of(fn)
-        .filter(({ kind, guard }) => kind === "lock" && guard?.variable !== region.guard?.variable);
+      const others = this.regions.of(fn).filter(({ guard }) => guard?.variable !== region.guard?.variable);
       let resume = from;
       for (const step of this.statics.steps(fn).list.slice(from, to)) {
         // The language guards the initialiser of a static.
         if (step.local?.specifiers.includes("static")) resume = Math.max(resume, step.end);
-        if (step.index < resume || excludes(step.arms, region.start.arms)) continue;
+        if (step.index < resume || step.exclusive || excludes(step.arms, region.start.arms)) continue;
         const effects = this.effects(step, fn);
+        const origin = outer.origin ?? step;
         const arms = [...outer.arms, ...step.arms];
         const held = others.filter((other) => holds(other, step) && !excludes(other.start.arms, region.start.arms));
         const under = [...outer.under, ...held.map((lock) => ({ lock, through }))];
@@ -88,7 +98,7 @@ export class Touches {
         calleeWrites ||= effects.writesObject;
         for (const touch of effects.touches) {
           if (touch.state && touch.state.variable === region.guard?.variable) continue;
-          touches.push({ ...touch, via: [...via, ...touch.via], through, arms, under });
+          touches.push({ ...touch, via: [...via, ...touch.via], through, arms, step, fn, origin, under });
         }
         for (const { fn: callee, name } of effects.calls) {
           if (calls.has(callee) || through.length >= DEEPEST_CALL || calls.size >= MOST_FUNCTIONS) continue;
@@ -100,6 +110,7 @@ export class Touches {
             via: name ? [...via, name] : via,
             through: [...through, callee],
             arms,
+            origin,
             under,
           });
         }
@@ -117,6 +128,7 @@ export class Touches {
   private effects(step: Step, fn: FunctionFact): Effects {
     const effects: Effects = { touches: [], calls: [], writesObject: false };
     if (step.expr) this.visit(step.expr, "read", fn, effects);
+    if (step.local) this.construct(step.local.type, step.expr, fn, effects);
     return effects;
   }
 
@@ -127,7 +139,8 @@ export class Touches {
         this.name(expr, access, fn, effects);
         break;
       case "member":
-        inner(expr.object, access);
+        if (access === "read" || !known.SYNCHRONISED_TYPE.test(this.statics.typeNameOf(expr, fn)))
+          inner(expr.object, access);
         break;
       case "index":
         inner(expr.object, access === "use" ? "read" : access);
@@ -136,14 +149,16 @@ export class Touches {
       case "cast":
         inner(expr.operand, access);
         break;
-      case "unary":
-        if (expr.op === "&" && access === "use") this.record(this.statics.reached(expr, fn), "use", expr.at, effects);
-        inner(expr.operand, /^(\+\+|--)$/.test(expr.op) ? "write" : /^[&*]$/.test(expr.op) ? access : "read");
-        break;
       case "assign":
         // Pointing a local somewhere else does not touch what it pointed to.
         if (!this.isLocalPointer(expr.target, fn)) inner(expr.target, "write");
         inner(expr.value, "read");
+        break;
+      case "unary":
+        if (expr.op === "&" && access === "use") this.record(this.statics.reached(expr, fn), "use", expr.at, effects);
+        // Nor does moving it on.
+        if (/^(\+\+|--)$/.test(expr.op) && this.isLocalPointer(expr.operand, fn)) break;
+        inner(expr.operand, /^(\+\+|--)$/.test(expr.op) ? "write" : /^[&*]$/.test(expr.op) ? access : "read");
         break;
       case "binary":
         inner(expr.left, expr.op === "<<" ? "use" : expr.op === "+" ? access : "read");
@@ -151,6 +166,10 @@ export class Touches {
         break;
       case "delete":
         inner(expr.operand, "write");
+        break;
+      case "new":
+        if (expr.value.type) this.construct(expr.value.type, expr.value, fn, effects);
+        for (const child of children(expr)) if (child) inner(child as Expr, "read");
         break;
       case "call":
         this.call(expr, access, fn, effects);
@@ -170,8 +189,20 @@ export class Touches {
     );
   }
 
+  /** What a local is an element of, as an iterator or as the reference of a range `for`. */
+  private containerOf(name: Name, fn: FunctionFact): Expr | undefined {
+    const { locals, ranges } = this.statics.steps(fn);
+    const [local] = locals.get(name) ?? [];
+    if (!local || local.specifiers.includes("static")) return undefined;
+    const callee = local.init?.kind === "call" ? local.init.callee : undefined;
+    const iterates = callee?.kind === "member" && known.ITERATOR_METHOD.test(callee.name);
+    if (iterates) return /^auto$|iterator$/.test(local.type.name) ? callee.object : undefined;
+    return local.type.reference ? ranges.get(local) : undefined;
+  }
+
   private name(name: Name, access: Access, fn: FunctionFact, effects: Effects): void {
-    const found = this.statics.reached(name, fn);
+    const container = access === "write" ? this.containerOf(name, fn) : undefined;
+    const found = this.statics.reached(container ?? name, fn);
     const plain = ({ variable: { type } }: Static): boolean =>
       ARITHMETIC_TYPE.test(type.name) && !type.array && type.pointers === 0;
     this.record(found, access === "use" && found.every(plain) ? "read" : access, name.at, effects);
@@ -188,15 +219,24 @@ export class Touches {
     for (const { via, ...state } of found) {
       const { type, specifiers, name } = state.variable;
       const fixed = type.constant && (type.pointers === 0 || access !== "write");
-      if (fixed || specifiers.includes("thread_local") || known.SYNCHRONISED_TYPE.test(type.name)) continue;
+      if (fixed || specifiers.includes("thread_local") || known.SYNCHRONISED_TYPE.test(this.statics.typeName(state)))
+        continue;
       effects.touches.push({ name, state, access, at, via });
     }
   }
 
-  private enter(callees: readonly FunctionFact[], name: Expr, effects: Effects): void {
+  /** Enters the constructor that takes as many arguments. */
+  private construct(type: Type, init: Expr | undefined, fn: FunctionFact, effects: Effects): void {
+    if (ARITHMETIC_TYPE.test(type.name) || (init && init.kind !== "list")) return;
+    const count = init?.items.length ?? 0;
+    const fitting = this.statics.constructors(type, fn).filter(({ params }) => params.length === count);
+    if (fitting.length === 1) this.enter(fitting, undefined, effects);
+  }
+
+  private enter(callees: readonly FunctionFact[], name: Expr | undefined, effects: Effects): void {
     for (const fn of callees.slice(0, 3)) {
       if (!isDeviceOnly(fn) || fn.specifiers.includes("__global__"))
-        effects.calls.push({ fn, name: name.kind === "name" ? name : undefined });
+        effects.calls.push({ fn, name: name?.kind === "name" ? name : undefined });
     }
   }
 
@@ -216,7 +256,13 @@ export class Touches {
     if (callee.kind === "name" && callees.length === 0 && !row && this.isForeign(callee, fn))
       effects.outside ??= callee;
     if (row?.does === "atomic") return;
+    const stores = callee.kind === "member" && callees.length === 0 && known.COPYING_METHOD.test(name);
     args.forEach((arg, index) => {
+      const isPart = arg.kind === "member" || (arg.kind === "unary" && arg.op === "*");
+      if (stores || (isPart && callees.length === 0 && !row && this.statics.isNumber(arg, fn))) {
+        this.visit(arg, "read", fn, effects);
+        return;
+      }
       const types = callees.map(({ params }) => params[index]?.type);
       const copied =
         types.length > 0 &&
@@ -233,14 +279,31 @@ export class Touches {
   }
 
   private methodAccess(name: string, bodies: readonly FunctionFact[], onResult: Access): Access {
-    // An object that takes a lock of its own needs no other.
-    const safe = (body: FunctionFact): boolean =>
-      body.specifiers.includes("const") || this.regions.of(body).some(({ kind }) => kind === "lock");
     if (bodies.length > 0)
-      return bodies.every(safe) ? "read" : bodies.some((body) => this.changesObject(body)) ? "write" : "use";
+      return bodies.every((body) => this.isSafe(body))
+        ? "read"
+        : bodies.some((body) => this.changesObject(body))
+          ? "write"
+          : "use";
     if (known.CHANGING_METHOD.test(name)) return "write";
     if (known.OBSERVING_METHOD.test(name)) return "read";
     return /^(self|element)$/.test(METHODS.get(name) ?? "") ? onResult : "use";
+  }
+
+  /** An object that takes a lock of its own needs no other, also where one method leaves that to another. */
+  private isSafe(method: FunctionFact, depth: number = 0): boolean {
+    if (method.specifiers.includes("const") || this.regions.of(method).some(({ kind }) => kind === "lock")) return true;
+    if (depth === DEEPEST_DELEGATION) return false;
+    const { list, locals } = this.statics.steps(method);
+    const names = list.flatMap(({ expr }) => partsOf(expr)).filter((part) => part.kind === "name");
+    const others = names.filter((name) => !locals.has(name) && name.scope[0] !== "std");
+    return (
+      others.length > 0 &&
+      others.every((name) => {
+        const callees = this.statics.functions(name, method);
+        return callees.length > 0 && callees.every((callee) => this.isSafe(callee, depth + 1));
+      })
+    );
   }
 
   private changesObject(method: FunctionFact): boolean {
