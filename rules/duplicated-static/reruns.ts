@@ -9,7 +9,7 @@ import { pathOf } from "./paths";
 import { Statics } from "./statics";
 import { calleeName, partsOf } from "./steps";
 import type { Touch } from "./touches";
-import { REPLACING_METHOD } from "./vocabulary";
+import { REPLACING_METHOD, REPORTS } from "./vocabulary";
 
 /** Running again is what the flag is for, or changes nothing. It says nothing about threads. */
 export function mayRunAgain(program: Program, copying: Copying, touch: Touch, all: readonly Touch[]): boolean {
@@ -89,6 +89,6 @@ function testedForEmpty(test: Expr | undefined, outcome: boolean): Expr | undefi
 function isMessage({ origin: { expr }, via: [first], at }: Touch): boolean {
   const isSentence = (part: Expr): boolean => part.kind === "literal" && /\w \w/.test(String(part.value));
   if (expr?.kind === "binary" && expr.op === "<<") return partsOf(expr).some(isSentence);
-  if (expr?.kind !== "call" || !expr.args.some(isSentence)) return false;
+  if (expr?.kind !== "call" || !REPORTS.test(calleeName(expr)) || !expr.args.some(isSentence)) return false;
   return !expr.args.flatMap((arg) => partsOf(arg)).some((part) => part === first || part.at === at);
 }

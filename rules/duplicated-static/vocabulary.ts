@@ -38,3 +38,6 @@ export const HEADERS: readonly (readonly [type: RegExp, header: string])[] = [
   [/^(shared|unique)_ptr$/, "<memory>"],
   [/^pthread_/, "<pthread.h>"],
 ];
+
+/** Functions that pass a message on, to judge by their names. */
+export const REPORTS = /log|warn|print|puts|report|message|msg|trace|debug|info|error|noti[cf]|deprecat|write/i;
