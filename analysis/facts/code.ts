@@ -99,7 +99,7 @@ export type Expr =
   | (Located & { readonly kind: "literal"; readonly value: number | string })
   | (Located & { readonly kind: "member"; readonly object: Expr; readonly name: string; readonly arrow: boolean })
   | (Located & { readonly kind: "index"; readonly object: Expr; readonly index: Expr })
-  /** `op` is one of `& * ! - + ~ ++ --`, prefix or postfix; `not` is `!`. A pack expansion is just its operand. */
+  /** `op` is one of `& * ! - + ~ ++ -- co_await`, prefix or postfix; `not` is `!`. A pack expansion is just its operand. */
   | (Located & { readonly kind: "unary"; readonly op: string; readonly operand: Expr })
   /** The comma too; `and` and `or` are `&&` and `||`. */
   | (Located & { readonly kind: "binary"; readonly op: string; readonly left: Expr; readonly right: Expr })

@@ -51,6 +51,11 @@ export class Builder {
     if (this.alive) this.force(effect, site);
   }
 
+  /** Takes the effect out of a node that has been emitted. */
+  retract(node: Node): void {
+    (node as { effect: Effect }).effect = { kind: "pass" };
+  }
+
   assume(test: Assume, site: Site): void {
     if (!this.alive) return;
     this.force(test, site);

@@ -3,6 +3,7 @@ import { CONTAINER_TYPE } from "../apis/host";
 import type { Expr, Local } from "../facts/code";
 import { namedType } from "../program/types";
 import { evaluate, held, isPlace, listOf, noteRead, placeOf } from "./expressions";
+import type { Node } from "./graph";
 import type { Lowering } from "./lowering";
 import { construct, endOfLife } from "./objects";
 import { classesOf, member, read } from "./places";
@@ -16,6 +17,8 @@ const INT = namedType("int");
 export interface Argument {
   readonly value: Value;
   readonly place?: Value;
+  /** The node that reads it, which is wrong if it turns out to be passed by reference. */
+  readonly read?: Node;
 }
 
 function ownPath(lowering: Lowering, variable: Local, kind: "local" | "param" | "static"): Path {
@@ -75,6 +78,7 @@ export function declareParameter(
 ): void {
   const fallback = kind === "local" && !given && param.init ? { value: evaluate(lowering, param.init) } : undefined;
   const own = ownPath(lowering, param, kind);
+  if (given?.read && param.type.reference) lowering.graph.retract(given.read);
   const argument = given ?? fallback;
   const braces =
     argument?.value.kind === "computed" && argument.value.op === "list" && !argument.value.pack
@@ -91,8 +95,10 @@ export function declareParameter(
 export function argumentOf(lowering: Lowering, expr: Expr, reads = true): Argument {
   if (!isPlace(expr)) return { value: evaluate(lowering, expr) };
   const place = placeOf(lowering, expr);
+  const { nodes } = lowering.graph;
+  const next = nodes.length;
   if (reads) noteRead(lowering, expr, place);
-  return { value: held(lowering, expr, place), place };
+  return { value: held(lowering, expr, place), place, read: next < nodes.length ? nodes[next] : undefined };
 }
 
 export function declareAll(lowering: Lowering, variables: readonly Local[]): void {

@@ -204,6 +204,11 @@ function unary(lowering: Lowering, expr: Of<"unary">): Value {
     );
   }
   const operand = evaluate(lowering, expr.operand);
+  if (expr.op === "co_await") {
+    // What resumes the coroutine is out of sight, and may have waited for anything.
+    lowering.emit({ kind: "call", name: expr.op, args: [operand], cut: true }, expr.at);
+    return operand;
+  }
   const number = numberOf(operand);
   if (expr.op === "!") return not(operand);
   return expr.op === "-" && number !== undefined ? constant(-number) : computed(expr.op, [operand]);

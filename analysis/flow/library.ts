@@ -221,6 +221,9 @@ function access(
     if (lowering.watches(target) && !lowering.isNumeric(value.type)) lowering.emit({ kind: "read", target }, at, call);
   }
   const written = given[row.writes ?? -1];
+  const [from] = others;
+  if (written?.kind === "address" && from?.kind === "address" && lowering.resolve(written.target.type)?.handle)
+    store(lowering, written.target, lowering.plain(from), at);
   const sources = given.filter((value) => value !== written).map((value) => lowering.plain(value));
   if (written)
     lowering.emit(

@@ -6,9 +6,11 @@ import type { Span } from "../facts/span";
 import { isPinned } from "../program/allocators";
 import type { Resolved, TypeRef } from "../program/types";
 import { callValue } from "./calls";
+import { listOf } from "./expressions";
 import { callTargets, spawn } from "./inlining";
 import type { Lowering } from "./lowering";
 import { classesOf, member, store } from "./places";
+import { Scope } from "./scope";
 import { isSyclType } from "./sycl";
 import { methodTargets } from "./targets";
 import { constant, describe, pathsIn, paths, typed, type Computed, type Path, type Value } from "./values";
@@ -97,6 +99,7 @@ function constructClass(lowering: Lowering, type: Resolved, object: Path, list: 
     if (literal?.kind === "literal" && list.operands.length === 0)
       store(lowering, member(lowering, object, field.name, type.classes), constant(literal.value), at);
   }
+  takeMemberGuards(lowering, type, object, at);
   const constructors = methodTargets(lowering, type.classes, name, false);
   if (constructors.length > 0) {
     callTargets(lowering, constructors, { args: list.operands.map((value) => ({ value })), self: object, at, name });
@@ -112,6 +115,23 @@ function constructClass(lowering: Lowering, type: Resolved, object: Path, list: 
     });
   }
   return object;
+}
+
+/** A guard with a default member initialiser locks when its object is built, and unlocks when that ends. */
+function takeMemberGuards(lowering: Lowering, { classes }: Resolved, object: Path, at: Span): void {
+  const { apis, sources } = lowering.program;
+  const [owner] = classes;
+  for (const field of owner?.fact.fields ?? []) {
+    const init = field.initAt && apis.isGuard(field.type.name) ? sources.initialiser(field) : undefined;
+    if (!owner || init?.kind !== "list") continue;
+    const { scope } = lowering;
+    const setting = lowering.meanings.setting(field, owner.fact, owner.bindings);
+    lowering.scope = new Scope({ ...scope.activation, setting, frame: { ...lowering.frame, self: object } });
+    const mutexes = listOf(lowering, init);
+    lowering.scope = scope;
+    const [storage] = paths(member(lowering, object, field.name, classes));
+    construct(lowering, setting.ref(field.type), mutexes, at, storage);
+  }
 }
 
 function initialiseFields(lowering: Lowering, object: Path, list: Computed, order: readonly string[], at: Span): void {

@@ -27,7 +27,7 @@ const SPELLED_OUT = new Map(
 );
 /** Each stand-in binds as tightly as the operator, or nearly, and can be nothing else. */
 const STAND_INS = new Map(Object.entries({ "<": "<=", ">": ">=", ".*": "/", "->*": "/" }));
-const IGNORED = wordSet("... __extension__ co_await co_yield throw typename __real__ __imag__");
+const IGNORED = wordSet("... __extension__ co_yield throw typename __real__ __imag__");
 
 /** With `isolated`, each argument and subscript is one operand, so that a broken one spoils nothing else. */
 export function mask(run: Run, start: number, end: number, operands: Operands, isolated: boolean): Piece[] {
@@ -54,6 +54,8 @@ export function mask(run: Run, start: number, end: number, operands: Operands, i
       if (inFold && at > start && next >= end) pieces.pop();
       at += inFold && next < end ? 2 : 1;
       afterOperand ||= inFold && next >= end;
+    } else if (text === "co_await" && next < end && !afterOperand && startsOperand(run, next)) {
+      at = add({ symbol: "!", start: at, end: next, meaning: text }, false);
     } else if (spelled && next < end && afterOperand !== /^[!~]$/.test(spelled)) {
       at = add({ symbol: spelled, start: at, end: next }, false);
     } else if (afterOperand && (text === "." || text === "->") && (startsName(run, next) || run.text(next) === "~")) {
@@ -89,6 +91,10 @@ export function mask(run: Run, start: number, end: number, operands: Operands, i
     }
   }
   return pieces;
+}
+
+function startsOperand(run: Run, at: number): boolean {
+  return startsName(run, at) || run.text(at) === "(" || run.text(at) === "*";
 }
 
 /** Where `>>>(` starts. */

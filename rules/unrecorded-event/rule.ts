@@ -1,6 +1,7 @@
 import type { FunctionFact } from "../../analysis/facts/outline";
 import { inContexts } from "../../analysis/flow/contexts";
 import { Flows } from "../../analysis/flow/flows";
+import { chainOf } from "../../analysis/flow/graph";
 import { lastField, paths } from "../../analysis/flow/values";
 import type { Program } from "../../analysis/program/program";
 import type { Finding, Rule } from "../rule";
@@ -20,11 +21,17 @@ export const unrecordedEvent: Rule = {
   prepare(program) {
     const races = program.memory.remember((fn: FunctionFact) => racesIn(program, program.shared(Flows).of(fn)));
     const words = (): string[] => program.apis.names((row) => row.does === "wait" && row.on === "event");
+    const names = program.memory.remember((fn: FunctionFact) =>
+      words().some((word) => program.sources.words(fn).all.has(word)),
+    );
+    /** The function that names the wait, which may hand it to a checking helper as a value. */
+    const writerOf = ({ node }: Wait): FunctionFact =>
+      (chainOf(node).findLast(({ frame }) => names(frame.fn)) ?? node).frame.fn;
     return tasksFor(program, words, (waiter) => {
       const findings: Finding[] = [];
       inContexts(program, waiter, DEEPEST_CALLER, (flow) => {
         const open = waitsIn(program, flow).filter((wait) => {
-          if (wait.node.frame.fn !== waiter) return false;
+          if (writerOf(wait) !== waiter) return false;
           const life = program.shared(Lives).of(wait);
           const cause = causeOf(program, wait, life, races(flow.fn).get(waitKey(wait)));
           if (cause) findings.push(report(program, { wait, life, cause }));
