@@ -29,8 +29,9 @@ export function hasOneUser(program: Program, { home }: Static, units: readonly s
     for (const macro of macros) if (word.test(macro.body)) names.add(macro.name);
     for (const other of sources.filesMentioning(name)) {
       if (other === file || !word.test(sources.code(other))) continue;
-      for (const unit of isUnit(other) && sources.includers(other).length === 0 ? [other] : units)
-        if (units.includes(unit) && sources.visibleFrom(unit).has(other)) users.add(unit);
+      // A unit may get the header through one that is not in the workspace.
+      if (isUnit(other) && sources.includers(other).length === 0) users.add(other);
+      else for (const unit of units) if (sources.visibleFrom(unit).has(other)) users.add(unit);
       if (users.size > 1) return false;
     }
   }
