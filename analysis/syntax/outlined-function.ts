@@ -1,8 +1,10 @@
 import type { Type, Variable } from "../facts/code";
 import type { Declared, FunctionFact } from "../facts/outline";
 import type { Span } from "../facts/span";
+import { NONE } from "../lists";
 import { readParameters } from "./declarator";
-import type { Run } from "./run";
+import { Run } from "./run";
+import type { Token } from "./token";
 
 /** A function whose parameters are read when they are first asked for. For most functions of a file, that is never. */
 export class OutlinedFunction implements FunctionFact {
@@ -17,15 +19,17 @@ export class OutlinedFunction implements FunctionFact {
   readonly at: Span;
   readonly nameAt: Span;
   readonly paramsAt: Span;
-  private read: readonly Variable[] = [];
+  private read: readonly Variable[] = NONE;
+  /** The parentheses and what stands between them. */
+  private unread: readonly Token[] | undefined;
 
   constructor(
     declared: Declared,
     readonly returns: Type,
     readonly specifiers: readonly string[],
     readonly bodyAt: Span | undefined,
-    private unread: Run | undefined,
-    private readonly parens: number,
+    run: Run,
+    parens: number,
   ) {
     this.name = declared.name;
     this.file = declared.file;
@@ -37,11 +41,12 @@ export class OutlinedFunction implements FunctionFact {
     this.arms = declared.arms;
     this.at = declared.at;
     this.nameAt = declared.nameAt;
-    this.paramsAt = unread?.span(parens, unread.after(parens)) ?? declared.nameAt;
+    this.paramsAt = run.span(parens, run.after(parens));
+    this.unread = run.after(parens) > parens + 2 ? run.tokens.slice(parens, run.after(parens)) : undefined;
   }
 
   get params(): readonly Variable[] {
-    if (this.unread) this.read = readParameters(this.unread, this.parens).map((param) => param.variable);
+    if (this.unread) this.read = readParameters(new Run(this.file, this.unread), 0).map((param) => param.variable);
     this.unread = undefined;
     return this.read;
   }
