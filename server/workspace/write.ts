@@ -99,7 +99,7 @@ export function writeAll(writes: readonly Write[]): void {
   } catch (error) {
     for (const file of begun) {
       try {
-        if (written.has(file) && !readFileSync(file.target).equals(file.write.after)) throw new Error(CHANGED_ON_DISK);
+        if (written.has(file)) assertUntouched(file);
         file.undo();
       } catch (failure) {
         leftovers = [];
@@ -111,6 +111,11 @@ export function writeAll(writes: readonly Write[]): void {
     syncFolders(begun.map(({ target }) => target));
     for (const path of leftovers) rmSync(path, { force: true });
   }
+}
+
+/** Taking a file back must not lose what someone else has written to it since. */
+function assertUntouched({ target, write }: Staged): void {
+  if (!readFileSync(target).equals(write.after)) throw new Error(CHANGED_ON_DISK);
 }
 
 function stage(write: Write, run: string, index: number, leftovers: string[]): Staged {
