@@ -219,6 +219,7 @@ describe("hostile input", () => {
     ["Makefile", `A := x\n${"A := $(A) $(A)\n".repeat(60)}`],
     ["Makefile", "F = $(call F)$(call F)\n$(call F)"],
     ["Makefile", `${"$(".repeat(50_000)}${")".repeat(50_000)}`],
+    ["Makefile", `a.o: a.c\n\tcc -c a.c -o a.o\nlist: ${"x/a.o ".repeat(6000)}`],
     ["CMakeLists.txt", "function(f)\nf()\nf()\nendfunction()\nf()"],
     ["CMakeLists.txt", `set(a x)\n${'set(a "${a}${a}")\n'.repeat(60)}`],
     ["CMakeLists.txt", "foreach(i RANGE 99999999999)\nendforeach()"],

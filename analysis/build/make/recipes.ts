@@ -127,7 +127,7 @@ export class Recipes implements Reading {
 
   private usersOf(job: Job): Job[] {
     const users = this.users.get(nameOf(job.name)) ?? [];
-    this.makefile.budget.spend(users.length * STEP);
+    this.makefile.budget.spend(users.reduce((work, user) => work + STEP + user.prerequisites.length, 0));
     const names = (word: string): boolean =>
       word === job.name || (word.includes("/") && resolve("", word) === job.name);
     return users.filter((user) => user.prerequisites.some(names));
