@@ -88,7 +88,7 @@ export function enterFunction(lowering: Lowering, target: Target, invocation?: I
   const values = invocation?.args.map(({ value }) => value) ?? [];
   const setting = lowering.meanings.setting(fn, owner, bindTemplate(target, invocation?.written ?? [], values));
   const { params, initialisers, block } = lowering.program.sources.body(fn);
-  const ownType = owner && setting.ownType;
+  const { ownType } = setting;
   const self = !owner
     ? undefined
     : invocation

@@ -145,7 +145,7 @@ export class Lowering {
   }
 
   resolve(ref: TypeRef | undefined): Resolved | undefined {
-    return ref && (ref.meaning ?? this.meanings.resolve(ref));
+    return ref && this.meanings.resolve(ref);
   }
 
   isNumeric(ref: TypeRef | undefined): boolean {

@@ -6,7 +6,7 @@ import type { Sources } from "../facts/sources";
 import type { Range } from "../facts/span";
 import { isUnit } from "../file-kinds";
 import { flatMapped } from "../lists";
-import { wordEnds } from "../syntax/chars";
+import { matchesAt, wordEnds } from "../syntax/chars";
 import { isMacroLike } from "../syntax/token";
 import { uncommented } from "../syntax/uncommented";
 import { standsApart } from "./folders";
@@ -46,12 +46,11 @@ function isTemplateParameter({ type, owner }: VariableFact): boolean {
 const AFTER_POINTER = /(?<=\*\s*\w+)\s*(\[\w*\])?\)/y;
 const AFTER_VARIABLE = /(?<=[\w>]\s+\w+)\s*(\[\w*\]\s*)?[;=]/y;
 
-/** `(*name)` or `Type name;`. The patterns are fixed, since compiling one for each name costs more than the search. */
+/** `(*name)` or `Type name;`. */
 function declaresVariable(code: string, name: string): boolean {
-  return wordEnds(code, name).some((end) => {
-    AFTER_POINTER.lastIndex = AFTER_VARIABLE.lastIndex = end;
-    return AFTER_POINTER.test(code) || AFTER_VARIABLE.test(code);
-  });
+  return wordEnds(code, name).some(
+    (end) => matchesAt(AFTER_POINTER, code, end) || matchesAt(AFTER_VARIABLE, code, end),
+  );
 }
 
 /** Who may call whom, judged by the words in each body. It needs no parse, and errs towards too many edges. */

@@ -13,7 +13,7 @@ import type { Sources } from "../facts/sources";
 import { isUnit } from "../file-kinds";
 import { flatMapped, NONE } from "../lists";
 import { folderOf } from "../paths";
-import { wordEnds } from "../syntax/chars";
+import { matchesAt, wordEnds } from "../syntax/chars";
 import { byNearness, isTestOf } from "./folders";
 
 /** Where a name is written. */
@@ -89,10 +89,7 @@ export class Names {
     this.declarations = memory.rememberPairs((from: string, name: string) => this.findDeclaration(name, from));
     this.hasPrototype = memory.rememberPairs((file: string, name: string) => {
       const code = sources.code(file);
-      return wordEnds(code, name).some((end) => {
-        AFTER_PROTOTYPE_NAME.lastIndex = end;
-        return AFTER_PROTOTYPE_NAME.test(code);
-      });
+      return wordEnds(code, name).some((end) => matchesAt(AFTER_PROTOTYPE_NAME, code, end));
     });
     this.candidates = new Map(
       (Object.keys(LISTS) as Kind[]).map((kind) => [

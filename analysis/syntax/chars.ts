@@ -124,3 +124,9 @@ export function wordEnds(text: string, name: string, most: number = Infinity): n
   }
   return ends;
 }
+
+/** Tries a sticky pattern at one place. A fixed one at each of `wordEnds` is cheaper than compiling one for a name. */
+export function matchesAt(pattern: RegExp, text: string, at: number): boolean {
+  pattern.lastIndex = at;
+  return pattern.test(text);
+}

@@ -1,6 +1,6 @@
 /** Reads the operands of an expression: names, literals, lists, lambdas and whatever else holds a type. */
 import type { Block, Expr, List, Local, Name, Type } from "../facts/code";
-import { NO_TYPE, readDeclarator, readParameters, readType, readTypes } from "./declarator";
+import { NO_TYPE, readDeclarator, readParameters, readType, readTypes, withInit } from "./declarator";
 import { BUILTIN_TYPES, CLASS_KEYS, TYPE_OF } from "./keywords";
 import { numberValue, stringValue } from "./lexer";
 import { NO_SCOPE, type QualifiedName, readName, startsName } from "./names";
@@ -116,7 +116,7 @@ export class Operands {
 
   parameters(open: number): Local[] {
     return readParameters(this.run, open).map(({ variable, fallback }) =>
-      fallback ? { ...variable, init: this.expression(...fallback) } : variable,
+      fallback ? withInit(variable, this.expression(...fallback)) : variable,
     );
   }
 

@@ -1,5 +1,5 @@
 /** The declarations of statics in a text, and what the text around their names suggests. It errs towards too many. */
-import { wordEnds } from "../../analysis/syntax/chars";
+import { matchesAt, wordEnds } from "../../analysis/syntax/chars";
 import type { Uncommented } from "../../analysis/syntax/uncommented";
 import { lineStop } from "../fixing/style";
 
@@ -76,10 +76,7 @@ function* declarators(code: Uncommented, declaration: string, offset: number): G
 /** Whether a name is locked, handed to a guard object, or both tested and set to a constant. */
 function usedAsGuard(text: string, name: string, declaration: string): boolean {
   const ends = wordEnds(text, name, MOST_MENTIONS);
-  const follows = (pattern: RegExp, end: number): boolean => {
-    pattern.lastIndex = end;
-    return pattern.test(text);
-  };
+  const follows = (pattern: RegExp, end: number): boolean => matchesAt(pattern, text, end);
   const before = (end: number): string => {
     const window = text.slice(Math.max(0, end - name.length - 160), end - name.length);
     return window.slice(Math.max(window.lastIndexOf("\n"), window.lastIndexOf("\r")) + 1);

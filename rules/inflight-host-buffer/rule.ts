@@ -91,6 +91,7 @@ function track(
     return { copy, value, role, onHost: automatic || (!kinds.includes("device") && held.every(allocated)) };
   const pinned = program.shared(Pins).pinnedAt(flow, value);
   const registered = allocations(value).some(({ effect }) => effect.registered);
+  let mixed: boolean | undefined;
   if (pinned)
     return {
       copy,
@@ -99,7 +100,7 @@ function track(
       pinned,
       onHost: true,
       freeWaits: !registered,
-      mixed: () => program.shared(Pins).isMixed(flow, value),
+      mixed: () => (mixed ??= program.shared(Pins).isMixed(flow, value)),
     };
   // The runtime stages a pageable source before it returns, and in practice waits for a pageable destination.
   const pageable =
