@@ -110,6 +110,10 @@ export const WAITS_FOR_ALL =
 export const KEEPS_POINTER =
   /^(make_\w+|from_\w+|\w*(wrap|view)\w*|distance|next|prev|advance|min|max|tie|exchange|bind|forward_as_tuple)$/i;
 
+/** The mathematics of the standard library. GPU projects overload it a thousand times for their vector types. */
+export const MATH_CALL =
+  /^(f?(abs|min|max|mod)|sqrt|rsqrt|cbrt|pow|exp(2|10)?|log(2|10)|a?(sin|cos|tan)h?|atan2|hypot|floor|ceil|l?l?(round|rint)|trunc)f?$/;
+
 /** Atomic operations that take a spin lock when a loop repeats them. */
 export const SPINS = /^(exchange|compare_exchange_\w+|__sync_lock_test_and_set|__atomic_exchange_n)$/;
 
@@ -117,7 +121,7 @@ export const INPUT_STREAM_TYPE = /^(i?f|i|io|i?string)stream$/;
 /** What `read` does on one of those. */
 export const STREAM_READ: Row = { does: "access", writes: 0, reads: [], input: true };
 
-export const GUARD_TYPE = /^(lock_guard|unique_lock|scoped_lock|shared_lock)$/;
+export const GUARD_TYPES = ["lock_guard", "unique_lock", "scoped_lock", "shared_lock"];
 export const SHARED_GUARD_TYPE = "shared_lock";
 export const THREAD_TYPE = /^(thread|jthread|task_group|pthread_t)$/;
 export const SMART_POINTER_TYPE = /^(unique_ptr|shared_ptr|optional|reference_wrapper)$/;

@@ -16,6 +16,8 @@ import { type Steady, sameItems } from "./steady";
 const SYSTEM_HEADER =
   /^(?:(?:assert|complex|ctype|errno|fcntl|float|inttypes|limits|locale|malloc|math|memory|omp|pthread|sched|semaphore|signal|std(?:arg|atomic|bool|def|int|io|lib)|strings?|threads|time|unistd|windows|cuda|cuda_runtime(?:_api)?|cuda_fp16|nvrtc|mpi)\.h|(?:sys|hip|sycl|CL|linux)\/.*)$/;
 
+const NEAREST_INCLUDERS = 4;
+
 /** How many folders two paths share. */
 export function sharedFolders(one: string, other: string): number {
   let shared = 0;
@@ -50,7 +52,10 @@ export class Includes {
   readonly of: (path: string) => readonly Include[];
   readonly targets: (path: string) => readonly string[];
   readonly includers: (path: string) => readonly string[];
+  readonly nearestIncluders: (path: string) => readonly string[];
   readonly visibleFrom: (path: string) => ReadonlySet<string>;
+  /** The files that include something of this base name, or compute what they include. */
+  private readonly candidates: (name: string) => ReadonlySet<string>;
 
   constructor(
     memory: Memory,
@@ -67,10 +72,11 @@ export class Includes {
       (path: string): string[] => this.of(path).flatMap((include) => include.target ?? []),
       sameItems,
     );
-    this.includers = steady.answers((path: string): string[] => {
-      const candidates = [baseName(path), ""].flatMap((name) => files.index.files(Role.included, hashOf(name)));
-      return [...new Set(candidates)].filter((candidate) => this.targets(candidate).includes(path)).sort();
-    }, sameItems);
+    this.candidates = memory.remember(
+      (name: string) => new Set([name, ""].flatMap((each) => files.index.files(Role.included, hashOf(each)))),
+    );
+    this.includers = steady.answers((path: string) => this.someIncluders(path, Infinity).sort(), sameItems);
+    this.nearestIncluders = steady.answers((path: string) => this.someIncluders(path, NEAREST_INCLUDERS), sameItems);
     this.visibleFrom = steady.answers(
       (path: string): Set<string> => {
         const visible = new Set([path]);
@@ -79,6 +85,23 @@ export class Includes {
       },
       (old, fresh) => sameItems([...old], [...fresh]),
     );
+  }
+
+  /** Whether a file has an `#include` that names a path. The scan rules most files out without reading them. */
+  isDirect(file: string, path: string): boolean {
+    return this.candidates(baseName(path)).has(file) && this.targets(file).includes(path);
+  }
+
+  /** The nearest ones. A central header has thousands, and each has to be read to be sure of it. */
+  someIncluders(path: string, most: number): string[] {
+    const candidates = this.candidates(baseName(path));
+    const levels: (string[] | undefined)[] = [];
+    for (const candidate of candidates) (levels[sharedFolders(path, candidate)] ??= []).push(candidate);
+    const found: string[] = [];
+    for (const level of levels.reverse())
+      for (const candidate of level?.sort() ?? [])
+        if (this.targets(candidate).includes(path) && found.push(candidate) >= most) return found;
+    return found;
   }
 
   private read(layout: Layout, directive: Directive): Include {

@@ -1,6 +1,6 @@
 /** Answers from the scans alone which files may use or define a name, following macros that may produce it. */
 import { isUnit } from "../file-kinds";
-import { INCLUDES_IN_BODY, PASTES_TOKENS, Role, hashOf, keyOf } from "../syntax/keys";
+import { BRACE, HAS_CODE, INCLUDES_IN_BODY, PASTES_TOKENS, Role, hashOf, keyOf } from "../syntax/keys";
 import type { Layout } from "../syntax/layout";
 import { macroOf } from "../syntax/macro";
 import { DirectiveKind } from "../syntax/scan";
@@ -17,10 +17,20 @@ interface Origin {
   readonly within?: string;
 }
 
-/** A macro that pastes tokens. `pattern` matches what it can make, and is "" if its own text tells nothing. */
+/** A macro that pastes tokens. `pattern` matches what it can make. */
 interface Paste {
   readonly pattern: string;
   readonly macro: string;
+}
+
+interface Pasters {
+  readonly test: RegExp;
+  /** The pattern has so little text of its own, as in `type##4`, that a match says little without the other pieces. */
+  readonly vague: boolean;
+  readonly macros: Origin[];
+  /** The files that use them, in code and outside it; and the macros that do. */
+  readonly users: (declaring: boolean) => ReadonlySet<string>;
+  readonly above: (all: true) => ReadonlySet<number>;
 }
 
 /** The roles in which a name can stand for what a macro makes of it, in code and outside it. */
@@ -29,6 +39,7 @@ const DECLARING = [Role.declaring, Role.argument] as const;
 
 const KINDS: readonly DefinitionKind[] = ["macro", "function", "class", "alias", "variable", "enumerator"];
 const TRIVIAL_PIECE = /^_*[a-zA-Z]?$|^_*\d/;
+const TELLING_PATTERN = /[a-zA-Z\d].*[a-zA-Z\d_]|_.*[a-zA-Z\d]|^[^.]*$/;
 const FEW_FILES = 16;
 
 export class Lookups {
@@ -39,18 +50,16 @@ export class Lookups {
   readonly defining: (kind: DefinitionKind, name: string) => readonly string[];
   /** A test of whether a macro, by its name's hash, may produce a word. */
   readonly producers: (word: string) => (macro: number) => boolean;
-  private readonly pastedFrom: (word: string) => readonly Origin[];
+  private readonly pastedBy: (word: string) => readonly Pasters[];
   private readonly splits: (word: string) => readonly (readonly number[])[];
-  private readonly leadingTo: (origin: string) => ReadonlySet<string>;
   private readonly pastesIn: (path: string) => readonly Paste[];
-  private readonly pastes: (all: true) => ReadonlyMap<string, { readonly test: RegExp; readonly macros: Origin[] }>;
+  private readonly pastes: (all: true) => readonly Pasters[];
   /** What `reach` gives for one name, in code and outside it. Pieces of words recur. */
   private readonly holders: readonly ((hash: number) => ReadonlySet<string>)[];
   /** By key, the files that hold a name; and by file, the macros that do. Thousands of units may each ask. */
   private readonly holding: (key: number) => ReadonlySet<string>;
   private readonly replacing: (hash: number) => ReadonlyMap<string, readonly number[]>;
   private readonly confines: (path: string, macro: number) => readonly (string | undefined)[];
-  private readonly genericPasters: (declaring: boolean) => ReadonlySet<string>;
 
   constructor(
     memory: Memory,
@@ -73,20 +82,27 @@ export class Lookups {
       (old, fresh) => JSON.stringify(old) === JSON.stringify(fresh),
     );
     this.pastes = memory.remember(() => {
-      const byPattern = new Map<string, { test: RegExp; macros: Origin[] }>();
+      const byPattern = new Map<string, Pasters>();
+      const pasters = (pattern: string): Pasters => {
+        const macros: Origin[] = [];
+        return {
+          test: new RegExp(`^${pattern}$`),
+          vague: !TELLING_PATTERN.test(pattern),
+          macros,
+          users: memory.remember((declaring: boolean) => this.reach(macros, declaring)),
+          above: memory.remember(() => this.macrosAbove(macros)),
+        };
+      };
       for (const path of index.files(Role.trait, PASTES_TOKENS)) {
         for (const { pattern, macro } of this.pastesIn(path)) {
           let entry = byPattern.get(pattern);
-          if (!entry) byPattern.set(pattern, (entry = { test: new RegExp(`^${pattern}$`), macros: [] }));
+          if (!entry) byPattern.set(pattern, (entry = pasters(pattern)));
           const hash = hashOf(macro);
           for (const within of this.confines(path, hash)) entry.macros.push({ hash, within });
         }
       }
-      return byPattern;
+      return [...byPattern.values()];
     });
-    this.genericPasters = memory.remember((declaring: boolean) =>
-      this.reach(this.pastes(true).get("")?.macros ?? [], declaring),
-    );
     this.holders = [false, true].map((declaring) =>
       memory.remember((hash: number) => this.reach([{ hash }], declaring)),
     );
@@ -109,22 +125,19 @@ export class Lookups {
       sameItems,
     );
     this.splits = memory.remember((word: string) => this.findSplits(word));
-    this.pastedFrom = memory.remember((word: string): Origin[] => {
-      const origins: Origin[] = [];
-      for (const { test, macros } of this.pastes(true).values()) if (test.test(word)) origins.push(...macros);
-      return origins;
-    });
-    this.leadingTo = memory.remember((key: string) => {
-      const [declaring, hash, within] = key.split("\0");
-      return this.reach([{ hash: Number(hash), within }], declaring === "true");
-    });
-    const generic = memory.remember(() => this.macrosAbove(this.pastes(true).get("")?.macros ?? []));
+    this.pastedBy = memory.remember((word: string) => this.pastes(true).filter(({ test }) => test.test(word)));
     this.producers = memory.remember((word: string) => {
-      const own = this.macrosAbove([...this.macrosHolding({ hash: hashOf(word) }), ...this.pastedFrom(word)]);
-      const pasting = this.splits(word).length > 0 ? generic(true) : undefined;
-      return (macro: number): boolean => own.has(macro) || (pasting?.has(macro) ?? false);
+      const pasters = this.pastedBy(word).filter(({ vague }) => !vague || this.splits(word).length > 0);
+      const sets = [this.macrosAbove(this.macrosHolding({ hash: hashOf(word) })), ...pasters.map(({ above }) => above(true))];
+      return (macro: number): boolean => sets.some((macros) => macros.has(macro));
     });
     const roles = new MacroRoles(memory, files, includes);
+    const withCode = memory.remember(() => new Set(index.files(Role.trait, HAS_CODE)));
+    // The largest headers hold nothing but prototypes and macros that look like the heads of functions.
+    const mayHaveBodies = (path: string): boolean =>
+      withCode(true).has(path) ||
+      this.holders[1]?.(BRACE).has(path) === true ||
+      this.pastes(true).some(({ users }) => users(true).has(path));
     const definers = (kind: DefinitionKind): ((name: string) => readonly string[]) =>
       steady.answers((written: string): string[] => {
         const name = /^operator\b/.test(written) ? "operator" : written.replace(/^~/, "");
@@ -136,7 +149,7 @@ export class Lookups {
         index.some(Role.argument, hash, (path, callee) => {
           if (!paths.has(path) && roles.definesArgument(path, callee, kind)) paths.add(path);
         });
-        return [...paths].sort();
+        return [...paths].filter((path) => kind !== "function" || mayHaveBodies(path)).sort();
       }, sameItems);
     const byKind = new Map(KINDS.map((kind) => [kind, definers(kind)]));
     this.defining = (kind, name) => byKind.get(kind)?.(name) ?? [];
@@ -145,23 +158,26 @@ export class Lookups {
   /** The files that use one of `macros`, or a macro that may paste a word; if `declaring`, outside their functions. */
   private throughMacros(word: string, macros: readonly Origin[], declaring: boolean): Set<string> {
     const paths = this.reach(macros, declaring);
-    for (const { hash, within } of this.pastedFrom(word)) {
-      const key = `${declaring}\0${hash}${within === undefined ? "" : `\0${within}`}`;
-      for (const path of this.leadingTo(key)) paths.add(path);
-    }
-    if (!this.pastes(true).has("")) return paths;
-    const pasters = this.genericPasters(declaring);
-    for (const pieces of pasters.size > 0 ? this.splits(word) : []) {
-      let common: Iterable<string> = pasters;
-      for (const piece of pieces) {
-        const holders = this.holders[Number(declaring)]?.(piece);
-        const kept = [...common].filter((path) => holders?.has(path));
-        common = kept;
-        if (kept.length === 0) break;
-      }
-      for (const path of common) paths.add(path);
+    for (const { vague, users } of this.pastedBy(word)) {
+      const files = users(declaring);
+      if (!vague) for (const path of files) paths.add(path);
+      for (const pieces of vague && files.size > 0 ? this.splits(word) : [])
+        for (const path of this.holdingAll(files, pieces, declaring)) paths.add(path);
     }
     return paths;
+  }
+
+  private holdingAll(files: ReadonlySet<string>, pieces: readonly number[], declaring: boolean): ReadonlySet<string> {
+    let common = files;
+    for (const piece of pieces) {
+      if (common.size === 0) break;
+      const holders = this.holders[Number(declaring)]?.(piece) ?? common;
+      const [few, many] = holders.size < common.size ? [holders, common] : [common, holders];
+      const both = new Set<string>();
+      for (const path of few) if (many.has(path)) both.add(path);
+      common = both;
+    }
+    return common;
   }
 
   /** The ways to cut a word into two or three names that the workspace has. Short pieces and numbers are left out. */
@@ -198,7 +214,7 @@ export class Lookups {
     if (!isUnit(path) && !isCommon) return [undefined];
     const seeing = new Set([path]);
     for (const file of seeing) {
-      for (const includer of this.includes.includers(file)) seeing.add(includer);
+      for (const includer of this.includes.someIncluders(file, FEW_FILES)) seeing.add(includer);
       if (seeing.size > FEW_FILES) return [undefined];
     }
     return [...seeing];
@@ -275,11 +291,7 @@ function pastesOf(layout: Layout): Paste[] {
       if (slots[at] === -1) pattern += token.text.replace(/\W/g, "\\$&");
       else if (!pattern.endsWith(".*")) pattern += ".*";
       if (continues) return;
-      if (!pattern.startsWith("\\,"))
-        pastes.push({
-          pattern: /[a-zA-Z\d].*[a-zA-Z\d_]|_.*[a-zA-Z\d]|^[^.]*$/.test(pattern) ? pattern : "",
-          macro: name,
-        });
+      if (!pattern.startsWith("\\,")) pastes.push({ pattern, macro: name });
       pattern = "";
     });
   }

@@ -47,7 +47,7 @@ export class MacroRoles {
     this.byArgument = memory.rememberPairs((key: string, macro: number): boolean => {
       const [kind, depth] = key.split(" ") as [Kind, string];
       // A unit's own macro matters to other files only if they include it.
-      const shared = (path: string): boolean => !isUnit(path) || includes.includers(path).length > 0;
+      const shared = (path: string): boolean => !isUnit(path) || includes.nearestIncluders(path).length > 0;
       return files.index
         .files(Role.macro, macro)
         .some((path) => shared(path) && this.takes(path, macro, kind, Number(depth)));
@@ -71,9 +71,23 @@ export class MacroRoles {
     return this.bodies(path, macro).some((body) => {
       const { params, tokens, slots } = body.macro;
       // The parentheses belong to whatever the replacement ends in.
-      if (!params) return true;
+      if (!params) return this.handsOn(body.macro, kind, depth);
       const used = new Set(tokens.filter((_, at) => (slots[at] ?? -1) >= 0).map(({ text }) => text));
       return [...used].some((param) => this.stands(body, kind, param, depth));
+    });
+  }
+
+  /** Whether a replacement may end in the name of a macro that defines its argument. */
+  private handsOn({ tokens, slots, at: { file } }: Macro, kind: Kind, depth: number): boolean {
+    if (depth > DEEPEST) return true;
+    return tokens.some(({ text, kind: spelled }, at) => {
+      if (text === "##") return true;
+      if (spelled !== "word" || (slots[at] ?? -1) >= 0) return false;
+      const hash = hashOf(text);
+      if (tokens[at + 1]?.text !== "(") return this.definesArgument(file, hash, kind, depth + 1);
+      return this.files.index
+        .files(Role.macro, hash)
+        .some((path) => this.bodies(path, hash).some((inner) => this.handsOn(inner.macro, kind, depth + 1)));
     });
   }
 

@@ -7,12 +7,9 @@ import type { Layout } from "../syntax/layout";
 import { type Macro, type MacroLookup, distinct, inForce, macroOf } from "../syntax/macro";
 import { DirectiveKind } from "../syntax/scan";
 import type { Files } from "./files";
-import { type Includes, nearest, sharedFolders } from "./includes";
+import { type Includes, nearest } from "./includes";
 import type { Memory } from "./memory";
 import type { Steady } from "./steady";
-
-/** How many of the files that include a header are asked what it can rely on. */
-const INCLUDERS_ASKED = 4;
 
 function sameMacros(old: readonly Macro[], fresh: readonly Macro[]): boolean {
   const describe = ({ at, body, meaning, conditions }: Macro): string =>
@@ -85,15 +82,11 @@ export class MacroTable {
     const included = this.visibleIn(path, name, definers);
     if (included.length > 0) return included;
 
-    const includers = this.includes.includers(path);
-    const passed = distinct(
-      includers.filter((file) => definers.includes(file)).flatMap((file) => this.all(`${file}\0${name}`)),
-    );
+    const closest = this.includes.nearestIncluders(path);
+    const includers = closest.length > 0 ? definers.filter((file) => this.includes.isDirect(file, path)) : [];
+    const passed = distinct(includers.flatMap((file) => this.all(`${file}\0${name}`)));
     // A name that is redefined from one inclusion to the next stays as written.
     if (passed.length > 0) return passed.length === 1 ? passed : passed.filter((macro) => macro.params).slice(0, 1);
-    const closest = includers
-      .toSorted((a, b) => sharedFolders(path, b) - sharedFolders(path, a))
-      .slice(0, INCLUDERS_ASKED);
     for (const includer of closest) {
       const inherited = this.visibleIn(includer, name, definers);
       if (inherited.length > 0) return inherited;

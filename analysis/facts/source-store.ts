@@ -22,7 +22,7 @@ import type { Body, DefinitionKind, Sources, Words } from "./sources";
 import type { Skip } from "./span";
 import { Steady } from "./steady";
 
-const NO_WORDS: Words = { all: new Set(), called: new Set() };
+const NO_WORDS: Words = { all: new Set(), called: new Set(), objects: new Set() };
 const MOST_CODE_KEPT = 4_000_000;
 const LARGEST_SIZE = 400;
 
@@ -178,6 +178,14 @@ export class SourceStore implements Sources {
 
   includers(path: string): readonly string[] {
     return this.includes.includers(path);
+  }
+
+  nearestIncluders(path: string): readonly string[] {
+    return this.includes.nearestIncluders(path);
+  }
+
+  filesNamed(name: string): readonly string[] {
+    return this.files.named(name.toLowerCase());
   }
 
   visibleFrom(path: string): ReadonlySet<string> {

@@ -20,6 +20,8 @@ export interface Words {
   readonly all: ReadonlySet<string>;
   /** Those followed by `(`, by `<…>(` or by `<<<`. */
   readonly called: ReadonlySet<string>;
+  /** The types in `Type name;`, `Type<T> name(…)`, `Type{…}` and the like, except those of the standard library. */
+  readonly objects: ReadonlySet<string>;
 }
 
 /**
@@ -51,6 +53,10 @@ export interface Sources {
   directives(path: string): Directives;
   /** The files with an `#include` that names this one. */
   includers(path: string): readonly string[];
+  /** The few of them that share most folders with it, nearest first. A central header has thousands. */
+  nearestIncluders(path: string): readonly string[];
+  /** The source files with this base name, in any case. */
+  filesNamed(name: string): readonly string[];
   /** The file itself and all that it includes, directly or not. */
   visibleFrom(path: string): ReadonlySet<string>;
 
@@ -65,4 +71,12 @@ export interface Sources {
 
   /** Files that were left out whole (binary, too large, nested too deeply), whether or not a question needed them. */
   skippedFiles(): readonly Skip[];
+}
+
+/** The files that may use some of these words, each with those that it may. */
+export function wordsByFile(sources: Sources, words: readonly string[]): Map<string, string[]> {
+  const files = new Map<string, string[]>();
+  for (const word of words)
+    for (const file of sources.filesUsing(word)) if (!files.get(file)?.push(word)) files.set(file, [word]);
+  return files;
 }

@@ -47,6 +47,7 @@ export function worthFollowing(lowering: Lowering, target: Target, invocation: I
   )
     return true;
   if (!handles && lowering.hasSpentOn(fn)) return reach.prepares(fn);
+  if (!handles && isInGetter(lowering)) return reach.prepares(fn) || reach.gpuItself(fn);
   if (reach.prepares(fn) || reach.gpuNearby(fn) || callsTemplateArgument(lowering, target, invocation)) return true;
   // A getter or a factory may reach the GPU far below, as lazy arrays do, but not to order its caller's work.
   const returned =
@@ -56,6 +57,11 @@ export function worthFollowing(lowering: Lowering, target: Target, invocation: I
     fn.name.startsWith("operator ") ||
     (lowering.resolve(lowering.meanings.returnType(target))?.classes.length ?? 0) > 0;
   return reach.locks(fn) || (handles || !returned ? reach.gpu(fn) : reach.setsSymbol(fn));
+}
+
+/** Whether the code being lowered was reached only for the pointer that it returns, as when an array is evaluated lazily. */
+export function isInGetter({ frame: { fn, caller, lambda }, program }: Lowering): boolean {
+  return caller !== undefined && !lambda && fn.returns.pointers > 0 && program.sources.size(fn) <= LONGEST_GETTER;
 }
 
 /** Whether a template may call a policy class or a functor that works on the GPU, which its own words cannot show. */

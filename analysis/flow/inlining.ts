@@ -7,7 +7,7 @@ import { callValue } from "./calls";
 import { declareParameter, type Argument } from "./declarations";
 import { Exits } from "./exits";
 import { listOf } from "./expressions";
-import { worthFollowing } from "./following";
+import { isInGetter, worthFollowing } from "./following";
 import { chainOf, type Frame } from "./graph";
 import { MAX_CALL_TARGETS } from "../limits";
 import type { Lowering } from "./lowering";
@@ -63,7 +63,11 @@ export function callTargets(lowering: Lowering, targets: readonly Target[], invo
       suited[0] ?? targets[0],
       (tooDeep
         ? wanted
-        : suited.filter((target) => lowering.hasSpentOn(target.fn) && !lowering.quiet.has(lowering, target, invocation))
+        : suited.filter(
+            (target) =>
+              (lowering.hasSpentOn(target.fn) || isInGetter(lowering)) &&
+              !lowering.quiet.has(lowering, target, invocation),
+          )
       ).some(({ fn }) => lowering.program.reach.gpu(fn)),
     );
   }

@@ -1,5 +1,5 @@
 import type { Apis } from "../apis";
-import { ARITHMETIC_TYPE, METHODS } from "../apis/host";
+import { ARITHMETIC_TYPE, MATH_CALL, METHODS } from "../apis/host";
 import type { Memory } from "../facts/memory";
 import type { ClassFact, FunctionFact, VariableFact } from "../facts/outline";
 import type { Sources } from "../facts/sources";
@@ -18,8 +18,6 @@ type Among = (file: string) => boolean;
 
 const KEYWORD =
   /^(if|for|while|switch|return|sizeof|catch|const|auto|void|int|bool|float|double|char|unsigned|\w+_cast|decltype)$/;
-/** `Type name;`, `Type<T> name(…)`, `Type{…}` and the like. */
-const OBJECT_DECLARATION = /\b(?<!std::)([A-Za-z_]\w*)(?:<[^;(){}\n]{0,80}>)?(?:\s+\w+\s*[;({]|\{)/g;
 
 export function isKernel(fn: FunctionFact): boolean {
   return fn.specifiers.includes("__global__");
@@ -41,6 +39,11 @@ export function codeAt(sources: Sources, at: Range | undefined): string {
 /** Such a member holds a functor, which the flow finds from the template's arguments. */
 function isTemplateParameter({ type, owner }: VariableFact): boolean {
   return owner?.template?.some(({ name }) => name === type.name) ?? false;
+}
+
+/** What such a name calls is the caller's choice. */
+function isParameter({ params, template, owner }: FunctionFact, word: string): boolean {
+  return [params, template, owner?.template].some((list) => list?.some(({ name }) => name === word));
 }
 
 const AFTER_POINTER = /(?<=\*\s*\w+)\s*(\[\w*\])?\)/y;
@@ -95,8 +98,12 @@ export class Calls {
     });
     this.localWords = memory.remember((fn: FunctionFact) => {
       const declared = declaredIn(fn.file);
-      return [...sources.words(fn).all].filter(
-        (word) => declared.has(word) && !this.isVendors(word) && this.local(fn.file, word).length > 0,
+      const { all, called, objects } = sources.words(fn);
+      const isOnlyType = (word: string): boolean =>
+        !called.has(word) && !objects.has(word) && names.inFile("class", word, fn.file).length > 0;
+      return [...all].filter(
+        (word) =>
+          declared.has(word) && !this.isVendors(word) && !isOnlyType(word) && this.local(fn.file, word).length > 0,
       );
     });
     this.callees = memory.remember((fn: FunctionFact) => this.calleesAmong(fn, () => true));
@@ -109,21 +116,19 @@ export class Calls {
   /** The callees in a function's own file, and those that some of its words lead to. */
   calleesAmong(fn: FunctionFact, wanted: (word: string) => boolean): FunctionFact[] {
     const { names, sources, types } = this;
-    const { all, called } = sources.words(fn);
+    const { all, called, objects } = sources.words(fn);
     const found = new Set(flatMapped(this.localWords(fn), (word) => this.local(fn.file, word)));
-    const text = codeAt(sources, fn.bodyAt);
-    const objects = new Set([...text.matchAll(OBJECT_DECLARATION)].map(([, type]) => type));
     const owner = fn.name === fn.scope.at(-1) ? types.ownerOf(fn) : undefined;
-    const declares = (word: string): boolean => objects.has(word);
     for (const word of all) {
       const table = names.inFile("function", word, fn.file).length > 0;
-      if (!table && !called.has(word) && !declares(word)) continue;
-      if (this.isVendors(word) || KEYWORD.test(word) || !wanted(word)) continue;
+      if (!table && !called.has(word) && !objects.has(word)) continue;
+      if (this.isVendors(word) || KEYWORD.test(word) || MATH_CALL.test(word) || isParameter(fn, word)) continue;
+      if (!wanted(word)) continue;
       // In a constructor's initialiser list, `member(value)` calls nothing by that name.
-      const initialised = owner && named(owner.fields, word).length > 0 && !text.includes(`${word}(`);
+      const initialised = owner && named(owner.fields, word).length > 0 && !codeAt(sources, fn.bodyAt).includes(`${word}(`);
       if ((called.has(word) && !initialised) || table)
         for (const callee of this.named(fn.file, word)) found.add(callee);
-      if (called.has(word) || declares(word)) for (const callee of this.constructed(fn.file, word)) found.add(callee);
+      if (called.has(word) || objects.has(word)) for (const callee of this.constructed(fn.file, word)) found.add(callee);
     }
     found.delete(fn);
     return [...found];
@@ -218,7 +223,7 @@ export class Calls {
   }
 
   /** Whether a word that names no function is declared, where this file can see it, as a field or a global. */
-  private isSlot(word: string, file: string): boolean {
+  isSlot(word: string, file: string): boolean {
     const visible = this.sources.visibleFrom(file);
     return this.sources
       .filesMentioning(word)
@@ -298,7 +303,7 @@ export class Calls {
   private linkedUsers(fn: FunctionFact, among: Among): FunctionFact[] {
     return this.sources
       .filesUsing(fn.name)
-      .filter((file) => among(file) && (fn.name !== "main" || file === fn.file) && this.names.mayLink(file, fn.file))
+      .filter((file) => among(file) && (fn.name !== "main" || file === fn.file) && this.names.mayCall(file, fn))
       .flatMap((file) => this.usingIn(file, fn.name));
   }
 

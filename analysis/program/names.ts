@@ -15,6 +15,7 @@ import { flatMapped, NONE } from "../lists";
 import { folderOf } from "../paths";
 import { matchesAt, wordEnds } from "../syntax/chars";
 import { byNearness, isTestOf } from "./folders";
+import { Neighbours } from "./neighbours";
 
 /** Where a name is written. */
 export interface Place {
@@ -63,15 +64,18 @@ export class Names {
   private readonly unaliased: (from: string, name: string) => readonly string[];
   /** The names that a file takes from the standard library with `using`. */
   private readonly imported: (file: string) => ReadonlySet<string | undefined>;
+  private readonly hasExtern: (file: string) => boolean;
   private readonly isProgram: (file: string) => boolean;
   private readonly declarations: (from: string, name: string) => FunctionFact | undefined;
   private readonly hasPrototype: (file: string, name: string) => boolean;
+  private readonly neighbours: Neighbours;
   private readonly candidates: ReadonlyMap<Kind, (from: string, name: string) => Ring | undefined>;
 
   constructor(
     private readonly sources: Sources,
     private readonly memory: Memory,
   ) {
+    this.neighbours = new Neighbours(sources, memory);
     const aliasesIn = memory.remember((file: string) => [
       ...sources.code(file).matchAll(/\bnamespace\s+(\w+)\s*=\s*([\w:]+)\s*;/g),
     ]);
@@ -85,6 +89,7 @@ export class Names {
     this.imported = memory.remember(
       (file: string) => new Set([...(sources.text(file) ?? "").matchAll(IMPORT)].map(([, name]) => name)),
     );
+    this.hasExtern = memory.remember((file: string) => /\bextern\s+\w/.test(sources.code(file)));
     this.isProgram = memory.remember((file: string) => isUnit(file) && MAIN.test(sources.text(file) ?? ""));
     this.declarations = memory.rememberPairs((from: string, name: string) => this.findDeclaration(name, from));
     this.hasPrototype = memory.rememberPairs((file: string, name: string) => {
@@ -168,13 +173,36 @@ export class Names {
   private outerRing(kind: Kind, name: string, from: string, groups: string[][], left: number): Ring | undefined {
     for (const [index, group] of groups.entries()) {
       const files: string[] = [];
-      for (const file of group) if (this.defines(kind, name, file) && files.push(file) > MOST_CANDIDATE_FILES) break;
+      for (const file of group) {
+        const counts = this.mayMean(kind, name, from, file) && this.defines(kind, name, file);
+        if (counts && files.push(file) > MOST_CANDIDATE_FILES) break;
+      }
       if (files.length === 0 || files.length > MOST_CANDIDATE_FILES) continue;
       const facts = this.factsIn(kind, name, files).filter((fact) => linksAcrossFiles(kind, fact, from));
       const rest = (): string[][] => groups.slice(index + 1);
       return { facts, next: left > 1 ? this.lazily(kind, name, from, rest, left - 1) : undefined };
     }
     return undefined;
+  }
+
+  /** Whether a name may stand for what a file defines, although `from` does not include that file. */
+  private mayMean(kind: Kind, name: string, from: string, file: string): boolean {
+    const linked = kind === "function" || kind === "variable";
+    if (!linked && isUnit(file) && isUnit(from)) return false;
+    if (this.neighbours.isNear(file, from)) return true;
+    return linked && ((isUnit(file) && this.isDeclared(kind, name, from)) || this.neighbours.shareHeader(file, from, name));
+  }
+
+  private isDeclared(kind: Kind, name: string, from: string): boolean {
+    return kind === "function"
+      ? this.hasPrototype(from, name) || this.declaration(name, from) !== undefined
+      : this.candidates.get(kind)?.(from, name)?.facts.length !== 0 || this.hasExtern(from);
+  }
+
+  /** False if a file surely cannot call a function. It does not read that file's declarations. */
+  mayCall(from: string, { name, file }: FunctionFact): boolean {
+    if (!this.mayLink(from, file)) return false;
+    return this.sources.visibleFrom(from).has(file) || this.mayMean("function", name, from, file);
   }
 
   private defines(kind: Kind, name: string, file: string): boolean {

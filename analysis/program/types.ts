@@ -179,6 +179,7 @@ export class Types {
   enclosing(name: Pick<Type, "scope">, context: Context, depth = 0, args: readonly Type[] = []): readonly Instance[] {
     const qualifier = name.scope.at(-1);
     if (qualifier === undefined) return context.owner ? [{ fact: context.owner, bindings: context.bindings }] : [];
+    if (qualifier === "std") return NONE;
     return this.resolve(refOf(namedType(qualifier, name.scope.slice(0, -1), args), context), depth + 4).classes;
   }
 

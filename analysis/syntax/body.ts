@@ -12,32 +12,34 @@ import { Statements } from "./statements";
 import { isMacroLike, wordSet } from "./token";
 
 const BEFORE_CALL = wordSet("return else do throw new delete case template co_await co_return co_yield not and or");
+const BEFORE_TYPE = wordSet("; { } :: const static");
+const AFTER_OBJECT = wordSet("; ( {");
 
 export function readWords(deferred: Deferred, where: Surroundings): Words {
-  const all = new Set<string>();
-  const called = new Set<string>();
+  const [all, called, objects] = [new Set<string>(), new Set<string>(), new Set<string>()];
   const run = new Run(where.layout.file, everyToken(deferred.code, where));
+  /** Where the name in `Type name(…)` stands, after the latest type. */
+  let declared = -1;
   for (let at = 0; at < run.length; at++) {
     const { kind, text } = run.at(at);
     if (kind === "omp") all.add("#omp");
     else if (text === "<<" && run.text(at + 1) === "<") all.add("<<<");
     if (kind !== "word") continue;
     all.add(text);
-    // `Type name(…)`
-    if (
-      run.isWord(at - 1) &&
-      !BEFORE_CALL.has(run.text(at - 1)) &&
-      !isMacroLike(run.text(at - 1)) &&
-      run.text(at + 1) === "("
-    )
-      continue;
+    if (at === declared && run.text(at + 1) === "(") continue;
     let next = run.text(at + 1) === "<" ? run.closingAngle(at + 1, run.length) + 1 : at + 1;
+    if (next === 0) continue;
+    if (run.isWord(next) ? AFTER_OBJECT.has(run.text(next + 1)) : run.text(next) === "{") {
+      if (BEFORE_CALL.has(text)) continue;
+      if (run.text(at - 2) !== "std") objects.add(text);
+      // `a < b && c > f(x)` has the same form.
+      if (next === at + 1 ? !isMacroLike(text) : BEFORE_TYPE.has(run.text(at - 1))) declared = next;
+    }
     // `(kernel)<<<`
     if (run.text(next) === ")" && run.text(next + 1) === "<<") next++;
-    if (next > 0 && (run.text(next) === "(" || (run.text(next) === "<<" && run.text(next + 1) === "<")))
-      called.add(text);
+    if (run.text(next) === "(" || (run.text(next) === "<<" && run.text(next + 1) === "<")) called.add(text);
   }
-  return { all, called };
+  return { all, called, objects };
 }
 
 export function readBody(deferred: Deferred, fn: FunctionFact, where: Surroundings, parser: CppParser): Body {

@@ -38,7 +38,7 @@ export class FileCopies {
 
   /** A quick test, which reads no build file, for a file that the preprocessor may see more than once. */
   mayBeRepeated(file: string): boolean {
-    if (this.program.sources.includers(file).length === 0) return isUnit(file) && !this.units.linksOnce(file);
+    if (this.program.sources.nearestIncluders(file).length === 0) return isUnit(file) && !this.units.linksOnce(file);
     if (!isHeader(file) || this.includedTwice(file)) return true;
     const units = this.program.sources.directives(file).guarded ? [] : this.units.of(file).slice(0, MOST_UNITS);
     return units.length > 1 && namesFunctionByMacro(this.program.sources.code(file));
@@ -188,7 +188,7 @@ export class FileCopies {
 
   private findIncludedTwice(file: string): Variants | undefined {
     const { sources } = this.program;
-    if (sources.includers(file).length === 0 || sources.directives(file).guarded) return undefined;
+    if (sources.nearestIncluders(file).length === 0 || sources.directives(file).guarded) return undefined;
     const repeats = new Set([file]);
     for (const repeated of repeats) {
       for (const includer of sources.includers(repeated)) {

@@ -190,7 +190,7 @@ export class Statics {
   private viewpoints(fn: FunctionFact): Context[] {
     const context = this.context(fn);
     const { sources } = this.program;
-    const others = sources.includers(fn.file).slice(0, INCLUDERS_ASKED);
+    const others = sources.nearestIncluders(fn.file).slice(0, INCLUDERS_ASKED);
     const header = context.owner?.file;
     if (header !== undefined && isUnseenHeader(this.program, header, fn.file)) others.push(header);
     return [context, ...others.map((file) => ({ ...context, file }))];

@@ -28,7 +28,9 @@ export function copiesAreHarmless(program: Program, fn: FunctionFact, copies: Re
 }
 
 /** Tells `queue.memcpy(a, b, n)` from the C library's function and from `array.copy()`. A macro may hide the form. */
-export function mayCopyOnQueue(program: Program, { bodyAt, file }: FunctionFact, names: readonly string[]): boolean {
+export function mayCopyOnQueue(program: Program, fn: FunctionFact, names: readonly string[]): boolean {
+  const { bodyAt, file } = fn;
+  if (!names.some((name) => program.sources.words(fn).called.has(name))) return false;
   const run = new Run(file, lex(bodyAt ? program.spelling(bodyAt.macro ?? bodyAt) : ""));
   const places = run.tokens.flatMap(({ text }, at) => (names.includes(text) ? [at] : []));
   const isCommand = (at: number): boolean => {

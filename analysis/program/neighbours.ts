@@ -1,0 +1,57 @@
+/**
+ * Where a name may be defined when the file that uses it includes no definition. A large repository has a `create` or
+ * a `Mat` in many unrelated modules, and none of those is what a call to a library outside the workspace means.
+ */
+import type { Memory } from "../facts/memory";
+import type { Sources } from "../facts/sources";
+import { isUnit } from "../file-kinds";
+import { folderOf, nameOf } from "../paths";
+
+/** How many of the files that include a header, directly or not, are asked what it can rely on. */
+const INCLUDERS_ASKED = 8;
+
+interface Sight {
+  /** What the file includes, what its includers do, and the namesakes of the includes that lead nowhere. */
+  readonly files: ReadonlySet<string>;
+  readonly folders: ReadonlySet<string>;
+}
+
+export class Neighbours {
+  private readonly sightOf: (file: string) => Sight;
+
+  constructor(
+    private readonly sources: Sources,
+    memory: Memory,
+  ) {
+    // A header is often installed under another path than it has in the repository.
+    const namesakes = memory.remember((file: string) =>
+      sources
+        .directives(file)
+        .includes.flatMap(({ name, target }) => (target === undefined ? sources.filesNamed(nameOf(name)) : [])),
+    );
+    this.sightOf = memory.remember((file: string): Sight => {
+      const above = new Set([file]);
+      for (const each of above)
+        for (const includer of sources.nearestIncluders(each)) if (above.size <= INCLUDERS_ASKED) above.add(includer);
+      const files = new Set<string>();
+      for (const each of above) for (const visible of sources.visibleFrom(each)) files.add(visible);
+      for (const visible of sources.visibleFrom(file)) for (const namesake of namesakes(visible)) files.add(namesake);
+      const folders = new Set<string>();
+      for (const each of files) folders.add(folderOf(each));
+      return { files, folders };
+    });
+  }
+
+  /** It lies beside something that `from` sees, or is a header that only a generated file can be including. */
+  isNear(file: string, from: string): boolean {
+    if (this.sightOf(from).folders.has(folderOf(file))) return true;
+    return !isUnit(file) && this.sources.nearestIncluders(file).length === 0;
+  }
+
+  /** Both see a header that may declare the name. */
+  shareHeader(file: string, from: string, name: string): boolean {
+    const { files } = this.sightOf(from);
+    const headers = this.sources.filesMentioning(name).filter((other) => other !== from && files.has(other));
+    return headers.some((header) => this.sources.visibleFrom(file).has(header));
+  }
+}
