@@ -133,11 +133,15 @@ export class Lookups {
     });
     const roles = new MacroRoles(memory, files, includes);
     const withCode = memory.remember(() => new Set(index.files(Role.trait, HAS_CODE)));
+    const withCodeFromMacros = memory.remember(() => {
+      const paths = new Set<string>();
+      for (const macro of this.macrosAbove([{ hash: BRACE }, ...this.pastes(true).flatMap(({ macros }) => macros)]))
+        for (const role of DECLARING) index.some(role, macro, (path) => void paths.add(path));
+      return paths;
+    });
     // The largest headers hold nothing but prototypes and macros that look like the heads of functions.
     const mayHaveBodies = (path: string): boolean =>
-      withCode(true).has(path) ||
-      this.holders[1]?.(BRACE).has(path) === true ||
-      this.pastes(true).some(({ users }) => users(true).has(path));
+      withCode(true).has(path) || withCodeFromMacros(true).has(path);
     const definers = (kind: DefinitionKind): ((name: string) => readonly string[]) =>
       steady.answers((written: string): string[] => {
         const name = /^operator\b/.test(written) ? "operator" : written.replace(/^~/, "");

@@ -46,6 +46,7 @@ export function worthFollowing(lowering: Lowering, target: Target, invocation: I
       : isAccessor(lowering, target)
   )
     return true;
+  if (!handles && lowering.quiet.isIdle(lowering, target, invocation)) return false;
   if (!handles && lowering.hasSpentOn(fn)) return reach.prepares(fn);
   if (!handles && isInGetter(lowering)) return reach.prepares(fn) || reach.gpuItself(fn);
   if (reach.prepares(fn) || reach.gpuNearby(fn) || callsTemplateArgument(lowering, target, invocation)) return true;

@@ -66,6 +66,7 @@ export function callTargets(lowering: Lowering, targets: readonly Target[], invo
         : suited.filter(
             (target) =>
               (lowering.hasSpentOn(target.fn) || isInGetter(lowering)) &&
+              !lowering.quiet.isIdle(lowering, target, invocation) &&
               !lowering.quiet.has(lowering, target, invocation),
           )
       ).some(({ fn }) => lowering.program.reach.gpu(fn)),

@@ -6,14 +6,35 @@ import { WAITS_FOR_OPERAND } from "../apis/host";
 import type { FunctionFact } from "../facts/outline";
 import { SMALL_FLOW_STEPS } from "../limits";
 import type { TypeRef } from "../program/types";
+import type { Effect } from "./effects";
 import { isInside, type Frame, type Node } from "./graph";
 import type { Invocation } from "./inlining";
 import type { Lowering } from "./lowering";
 import { isStatic, isThreadLocal, paths, type Path, type Target, type Value } from "./values";
 
+const INSIGNIFICANT = new Set<Effect["kind"]>(["assume", "assign", "pass", "turn", "lock", "unlock", "read", "write"]);
+
 export class QuietCalls {
   /** The numbers and types that each function was given, which may have kept it from doing more. */
   private readonly seen = new Map<FunctionFact, Set<string>>();
+  /** How often each call has been followed without touching the GPU, a lock or a thread. */
+  private readonly idle = new Map<FunctionFact, Map<string, number>>();
+
+  /** Whether such a call has shown that the function's words were misleading. What it computes may still matter. */
+  isIdle(lowering: Lowering, target: Target, invocation: Invocation): boolean {
+    const counts = lowering.steps > SMALL_FLOW_STEPS ? this.idle.get(target.fn) : undefined;
+    return (counts?.get(selectors(target, invocation)) ?? 0) > 0;
+  }
+
+  /** Notes what a call that has just been followed did. Its nodes start at `first`. */
+  observe({ graph: { nodes } }: Lowering, target: Target, invocation: Invocation, first: number): void {
+    let counts = this.idle.get(target.fn);
+    if (!counts) this.idle.set(target.fn, (counts = new Map<string, number>()));
+    let acts = false;
+    for (let id = first; id < nodes.length && !acts; id++) acts = isSignificant(nodes[id]);
+    const key = selectors(target, invocation);
+    counts.set(key, acts || !balancesLocks(nodes.slice(first)) ? -Infinity : (counts.get(key) ?? 0) + 1);
+  }
 
   has(lowering: Lowering, target: Target, invocation: Invocation): boolean {
     return lowering.steps > SMALL_FLOW_STEPS && (this.seen.get(target.fn)?.has(selectors(target, invocation)) ?? false);
@@ -37,6 +58,14 @@ export class QuietCalls {
     if (!balancesLocks(own)) return;
     this.seen.set(callee.fn, (this.seen.get(callee.fn) ?? new Set()).add(selectors(target, invocation)));
   }
+}
+
+function isSignificant(node: Node | undefined): boolean {
+  if (!node || node.inside.once) return false;
+  const { effect } = node;
+  if (effect.kind === "call") return effect.cut === true || (!effect.callee && WAITS_FOR_OPERAND.test(effect.name));
+  if (effect.kind === "allocate") return effect.memory !== "heap";
+  return !INSIGNIFICANT.has(effect.kind);
 }
 
 function selectors({ bindings }: Target, { args, self, written = [] }: Invocation): string {

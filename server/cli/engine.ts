@@ -1,15 +1,27 @@
-import { setFlagsFromString } from "node:v8";
+import { getHeapStatistics, setFlagsFromString } from "node:v8";
+
+/** V8 complains on standard error about a flag that it does not know, and later versions may drop these. */
+const KNOWS_FLAGS = Number.parseInt(process.versions.v8) <= 13;
+/** Nearly all that survives the nursery is kept to the end, so a full collection below this size only costs time. */
+const UNCOLLECTED_BYTES = 230e6;
+const LEAST_GROWTH_PERCENT = 20;
 
 /** Suits V8 to the analysis. Call it before the parser is loaded. */
 export function tuneEngine(): void {
-  // V8 complains on standard error about a flag that it does not know, and later versions may drop these.
-  if (Number.parseInt(process.versions.v8) > 12) return;
+  if (!KNOWS_FLAGS) return;
   // Optimising the grammar's huge lexer function costs half a second, more than a check wins back.
   setFlagsFromString("--no-wasm-tier-up --no-wasm-dynamic-tiering");
   // Most of the analysis is warm rather than hot: optimising it early, with deep inlining, costs more than it saves.
-  setFlagsFromString(
-    "--max-inlined-bytecode-size-cumulative=60 --max-inlined-bytecode-size-absolute=600 --interrupt-budget=500000",
-  );
-  // Most of what survives is kept to the end: a large nursery, no threads, and little slack above the live heap.
-  setFlagsFromString("--semi-space-growth-factor=16 --no-parallel-scavenge --heap-growing-percent=20");
+  setFlagsFromString("--max-inlined-bytecode-size-cumulative=60 --max-inlined-bytecode-size-absolute=600");
+  if (process.versions.v8.startsWith("11.")) setFlagsFromString("--interrupt-budget=500000");
+  // A large nursery, no threads, and little slack above the live heap.
+  setFlagsFromString("--semi-space-growth-factor=16 --no-parallel-scavenge");
+  setFlagsFromString(`--heap-growing-percent=${LEAST_GROWTH_PERCENT}`);
+}
+
+/** Puts off full collections while the heap is small. Call it between the steps of a check that runs only once. */
+export function paceCollector(): void {
+  if (!KNOWS_FLAGS) return;
+  const room = Math.round(100 * (UNCOLLECTED_BYTES / getHeapStatistics().used_heap_size - 1));
+  setFlagsFromString(`--heap-growing-percent=${Math.max(LEAST_GROWTH_PERCENT, room)}`);
 }

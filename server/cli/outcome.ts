@@ -4,6 +4,7 @@ import { compareText } from "../workspace/paths";
 import { type Target, groupByProject } from "../workspace/projects";
 import type { Report, SetupError } from "../workspace/report";
 import { type OpenOptions, type Request, Workspace } from "../workspace/workspace";
+import { paceCollector } from "./engine";
 import { UsageError, shownPlace } from "./terminal";
 
 export interface CheckedProject {
@@ -11,6 +12,8 @@ export interface CheckedProject {
   readonly request: Request;
   readonly report: Report;
 }
+
+const PACING_MS = 50;
 
 /** The reports of all the projects in one run. */
 export interface Outcome extends Omit<Report, "nestedProjects"> {
@@ -35,11 +38,23 @@ export async function checkProjects(
     const errors = workspace.setupErrors();
     if (errors.length > 0) throw new UsageError(...errors.map(describeSetupError));
     const request = { rules, paths: target.paths };
-    const report = workspace.check(request);
+    const report = checkPaced(workspace, request);
     checked.push({ workspace, request, report });
     queue.unshift(...report.nestedProjects.map((root) => ({ root, paths: [root] })));
   }
   return checked;
+}
+
+function checkPaced(workspace: Workspace, request: Request): Report {
+  const steps = workspace.steps(request);
+  for (let paced = -Infinity; ;) {
+    if (performance.now() - paced > PACING_MS) {
+      paceCollector();
+      paced = performance.now();
+    }
+    const step = steps.next();
+    if (step.done) return step.value;
+  }
 }
 
 export function describeSetupError({ place, message }: SetupError): string {
