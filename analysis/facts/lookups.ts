@@ -48,6 +48,7 @@ export class Lookups {
   /** The files in which a macro or an included file may bring the word into a function. */
   readonly usingIndirectly: (word: string) => ReadonlySet<string>;
   readonly defining: (kind: DefinitionKind, name: string) => readonly string[];
+  readonly mayHaveBodies: (path: string) => boolean;
   /** A test of whether a macro, by its name's hash, may produce a word. */
   readonly producers: (word: string) => (macro: number) => boolean;
   private readonly pastedBy: (word: string) => readonly Pasters[];
@@ -140,7 +141,7 @@ export class Lookups {
       return paths;
     });
     // The largest headers hold nothing but prototypes and macros that look like the heads of functions.
-    const mayHaveBodies = (path: string): boolean =>
+    this.mayHaveBodies = (path: string): boolean =>
       withCode(true).has(path) || withCodeFromMacros(true).has(path);
     const definers = (kind: DefinitionKind): ((name: string) => readonly string[]) =>
       steady.answers((written: string): string[] => {
@@ -153,7 +154,7 @@ export class Lookups {
         index.some(Role.argument, hash, (path, callee) => {
           if (!paths.has(path) && roles.definesArgument(path, callee, kind)) paths.add(path);
         });
-        return [...paths].filter((path) => kind !== "function" || mayHaveBodies(path)).sort();
+        return [...paths].filter((path) => kind !== "function" || this.mayHaveBodies(path)).sort();
       }, sameItems);
     const byKind = new Map(KINDS.map((kind) => [kind, definers(kind)]));
     this.defining = (kind, name) => byKind.get(kind)?.(name) ?? [];

@@ -85,7 +85,8 @@ export class Entries {
 
   /** Overloads that only call each other are no evidence that anything calls them. */
   private isMutual(fn: FunctionFact, caller: FunctionFact): boolean {
-    return caller.name === fn.name && this.calls.callersWithin(caller).includes(fn);
+    if (caller.name !== fn.name || (/^\w+$/.test(fn.name) && !this.sources.words(fn).all.has(fn.name))) return false;
+    return this.calls.callersWithin(caller).includes(fn);
   }
 
   private hasMain(file: string): boolean {

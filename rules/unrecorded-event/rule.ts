@@ -1,7 +1,7 @@
 import type { FunctionFact } from "../../analysis/facts/outline";
 import { inContexts } from "../../analysis/flow/contexts";
 import { Flows } from "../../analysis/flow/flows";
-import { chainOf } from "../../analysis/flow/graph";
+import { chainOf, type Node } from "../../analysis/flow/graph";
 import { lastField, paths } from "../../analysis/flow/values";
 import type { Program } from "../../analysis/program/program";
 import type { Finding, Rule } from "../rule";
@@ -35,7 +35,7 @@ export const unrecordedEvent: Rule = {
           const life = program.shared(Lives).of(wait);
           const cause = causeOf(program, wait, life, races(flow.fn).get(waitKey(wait)));
           if (cause) findings.push(report(program, { wait, life, cause }));
-          return !cause && needsCallers(wait);
+          return !cause && needsCallers(program, wait);
         });
         // An event that is passed down is followed to where it comes from; one that is kept somewhere, for a step or two.
         const passed = open.some(
@@ -63,9 +63,13 @@ function causeOf(program: Program, wait: Wait, life: Life, race: Race | undefine
 }
 
 /** Only a caller can show what happened to an event that it passes in, or before this function was called. */
-function needsCallers(wait: Wait): boolean {
+function needsCallers(program: Program, wait: Wait): boolean {
   // A template's arguments may pick a specialisation that does not record.
-  if (wait.flow.fn.template && recordsIn(wait).some(({ frame }) => frame.depth > 0)) return true;
+  const isChosen = (record: Node): boolean => {
+    const callee = chainOf(record)[1]?.frame.fn;
+    return callee !== undefined && (callee.template ?? program.types.ownerOf(callee)?.template) !== undefined;
+  };
+  if (wait.flow.fn.template && recordsIn(wait).some(isChosen)) return true;
   return (
     paths(wait.event).some(({ root }) => root.kind !== "local" && root.kind !== "result") &&
     !recordsIn(wait).some(({ id }) => id < wait.node.id)
