@@ -3,65 +3,89 @@ import { MAX_KNOWN } from "../limits";
 import type { Assign, Assume } from "./effects";
 import type { Flow, Node } from "./graph";
 import { numberOf } from "./operators";
-import { paths, type Value } from "./values";
+import { paths, pathsIn, type Value } from "./values";
 
 /** A number lies in `low..high` and is not `not`. */
 interface Bounds {
   readonly low: number;
   readonly high: number;
-  readonly not?: number;
+  readonly not: number | undefined;
 }
 
-/** What is known of the subject with this key, which matters up to the node `until`. */
-interface Fact {
+/** Something that a condition tests, or that is assigned to such a thing. */
+interface Subject {
   readonly key: string;
-  readonly until: number;
+  readonly rank: number;
+  /** The last node at which knowing it can still decide something. */
+  until: number;
+}
+
+/** All the subjects of a flow. */
+export interface Subjects {
+  readonly byKey: ReadonlyMap<string, Subject>;
+  /** The roots that they are worked out from. Most assignments are to others, and change nothing that is known. */
+  readonly roots: ReadonlySet<string>;
+}
+
+interface Fact {
+  readonly subject: Subject;
+  /** The node at which it was learnt. */
+  readonly since: number;
   readonly bounds: Bounds;
 }
 
-/** Oldest first. Paths share their facts, so most comparisons are by identity. */
+/** In the order of their subjects' ranks. Paths share their facts, so most comparisons are by identity. */
 export type Knowledge = readonly Fact[];
 
 export const NOTHING: Knowledge = [];
-const ANY: Bounds = { low: -Infinity, high: Infinity };
-const NOT_NULL: Bounds = { ...ANY, not: 0 };
+const ANY: Bounds = { low: -Infinity, high: Infinity, not: undefined };
+const NOT_NULL: Bounds = { low: -Infinity, high: Infinity, not: 0 };
 
-/** For each subject of a condition, the last node at which knowing it can still decide something. */
-export function lastUses(flow: Flow): ReadonlyMap<string, number> {
+export function subjectsOf(flow: Flow): Subjects {
   const loopEnds = new Map<Node, number>();
   for (const node of flow.nodes) if (node.inside.loops[0]) loopEnds.set(node.inside.loops[0], node.id);
-  const uses = new Map<string, number>();
-  const use = (key: string, node: Node): void => {
+  const byKey = new Map<string, Subject>();
+  const roots = new Set<string>();
+  const use = (value: Value, node: Node): void => {
     const outermost = node.inside.loops[0];
-    uses.set(key, Math.max(uses.get(key) ?? 0, outermost ? (loopEnds.get(outermost) ?? 0) : node.id));
+    const until = outermost ? (loopEnds.get(outermost) ?? 0) : node.id;
+    const known = byKey.get(value.key);
+    if (known) known.until = Math.max(known.until, until);
+    else {
+      byKey.set(value.key, { key: value.key, rank: byKey.size, until });
+      for (const { root } of pathsIn(value)) roots.add(root.key);
+    }
   };
   for (const node of flow.nodes.toReversed()) {
     const { effect } = node;
-    if (effect.kind === "assume" && effect.subject.key !== "?") use(effect.subject.key, node);
-    else if (effect.kind === "assign" && uses.has(effect.target.key)) use((effect.value.via ?? effect.value).key, node);
+    if (effect.kind === "assume" && effect.subject.key !== "?") use(effect.subject, node);
+    else if (effect.kind === "assign" && byKey.has(effect.target.key)) use(effect.value.via ?? effect.value, node);
   }
-  return uses;
+  return { byKey, roots };
 }
 
-function boundsOf(known: Knowledge, key: string): Bounds | undefined {
-  return known.findLast((fact) => fact.key === key)?.bounds;
+function boundsOf(known: Knowledge, subject: Subject | undefined): Bounds | undefined {
+  if (subject) for (const fact of known) if (fact.subject === subject) return fact.bounds;
+  return undefined;
 }
 
 /** What is known after a node, or `undefined` if the path cannot pass it. */
-export function after(known: Knowledge, node: Node, uses: ReadonlyMap<string, number>): Knowledge | undefined {
+export function after(known: Knowledge, node: Node, subjects: Subjects): Knowledge | undefined {
   const { effect } = node;
   switch (effect.kind) {
     case "assume": {
-      const bounds = narrowed(boundsOf(known, effect.subject.key) ?? ANY, effect);
-      return bounds && learn(known, node, uses, effect.subject.key, bounds);
+      const subject = subjects.byKey.get(effect.subject.key);
+      const bounds = narrowed(boundsOf(known, subject) ?? ANY, effect);
+      return bounds && learn(known, node, subject, bounds);
     }
     case "assign": {
-      const { key } = effect.target;
-      return learn(without(known, key), node, uses, key, uses.has(key) ? assigned(known, effect) : undefined);
+      if (!subjects.roots.has(effect.target.root.key)) return known;
+      const subject = subjects.byKey.get(effect.target.key);
+      return learn(without(known, effect.target.key), node, subject, subject && assigned(known, effect, subjects));
     }
     case "create":
     case "allocate":
-      return learn(without(known, effect.target.key), node, uses, effect.target.key, NOT_NULL);
+      return learn(without(known, effect.target.key), node, subjects.byKey.get(effect.target.key), NOT_NULL);
     default:
       return known;
   }
@@ -69,27 +93,33 @@ export function after(known: Knowledge, node: Node, uses: ReadonlyMap<string, nu
 
 /** Forgets all that was worked out from a variable. */
 function without(known: Knowledge, variable: string): Knowledge {
-  const holds = ({ key }: Fact): boolean => key.length < variable.length || !key.includes(variable);
+  const holds = ({ subject: { key } }: Fact): boolean => key.length < variable.length || !key.includes(variable);
   return known.every(holds) ? known : known.filter(holds);
 }
 
-function learn(
-  known: Knowledge,
-  { id, inside }: Node,
-  uses: ReadonlyMap<string, number>,
-  key: string,
-  bounds: Bounds | undefined,
-): Knowledge {
-  const until = uses.get(key) ?? -1;
-  if (!bounds || until <= id - (inside.loops.length > 0 ? 1 : 0)) return known;
-  const kept = known.filter((fact) => fact.until >= id && fact.key !== key);
-  if (kept.push({ key, until, bounds }) > MAX_KNOWN) kept.shift();
-  return kept;
+function learn(known: Knowledge, node: Node, subject: Subject | undefined, bounds: Bounds | undefined): Knowledge {
+  const { id, inside } = node;
+  if (!subject || !bounds || subject.until <= id - (inside.loops.length > 0 ? 1 : 0)) return known;
+  return adding(known, { subject, since: id, bounds });
 }
 
-/** Knowledge with one more fact, which a rule has from elsewhere. */
-export function knowing(known: Knowledge, { key }: Value, value: number): Knowledge {
-  return [...known.filter((fact) => fact.key !== key), { key, until: Infinity, bounds: { low: value, high: value } }];
+/** It also drops the facts that can no longer matter and, past the limit, the oldest. */
+function adding(known: Knowledge, added: Fact): Knowledge {
+  const kept: Fact[] = [];
+  let placed = false;
+  for (const fact of known) {
+    if (!placed && fact.subject.rank >= added.subject.rank) placed = kept.push(added) > 0;
+    if (fact.subject !== added.subject && fact.subject.until >= added.since) kept.push(fact);
+  }
+  if (!placed) kept.push(added);
+  if (kept.length <= MAX_KNOWN) return kept;
+  const oldest = kept.reduce((one, other) => (one === added || (other !== added && other.since < one.since) ? other : one));
+  return kept.filter((fact) => fact !== oldest);
+}
+
+/** Knowledge at a node with one more fact, which a rule has from elsewhere. */
+export function knowing(known: Knowledge, node: Node, subjects: Subjects, { key }: Value, value: number): Knowledge {
+  return learn(known, node, subjects.byKey.get(key), { low: value, high: value, not: undefined });
 }
 
 function narrowed(bounds: Bounds, { relation, value }: Assume): Bounds | undefined {
@@ -102,17 +132,17 @@ function narrowed(bounds: Bounds, { relation, value }: Assume): Bounds | undefin
   return low > high || (low === high && low === not) ? undefined : { low, high, not };
 }
 
-function assigned(known: Knowledge, { target, value, inserts }: Assign): Bounds | undefined {
+function assigned(known: Knowledge, { target, value, inserts }: Assign, { byKey }: Subjects): Bounds | undefined {
   if (inserts) return undefined;
   const number = numberOf(value);
-  if (number !== undefined) return { low: number, high: number };
+  if (number !== undefined) return { low: number, high: number, not: undefined };
   const [left, right] = value.kind === "computed" && !value.via ? value.operands : [];
   if (value.kind === "computed" && left?.key === target.key && right) {
-    const [before, step] = [boundsOf(known, target.key), numberOf(right)];
-    if (value.op === "+" && before && step !== undefined && step > 0) return { low: before.low + step, high: Infinity };
+    const [before, step] = [boundsOf(known, byKey.get(target.key)), numberOf(right)];
+    if (value.op === "+" && before && step !== undefined && step > 0) return { low: before.low + step, high: Infinity, not: undefined };
     if (value.op === "|" && step === 0) return before;
   }
-  const copied = boundsOf(known, (value.via ?? value).key);
+  const copied = boundsOf(known, byKey.get((value.via ?? value).key));
   if (copied ?? value.via) return copied;
   // `-EINVAL`, and other error codes from headers that are not in the workspace.
   const [code] = paths(value.kind === "computed" && value.op === "-" && !right && left ? left : value);
@@ -125,18 +155,16 @@ function assigned(known: Knowledge, { target, value, inserts }: Assign): Bounds 
 export function common(a: Knowledge, b: Knowledge): Knowledge {
   if (a === b) return a;
   let result: Fact[] | undefined;
-  let next = 0;
+  let at = 0;
   a.forEach((mine, index) => {
-    let at = b[next] === mine ? next : b.indexOf(mine, next);
-    if (at < 0) at = b.findIndex(({ key }) => key === mine.key);
-    if (at >= 0) next = at + 1;
-    const theirs = at < 0 ? undefined : b[at];
+    while (at < b.length && (b[at]?.subject.rank ?? 0) < mine.subject.rank) at++;
+    const theirs = at < b.length && b[at]?.subject === mine.subject ? b[at] : undefined;
     const bounds = theirs && (theirs === mine ? mine.bounds : widened(mine.bounds, theirs.bounds));
     if (bounds === mine.bounds) result?.push(mine);
     else {
       result ??= a.slice(0, index);
       if (bounds && (bounds.not !== undefined || bounds.low > -Infinity || bounds.high < Infinity))
-        result.push({ key: mine.key, until: mine.until, bounds });
+        result.push({ subject: mine.subject, since: mine.since, bounds });
     }
   });
   return result ?? a;

@@ -1,6 +1,6 @@
 import type { Memory } from "../facts/memory";
 import { nodesOf, writtenIn, type Flow, type Node } from "./graph";
-import { after, common, knowing, lastUses, NOTHING, type Knowledge } from "./knowledge";
+import { after, common, knowing, NOTHING, subjectsOf, type Knowledge, type Subjects } from "./knowledge";
 import { MAX_FULL_SEARCHES, MAX_SEARCH_STEPS, MAX_SHARED_STEPS, MAX_STATES } from "../limits";
 
 /** A question about the paths of a flow, as a small state machine. */
@@ -19,7 +19,7 @@ interface Visit<S> {
 }
 
 interface Survey {
-  readonly uses: ReadonlyMap<string, number>;
+  readonly subjects: Subjects;
   /** What every path to a node knows on arrival; absent where none arrives. */
   readonly known: readonly (Knowledge | undefined)[];
   /** The calls that are written in the function itself, for each kind that a search has started at. */
@@ -32,9 +32,9 @@ const ANY_PATH: Question<true> = { start: true, key: () => "", step: () => [true
 function surveyOf(flow: Flow, memory: Memory): Survey {
   let survey = surveys.get(flow);
   if (!survey) {
-    const uses = lastUses(flow);
-    const visits = walk(flow, memory, uses, flow.nodes.slice(0, 1), NOTHING, ANY_PATH);
-    surveys.set(flow, (survey = { uses, written: new Map(), known: visits.map((states) => states?.get("")?.known) }));
+    const subjects = subjectsOf(flow);
+    const visits = walk(flow, memory, subjects, flow.nodes.slice(0, 1), NOTHING, ANY_PATH);
+    surveys.set(flow, (survey = { subjects, written: new Map(), known: visits.map((states) => states?.get("")?.known) }));
   }
   return survey;
 }
@@ -45,18 +45,18 @@ function surveyOf(flow: Flow, memory: Memory): Survey {
  * changed the state (the technique is known as property simulation).
  */
 export function search<S>(flow: Flow, memory: Memory, question: Question<S>): void {
-  walk(flow, memory, surveyOf(flow, memory).uses, flow.nodes.slice(0, 1), NOTHING, question);
+  walk(flow, memory, surveyOf(flow, memory).subjects, flow.nodes.slice(0, 1), NOTHING, question);
 }
 
 /** Asks a question about the paths that go through one node, from just after it. */
 export function searchFrom<S>(flow: Flow, memory: Memory, from: Node, question: Question<S>): void {
-  const { uses, known } = surveyOf(flow, memory);
+  const { subjects, known } = surveyOf(flow, memory);
   const before = known[from.id];
-  const start = before && after(before, from, uses);
+  const start = before && after(before, from, subjects);
   // A question that starts at a copy is about the paths on which that copy succeeded.
   const status = from.effect.kind === "copy" ? from.effect.status : undefined;
   if (!start) return;
-  walk(flow, memory, uses, from.next, status ? knowing(start, status, 0) : start, question, share(flow, memory, from));
+  walk(flow, memory, subjects, from.next, status ? knowing(start, from, subjects, status, 0) : start, question, share(flow, memory, from));
 }
 
 /** The steps for one search. It depends on the flow alone, so that earlier questions make no difference. */
@@ -74,7 +74,7 @@ function share(flow: Flow, memory: Memory, from: Node): number {
 function walk<S>(
   flow: Flow,
   memory: Memory,
-  uses: Survey["uses"],
+  subjects: Subjects,
   starts: readonly Node[],
   initial: Knowledge,
   question: Question<S>,
@@ -107,7 +107,7 @@ function walk<S>(
         });
         return seen;
       }
-      const known = after(visit.known, node, uses);
+      const known = after(visit.known, node, subjects);
       for (const state of known ? question.step(visit.state, node) : []) {
         const next = state === visit.state ? key : question.key(state);
         for (const successor of node.next) arrive(successor, state, next, known ?? NOTHING);

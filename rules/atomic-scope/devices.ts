@@ -45,12 +45,14 @@ export function deviceHazards(program: Program, plain: Flow): DeviceHazard[] {
       const rival = threadRival(flow, launch, update, device);
       if (rival) flag(update, launch, rival);
       const pending = order.start(launch);
-      if (!pending) continue;
+      const last = lastRival(flow, updates, launch, update);
+      if (!pending || last < 0) continue;
       searchFrom<State>(flow, program.memory, launch, {
         start: { pending, moved: false },
         key: (state) => `${pendingKey(state.pending)} ${state.switched?.id ?? ""} ${String(state.moved)}`,
         step(state, node) {
           const { effect } = node;
+          if (node.id > last) return [];
           if (effect.kind === "allocate" && within(update.base, effect.target) !== "no") return [];
           if (
             effect.kind === "assign" &&
@@ -92,6 +94,23 @@ export function deviceHazards(program: Program, plain: Flow): DeviceHazard[] {
     }
   }
   return hazards;
+}
+
+/** The id of the last node that could meet an update, by the order of the source alone; -1 if there is none. */
+function lastRival(flow: Flow, updates: ReadonlyMap<Node, readonly Update[]>, launch: Node, update: Update): number {
+  // A loop, or a `goto`, may lead back to what stands before the launch.
+  const turnsBack = launch.inside.loops.length > 0 || nodesOf(flow, "pass").some(({ stmt }) => stmt?.kind === "label");
+  const follows = ({ id }: Node): boolean => turnsBack || id > launch.id;
+  const onHost = nodesOf(flow, "atomic").filter(
+    (node) => isNarrow(update) && follows(node) && !node.effect.loads && mayBe(node.effect.target, update.object),
+  );
+  const meets = (other: Update): boolean => (isNarrow(update) || isNarrow(other)) && sameObject(other, update);
+  const launches = nodesOf(flow, "set-device").some(follows)
+    ? [...updates].filter(([node, others]) => follows(node) && others.some(meets)).map(([node]) => node)
+    : [];
+  const rivals = [...onHost, ...launches];
+  if (rivals.some(({ inside }) => turnsBack || inside.loops.length > 0)) return Infinity;
+  return rivals.reduce((last, { id }) => Math.max(last, id), -1);
 }
 
 function isNarrow({ atomic }: Update): boolean {
