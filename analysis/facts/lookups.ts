@@ -129,7 +129,10 @@ export class Lookups {
     this.pastedBy = memory.remember((word: string) => this.pastes(true).filter(({ test }) => test.test(word)));
     this.producers = memory.remember((word: string) => {
       const pasters = this.pastedBy(word).filter(({ vague }) => !vague || this.splits(word).length > 0);
-      const sets = [this.macrosAbove(this.macrosHolding({ hash: hashOf(word) })), ...pasters.map(({ above }) => above(true))];
+      const sets = [
+        this.macrosAbove(this.macrosHolding({ hash: hashOf(word) })),
+        ...pasters.map(({ above }) => above(true)),
+      ];
       return (macro: number): boolean => sets.some((macros) => macros.has(macro));
     });
     const roles = new MacroRoles(memory, files, includes);
@@ -141,8 +144,7 @@ export class Lookups {
       return paths;
     });
     // The largest headers hold nothing but prototypes and macros that look like the heads of functions.
-    this.mayHaveBodies = (path: string): boolean =>
-      withCode(true).has(path) || withCodeFromMacros(true).has(path);
+    this.mayHaveBodies = (path: string): boolean => withCode(true).has(path) || withCodeFromMacros(true).has(path);
     const definers = (kind: DefinitionKind): ((name: string) => readonly string[]) =>
       steady.answers((written: string): string[] => {
         const name = /^operator\b/.test(written) ? "operator" : written.replace(/^~/, "");

@@ -113,7 +113,9 @@ function adding(known: Knowledge, added: Fact): Knowledge {
   }
   if (!placed) kept.push(added);
   if (kept.length <= MAX_KNOWN) return kept;
-  const oldest = kept.reduce((one, other) => (one === added || (other !== added && other.since < one.since) ? other : one));
+  const oldest = kept.reduce((one, other) =>
+    one === added || (other !== added && other.since < one.since) ? other : one,
+  );
   return kept.filter((fact) => fact !== oldest);
 }
 
@@ -139,7 +141,8 @@ function assigned(known: Knowledge, { target, value, inserts }: Assign, { byKey 
   const [left, right] = value.kind === "computed" && !value.via ? value.operands : [];
   if (value.kind === "computed" && left?.key === target.key && right) {
     const [before, step] = [boundsOf(known, byKey.get(target.key)), numberOf(right)];
-    if (value.op === "+" && before && step !== undefined && step > 0) return { low: before.low + step, high: Infinity, not: undefined };
+    if (value.op === "+" && before && step !== undefined && step > 0)
+      return { low: before.low + step, high: Infinity, not: undefined };
     if (value.op === "|" && step === 0) return before;
   }
   const copied = boundsOf(known, byKey.get((value.via ?? value).key));

@@ -17,23 +17,23 @@ const INSIGNIFICANT = new Set<Effect["kind"]>(["assume", "assign", "pass", "turn
 export class QuietCalls {
   /** The numbers and types that each function was given, which may have kept it from doing more. */
   private readonly seen = new Map<FunctionFact, Set<string>>();
-  /** How often each call has been followed without touching the GPU, a lock or a thread. */
-  private readonly idle = new Map<FunctionFact, Map<string, number>>();
+  /** For the same, whether every call so far has left the GPU, locks and threads alone. */
+  private readonly idle = new Map<FunctionFact, Map<string, boolean>>();
 
   /** Whether such a call has shown that the function's words were misleading. What it computes may still matter. */
   isIdle(lowering: Lowering, target: Target, invocation: Invocation): boolean {
-    const counts = lowering.steps > SMALL_FLOW_STEPS ? this.idle.get(target.fn) : undefined;
-    return (counts?.get(selectors(target, invocation)) ?? 0) > 0;
+    const calls = lowering.steps > SMALL_FLOW_STEPS ? this.idle.get(target.fn) : undefined;
+    return calls?.get(selectors(target, invocation)) ?? false;
   }
 
   /** Notes what a call that has just been followed did. Its nodes start at `first`. */
   observe({ graph: { nodes } }: Lowering, target: Target, invocation: Invocation, first: number): void {
-    let counts = this.idle.get(target.fn);
-    if (!counts) this.idle.set(target.fn, (counts = new Map<string, number>()));
-    let acts = false;
-    for (let id = first; id < nodes.length && !acts; id++) acts = isSignificant(nodes[id]);
+    let calls = this.idle.get(target.fn);
+    if (!calls) this.idle.set(target.fn, (calls = new Map<string, boolean>()));
     const key = selectors(target, invocation);
-    counts.set(key, acts || !balancesLocks(nodes.slice(first)) ? -Infinity : (counts.get(key) ?? 0) + 1);
+    let idle = calls.get(key) !== false;
+    for (let id = first; id < nodes.length && idle; id++) idle = !isSignificant(nodes[id]);
+    calls.set(key, idle && balancesLocks(nodes.slice(first)));
   }
 
   has(lowering: Lowering, target: Target, invocation: Invocation): boolean {
@@ -70,8 +70,19 @@ function isSignificant(node: Node | undefined): boolean {
 
 function selectors({ bindings }: Target, { args, self, written = [] }: Invocation): string {
   const describe = (value: Value | undefined): string =>
-    value?.kind === "constant" && typeof value.value === "number" ? value.key : spelled(value?.type);
+    value?.kind === "constant" && typeof value.value === "number"
+      ? value.key
+      : `${spelled(value?.type)}${exactly(value)}`;
   return `${describe(self)} ${args.map(({ value }) => describe(value)).join()} ${[...written, ...bindings.values()].map(spelled).join()}`;
+}
+
+/** The class that a virtual call on a value would go to, where that is known. */
+function exactly(value: Value | undefined): string {
+  return value
+    ? paths(value)
+        .map(({ root }) => root.exact?.[0]?.fact.name ?? "")
+        .join()
+    : "";
 }
 
 function spelled(ref: TypeRef | undefined): string {

@@ -34,7 +34,10 @@ function surveyOf(flow: Flow, memory: Memory): Survey {
   if (!survey) {
     const subjects = subjectsOf(flow);
     const visits = walk(flow, memory, subjects, flow.nodes.slice(0, 1), NOTHING, ANY_PATH);
-    surveys.set(flow, (survey = { subjects, written: new Map(), known: visits.map((states) => states?.get("")?.known) }));
+    surveys.set(
+      flow,
+      (survey = { subjects, written: new Map(), known: visits.map((states) => states?.get("")?.known) }),
+    );
   }
   return survey;
 }
@@ -56,7 +59,15 @@ export function searchFrom<S>(flow: Flow, memory: Memory, from: Node, question: 
   // A question that starts at a copy is about the paths on which that copy succeeded.
   const status = from.effect.kind === "copy" ? from.effect.status : undefined;
   if (!start) return;
-  walk(flow, memory, subjects, from.next, status ? knowing(start, from, subjects, status, 0) : start, question, share(flow, memory, from));
+  walk(
+    flow,
+    memory,
+    subjects,
+    from.next,
+    status ? knowing(start, from, subjects, status, 0) : start,
+    question,
+    share(flow, memory, from),
+  );
 }
 
 /** The steps for one search. It depends on the flow alone, so that earlier questions make no difference. */

@@ -125,10 +125,12 @@ export class Calls {
       if (this.isVendors(word) || KEYWORD.test(word) || MATH_CALL.test(word) || isParameter(fn, word)) continue;
       if (!wanted(word)) continue;
       // In a constructor's initialiser list, `member(value)` calls nothing by that name.
-      const initialised = owner && named(owner.fields, word).length > 0 && !codeAt(sources, fn.bodyAt).includes(`${word}(`);
+      const initialised =
+        owner && named(owner.fields, word).length > 0 && !codeAt(sources, fn.bodyAt).includes(`${word}(`);
       if ((called.has(word) && !initialised) || table)
         for (const callee of this.named(fn.file, word)) found.add(callee);
-      if (called.has(word) || objects.has(word)) for (const callee of this.constructed(fn.file, word)) found.add(callee);
+      if (called.has(word) || objects.has(word))
+        for (const callee of this.constructed(fn.file, word)) found.add(callee);
     }
     found.delete(fn);
     return [...found];

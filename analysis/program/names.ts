@@ -190,7 +190,9 @@ export class Names {
     const linked = kind === "function" || kind === "variable";
     if (!linked && isUnit(file) && isUnit(from)) return false;
     if (this.neighbours.isNear(file, from)) return true;
-    return linked && ((isUnit(file) && this.isDeclared(kind, name, from)) || this.neighbours.shareHeader(file, from, name));
+    return (
+      linked && ((isUnit(file) && this.isDeclared(kind, name, from)) || this.neighbours.shareHeader(file, from, name))
+    );
   }
 
   private isDeclared(kind: Kind, name: string, from: string): boolean {

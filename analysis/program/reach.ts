@@ -103,20 +103,11 @@ export class Reach {
         .some(({ name }) => name === word),
     );
     this.setsSymbol = memory.remember((fn: FunctionFact) => some(sources.words(fn).called, isSetter));
-    // A guard in a local variable ends with the call, unless the function hands it out or keeps it.
-    const isOwnGuard = (word: string, { called, all }: Words, fn: FunctionFact): boolean =>
-      (apis().isGuard(word) || word === "lock") &&
-      some(all, (other) => apis().isGuard(other)) &&
-      !called.has(word) &&
-      fn.name !== fn.scope.at(-1) &&
-      !/^(auto|\w*(lock|guard)\w*)$/i.test(fn.returns.name) &&
-      !all.has("adopt_lock") &&
-      !all.has("move");
     const short = (fn: FunctionFact): boolean => sources.size(fn) <= LONGEST_WRAPPER;
     this.locks = this.across(
       1,
       short,
-      this.nearby(short, (words, fn) => some(words.all, (word) => locking(word) && !isOwnGuard(word, words, fn))),
+      this.nearby(short, (words) => some(words.all, locking)),
       this.holding(
         () => [...LOCK_METHODS, ...apis().guardNames(), ...apis().names(({ does }) => /^(un)?lock$/.test(does))],
         (file) => NAMED_LOCK.test(sources.code(file)),
