@@ -1,4 +1,4 @@
-import { expect, it } from "vitest";
+import { describe, expect, it } from "vitest";
 import { checkerWith, flagged } from "../test/support/cases";
 
 const UPLOAD = `void settle();
@@ -30,4 +30,77 @@ void run(float* d, cudaStream_t a, cudaStream_t b) {
 }`,
   });
   expect(flagged(checker)).toEqual(["unrecorded-event a.cu:6"]);
+});
+
+describe("a definition that the file does not include", () => {
+  const WAIT = "void settle() { cudaDeviceSynchronize(); }";
+  const FLAGGED = ["inflight-host-buffer a/src/run.cu:6"];
+  const withStart = (start) => UPLOAD.replace("void settle();", start);
+  const places = async (files) => flagged(await checkerWith(files));
+
+  it("counts in another module only if something declares it", async () => {
+    const other = { "b/src/util.cu": WAIT };
+    expect(await places({ ...other, "a/src/run.cu": withStart("") })).toEqual(FLAGGED);
+    expect(await places({ ...other, "a/src/run.cu": UPLOAD })).toEqual([]);
+    expect(await places({ ...other, "a/src/run.cu": withStart('#include "u.h"'), "a/u.h": "void settle();" })).toEqual(
+      [],
+    );
+  });
+
+  it("counts if both files include a header that declares it through a macro", async () => {
+    const files = {
+      "common/u.h": "#define DECLARE(name) void name()\nDECLARE(settle);",
+      "b/src/util.cu": `#include "../../common/u.h"\n${WAIT}`,
+      "a/src/run.cu": withStart('#include "../../common/u.h"'),
+    };
+    expect(await places(files)).toEqual([]);
+  });
+
+  it.each([
+    ["is installed under another path", "#include <lib/guard.h>", '#include "guard.h"', []],
+    ["nothing is seen to include", '#include "generated.h"', "", []],
+    ["belongs to another module", '#include "generated.h"', '#include "guard.h"', FLAGGED],
+  ])("as a class in a header that %s", async (_, include, own, expected) => {
+    const files = {
+      "b/src/guard.h": "struct Guard { Guard() { cudaDeviceSynchronize(); } };",
+      "b/src/guard.cu": own,
+      "a/src/run.cu": withStart(include).replace("settle();", "Guard guard;"),
+    };
+    expect(await places(files)).toEqual(expected);
+  });
+});
+
+it.each([
+  ["waits", "cudaDeviceSynchronize();", []],
+  ["does not use the GPU", "ready = true;", ["inflight-host-buffer run.cu:5"]],
+])("judges a getter whose helper in another file %s", async (_, deep, places) => {
+  const checker = await checkerWith({
+    "deep.cu": `bool ready; void deep() { ${deep} }`,
+    "update.cu": "void deep(); void update() { deep(); }",
+    "run.cu": `void update(); struct Lazy { int* p; int* get() { update(); return p; } };
+void run(int* d, Lazy& lazy, cudaStream_t s) {
+  int* h; cudaMallocHost(&h, 4); cudaMemcpyAsync(d, h, 4, cudaMemcpyHostToDevice, s);
+  lazy.get();
+  h[0] = 1;
+}`,
+  });
+  expect(flagged(checker)).toEqual(places);
+});
+
+it.each([
+  ["an assignment", "failed = 1;"],
+  ["a wait", "cudaStreamSynchronize(s);"],
+])("keeps %s in the arm of a macro that reports a failure", async (_, act) => {
+  const checker = await checkerWith({
+    "a.cu": `#define TRY(x) do { if (!(x)) { printf("%d", __LINE__); ACT goto end; } } while (0)
+#define ACT ${act}
+void run(int* d, int ok, cudaStream_t s) {
+  int* h; int failed = 0; cudaMallocHost(&h, 4); cudaMemcpyAsync(d, h, 4, cudaMemcpyHostToDevice, s);
+  TRY(ok);
+  cudaStreamSynchronize(s);
+end:
+  if (!failed) h[0] = 1;
+}`,
+  });
+  expect(flagged(checker)).toEqual([]);
 });

@@ -46,7 +46,6 @@ export function worthFollowing(lowering: Lowering, target: Target, invocation: I
       : isAccessor(lowering, target)
   )
     return true;
-  if (!handles && lowering.quiet.isIdle(lowering, target, invocation)) return false;
   if (!handles && lowering.hasSpentOn(fn)) return reach.prepares(fn);
   if (!handles && isInGetter(lowering)) return reach.prepares(fn) || reach.gpuItself(fn);
   if (reach.prepares(fn) || reach.gpuNearby(fn) || callsTemplateArgument(lowering, target, invocation)) return true;
@@ -60,8 +59,14 @@ export function worthFollowing(lowering: Lowering, target: Target, invocation: I
   return reach.locks(fn) || (handles || !returned ? reach.gpu(fn) : reach.setsSymbol(fn));
 }
 
-/** Whether the code being lowered was reached only for the pointer that it returns, as when an array is evaluated lazily. */
-export function isInGetter({ frame: { fn, caller, lambda }, program }: Lowering): boolean {
+/** Whether a call that is not followed would have been, but for its cost. It may then wait for anything. */
+export function isCut(lowering: Lowering, target: Target, invocation: Invocation): boolean {
+  if (!lowering.hasSpentOn(target.fn) && !isInGetter(lowering)) return false;
+  return !lowering.quiet.has(lowering, target, invocation) && lowering.program.reach.gpu(target.fn);
+}
+
+/** Whether the code being lowered was reached for the pointer that it returns. A lazy array evaluates itself there. */
+function isInGetter({ frame: { fn, caller, lambda }, program }: Lowering): boolean {
   return caller !== undefined && !lambda && fn.returns.pointers > 0 && program.sources.size(fn) <= LONGEST_GETTER;
 }
 

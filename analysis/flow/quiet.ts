@@ -6,35 +6,14 @@ import { WAITS_FOR_OPERAND } from "../apis/host";
 import type { FunctionFact } from "../facts/outline";
 import { SMALL_FLOW_STEPS } from "../limits";
 import type { TypeRef } from "../program/types";
-import type { Effect } from "./effects";
 import { isInside, type Frame, type Node } from "./graph";
 import type { Invocation } from "./inlining";
 import type { Lowering } from "./lowering";
 import { isStatic, isThreadLocal, paths, type Path, type Target, type Value } from "./values";
 
-const INSIGNIFICANT = new Set<Effect["kind"]>(["assume", "assign", "pass", "turn", "lock", "unlock", "read", "write"]);
-
 export class QuietCalls {
   /** The numbers and types that each function was given, which may have kept it from doing more. */
   private readonly seen = new Map<FunctionFact, Set<string>>();
-  /** For the same, whether every call so far has left the GPU, locks and threads alone. */
-  private readonly idle = new Map<FunctionFact, Map<string, boolean>>();
-
-  /** Whether such a call has shown that the function's words were misleading. What it computes may still matter. */
-  isIdle(lowering: Lowering, target: Target, invocation: Invocation): boolean {
-    const calls = lowering.steps > SMALL_FLOW_STEPS ? this.idle.get(target.fn) : undefined;
-    return calls?.get(selectors(target, invocation)) ?? false;
-  }
-
-  /** Notes what a call that has just been followed did. Its nodes start at `first`. */
-  observe({ graph: { nodes } }: Lowering, target: Target, invocation: Invocation, first: number): void {
-    let calls = this.idle.get(target.fn);
-    if (!calls) this.idle.set(target.fn, (calls = new Map<string, boolean>()));
-    const key = selectors(target, invocation);
-    let idle = calls.get(key) !== false;
-    for (let id = first; id < nodes.length && idle; id++) idle = !isSignificant(nodes[id]);
-    calls.set(key, idle && balancesLocks(nodes.slice(first)));
-  }
 
   has(lowering: Lowering, target: Target, invocation: Invocation): boolean {
     return lowering.steps > SMALL_FLOW_STEPS && (this.seen.get(target.fn)?.has(selectors(target, invocation)) ?? false);
@@ -60,29 +39,10 @@ export class QuietCalls {
   }
 }
 
-function isSignificant(node: Node | undefined): boolean {
-  if (!node || node.inside.once) return false;
-  const { effect } = node;
-  if (effect.kind === "call") return effect.cut === true || (!effect.callee && WAITS_FOR_OPERAND.test(effect.name));
-  if (effect.kind === "allocate") return effect.memory !== "heap";
-  return !INSIGNIFICANT.has(effect.kind);
-}
-
 function selectors({ bindings }: Target, { args, self, written = [] }: Invocation): string {
   const describe = (value: Value | undefined): string =>
-    value?.kind === "constant" && typeof value.value === "number"
-      ? value.key
-      : `${spelled(value?.type)}${exactly(value)}`;
+    value?.kind === "constant" && typeof value.value === "number" ? value.key : spelled(value?.type);
   return `${describe(self)} ${args.map(({ value }) => describe(value)).join()} ${[...written, ...bindings.values()].map(spelled).join()}`;
-}
-
-/** The class that a virtual call on a value would go to, where that is known. */
-function exactly(value: Value | undefined): string {
-  return value
-    ? paths(value)
-        .map(({ root }) => root.exact?.[0]?.fact.name ?? "")
-        .join()
-    : "";
 }
 
 function spelled(ref: TypeRef | undefined): string {

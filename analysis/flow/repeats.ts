@@ -38,8 +38,6 @@ export class Repeats {
     const [living, thrown] = [lowering.temporaries.length, lowering.handlers.at(-1)?.arrivals.length];
     const result = follow();
     const own = lowering.frames[frames];
-    if (graph.alive && lowering.temporaries.length <= living)
-      lowering.quiet.observe(lowering, target, invocation, nodes);
     if (!own || !graph.alive || lowering.temporaries.length > living) return result;
     if (lowering.handlers.at(-1)?.arrivals.length !== thrown || !graph.holdsAgain(holds, own)) return result;
     const loads = graph.loads.slice(loaded).filter(({ path }) => !isInside(path.root.frame, own));

@@ -33,7 +33,7 @@ export async function check(paths: readonly string[], options: CheckOptions): Pr
   if (options.baseline === "" || options.writeBaseline === "")
     throw new UsageError("the baseline's file name is empty");
 
-  tuneEngine();
+  tuneEngine("check");
   const baseline = options.writeBaseline === undefined && options.baseline && resolve(options.baseline);
   const once = !options.fix && !options.diff;
   const read = (): Promise<CheckedProject[]> =>

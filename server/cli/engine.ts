@@ -4,10 +4,11 @@ import { getHeapStatistics, setFlagsFromString } from "node:v8";
 const KNOWS_FLAGS = Number.parseInt(process.versions.v8) <= 13;
 /** Nearly all that survives the nursery is kept to the end, so a full collection below this size only costs time. */
 const UNCOLLECTED_BYTES = 230e6;
-const LEAST_GROWTH_PERCENT = 20;
+/** How far the heap grows between full collections. In an editor each one holds up a keystroke. */
+const GROWTH_PERCENT = { check: 20, editor: 45 };
 
 /** Suits V8 to the analysis. Call it before the parser is loaded. */
-export function tuneEngine(): void {
+export function tuneEngine(use: keyof typeof GROWTH_PERCENT): void {
   if (!KNOWS_FLAGS) return;
   // Optimising the grammar's huge lexer function costs half a second, more than a check wins back.
   setFlagsFromString("--no-wasm-tier-up --no-wasm-dynamic-tiering");
@@ -16,12 +17,12 @@ export function tuneEngine(): void {
   if (process.versions.v8.startsWith("11.")) setFlagsFromString("--interrupt-budget=500000");
   // A large nursery, no threads, and little slack above the live heap.
   setFlagsFromString("--semi-space-growth-factor=16 --no-parallel-scavenge");
-  setFlagsFromString(`--heap-growing-percent=${LEAST_GROWTH_PERCENT}`);
+  setFlagsFromString(`--heap-growing-percent=${GROWTH_PERCENT[use]}`);
 }
 
-/** Puts off full collections while the heap is small. Call it between the steps of a check that runs only once. */
+/** Puts off full collections while the heap is small. Call it between the steps of a check. */
 export function paceCollector(): void {
   if (!KNOWS_FLAGS) return;
   const room = Math.round(100 * (UNCOLLECTED_BYTES / getHeapStatistics().used_heap_size - 1));
-  setFlagsFromString(`--heap-growing-percent=${Math.max(LEAST_GROWTH_PERCENT, room)}`);
+  setFlagsFromString(`--heap-growing-percent=${Math.max(GROWTH_PERCENT.check, room)}`);
 }

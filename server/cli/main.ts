@@ -53,7 +53,7 @@ async function createProgram(args: readonly string[]): Promise<Command> {
     .option("--stdio", "talk over standard input and output, which is the default")
     .option("--clientProcessId <id>", "exit when this process does")
     .action(async () => {
-      tuneEngine();
+      tuneEngine("editor");
       (await import("../lsp/server")).startServer();
     });
   return program;
