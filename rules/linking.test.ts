@@ -86,21 +86,3 @@ void run(int* d, Lazy& lazy, cudaStream_t s) {
   });
   expect(flagged(checker)).toEqual(places);
 });
-
-it.each([
-  ["an assignment", "failed = 1;"],
-  ["a wait", "cudaStreamSynchronize(s);"],
-])("keeps %s in the arm of a macro that reports a failure", async (_, act) => {
-  const checker = await checkerWith({
-    "a.cu": `#define TRY(x) do { if (!(x)) { printf("%d", __LINE__); ACT goto end; } } while (0)
-#define ACT ${act}
-void run(int* d, int ok, cudaStream_t s) {
-  int* h; int failed = 0; cudaMallocHost(&h, 4); cudaMemcpyAsync(d, h, 4, cudaMemcpyHostToDevice, s);
-  TRY(ok);
-  cudaStreamSynchronize(s);
-end:
-  if (!failed) h[0] = 1;
-}`,
-  });
-  expect(flagged(checker)).toEqual([]);
-});

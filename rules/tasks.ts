@@ -1,5 +1,4 @@
 import type { FunctionFact } from "../analysis/facts/outline";
-import { wordsByFile } from "../analysis/facts/sources";
 import { MAX_JUDGED_FUNCTIONS } from "../analysis/limits";
 import type { Program } from "../analysis/program/program";
 import type { Finding, Task } from "./rule";
@@ -19,9 +18,14 @@ export function tasksFor(
     sources.words(fn);
     return judge(fn);
   });
-  const users = memory.remember(() => [...wordsByFile(sources, words())].filter(([file]) => among(file)));
+  const wordsByFile = memory.remember((): ReadonlyMap<string, readonly string[]> => {
+    const files = new Map<string, string[]>();
+    for (const word of words())
+      for (const file of sources.filesUsing(word).filter(among)) files.set(file, [...(files.get(file) ?? []), word]);
+    return files;
+  });
   return () =>
-    users(undefined).map(([file, used]) => ({
+    [...wordsByFile(undefined)].map(([file, used]) => ({
       file,
       run() {
         const functions = [...new Set(used.flatMap((word) => program.calls.usingIn(file, word)))];

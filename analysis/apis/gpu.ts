@@ -264,8 +264,7 @@ export const HANDLE_TYPE =
 /** Functions of the GPU vendors' libraries, which work in stream order. */
 export const GPU_LIBRARY_CALL = /^(cu|hip|nccl)[a-z]*[A-Z]/;
 /** Namespaces whose algorithms launch the functors that they are given. */
-export const ALGORITHM_SCOPES = ["thrust", "cub", "hipcub", "rocprim"];
-export const ALGORITHM_SCOPE = new RegExp(`^(${ALGORITHM_SCOPES.join("|")})$`);
+export const ALGORITHM_SCOPE = /^(thrust|cub|hipcub|rocprim)$/;
 /** Allocators and containers that hand out page-locked memory. */
 export const PINNED_TYPE = /^(pinned_allocator|universal_host_pinned_(allocator|vector|memory_resource))$/;
 export const CURRENT_DEVICE = /^((cuda|hip)GetDevice|cuCtxGetDevice)$/;

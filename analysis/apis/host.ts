@@ -121,7 +121,7 @@ export const INPUT_STREAM_TYPE = /^(i?f|i|io|i?string)stream$/;
 /** What `read` does on one of those. */
 export const STREAM_READ: Row = { does: "access", writes: 0, reads: [], input: true };
 
-export const GUARD_TYPES = ["lock_guard", "unique_lock", "scoped_lock", "shared_lock"];
+export const GUARD_TYPE = /^(lock_guard|unique_lock|scoped_lock|shared_lock)$/;
 export const SHARED_GUARD_TYPE = "shared_lock";
 export const THREAD_TYPE = /^(thread|jthread|task_group|pthread_t)$/;
 export const SMART_POINTER_TYPE = /^(unique_ptr|shared_ptr|optional|reference_wrapper)$/;

@@ -1,12 +1,12 @@
 import type { Model } from "../settings";
 import { DEVICE_ATOMICS, GPU } from "./gpu";
-import { GUARD_TYPES, HOST, SCOPED } from "./host";
+import { GUARD_TYPE, HOST, SCOPED } from "./host";
 import type { Row } from "./rows";
 
 /** Everything that is known about functions outside the workspace: the tables, and the user's models. */
 export class Apis {
   private readonly rows: Map<string, Row>;
-  private readonly guards = new Set(GUARD_TYPES);
+  private readonly guards = new Set<string>();
 
   constructor(models: readonly Model[]) {
     this.rows = new Map(Object.entries({ ...HOST, ...GPU, ...DEVICE_ATOMICS }));
@@ -26,11 +26,7 @@ export class Apis {
   }
 
   isGuard(typeName: string): boolean {
-    return this.guards.has(typeName);
-  }
-
-  guardNames(): string[] {
-    return [...this.guards];
+    return GUARD_TYPE.test(typeName) || this.guards.has(typeName);
   }
 
   /** The functions that write a device symbol or find its address. */

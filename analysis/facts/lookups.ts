@@ -1,6 +1,6 @@
 /** Answers from the scans alone which files may use or define a name, following macros that may produce it. */
 import { isUnit } from "../file-kinds";
-import { BRACE, HAS_CODE, INCLUDES_IN_BODY, PASTES_TOKENS, Role, hashOf, keyOf } from "../syntax/keys";
+import { INCLUDES_IN_BODY, PASTES_TOKENS, Role, hashOf, keyOf } from "../syntax/keys";
 import type { Layout } from "../syntax/layout";
 import { macroOf } from "../syntax/macro";
 import { DirectiveKind } from "../syntax/scan";
@@ -48,7 +48,6 @@ export class Lookups {
   /** The files in which a macro or an included file may bring the word into a function. */
   readonly usingIndirectly: (word: string) => ReadonlySet<string>;
   readonly defining: (kind: DefinitionKind, name: string) => readonly string[];
-  readonly mayHaveBodies: (path: string) => boolean;
   /** A test of whether a macro, by its name's hash, may produce a word. */
   readonly producers: (word: string) => (macro: number) => boolean;
   private readonly pastedBy: (word: string) => readonly Pasters[];
@@ -136,15 +135,6 @@ export class Lookups {
       return (macro: number): boolean => sets.some((macros) => macros.has(macro));
     });
     const roles = new MacroRoles(memory, files, includes);
-    const withCode = memory.remember(() => new Set(index.files(Role.trait, HAS_CODE)));
-    const withCodeFromMacros = memory.remember(() => {
-      const paths = new Set<string>();
-      for (const macro of this.macrosAbove([{ hash: BRACE }, ...this.pastes(true).flatMap(({ macros }) => macros)]))
-        for (const role of DECLARING) index.some(role, macro, (path) => void paths.add(path));
-      return paths;
-    });
-    // The largest headers hold nothing but prototypes and macros that look like the heads of functions.
-    this.mayHaveBodies = (path: string): boolean => withCode(true).has(path) || withCodeFromMacros(true).has(path);
     const definers = (kind: DefinitionKind): ((name: string) => readonly string[]) =>
       steady.answers((written: string): string[] => {
         const name = /^operator\b/.test(written) ? "operator" : written.replace(/^~/, "");
@@ -156,7 +146,7 @@ export class Lookups {
         index.some(Role.argument, hash, (path, callee) => {
           if (!paths.has(path) && roles.definesArgument(path, callee, kind)) paths.add(path);
         });
-        return [...paths].filter((path) => kind !== "function" || this.mayHaveBodies(path)).sort();
+        return [...paths].sort();
       }, sameItems);
     const byKind = new Map(KINDS.map((kind) => [kind, definers(kind)]));
     this.defining = (kind, name) => byKind.get(kind)?.(name) ?? [];

@@ -110,7 +110,6 @@ export class SourceStore implements Sources {
     );
     const spliced = memory.remember((path: string) => /\\(?<=\w\\)[ \t]*[\r\n]+\w/.test(this.files.text(path) ?? ""));
     this.functionsUsing = memory.rememberPairs((path: string, word: string): FunctionFact[] => {
-      if (!this.eager && !this.lookups.mayHaveBodies(path)) return [];
       const text = this.files.text(path) ?? "";
       const byText = !this.eager && /^\w+$/.test(word) && !spliced(path);
       const produces = byText && this.lookups.usingIndirectly(word).has(path) && this.lookups.producers(word);

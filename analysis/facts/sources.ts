@@ -72,11 +72,3 @@ export interface Sources {
   /** Files that were left out whole (binary, too large, nested too deeply), whether or not a question needed them. */
   skippedFiles(): readonly Skip[];
 }
-
-/** The files that may use some of these words, each with those that it may. */
-export function wordsByFile(sources: Sources, words: readonly string[]): Map<string, string[]> {
-  const files = new Map<string, string[]>();
-  for (const word of words)
-    for (const file of sources.filesUsing(word)) if (!files.get(file)?.push(word)) files.set(file, [word]);
-  return files;
-}

@@ -1,28 +1,21 @@
 /** Checking macros spend most of their code on the report of a failure, which orders nothing and releases nothing. */
 import type { Stmt } from "../facts/code";
-import { declared, walk } from "../facts/walk";
+import { walk } from "../facts/walk";
 
-/** Calls that may end a buffer's life, wait for it or start more work, to judge by their names. */
-const ACTS = /free|release|destroy|delete|clean|unref|sync|wait|lock|reset|put|close|cpy|copy|record|launch/i;
-const JUMP = /^(return|goto|break|continue|throw)$/;
-const PLACE = /^__(FILE|LINE)__$/;
+/** Calls that may end a buffer's life or wait for it, to judge by their names. */
+const TIDIES = /free|release|destroy|delete|clean|unref|sync|wait|lock|reset|put|close/i;
 
 const known = new WeakMap<Stmt, Stmt>();
 
-/** The jump that an arm from a macro ends in, if all before it only makes a message; else the arm itself. */
+/** The `throw` that an arm from a macro ends in, if all before it only builds a message; else the arm itself. */
 export function withoutReport(arm: Stmt): Stmt {
   if (!arm.at.macro) return arm;
   let kept = known.get(arm);
   if (!kept) {
     const end = lastOf(arm);
-    known.set(arm, (kept = endsArm(end) && onlyReports(arm, end) ? end : arm));
+    known.set(arm, (kept = end.kind === "throw" && onlyReports(arm) ? end : arm));
   }
   return kept;
-}
-
-/** A `break` or `continue` may belong to a `do … while (0)` inside the arm. */
-function endsArm({ kind }: Stmt): boolean {
-  return kind === "throw" || kind === "return" || kind === "goto";
 }
 
 function lastOf(stmt: Stmt): Stmt {
@@ -31,18 +24,11 @@ function lastOf(stmt: Stmt): Stmt {
   return inner ? lastOf(inner) : stmt;
 }
 
-function onlyReports(arm: Stmt, end: Stmt): boolean {
-  const own = new Set<string>();
-  const found = { acts: false, tells: false, assigns: false };
+function onlyReports(arm: Stmt): boolean {
+  let only = true;
   walk(arm, (code) => {
-    for (const { name } of declared(code)) own.add(name);
-    if (code.kind === "name") found.tells ||= PLACE.test(code.name);
-    else if (code.kind === "assign") found.assigns ||= code.target.kind !== "name" || !own.has(code.target.name);
-    else if (code.kind === "call")
-      found.acts ||= code.launch !== undefined || !("name" in code.callee) || ACTS.test(code.callee.name);
-    else found.acts ||= code !== end && (JUMP.test(code.kind) || /^(label|delete|lambda)$/.test(code.kind));
+    if (/^(return|goto|break|continue|label|delete|lambda)$/.test(code.kind)) only = false;
+    else if (code.kind === "call" && (!("name" in code.callee) || TIDIES.test(code.callee.name))) only = false;
   });
-  // After any jump but a `throw`, the function goes on with what the arm has left behind.
-  walk(end, (code) => (found.acts ||= code.kind === "name" && own.has(code.name)));
-  return !found.acts && (end.kind === "throw" || (found.tells && !found.assigns));
+  return only;
 }

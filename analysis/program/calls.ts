@@ -225,7 +225,7 @@ export class Calls {
   }
 
   /** Whether a word that names no function is declared, where this file can see it, as a field or a global. */
-  isSlot(word: string, file: string): boolean {
+  private isSlot(word: string, file: string): boolean {
     const visible = this.sources.visibleFrom(file);
     return this.sources
       .filesMentioning(word)

@@ -1,11 +1,11 @@
 import type { Apis } from "../apis";
-import { ALGORITHM_SCOPE, ALGORITHM_SCOPES } from "../apis/gpu";
+import { ALGORITHM_SCOPE } from "../apis/gpu";
 import { THREAD_TYPE } from "../apis/host";
 import { isAsyncCopy, type Row } from "../apis/rows";
 import { COMMANDS } from "../apis/sycl";
 import type { Memory } from "../facts/memory";
 import type { FunctionFact } from "../facts/outline";
-import { wordsByFile, type Sources, type Words } from "../facts/sources";
+import type { Sources, Words } from "../facts/sources";
 import { isDeviceOnly, type Calls } from "./calls";
 
 /** How many times a chain of calls may pass into another file before its effect is no longer looked for. */
@@ -23,17 +23,9 @@ const ORDERING = new Set<Row["does"]>([
   "symbol-address",
   "host-function",
 ]);
-const LOCK_METHODS = ["lock", "unlock", "try_lock", "lock_shared", "test_and_set"];
-const NAMED_LOCK = /[a-z](Lock|Locker|LockGuard)\b/;
+const LOCK_WORD = /^(lock|unlock|try_lock|lock_shared|test_and_set)$|[a-z](Lock|Locker|LockGuard)$/;
 
 type Summary = (fn: FunctionFact) => boolean;
-
-/** The files that hold what a summary looks for. */
-interface Holders {
-  /** Judged without reading the file, so there may be a few more. */
-  mayInclude(file: string): boolean;
-  include(file: string): boolean;
-}
 
 /** Per-function summaries that say, without a parse, whether a call is worth following. */
 export class Reach {
@@ -71,7 +63,7 @@ export class Reach {
       return row !== undefined && kinds.includes(row.does);
     };
     const locking = (word: string): boolean =>
-      LOCK_METHODS.includes(word) || NAMED_LOCK.test(word) || apis().isGuard(word) || does(word, "lock", "unlock");
+      LOCK_WORD.test(word) || apis().isGuard(word) || does(word, "lock", "unlock");
     const gpuWord = (word: string): boolean =>
       word === "<<<" || ALGORITHM_SCOPE.test(word) || ordersWork(apis().row(word));
     this.seesSycl = memory.remember((file: string) =>
@@ -83,15 +75,12 @@ export class Reach {
       return onHost(fn) && (some(words.all, gpuWord) || this.usesSycl(words, fn));
     });
     this.gpuNearby = this.inFile(onHost, this.gpuItself);
-    const inSycl = (file: string): boolean => this.seesSycl(file);
-    const gpuFiles = this.holding(() => ["<<<", ...ALGORITHM_SCOPES, ...apis().names(ordersWork)], inSycl);
-    this.gpu = this.across(DEEPEST_GPU_EFFECT, onHost, this.gpuNearby, gpuFiles);
+    this.gpu = this.across(DEEPEST_GPU_EFFECT, onHost, this.gpuNearby);
     const startsCopy = (word: string): boolean => isAsyncCopy(apis().row(word));
     this.copies = this.across(
       DEEPEST_GPU_EFFECT,
       onHost,
       this.nearby(onHost, (words, fn) => some(words.all, startsCopy) || this.usesSycl(words, fn)),
-      this.holding(() => apis().names(isAsyncCopy), inSycl),
     );
     const writers = memory.remember(() => apis().symbolWriters());
     const writing = memory.remember(() => new Set(writers(true).flatMap((api) => sources.filesUsing(api))));
@@ -108,10 +97,6 @@ export class Reach {
       1,
       short,
       this.nearby(short, (words) => some(words.all, locking)),
-      this.holding(
-        () => [...LOCK_METHODS, ...apis().guardNames(), ...apis().names(({ does }) => /^(un)?lock$/.test(does))],
-        (file) => NAMED_LOCK.test(sources.code(file)),
-      ),
     );
     this.prepares = this.nearby(short, (words) =>
       some(
@@ -153,42 +138,14 @@ export class Reach {
     return this.inFile(enters, (fn) => direct(this.sources.words(fn), fn));
   }
 
-  private holding(words: () => readonly string[], other: (file: string) => boolean): Holders {
-    const { memory, sources } = this;
-    const byFile = memory.remember(() => wordsByFile(sources, words()));
-    const otherwise = memory.remember(other);
-    return {
-      mayInclude: (file) => byFile(true).has(file) || otherwise(file),
-      include: (file) =>
-        otherwise(file) || (byFile(true).get(file) ?? []).some((word) => sources.functionsUsing(file, word).length > 0),
-    };
-  }
-
-  /** The last step of a chain looks only at names that one of the holders may define, which spares most files. */
-  private lastStep(nearby: Summary, holders: Holders): Summary {
-    const { calls, memory, sources } = this;
-    const defined = memory.remember((word: string) => {
-      const classes = sources.filesDefining("class", word);
-      const users = classes.length > 0 ? sources.filesMentioning(word) : [];
-      return [sources.filesDefining("function", word), classes, users].some((files) =>
-        files.some((file) => holders.mayInclude(file)),
-      );
-    });
-    return (fn) =>
-      calls
-        .calleesAmong(fn, (word) => defined(word) || calls.isSlot(word, fn.file))
-        .some((callee) => callee.file !== fn.file && nearby(callee) && holders.include(callee.file));
-  }
-
   /** One remembered answer for each depth, so that recursion cannot make an answer depend on the order of asking. */
-  private across(depth: number, enters: Summary, nearby: Summary, holders?: Holders): Summary {
+  private across(depth: number, enters: Summary, nearby: Summary): Summary {
     if (depth === 0) return nearby;
-    const below = this.across(depth - 1, enters, nearby, holders);
-    const anyStep: Summary = (fn) => {
+    const below = this.across(depth - 1, enters, nearby);
+    const leaves = this.inFile(enters, (fn) => {
       const callees = this.calls.callees(fn).filter(({ file }) => file !== fn.file);
       return callees.some(nearby) || callees.some(below);
-    };
-    const leaves = this.inFile(enters, depth === 1 && holders ? this.lastStep(nearby, holders) : anyStep);
+    });
     return (fn) => nearby(fn) || leaves(fn);
   }
 

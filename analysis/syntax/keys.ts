@@ -44,9 +44,6 @@ export function slotOf(key: number, bits: number): number {
 }
 
 export const PASTES_TOKENS = hashOf("pastes tokens");
-export const HAS_CODE = hashOf("has braces that may hold code");
-/** Stands for an opening brace among the words of a macro's body. */
-export const BRACE = hashOf("{");
 export const INCLUDES_IN_BODY = hashOf("includes in a body");
 
 /** Collects one file's distinct pairs of key and detail. It is reused, so that a scan allocates almost nothing. */

@@ -1,6 +1,5 @@
 /** Guesses, from punctuation alone, which names a file defines. It may guess too many, never too few. */
-import { QUOTE } from "./chars";
-import { HAS_CODE, type KeyCollector, Role, hashOf } from "./keys";
+import { type KeyCollector, Role, hashOf } from "./keys";
 
 const [NAMESPACE, CLASS, STRUCT, UNION, ENUM, TYPEDEF, USING, OPERATOR, ASM, NEW, SIZEOF] =
   "namespace class struct union enum typedef using operator asm new sizeof".split(" ").map((word) => hashOf(word));
@@ -143,7 +142,6 @@ export class ScopeGuesser {
   /** True if the brace opens code, whose names define nothing. */
   open(last: number): boolean {
     this.decide(true);
-    if (last !== QUOTE && (!this.opens || this.hasParens)) this.keys.add(Role.trait, HAS_CODE, 0);
     // After `)` it may be a whole function that follows a half-typed parameter list.
     if (this.parens > 0 && last !== 41 && !this.flat) return true;
     const { opens } = this;

@@ -20,7 +20,7 @@ import {
   spliceEnd,
   wordEnd,
 } from "./chars";
-import { BRACE, HASH_FACTOR, INCLUDES_IN_BODY, KeyCollector, PASTES_TOKENS, Role, hashOf, mixHash } from "./keys";
+import { HASH_FACTOR, INCLUDES_IN_BODY, KeyCollector, PASTES_TOKENS, Role, hashOf, mixHash } from "./keys";
 import { AFTER_WORD, ScopeGuesser } from "./scan-scopes";
 
 export const DirectiveKind = {
@@ -245,7 +245,6 @@ class Scanner {
       else if (code === BACKSLASH) at = Math.max(spliceEnd(text, at), at + 1);
       else {
         if (code === 41) inParams = false;
-        else if (code === OPEN_BRACE && macro !== undefined) keys.add(Role.replacement, BRACE, macro);
         else if (code === 60 && startsLaunch(text, at)) mention(LAUNCH);
         else if (code === HASH && text.charCodeAt(at + 1) === HASH) keys.add(Role.trait, PASTES_TOKENS, 0);
         at++;
