@@ -71,23 +71,9 @@ export class MacroRoles {
     return this.bodies(path, macro).some((body) => {
       const { params, tokens, slots } = body.macro;
       // The parentheses belong to whatever the replacement ends in.
-      if (!params) return this.handsOn(body.macro, kind, depth);
+      if (!params) return true;
       const used = new Set(tokens.filter((_, at) => (slots[at] ?? -1) >= 0).map(({ text }) => text));
       return [...used].some((param) => this.stands(body, kind, param, depth));
-    });
-  }
-
-  /** Whether a replacement may end in the name of a macro that defines its argument. */
-  private handsOn({ tokens, slots, at: { file } }: Macro, kind: Kind, depth: number): boolean {
-    if (depth > DEEPEST) return true;
-    return tokens.some(({ text, kind: spelled }, at) => {
-      if (text === "##") return true;
-      if (spelled !== "word" || (slots[at] ?? -1) >= 0) return false;
-      const hash = hashOf(text);
-      if (tokens[at + 1]?.text !== "(") return this.definesArgument(file, hash, kind, depth + 1);
-      return this.files.index
-        .files(Role.macro, hash)
-        .some((path) => this.bodies(path, hash).some((inner) => this.handsOn(inner.macro, kind, depth + 1)));
     });
   }
 

@@ -41,9 +41,9 @@ function isTemplateParameter({ type, owner }: VariableFact): boolean {
   return owner?.template?.some(({ name }) => name === type.name) ?? false;
 }
 
-/** What such a name calls is the caller's choice. */
-function isParameter({ params, template, owner }: FunctionFact, word: string): boolean {
-  return [params, template, owner?.template].some((list) => list?.some(({ name }) => name === word));
+/** What `T(x)` calls is the caller's choice. */
+function standsForType({ template, owner }: FunctionFact, word: string): boolean {
+  return [template, owner?.template].some((list) => list?.some(({ name }) => name === word));
 }
 
 const AFTER_POINTER = /(?<=\*\s*\w+)\s*(\[\w*\])?\)/y;
@@ -98,12 +98,8 @@ export class Calls {
     });
     this.localWords = memory.remember((fn: FunctionFact) => {
       const declared = declaredIn(fn.file);
-      const { all, called, objects } = sources.words(fn);
-      const isOnlyType = (word: string): boolean =>
-        !called.has(word) && !objects.has(word) && names.inFile("class", word, fn.file).length > 0;
-      return [...all].filter(
-        (word) =>
-          declared.has(word) && !this.isVendors(word) && !isOnlyType(word) && this.local(fn.file, word).length > 0,
+      return [...sources.words(fn).all].filter(
+        (word) => declared.has(word) && !this.isVendors(word) && this.local(fn.file, word).length > 0,
       );
     });
     this.callees = memory.remember((fn: FunctionFact) => this.calleesAmong(fn, () => true));
@@ -122,7 +118,7 @@ export class Calls {
     for (const word of all) {
       const table = names.inFile("function", word, fn.file).length > 0;
       if (!table && !called.has(word) && !objects.has(word)) continue;
-      if (this.isVendors(word) || KEYWORD.test(word) || MATH_CALL.test(word) || isParameter(fn, word)) continue;
+      if (this.isVendors(word) || KEYWORD.test(word) || MATH_CALL.test(word) || standsForType(fn, word)) continue;
       if (!wanted(word)) continue;
       // In a constructor's initialiser list, `member(value)` calls nothing by that name.
       const initialised =
