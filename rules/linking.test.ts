@@ -32,11 +32,29 @@ void run(float* d, cudaStream_t a, cudaStream_t b) {
   expect(flagged(checker)).toEqual(["unrecorded-event a.cu:6"]);
 });
 
-describe("a definition that the file does not include", () => {
+describe("a definition of a common name that the file does not include", () => {
   const WAIT = "void settle() { cudaDeviceSynchronize(); }";
   const FLAGGED = ["inflight-host-buffer a/src/run.cu:6"];
   const withStart = (start) => UPLOAD.replace("void settle();", start);
-  const places = async (files) => flagged(await checkerWith(files));
+  const elsewhere = Object.fromEntries(Array.from({ length: 12 }, (_, n) => [`c/${n}.c`, "int settle, Guard;"]));
+  const places = async (files) => flagged(await checkerWith({ ...elsewhere, ...files }));
+
+  it("differs from that of a rare name, which counts wherever it is", async () => {
+    expect(flagged(await checkerWith({ "b/src/util.cu": WAIT, "a/src/run.cu": withStart("") }))).toEqual([]);
+  });
+
+  it.each(["void settle() noexcept;", "auto settle() -> void;", "#define API(type) type\nAPI(void) settle();"])(
+    "counts in a header of another module, given the prototype %s",
+    async (prototype) => {
+      const files = {
+        "include/api.h": prototype,
+        "b/src/impl.cuh": WAIT,
+        "b/src/util.cu": '#include "impl.cuh"',
+        "a/src/run.cu": withStart('#include "api.h"'),
+      };
+      expect(await places(files)).toEqual([]);
+    },
+  );
 
   it("counts in another module only if something declares it", async () => {
     const other = { "b/src/util.cu": WAIT };
@@ -47,9 +65,9 @@ describe("a definition that the file does not include", () => {
     );
   });
 
-  it("counts if both files include a header that declares it through a macro", async () => {
+  it("counts if both files include a header that names it", async () => {
     const files = {
-      "common/u.h": "#define DECLARE(name) void name()\nDECLARE(settle);",
+      "common/u.h": "DECLARE_ELSEWHERE(settle)",
       "b/src/util.cu": `#include "../../common/u.h"\n${WAIT}`,
       "a/src/run.cu": withStart('#include "../../common/u.h"'),
     };
@@ -68,21 +86,4 @@ describe("a definition that the file does not include", () => {
     };
     expect(await places(files)).toEqual(expected);
   });
-});
-
-it.each([
-  ["waits", "cudaDeviceSynchronize();", []],
-  ["does not use the GPU", "ready = true;", ["inflight-host-buffer run.cu:5"]],
-])("judges a getter whose helper in another file %s", async (_, deep, places) => {
-  const checker = await checkerWith({
-    "deep.cu": `bool ready; void deep() { ${deep} }`,
-    "update.cu": "void deep(); void update() { deep(); }",
-    "run.cu": `void update(); struct Lazy { int* p; int* get() { update(); return p; } };
-void run(int* d, Lazy& lazy, cudaStream_t s) {
-  int* h; cudaMallocHost(&h, 4); cudaMemcpyAsync(d, h, 4, cudaMemcpyHostToDevice, s);
-  lazy.get();
-  h[0] = 1;
-}`,
-  });
-  expect(flagged(checker)).toEqual(places);
 });

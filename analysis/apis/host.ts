@@ -110,10 +110,6 @@ export const WAITS_FOR_ALL =
 export const KEEPS_POINTER =
   /^(make_\w+|from_\w+|\w*(wrap|view)\w*|distance|next|prev|advance|min|max|tie|exchange|bind|forward_as_tuple)$/i;
 
-/** The mathematics of the standard library. GPU projects overload it a thousand times for their vector types. */
-export const MATH_CALL =
-  /^(f?(abs|min|max|mod)|sqrt|rsqrt|cbrt|pow|exp(2|10)?|log(2|10)|a?(sin|cos|tan)h?|atan2|hypot|floor|ceil|l?l?(round|rint)|trunc)f?$/;
-
 /** Atomic operations that take a spin lock when a loop repeats them. */
 export const SPINS = /^(exchange|compare_exchange_\w+|__sync_lock_test_and_set|__atomic_exchange_n)$/;
 

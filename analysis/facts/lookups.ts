@@ -85,12 +85,18 @@ export class Lookups {
       const byPattern = new Map<string, Pasters>();
       const pasters = (pattern: string): Pasters => {
         const macros: Origin[] = [];
+        // Their answers must be forgotten with the list that holds them.
+        const derived = <K, V>(compute: (key: K) => V): ((key: K) => V) =>
+          memory.remember((key: K) => {
+            this.pastes(true);
+            return compute(key);
+          });
         return {
           test: new RegExp(`^${pattern}$`),
           vague: !TELLING_PATTERN.test(pattern),
           macros,
-          users: memory.remember((declaring: boolean) => this.reach(macros, declaring)),
-          above: memory.remember(() => this.macrosAbove(macros)),
+          users: derived((declaring: boolean) => this.reach(macros, declaring)),
+          above: derived(() => this.macrosAbove(macros)),
         };
       };
       for (const path of index.files(Role.trait, PASTES_TOKENS)) {

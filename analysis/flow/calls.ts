@@ -1,6 +1,6 @@
 /** Works out what a call expression calls. */
 import { ALGORITHM_SCOPE } from "../apis/gpu";
-import { IF_UNDEFINED, lockingByName, MATH_CALL, THREAD_TYPE } from "../apis/host";
+import { IF_UNDEFINED, lockingByName, THREAD_TYPE } from "../apis/host";
 import type { Call, Expr, Name } from "../facts/code";
 import { flatMapped } from "../lists";
 import { isDeviceOnly } from "../program/calls";
@@ -87,8 +87,6 @@ function callName(lowering: Lowering, callee: Name, call: Call): Value {
   if (waited) return waited;
   if (members.field)
     return callValue(lowering, read(lowering, member(lowering, selfOf(lowering), name, classes)), invocation);
-  if (!own && MATH_CALL.test(name) && invocation.args.every(({ value }) => isPlainNumber(lowering, value)))
-    return typed(opaqueCall(lowering, invocation), invocation.args[0]?.value.type);
   const functions =
     name === classes[0]?.fact.name ? undefined : functionsCalled(lowering, callee, invocation.args.length);
   if (functions) return callValue(lowering, functions, invocation);
@@ -130,10 +128,6 @@ function callName(lowering: Lowering, callee: Name, call: Call): Value {
   const prototype =
     result.kind === "path" ? lowering.program.names.declaration(name, lowering.context.file) : undefined;
   return prototype ? typed(result, meanings.typeOf(prototype)) : result;
-}
-
-function isPlainNumber(lowering: Lowering, { kind, type }: Value): boolean {
-  return type ? lowering.isNumeric(type) : kind === "constant" || kind === "computed";
 }
 
 /** A pack may give one call different numbers of arguments. */

@@ -66,6 +66,6 @@ export class Flows {
       { kind: "pass" },
       { frame: frames[0] ?? { key: "", fn, depth: 0, args: [] }, at: fn.nameAt },
     );
-    return { fn, nodes: graph.nodes, exit, frames, returns, namedAfter: lowering.namedAfter };
+    return { fn, nodes: graph.nodes, exit, frames, returns };
   }
 }

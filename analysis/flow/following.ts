@@ -47,7 +47,6 @@ export function worthFollowing(lowering: Lowering, target: Target, invocation: I
   )
     return true;
   if (!handles && lowering.hasSpentOn(fn)) return reach.prepares(fn);
-  if (!handles && refreshes(lowering, target)) return reach.prepares(fn) || reach.gpuItself(fn);
   if (reach.prepares(fn) || reach.gpuNearby(fn) || callsTemplateArgument(lowering, target, invocation)) return true;
   // A getter or a factory may reach the GPU far below, as lazy arrays do, but not to order its caller's work.
   const returned =
@@ -57,18 +56,6 @@ export function worthFollowing(lowering: Lowering, target: Target, invocation: I
     fn.name.startsWith("operator ") ||
     (lowering.resolve(lowering.meanings.returnType(target))?.classes.length ?? 0) > 0;
   return reach.locks(fn) || (handles || !returned ? reach.gpu(fn) : reach.setsSymbol(fn));
-}
-
-/** Whether a call that is not followed would have been, but for its cost. It may then wait for anything. */
-export function isCut(lowering: Lowering, target: Target, invocation: Invocation): boolean {
-  if (!lowering.hasSpentOn(target.fn) && !refreshes(lowering, target)) return false;
-  return !lowering.quiet.has(lowering, target, invocation) && lowering.program.reach.gpu(target.fn);
-}
-
-/** Whether a getter is bringing its object up to date, as a lazy array does, which can lead through a whole library. */
-function refreshes({ frame: { fn, caller, lambda }, program }: Lowering, { fn: callee }: Target): boolean {
-  if (callee.params.length > 0 || callee.returns.name !== "void" || callee.returns.pointers > 0) return false;
-  return caller !== undefined && !lambda && fn.returns.pointers > 0 && program.sources.size(fn) <= LONGEST_GETTER;
 }
 
 /** Whether a template may call a policy class or a functor that works on the GPU, which its own words cannot show. */

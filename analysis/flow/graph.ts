@@ -64,8 +64,6 @@ export interface Flow {
   readonly exit: Node;
   readonly frames: readonly Frame[];
   readonly returns: Value;
-  /** Where the code after a node, and before the next, names something that an earlier asynchronous copy was given. */
-  readonly namedAfter: ReadonlyMap<Node, readonly Value[]>;
 }
 
 export function is<K extends Effect["kind"]>(node: Node, kind: K): node is NodeOf<K> {

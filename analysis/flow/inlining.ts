@@ -7,7 +7,7 @@ import { callValue } from "./calls";
 import { declareParameter, type Argument } from "./declarations";
 import { Exits } from "./exits";
 import { listOf } from "./expressions";
-import { isCut, worthFollowing } from "./following";
+import { worthFollowing } from "./following";
 import { chainOf, type Frame } from "./graph";
 import { MAX_CALL_TARGETS } from "../limits";
 import type { Lowering } from "./lowering";
@@ -57,10 +57,15 @@ export function callTargets(lowering: Lowering, targets: readonly Target[], invo
     .slice(0, MAX_CALL_TARGETS);
   const { tooDeep } = lowering;
   if (wanted.length === 0 || tooDeep || !graph.alive) {
-    const cut = tooDeep
-      ? wanted.some(({ fn }) => lowering.program.reach.gpu(fn))
-      : suited.some((target) => isCut(lowering, target, invocation));
-    return opaqueCall(lowering, invocation, suited[0] ?? targets[0], cut);
+    return opaqueCall(
+      lowering,
+      invocation,
+      suited[0] ?? targets[0],
+      (tooDeep
+        ? wanted
+        : suited.filter((target) => lowering.hasSpentOn(target.fn) && !lowering.quiet.has(lowering, target, invocation))
+      ).some(({ fn }) => lowering.program.reach.gpu(fn)),
+    );
   }
   const follow = (target: Target): Value =>
     lowering.repeats.call(lowering, target, invocation, () =>

@@ -14,7 +14,7 @@ import type { Context, Resolved, TypeRef } from "../program/types";
 import { within } from "./alias";
 import { Builder } from "./builder";
 import type { Copy, Effect } from "./effects";
-import type { Frame, Node, Site } from "./graph";
+import type { Frame, Site } from "./graph";
 import type { Meanings, Setting } from "./meanings";
 import { QuietCalls } from "./quiet";
 import { Repeats } from "./repeats";
@@ -62,9 +62,6 @@ export class Lowering {
   private readonly spent = new Map<FunctionFact, number>();
   /** The watched paths, by their root. */
   private readonly watched = new Map<string, Path[]>();
-  /** The roots of what asynchronous copies have been given. */
-  private readonly copied = new Set<string>();
-  readonly namedAfter = new Map<Node, Value[]>();
   private muted: readonly Effect["kind"][] = [];
 
   constructor(
@@ -127,9 +124,6 @@ export class Lowering {
   emit(effect: Effect, at: Span, call?: Call): void {
     if (this.isMuted && this.muted.includes(effect.kind)) return;
     if (effect.kind === "copy" && effect.captured && !effect.symbolOffset) this.captured.push(effect);
-    if (effect.kind === "copy" && !effect.blocking && this.watched.size === 0)
-      for (const side of [effect.target, effect.source ?? effect.target])
-        for (const { root } of paths(side)) this.copied.add(root.key);
     this.graph.emit(effect, this.site(at, call));
   }
 
@@ -195,16 +189,8 @@ export class Lowering {
     );
   }
 
-  /** Notes that the variables of a scope end here, for `Flow.namedAfter`. */
-  ends({ owned }: Scope): void {
-    if (this.copied.size > 0) for (const own of owned) if (!this.isPointer(own.type)) this.watches(this.loaded(own));
-  }
-
-  /** Whether a value is watched memory, or holds some. With nothing watched, it notes where the answer could matter. */
+  /** Whether a value is watched memory, or holds some. */
   watches(value: Value): boolean {
-    if (this.copied.size > 0 && paths(value).some(({ root }) => this.copied.has(root.key)))
-      for (const tail of this.graph.branch.tails)
-        if (!this.namedAfter.get(tail)?.push(value)) this.namedAfter.set(tail, [value]);
     if (this.watched.size === 0) return false;
     return paths(value).some((path) =>
       this.watched.get(path.root.key)?.some((buffer) => within(path, buffer) !== "no" || within(buffer, path) !== "no"),

@@ -105,7 +105,6 @@ function inScope(lowering: Lowering, stmt: Stmt, lower: () => void): void {
   const scope = (lowering.scope = new Scope(outer.activation, outer));
   scope.labels = (): ReadonlySet<string> => mutationsIn(stmt).labels;
   lower();
-  lowering.ends(scope);
   if (lowering.graph.alive) for (const cleanup of scope.cleanups.toReversed()) cleanup.run(closingBrace(stmt));
   lowering.graph.forget(scope.owned);
   lowering.scope = outer;
@@ -135,7 +134,6 @@ function lowerIf(lowering: Lowering, stmt: Of<"if">): void {
 function unwind(lowering: Lowering, stays: (scope: Scope) => boolean, at: Span): void {
   for (const scope of lowering.scope.chain()) {
     if (stays(scope)) return;
-    lowering.ends(scope);
     for (const cleanup of scope.cleanups.toReversed()) cleanup.run(at);
   }
 }
@@ -161,7 +159,6 @@ export function lowerReturn(lowering: Lowering, value: Value, at: Span): void {
   const { activation } = lowering.scope;
   let { temporaries } = lowering;
   let cleanups = lowering.scope.living();
-  for (const scope of lowering.scope.chain()) lowering.ends(scope);
   if (temporaries.length + cleanups.length > 0) {
     const kept = objectsIn(lowering, value);
     const ends = ({ root }: Cleanup): boolean => !kept.has(root.key);

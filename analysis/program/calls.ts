@@ -1,5 +1,5 @@
 import type { Apis } from "../apis";
-import { ARITHMETIC_TYPE, MATH_CALL, METHODS } from "../apis/host";
+import { ARITHMETIC_TYPE, METHODS } from "../apis/host";
 import type { Memory } from "../facts/memory";
 import type { ClassFact, FunctionFact, VariableFact } from "../facts/outline";
 import type { Sources } from "../facts/sources";
@@ -118,8 +118,7 @@ export class Calls {
     for (const word of all) {
       const table = names.inFile("function", word, fn.file).length > 0;
       if (!table && !called.has(word) && !objects.has(word)) continue;
-      if (this.isVendors(word) || KEYWORD.test(word) || MATH_CALL.test(word) || standsForType(fn, word)) continue;
-      if (!wanted(word)) continue;
+      if (this.isVendors(word) || KEYWORD.test(word) || standsForType(fn, word) || !wanted(word)) continue;
       // In a constructor's initialiser list, `member(value)` calls nothing by that name.
       const initialised =
         owner && named(owner.fields, word).length > 0 && !codeAt(sources, fn.bodyAt).includes(`${word}(`);

@@ -43,6 +43,8 @@ const LISTS: { readonly [K in Kind]: (outline: Outline) => readonly Facts[K][] }
 /** A name that this many files at the same distance define says nothing about which one is meant. */
 const MOST_CANDIDATE_FILES = 12;
 const MOST_OUTER_RINGS = 3;
+/** A name in more files than this may mean different things in different modules. */
+const MOST_FILES_OF_A_RARE_NAME = 12;
 const MAIN = /^int\s+main\s*\(/m;
 const IMPORT = /^using std::(\w+);/gm;
 const AFTER_PROTOTYPE_NAME = /(?<=[\w*&>]\s+[*&]*\w+)\s*\([^{};]*\)\s*;/y;
@@ -57,7 +59,7 @@ interface Ring {
 
 /**
  * Finds what a name refers to. With no build there is no list of what is linked together, so a definition that the
- * file includes wins, and otherwise the one in the nearest folder.
+ * file includes wins, and otherwise the one in the nearest folder. A common name needs a link to that folder too.
  */
 export class Names {
   /** The namespace that a qualifier stands for, after `namespace short = long::name;`. */
@@ -68,6 +70,7 @@ export class Names {
   private readonly isProgram: (file: string) => boolean;
   private readonly declarations: (from: string, name: string) => FunctionFact | undefined;
   private readonly hasPrototype: (file: string, name: string) => boolean;
+  private readonly seesPrototype: (from: string, name: string) => boolean;
   private readonly neighbours: Neighbours;
   private readonly candidates: ReadonlyMap<Kind, (from: string, name: string) => Ring | undefined>;
 
@@ -95,6 +98,16 @@ export class Names {
     this.hasPrototype = memory.rememberPairs((file: string, name: string) => {
       const code = sources.code(file);
       return wordEnds(code, name).some((end) => matchesAt(AFTER_PROTOTYPE_NAME, code, end));
+    });
+    this.seesPrototype = memory.rememberPairs((from: string, name: string) => {
+      const visible = sources.visibleFrom(from);
+      const declares = (file: string): boolean =>
+        this.inFile("function", name, file).some(({ owner, bodyAt }) => !owner && !bodyAt);
+      // One that stands inside a function is in no outline.
+      return (
+        this.hasPrototype(from, name) ||
+        sources.filesMentioning(name).some((file) => visible.has(file) && declares(file))
+      );
     });
     this.candidates = new Map(
       (Object.keys(LISTS) as Kind[]).map((kind) => [
@@ -189,19 +202,17 @@ export class Names {
   private mayMean(kind: Kind, name: string, from: string, file: string): boolean {
     const linked = kind === "function" || kind === "variable";
     if (!linked && isUnit(file) && isUnit(from)) return false;
+    if (this.sources.filesMentioning(name).length <= MOST_FILES_OF_A_RARE_NAME) return true;
     if (this.neighbours.isNear(file, from)) return true;
-    return (
-      linked && ((isUnit(file) && this.isDeclared(kind, name, from)) || this.neighbours.shareHeader(file, from, name))
-    );
+    return linked && (this.isDeclared(kind, name, from) || this.neighbours.shareHeader(file, from, name));
   }
 
   private isDeclared(kind: Kind, name: string, from: string): boolean {
-    return kind === "function"
-      ? this.hasPrototype(from, name) || this.declaration(name, from) !== undefined
-      : this.candidates.get(kind)?.(from, name)?.facts.length !== 0 || this.hasExtern(from);
+    if (kind === "function") return this.seesPrototype(from, name);
+    return this.candidates.get(kind)?.(from, name)?.facts.length !== 0 || this.hasExtern(from);
   }
 
-  /** False if a file surely cannot call a function. It does not read that file's declarations. */
+  /** False if a file surely cannot call a function. */
   mayCall(from: string, { name, file }: FunctionFact): boolean {
     if (!this.mayLink(from, file)) return false;
     return this.sources.visibleFrom(from).has(file) || this.mayMean("function", name, from, file);

@@ -1,5 +1,5 @@
 /**
- * Where a name may be defined when the file that uses it includes no definition. A large repository has a `create` or
+ * Where a common name may be defined when the file that uses it includes no definition. A large repository has a `create` or
  * a `Mat` in many unrelated modules, and none of those is what a call to a library outside the workspace means.
  */
 import type { Memory } from "../facts/memory";
@@ -8,7 +8,7 @@ import { isUnit } from "../file-kinds";
 import { folderOf, nameOf } from "../paths";
 
 /** How many of the files that include a header, directly or not, are asked what it can rely on. */
-const INCLUDERS_ASKED = 8;
+const FILES_ABOVE = 8;
 
 interface Sight {
   /** What the file includes, what its includers do, and the namesakes of the includes that lead nowhere. */
@@ -32,7 +32,7 @@ export class Neighbours {
     this.sightOf = memory.remember((file: string): Sight => {
       const above = new Set([file]);
       for (const each of above)
-        for (const includer of sources.nearestIncluders(each)) if (above.size <= INCLUDERS_ASKED) above.add(includer);
+        for (const includer of sources.nearestIncluders(each)) if (above.size <= FILES_ABOVE) above.add(includer);
       const files = new Set<string>();
       for (const each of above) for (const visible of sources.visibleFrom(each)) files.add(visible);
       for (const visible of sources.visibleFrom(file)) for (const namesake of namesakes(visible)) files.add(namesake);

@@ -33,8 +33,6 @@ export class Reach {
   readonly gpu: Summary;
   /** The same, by code in its own file. */
   readonly gpuNearby: Summary;
-  /** The same, by its own words. */
-  readonly gpuItself: Summary;
   /** It may start a copy that is still running when the call returns. */
   readonly copies: Summary;
   /** It calls a function that writes a device symbol. */
@@ -70,11 +68,7 @@ export class Reach {
       sources.filesMentioning("sycl").some((other) => sources.visibleFrom(file).has(other)),
     );
     const onHost = (fn: FunctionFact): boolean => !isDeviceOnly(fn);
-    this.gpuItself = memory.remember((fn: FunctionFact) => {
-      const words = sources.words(fn);
-      return onHost(fn) && (some(words.all, gpuWord) || this.usesSycl(words, fn));
-    });
-    this.gpuNearby = this.inFile(onHost, this.gpuItself);
+    this.gpuNearby = this.nearby(onHost, (words, fn) => some(words.all, gpuWord) || this.usesSycl(words, fn));
     this.gpu = this.across(DEEPEST_GPU_EFFECT, onHost, this.gpuNearby);
     const startsCopy = (word: string): boolean => isAsyncCopy(apis().row(word));
     this.copies = this.across(

@@ -65,13 +65,6 @@ describe("conditionals", () => {
 });
 
 describe("macros", () => {
-  it("expands those inside a function that a macro defines, except that macro itself", () => {
-    const text = "#define INNER(x) g(x)\n#define make(name) void name() { INNER(1); make(2); }\nmake(f)\n";
-    const { block } = bodyOf(text);
-    expect(show(block)).toBe("{ g(1); make(2); }");
-    expect(block.body.map(({ at }) => text.slice(at.start, at.end))).toEqual(["make(f)", "make(f)"]);
-  });
-
   const rivals = (one, other) => `#ifdef T\n#define M(e) ${one}\n#else\n#define M(e) ${other}\n#endif`;
   it.each([
     ["#define GPU(x) cuda##x", "GPU(Free)(p);", "cudaFree(p);"],

@@ -31,7 +31,7 @@ export function readWords(deferred: Deferred, where: Surroundings): Words {
     if (next === 0) continue;
     if (run.isWord(next) ? AFTER_OBJECT.has(run.text(next + 1)) : run.text(next) === "{") {
       if (BEFORE_CALL.has(text)) continue;
-      if (run.text(at - 2) !== "std") objects.add(text);
+      if (run.text(at - 1) !== "::" || run.text(at - 2) !== "std") objects.add(text);
       // `a < b && c > f(x)` has the same form.
       if (next === at + 1 ? !isMacroLike(text) : BEFORE_TYPE.has(run.text(at - 1))) declared = next;
     }

@@ -20,7 +20,7 @@ export interface Surroundings {
   included(from: Layout, directive: Directive): Layout | undefined;
 }
 
-/** `written` has had its macros expanded, except inside most "braces" tokens. */
+/** `written` has had its macros expanded, except inside "braces" tokens that came straight from the file. */
 export function codeVariants(written: readonly Token[], where: Surroundings): Variant[] {
   const opened = open(written, where, "choose", variantsOf);
   const longest = opened.reduce((most, each) => (each.length > most.length ? each : most), []);
@@ -55,15 +55,13 @@ function open(
   const expansion = new Expansion(where.layout.file, where.lookup, rivals);
   return written.map((token) => {
     if (token.kind !== "braces") return [{ tokens: [token], test: undefined }];
-    const expanded = (tokens: readonly Token[]): Token[] => {
-      let at = 0;
-      return withPragmas(token.frozen ? tokens : new Expander(() => tokens[at++], expansion).rest());
-    };
-    expansion.resume(token.site);
-    if (token.inner) return [{ tokens: expanded(token.inner), test: undefined }];
+    if (token.inner) return [{ tokens: withPragmas(token.inner), test: undefined }];
     const items: Item[] = [];
     new ItemReader(where).read(where.layout, token.start, token.end, items, []);
-    return choose(items).map(({ tokens, test }) => ({ tokens: expanded(tokens), test }));
+    return choose(items).map(({ tokens, test }) => {
+      let at = 0;
+      return { tokens: withPragmas(new Expander(() => tokens[at++], expansion).rest()), test };
+    });
   });
 }
 

@@ -35,12 +35,6 @@ export class Expansion {
     this.spentHere = 0;
   }
 
-  /** Goes on with tokens that an earlier reading left unexpanded, inside an invocation. */
-  resume(site: Token["site"]): void {
-    if (site) this.site = site;
-    this.spentHere = 0;
-  }
-
   spend(tokens: number): void {
     this.spent += tokens;
     if ((this.spentHere += tokens) > MAX_MACRO_TOKENS) {
@@ -81,27 +75,6 @@ export class Expander {
       this.beforePrevious = this.previous;
       return (this.previous = token);
     }
-  }
-
-  /**
-   * Takes what is left of the current replacement up to the brace that closes the one just read, and expands none of
-   * it. It takes nothing if that brace is elsewhere.
-   */
-  takeBraces(): Token[] | undefined {
-    const { pending, expansion } = this;
-    const tokens: Token[] = [];
-    for (let at = pending.length - 1, depth = 1; at >= 0; at--) {
-      const token = pending[at];
-      if (token === undefined || typeof token === "string") return undefined;
-      tokens.push(token);
-      if (token.text === "{") depth++;
-      else if (token.text === "}" && --depth === 0) {
-        for (const each of tokens) if (each.kind === "word" && expansion.active.has(each.text)) each.frozen = true;
-        pending.length = at;
-        return tokens;
-      }
-    }
-    return undefined;
   }
 
   /** Drops what is left of an invocation that passed a limit. */

@@ -323,16 +323,13 @@ class Outliner {
       this.reader.seek(end);
       return new Token("braces", "{}", open.start, end, true);
     }
-    const unexpanded = this.expander.takeBraces();
-    unexpanded?.unshift(open);
-    const inner = unexpanded ?? this.collectBraces(open);
+    const inner = this.collectBraces(open);
     const close = inner.at(-1) ?? open;
     const { start, end, macro } = new Run(this.layout.file, [open, close]).span(0, 2);
     const token = new Token("braces", "{}", start, end, true);
     token.macro = macro;
     token.site = open.site === close.site ? open.site : undefined;
     token.inner = inner;
-    token.frozen = !unexpanded;
     return token;
   }
 

@@ -14,7 +14,7 @@ export class Token {
   macro: Span["macro"] = undefined;
   /** The outermost invocation that it came out of, as part of a body or of an argument. */
   site: Pick<Range, "start" | "end"> | undefined = undefined;
-  /** A macro's name met inside its own expansion, which is never expanded again; or "braces" that are expanded already. */
+  /** A macro's name met inside its own expansion, which is never expanded again. */
   frozen = false;
   /** Written first on its line. */
   startsLine = false;

@@ -101,15 +101,15 @@ function lastRival(flow: Flow, updates: ReadonlyMap<Node, readonly Update[]>, la
   // A loop, or a `goto`, may lead back to what stands before the launch.
   const turnsBack = launch.inside.loops.length > 0 || nodesOf(flow, "pass").some(({ stmt }) => stmt?.kind === "label");
   const follows = ({ id }: Node): boolean => turnsBack || id > launch.id;
-  const onHost = nodesOf(flow, "atomic").filter(
-    (node) => isNarrow(update) && follows(node) && !node.effect.loads && mayBe(node.effect.target, update.object),
+  const onHost = (isNarrow(update) ? nodesOf(flow, "atomic") : []).filter(
+    (node) => follows(node) && !node.effect.loads && mayBe(node.effect.target, update.object),
   );
   const meets = (other: Update): boolean => (isNarrow(update) || isNarrow(other)) && sameObject(other, update);
   const launches = nodesOf(flow, "set-device").some(follows)
     ? [...updates].filter(([node, others]) => follows(node) && others.some(meets)).map(([node]) => node)
     : [];
   const rivals = [...onHost, ...launches];
-  if (rivals.some(({ inside }) => turnsBack || inside.loops.length > 0)) return Infinity;
+  if (rivals.length > 0 && (turnsBack || rivals.some(({ inside }) => inside.loops.length > 0))) return Infinity;
   return rivals.reduce((last, { id }) => Math.max(last, id), -1);
 }
 

@@ -14,7 +14,6 @@ import { follow, type Hazard, type Tracked } from "./flights";
 import { copiesAreHarmless, mayCopyOnQueue } from "./harmless";
 import { Pins } from "./pinned";
 import { ID, report, siteOf } from "./report";
-import { isSettled } from "./settled";
 
 const DEEPEST_CALLER = 5;
 const MOST_WAYS = 4;
@@ -114,7 +113,7 @@ function track(
 
 function judge(program: Program, plain: Flow): Outcome {
   const wanted = buffersIn(program, plain);
-  if (wanted.every((buffer) => isSettled(program, plain, buffer))) return { findings: [], open: false };
+  if (wanted.length === 0) return { findings: [], open: false };
   const flow = program.shared(Flows).watching(
     plain.fn,
     wanted.flatMap(({ value }) => allocationOf(value)),

@@ -65,10 +65,10 @@ function causeOf(program: Program, wait: Wait, life: Life, race: Race | undefine
 /** Only a caller can show what happened to an event that it passes in, or before this function was called. */
 function needsCallers(program: Program, wait: Wait): boolean {
   // A template's arguments may pick a specialisation that does not record.
-  const isChosen = (record: Node): boolean => {
-    const callee = chainOf(record)[1]?.frame.fn;
-    return callee !== undefined && (callee.template ?? program.types.ownerOf(callee)?.template) !== undefined;
-  };
+  const isChosen = (record: Node): boolean =>
+    chainOf(record).some(
+      ({ frame: { fn, depth } }) => depth > 0 && (fn.template ?? program.types.ownerOf(fn)?.template) !== undefined,
+    );
   if (wait.flow.fn.template && recordsIn(wait).some(isChosen)) return true;
   return (
     paths(wait.event).some(({ root }) => root.kind !== "local" && root.kind !== "result") &&
