@@ -20,9 +20,12 @@ export function tuneEngine(use: keyof typeof GROWTH_PERCENT): void {
   setFlagsFromString(`--heap-growing-percent=${GROWTH_PERCENT[use]}`);
 }
 
-/** Puts off full collections while the heap is small. Call it between the steps of a check. */
+/**
+ * Lets the early collections set a far limit for the next one. Call it between the steps of a check. One step can
+ * take seconds, so the usual growth is back in force well before that limit is reached.
+ */
 export function paceCollector(): void {
   if (!KNOWS_FLAGS) return;
-  const room = Math.round(100 * (UNCOLLECTED_BYTES / getHeapStatistics().used_heap_size - 1));
-  setFlagsFromString(`--heap-growing-percent=${Math.max(GROWTH_PERCENT.check, room)}`);
+  const times = UNCOLLECTED_BYTES / getHeapStatistics().used_heap_size;
+  setFlagsFromString(`--heap-growing-percent=${times > 3 ? Math.round(100 * (times - 1)) : GROWTH_PERCENT.check}`);
 }
