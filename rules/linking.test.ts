@@ -87,3 +87,9 @@ describe("a definition of a common name that the file does not include", () => {
     expect(await places(files)).toEqual(expected);
   });
 });
+
+it("follows a global function pointer that is named like a standard function", async () => {
+  const start = "static void wait() { cudaDeviceSynchronize(); } void (*forward)() = wait;";
+  const text = UPLOAD.replace("void settle();", start).replace("settle();", "forward();");
+  expect(flagged(await checkerWith({ "a.cu": text }))).toEqual([]);
+});

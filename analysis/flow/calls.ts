@@ -113,7 +113,7 @@ function callName(lowering: Lowering, callee: Name, call: Call): Value {
       lowering.isNumeric(ref) ||
       /^(dim3|queue|atomic_ref|vector|\w+_ptr)$/.test(name));
   if (isType && !type.open) return construct(lowering, ref, args, call.at);
-  if (!type?.open && apis.row(name, ["std"])?.does !== "identity" && variableNamed(lowering, callee))
+  if (!type?.open && variableNamed(lowering, callee))
     return callValue(lowering, evaluate(lowering, callee), invocation);
   const fallback = Object.hasOwn(IF_UNDEFINED, name) ? IF_UNDEFINED[name] : undefined;
   if (fallback) return libraryCall(lowering, fallback, invocation);
