@@ -144,8 +144,9 @@ class ProgramChecker implements Checker {
 }
 
 /** Takes all the steps of a check or a trial at once. */
-export function finish<T>(steps: Generator<unknown, T>): T {
+export function finish<T>(steps: Generator<unknown, T>, beforeStep?: () => void): T {
   for (;;) {
+    beforeStep?.();
     const step = steps.next();
     if (step.done) return step.value;
   }

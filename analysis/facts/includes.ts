@@ -87,6 +87,10 @@ export class Includes {
     );
   }
 
+  isIncluded(path: string): boolean {
+    return this.nearestIncluders(path).length > 0;
+  }
+
   /** Whether a file has an `#include` that names a path. The scan rules most files out without reading them. */
   isDirect(file: string, path: string): boolean {
     return this.candidates(baseName(path)).has(file) && this.targets(file).includes(path);

@@ -47,7 +47,7 @@ export class MacroRoles {
     this.byArgument = memory.rememberPairs((key: string, macro: number): boolean => {
       const [kind, depth] = key.split(" ") as [Kind, string];
       // A unit's own macro matters to other files only if they include it.
-      const shared = (path: string): boolean => !isUnit(path) || includes.nearestIncluders(path).length > 0;
+      const shared = (path: string): boolean => !isUnit(path) || includes.isIncluded(path);
       return files.index
         .files(Role.macro, macro)
         .some((path) => shared(path) && this.takes(path, macro, kind, Number(depth)));

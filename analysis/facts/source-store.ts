@@ -184,6 +184,10 @@ export class SourceStore implements Sources {
     return this.includes.nearestIncluders(path);
   }
 
+  isIncluded(path: string): boolean {
+    return this.includes.isIncluded(path);
+  }
+
   filesNamed(name: string): readonly string[] {
     return this.files.named(name.toLowerCase());
   }

@@ -55,6 +55,7 @@ export interface Sources {
   includers(path: string): readonly string[];
   /** The few of them that share most folders with it, nearest first. A central header has thousands. */
   nearestIncluders(path: string): readonly string[];
+  isIncluded(path: string): boolean;
   /** The source files with this base name, in any case. */
   filesNamed(name: string): readonly string[];
   /** The file itself and all that it includes, directly or not. */

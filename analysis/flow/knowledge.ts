@@ -97,26 +97,17 @@ function without(known: Knowledge, variable: string): Knowledge {
   return known.every(holds) ? known : known.filter(holds);
 }
 
+/** It also drops the facts that can no longer matter and, past the limit, the oldest. */
 function learn(known: Knowledge, node: Node, subject: Subject | undefined, bounds: Bounds | undefined): Knowledge {
   const { id, inside } = node;
   if (!subject || !bounds || subject.until <= id - (inside.loops.length > 0 ? 1 : 0)) return known;
-  return adding(known, { subject, since: id, bounds });
-}
-
-/** It also drops the facts that can no longer matter and, past the limit, the oldest. */
-function adding(known: Knowledge, added: Fact): Knowledge {
-  const kept: Fact[] = [];
-  let placed = false;
-  for (const fact of known) {
-    if (!placed && fact.subject.rank >= added.subject.rank) placed = kept.push(added) > 0;
-    if (fact.subject !== added.subject && fact.subject.until >= added.since) kept.push(fact);
+  const kept = known.filter((fact) => fact.subject !== subject && fact.subject.until >= id);
+  if (kept.length >= MAX_KNOWN) {
+    const oldest = kept.reduce((one, other) => (other.since < one.since ? other : one));
+    kept.splice(kept.indexOf(oldest), 1);
   }
-  if (!placed) kept.push(added);
-  if (kept.length <= MAX_KNOWN) return kept;
-  const oldest = kept.reduce((one, other) =>
-    one === added || (other !== added && other.since < one.since) ? other : one,
-  );
-  return kept.filter((fact) => fact !== oldest);
+  kept.splice(kept.findLastIndex((fact) => fact.subject.rank < subject.rank) + 1, 0, { subject, since: id, bounds });
+  return kept;
 }
 
 /** Knowledge at a node with one more fact, which a rule has from elsewhere. */

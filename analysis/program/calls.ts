@@ -115,13 +115,13 @@ export class Calls {
     const { all, called, objects } = sources.words(fn);
     const found = new Set(flatMapped(this.localWords(fn), (word) => this.local(fn.file, word)));
     const owner = fn.name === fn.scope.at(-1) ? types.ownerOf(fn) : undefined;
+    const text = owner ? codeAt(sources, fn.bodyAt) : "";
     for (const word of all) {
       const table = names.inFile("function", word, fn.file).length > 0;
       if (!table && !called.has(word) && !objects.has(word)) continue;
       if (this.isVendors(word) || KEYWORD.test(word) || standsForType(fn, word) || !wanted(word)) continue;
       // In a constructor's initialiser list, `member(value)` calls nothing by that name.
-      const initialised =
-        owner && named(owner.fields, word).length > 0 && !codeAt(sources, fn.bodyAt).includes(`${word}(`);
+      const initialised = owner && named(owner.fields, word).length > 0 && !text.includes(`${word}(`);
       if ((called.has(word) && !initialised) || table)
         for (const callee of this.named(fn.file, word)) found.add(callee);
       if (called.has(word) || objects.has(word))

@@ -100,14 +100,10 @@ export class Names {
       return wordEnds(code, name).some((end) => matchesAt(AFTER_PROTOTYPE_NAME, code, end));
     });
     this.seesPrototype = memory.rememberPairs((from: string, name: string) => {
-      const visible = sources.visibleFrom(from);
       const declares = (file: string): boolean =>
         this.inFile("function", name, file).some(({ owner, bodyAt }) => !owner && !bodyAt);
       // One that stands inside a function is in no outline.
-      return (
-        this.hasPrototype(from, name) ||
-        sources.filesMentioning(name).some((file) => visible.has(file) && declares(file))
-      );
+      return this.hasPrototype(from, name) || this.mentionedInSight(name, from).some(declares);
     });
     this.candidates = new Map(
       (Object.keys(LISTS) as Kind[]).map((kind) => [
@@ -273,21 +269,22 @@ export class Names {
     return this.declarations(from, name);
   }
 
-  private findDeclaration(name: string, from: string): FunctionFact | undefined {
+  /** The files that hold a name, among a file and all that it includes. */
+  private mentionedInSight(name: string, from: string): string[] {
     const visible = this.sources.visibleFrom(from);
-    return this.sources
-      .filesMentioning(name)
-      .filter((file) => visible.has(file) && this.hasPrototype(file, name))
+    return this.sources.filesMentioning(name).filter((file) => visible.has(file));
+  }
+
+  private findDeclaration(name: string, from: string): FunctionFact | undefined {
+    return this.mentionedInSight(name, from)
+      .filter((file) => this.hasPrototype(file, name))
       .flatMap((file) => this.inFile("function", name, file))
       .find(({ owner }) => !owner);
   }
 
   /** The prototypes of a function that its own file can see. */
   prototypes(fn: FunctionFact): FunctionFact[] {
-    const visible = this.sources.visibleFrom(fn.file);
-    return this.sources
-      .filesMentioning(fn.name)
-      .filter((file) => visible.has(file))
+    return this.mentionedInSight(fn.name, fn.file)
       .flatMap((file) => this.inFile("function", fn.name, file))
       .filter(
         (fact) => !fact.bodyAt && fact.params.length === fn.params.length && fact.scope.at(-1) === fn.scope.at(-1),

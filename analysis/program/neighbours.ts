@@ -1,6 +1,6 @@
 /**
- * Where a common name may be defined when the file that uses it includes no definition. A large repository has a `create` or
- * a `Mat` in many unrelated modules, and none of those is what a call to a library outside the workspace means.
+ * Where a common name may be defined when the file that uses it includes no definition. A large repository has a
+ * `create` or a `Mat` in many unrelated modules, and a call to a library outside the workspace means none of those.
  */
 import type { Memory } from "../facts/memory";
 import type { Sources } from "../facts/sources";
@@ -45,7 +45,7 @@ export class Neighbours {
   /** It lies beside something that `from` sees, or is a header that only a generated file can be including. */
   isNear(file: string, from: string): boolean {
     if (this.sightOf(from).folders.has(folderOf(file))) return true;
-    return !isUnit(file) && this.sources.nearestIncluders(file).length === 0;
+    return !isUnit(file) && !this.sources.isIncluded(file);
   }
 
   /** Both see a header that may declare the name. */

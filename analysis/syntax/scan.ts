@@ -13,6 +13,7 @@ import {
   SLASH,
   SPACE,
   commentEnd,
+  isDigit,
   isWordChar,
   lineEnd,
   literalEnd,
@@ -212,16 +213,9 @@ class Scanner {
       const code = text.charCodeAt(at);
       if (code === LF || code === CR) break;
       if (code <= SPACE) at++;
-      else if (code <= 57 && code >= 48) at = numberEnd(text, at);
-      else if (code < 128 ? ASCII_WORD[code] === 1 : isWordChar(code)) {
-        const from = at;
-        let hash = 0;
-        let next = code;
-        do {
-          hash = (Math.imul(hash, HASH_FACTOR) + next) | 0;
-          next = ++at < text.length ? text.charCodeAt(at) : SPACE;
-        } while (next < 128 ? ASCII_WORD[next] === 1 : isWordChar(next));
-        if (next === BACKSLASH) hash = splicedHash(text, from, (at = wordEnd(text, from)));
+      else if (isDigit(code)) at = numberEnd(text, at);
+      else if (isWordChar(code)) {
+        const hash = splicedHash(text, at, (at = wordEnd(text, at)));
         if (kind === undefined) {
           kind = KINDS.get(hash) ?? DirectiveKind.other;
           keys.add(Role.mentioned, hash, 0);

@@ -31,7 +31,7 @@ export function candidatesIn(program: Program, file: string): Candidate[] {
   if (mentions.length + keywordless.length === 0) return [];
   const copies = program.shared(FileCopies);
 
-  const included = sources.nearestIncluders(file).length > 0;
+  const included = sources.isIncluded(file);
   let known: boolean | undefined;
   const repeated = (): boolean => (known ??= copies.mayBeRepeated(file));
   // A note does not justify reading the build files for a unit in which no function is named by a macro.

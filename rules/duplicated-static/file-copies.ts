@@ -38,7 +38,7 @@ export class FileCopies {
 
   /** A quick test, which reads no build file, for a file that the preprocessor may see more than once. */
   mayBeRepeated(file: string): boolean {
-    if (this.program.sources.nearestIncluders(file).length === 0) return isUnit(file) && !this.units.linksOnce(file);
+    if (!this.program.sources.isIncluded(file)) return isUnit(file) && !this.units.linksOnce(file);
     if (!isHeader(file) || this.includedTwice(file)) return true;
     const units = this.program.sources.directives(file).guarded ? [] : this.units.of(file).slice(0, MOST_UNITS);
     return units.length > 1 && namesFunctionByMacro(this.program.sources.code(file));
@@ -129,7 +129,7 @@ export class FileCopies {
       reason: () => {
         if (!byMacros && isHeader(file) && hasOneUser(this.program, item, units)) return undefined;
         const pair = this.units.linkedPair(
-          units.filter((unit) => this.program.sources.includers(unit).length === 0 && this.holdsCopy(unit, item)),
+          units.filter((unit) => !this.program.sources.isIncluded(unit) && this.holdsCopy(unit, item)),
         );
         const related = pair?.flatMap((unit) => {
           const at = this.units.includeOf(file, unit)?.at;
@@ -188,7 +188,7 @@ export class FileCopies {
 
   private findIncludedTwice(file: string): Variants | undefined {
     const { sources } = this.program;
-    if (sources.nearestIncluders(file).length === 0 || sources.directives(file).guarded) return undefined;
+    if (!sources.isIncluded(file) || sources.directives(file).guarded) return undefined;
     const repeats = new Set([file]);
     for (const repeated of repeats) {
       for (const includer of sources.includers(repeated)) {

@@ -30,7 +30,7 @@ export function hasOneUser(program: Program, { home }: Static, units: readonly s
     for (const other of sources.filesMentioning(name)) {
       if (other === file || !word.test(sources.code(other))) continue;
       // A unit may get the header through one that is not in the workspace.
-      if (isUnit(other) && sources.includers(other).length === 0) users.add(other);
+      if (isUnit(other) && !sources.isIncluded(other)) users.add(other);
       else for (const unit of units) if (sources.visibleFrom(unit).has(other)) users.add(unit);
       if (users.size > 1) return false;
     }

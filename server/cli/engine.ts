@@ -6,6 +6,8 @@ const KNOWS_FLAGS = Number.parseInt(process.versions.v8) <= 13;
 const UNCOLLECTED_BYTES = 230e6;
 /** How far the heap grows between full collections. In an editor each one holds up a keystroke. */
 const GROWTH_PERCENT = { check: 20, editor: 45 };
+const PACING_MS = 50;
+let paced = -Infinity;
 
 /** Suits V8 to the analysis. Call it before the parser is loaded. */
 export function tuneEngine(use: keyof typeof GROWTH_PERCENT): void {
@@ -25,7 +27,8 @@ export function tuneEngine(use: keyof typeof GROWTH_PERCENT): void {
  * take seconds, so the usual growth is back in force well before that limit is reached.
  */
 export function paceCollector(): void {
-  if (!KNOWS_FLAGS) return;
+  if (!KNOWS_FLAGS || performance.now() - paced < PACING_MS) return;
+  paced = performance.now();
   const times = UNCOLLECTED_BYTES / getHeapStatistics().used_heap_size;
   setFlagsFromString(`--heap-growing-percent=${times > 3 ? Math.round(100 * (times - 1)) : GROWTH_PERCENT.check}`);
 }

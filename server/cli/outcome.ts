@@ -13,8 +13,6 @@ export interface CheckedProject {
   readonly report: Report;
 }
 
-const PACING_MS = 50;
-
 /** The reports of all the projects in one run. */
 export interface Outcome extends Omit<Report, "nestedProjects"> {
   text(path: string): string | undefined;
@@ -38,23 +36,11 @@ export async function checkProjects(
     const errors = workspace.setupErrors();
     if (errors.length > 0) throw new UsageError(...errors.map(describeSetupError));
     const request = { rules, paths: target.paths };
-    const report = checkPaced(workspace, request);
+    const report = workspace.check(request, paceCollector);
     checked.push({ workspace, request, report });
     queue.unshift(...report.nestedProjects.map((root) => ({ root, paths: [root] })));
   }
   return checked;
-}
-
-function checkPaced(workspace: Workspace, request: Request): Report {
-  const steps = workspace.steps(request);
-  for (let paced = -Infinity; ;) {
-    if (performance.now() - paced > PACING_MS) {
-      paceCollector();
-      paced = performance.now();
-    }
-    const step = steps.next();
-    if (step.done) return step.value;
-  }
 }
 
 export function describeSetupError({ place, message }: SetupError): string {

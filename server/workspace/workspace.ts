@@ -93,8 +93,8 @@ export class Workspace {
     return this.checker.text(this.files.key(path));
   }
 
-  check(request: Request = {}): Report {
-    return finish(this.steps(request));
+  check(request: Request = {}, beforeStep?: () => void): Report {
+    return finish(this.steps(request), beforeStep);
   }
 
   /**

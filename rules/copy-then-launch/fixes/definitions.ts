@@ -50,7 +50,7 @@ export function define(
   const [first] = firsts;
   demand(first, "there is a writer");
   const { file } = first.at;
-  const alone = firsts.length === 1 && isUnit(file) && sources.includers(file).length === 0;
+  const alone = firsts.length === 1 && isUnit(file) && !sources.isIncluded(file);
   const local = alone && program.builds.compilations(file).length < 2;
   demand(local || firsts.every(({ at }) => !isC(program, at.file)), "C has no inline object");
   const home = (anchor: Declared): Home => ({ file: anchor.file, place: placeOutside(program, anchor.at) });
@@ -70,7 +70,7 @@ export function define(
   // An inline function may be defined again in each file that is compiled by itself.
   const apart = ({ fn }: Region): boolean =>
     isUnit(fn.file) &&
-    sources.includers(fn.file).length === 0 &&
+    !sources.isIncluded(fn.file) &&
     serves(
       fn,
       regions.filter(({ at }) => at.file === fn.file),
