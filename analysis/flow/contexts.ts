@@ -2,17 +2,17 @@ import type { FunctionFact } from "../facts/outline";
 import { MAX_CALLING_FILES, MAX_CONTEXT_NODES, MAX_CONTEXTS } from "../limits";
 import type { Program } from "../program/program";
 import { Flows } from "./flows";
-import type { Flow } from "./graph";
 
 /**
- * Visits the flow of a function and then, for as long as `visit` returns true, those of its callers, which show where
- * its arguments come from and what happens after it returns. `worth` picks the callers that are lowered at all.
+ * Visits a function and then, for as long as `visit` returns true, its callers, whose flows show where its arguments
+ * come from and what happens after it returns. `worth` picks the callers that are lowered at all. Many functions share
+ * their callers, and large flows are not kept, so `visit` should remember its verdict rather than ask for a flow again.
  */
 export function inContexts(
   program: Program,
   fn: FunctionFact,
   depth: number,
-  visit: (flow: Flow) => boolean,
+  visit: (fn: FunctionFact) => boolean,
   worth: (caller: FunctionFact) => boolean = () => true,
 ): void {
   const flows = program.shared(Flows);
@@ -21,10 +21,12 @@ export function inContexts(
   let nodes = 0;
   for (const [current, level] of levels) {
     if (lowered >= MAX_CONTEXTS || nodes >= MAX_CONTEXT_NODES) return;
-    const flow = worth(current) ? flows.of(current) : undefined;
-    nodes += flow?.nodes.length ?? 0;
-    lowered += Number(flow !== undefined);
-    if ((flow && !visit(flow)) || level >= depth || isPopular(program, current)) continue;
+    if (worth(current)) {
+      nodes += flows.sizeOf(current);
+      lowered++;
+      if (!visit(current)) continue;
+    }
+    if (level >= depth || isPopular(program, current)) continue;
     for (const caller of program.entries.ownCallers(current))
       if (!levels.has(caller) && levels.size < 8 * MAX_CONTEXTS) levels.set(caller, level + 1);
   }

@@ -18,6 +18,8 @@ export class Flows {
   readonly of: (fn: FunctionFact) => Flow;
   /** The atomic operations of a function, on the host or on the device. */
   readonly atomicsOf: (fn: FunctionFact) => Flow;
+  /** The number of nodes in `of`, which is still known when the flow has been let go. */
+  readonly sizeOf: (fn: FunctionFact) => number;
 
   private meanings: Meanings;
 
@@ -31,6 +33,7 @@ export class Flows {
       );
     this.of = kept(false, MOST_NODES_KEPT);
     this.atomicsOf = kept(true, MOST_NODES_KEPT / 4);
+    this.sizeOf = program.memory.remember((fn: FunctionFact) => this.of(fn).nodes.length);
   }
 
   /** The same as `of`, with every access to some of its values. It is not remembered. */

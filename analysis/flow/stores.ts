@@ -120,6 +120,9 @@ export class Stores {
   }
 
   private returnsObject(fn: FunctionFact): boolean {
+    // A body after an unknown macro, such as a test's, has no return type to go by.
+    const { all } = this.program.sources.words(fn);
+    if (!all.has("return") && !all.has("co_return")) return false;
     const type = this.program.types.resolve({ type: fn.returns, context: contextOf(fn) });
     const isCode = type.classes.length === 0 && /(result|status|error)(_t)?$/i.test(type.name);
     return type.indirect || !(type.name === "void" || type.arithmetic || isCode);

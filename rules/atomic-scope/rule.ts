@@ -2,7 +2,6 @@ import type { Type } from "../../analysis/facts/code";
 import type { FunctionFact } from "../../analysis/facts/outline";
 import { inContexts } from "../../analysis/flow/contexts";
 import { Flows } from "../../analysis/flow/flows";
-import type { Flow } from "../../analysis/flow/graph";
 import type { Program } from "../../analysis/program/program";
 import type { Finding, Rule } from "../rule";
 import { tasksFor } from "../tasks";
@@ -39,7 +38,7 @@ export const atomicScope: Rule = {
     const acrossDevices = (kernel: FunctionFact): Finding[] => {
       const findings: Finding[] = [];
       let narrow: boolean | undefined;
-      const collect = ({ fn }: Flow): boolean => {
+      const collect = (fn: FunctionFact): boolean => {
         findings.push(...inDevices(fn));
         return true;
       };

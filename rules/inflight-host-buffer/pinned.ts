@@ -2,6 +2,7 @@
 import type { FunctionFact } from "../../analysis/facts/outline";
 import { familyOf, within } from "../../analysis/flow/alias";
 import { inContexts } from "../../analysis/flow/contexts";
+import { Flows } from "../../analysis/flow/flows";
 import { nodesOf, type Flow, type Node } from "../../analysis/flow/graph";
 import { indexOfFlow } from "../../analysis/flow/per-flow";
 import { isIn, storeOf, Stores, type Store } from "../../analysis/flow/stores";
@@ -88,7 +89,8 @@ export class Pins {
   private follow(allocator: FunctionFact): Spread {
     const holders: FunctionFact[] = [];
     const stores: (readonly [Store, Span])[] = [];
-    inContexts(this.program, allocator, DEEPEST_ALLOCATOR, (flow) => {
+    inContexts(this.program, allocator, DEEPEST_ALLOCATOR, (fn) => {
+      const flow = this.program.shared(Flows).of(fn);
       const allocations = nodesOf(flow, "allocate").filter(({ effect }) => effect.memory === "pinned");
       if (allocations.length > 0) holders.push(flow.fn);
       const kept = [

@@ -32,9 +32,9 @@ export const inflightHostBuffer: Rule = {
     const outcome = program.memory.remember((fn: FunctionFact) => judge(program, program.shared(Flows).of(fn)));
     const upwards = (fn: FunctionFact): Finding[] => {
       const findings: Finding[] = [];
-      inContexts(program, fn, DEEPEST_CALLER, (flow) => {
-        findings.push(...outcome(flow.fn).findings);
-        return outcome(flow.fn).open;
+      inContexts(program, fn, DEEPEST_CALLER, (context) => {
+        findings.push(...outcome(context).findings);
+        return outcome(context).open;
       });
       return findings;
     };

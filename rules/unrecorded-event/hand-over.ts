@@ -2,6 +2,7 @@
 import type { FunctionFact } from "../../analysis/facts/outline";
 import { spanKey } from "../../analysis/facts/span";
 import { inContexts } from "../../analysis/flow/contexts";
+import { Flows } from "../../analysis/flow/flows";
 import { guardsOf, is, nodesOf, type Flow, type Node, type NodeOf } from "../../analysis/flow/graph";
 import { footprint } from "../../analysis/flow/kernels";
 import { isFailure } from "../../analysis/flow/operands";
@@ -33,6 +34,7 @@ export function handOver(program: Program, wait: Wait, { store, records, creatio
   if (isFlagged(wait.node, flags)) return undefined;
   const waitsOn = (flow: Flow): NodeOf<"wait">[] =>
     nodesOf(flow, "wait").filter(({ effect }) => effect.target && isIn(store, effect.target));
+  const flows = program.shared(Flows);
   const waiters = new Set<FunctionFact>();
   let bypass: Found | undefined;
   const look = (flow: Flow): boolean => {
@@ -43,7 +45,8 @@ export function handOver(program: Program, wait: Wait, { store, records, creatio
     return !bypass;
   };
   // First the functions that can both fill and wait, then the other ways to the same waits.
-  inContexts(program, record.flow.fn, DEEPEST_CALLER, (flow) => {
+  inContexts(program, record.flow.fn, DEEPEST_CALLER, (fn) => {
+    const flow = flows.of(fn);
     for (const { frame } of waitsOn(flow)) waiters.add(frame.fn);
     return waitsOn(flow).length === 0 || look(flow);
   });
@@ -53,7 +56,7 @@ export function handOver(program: Program, wait: Wait, { store, records, creatio
         program,
         waiter,
         DEEPEST_CALLER,
-        (flow) => !program.entries.entry(flow.fn) || program.entries.ownCallers(flow.fn).length > 0 || look(flow),
+        (fn) => !program.entries.entry(fn) || program.entries.ownCallers(fn).length > 0 || look(flows.of(fn)),
       );
   }
   return bypass && { kind: "hand-over", record, bypass };

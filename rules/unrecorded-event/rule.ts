@@ -29,7 +29,8 @@ export const unrecordedEvent: Rule = {
       (chainOf(node).findLast(({ frame }) => names(frame.fn)) ?? node).frame.fn;
     return tasksFor(program, words, (waiter) => {
       const findings: Finding[] = [];
-      inContexts(program, waiter, DEEPEST_CALLER, (flow) => {
+      inContexts(program, waiter, DEEPEST_CALLER, (fn) => {
+        const flow = program.shared(Flows).of(fn);
         const open = waitsIn(program, flow).filter((wait) => {
           if (writerOf(wait) !== waiter) return false;
           const life = program.shared(Lives).of(wait);
