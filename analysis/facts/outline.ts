@@ -84,6 +84,14 @@ export interface Outline {
   readonly aliases: readonly AliasFact[];
   readonly enumerators: readonly EnumeratorFact[];
   readonly instantiations: readonly Instantiation[];
+  readonly usings: readonly Using[];
+}
+
+/** `using from::name;` or `using namespace from;` inside a namespace. Each namespace is given by its last name. */
+export interface Using {
+  readonly into: string;
+  readonly from: string;
+  readonly name?: string;
 }
 
 export interface Include {

@@ -16,6 +16,7 @@ import { folderOf } from "../paths";
 import { matchesAt, wordEnds } from "../syntax/chars";
 import { byNearness, isTestOf } from "./folders";
 import { Neighbours } from "./neighbours";
+import { Usings } from "./usings";
 
 /** Where a name is written. */
 export interface Place {
@@ -72,6 +73,7 @@ export class Names {
   private readonly hasPrototype: (file: string, name: string) => boolean;
   private readonly seesPrototype: (from: string, name: string) => boolean;
   private readonly neighbours: Neighbours;
+  private readonly usings: Usings;
   private readonly candidates: ReadonlyMap<Kind, (from: string, name: string) => Ring | undefined>;
 
   constructor(
@@ -79,6 +81,7 @@ export class Names {
     private readonly memory: Memory,
   ) {
     this.neighbours = new Neighbours(sources, memory);
+    this.usings = new Usings(sources, memory);
     const aliasesIn = memory.remember((file: string) => [
       ...sources.code(file).matchAll(/\bnamespace\s+(\w+)\s*=\s*([\w:]+)\s*;/g),
     ]);
@@ -245,6 +248,9 @@ export class Names {
         ? qualifiers
         : flatMapped(qualifiers, (part) => (part ? this.unaliased(place.file, part) : []));
     const found = this.nearest(kind, name, place.file, (fact) => endsLike(fact.scope, wanted) && accept(fact));
+    const last = wanted.at(-1);
+    if (found.length === 0 && last !== undefined)
+      return this.nearest(kind, name, place.file, (fact) => accept(fact) && this.usings.offers(last, fact, place.file));
     if (found.length < 2) return found;
     const depth = (fact: Declared): number => {
       const outer = fact.scope.slice(0, fact.scope.length - wanted.length);

@@ -55,6 +55,7 @@ export class OutlineFacts {
     aliases: [],
     enumerators: [],
     instantiations: [],
+    usings: [],
   };
 
   constructor(
@@ -174,8 +175,18 @@ export class OutlineFacts {
 
   private using(run: Run, template: TemplateHead, end: number, context: Context): void {
     const equals = run.find("=", template.end, end);
-    if (equals === end || !run.isWord(template.end + 1)) return;
-    this.alias(run, readName(run, template.end + 1, equals), readType(run, equals + 1, end), template, context);
+    if (equals === end) this.takenOver(run, template.end + 1, end, context);
+    else if (run.isWord(template.end + 1))
+      this.alias(run, readName(run, template.end + 1, equals), readType(run, equals + 1, end), template, context);
+  }
+
+  private takenOver(run: Run, start: number, end: number, context: Context): void {
+    const into = context.scope.at(-1);
+    if (into === undefined || context.owner) return;
+    const whole = run.text(start) === "namespace";
+    const { name, scope } = readName(run, start + Number(whole), end);
+    const from = whole ? name : scope.at(-1);
+    if (from !== undefined) this.outline.usings.push({ into, from, name: whole ? undefined : name });
   }
 
   private alias(run: Run, name: QualifiedName, type: Type, template: TemplateHead, context: Context): void {
