@@ -87,6 +87,8 @@ export interface Lambda extends Located {
   readonly captures: readonly Local[];
   /** Marked `__device__`. */
   readonly device: boolean;
+  /** Marked `__device__` and not `__host__`. */
+  readonly deviceOnly: boolean;
   readonly body: Block;
 }
 

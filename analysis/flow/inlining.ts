@@ -112,6 +112,8 @@ export function enterClosure(lowering: Lowering, closure: Closure, invocation: I
   const { lambda, scope } = closure;
   const recursive = chainOf(lowering.site(invocation.at)).some(({ frame }) => frame.lambda === lambda);
   if (recursive || !lowering.graph.alive) return UNKNOWN;
+  // Host code that calls it is the fallback for a build without a GPU.
+  if (lambda.deviceOnly && !lowering.request.atomics) return UNKNOWN;
   const { fn, self } = scope.activation.frame;
   const frame = newFrame(
     lowering,

@@ -262,9 +262,11 @@ export class Operands {
     while (open < body && run.text(open - 1) === "__attribute__") open = run.find("(", run.after(open), body);
     const params = open < run.find("->", start, body) ? this.parameters(open) : [];
     const device = run.find("__device__", start, body) < body;
+    const deviceOnly = device && run.find("__host__", start, body) === body;
     const stop = run.after(body);
+    const at = run.span(start, stop);
     return {
-      expr: { kind: "lambda", params, captures, device, body: this.code.block(body), at: run.span(start, stop) },
+      expr: { kind: "lambda", params, captures, device, deviceOnly, body: this.code.block(body), at },
       end: stop,
     };
   }
