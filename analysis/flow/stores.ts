@@ -149,9 +149,15 @@ export class Stores {
     return this.onwards([...found, ...stores.flatMap((store) => this.setters(store, tracing))], depth, tracing);
   }
 
+  /** The functions that may put something in a store, or `undefined` if there are too many. */
+  writers(store: Store): FunctionFact[] | undefined {
+    return this.users(store, (fn) => this.maySet(fn, store));
+  }
+
   private setters<T>(store: Store, tracing: Tracing<T>): Origin[] {
     const found: Origin[] = [];
-    for (const user of tracing.room > 0 ? this.flowsUsing(store, (fn) => this.maySet(fn, store)) : []) {
+    for (const fn of (tracing.room > 0 ? this.writers(store) : undefined) ?? []) {
+      const user = this.flows.of(fn);
       found.push(...unseen(user, store.name, tracing, (target) => isIn(store, target)));
       if ((tracing.room -= user.nodes.length) <= 0) break;
     }

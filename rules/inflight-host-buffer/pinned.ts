@@ -1,14 +1,16 @@
 /** Which memory is page-locked. */
-import type { FunctionFact } from "../../analysis/facts/outline";
+import type { Type } from "../../analysis/facts/code";
+import type { ClassFact, Declared, FunctionFact } from "../../analysis/facts/outline";
 import { familyOf, within } from "../../analysis/flow/alias";
 import { inContexts } from "../../analysis/flow/contexts";
 import { Flows } from "../../analysis/flow/flows";
 import { nodesOf, type Flow, type Node } from "../../analysis/flow/graph";
 import { indexOfFlow } from "../../analysis/flow/per-flow";
-import { isIn, storeOf, Stores, type Store } from "../../analysis/flow/stores";
+import { isIn, storeOf, Stores, type Origin, type Store } from "../../analysis/flow/stores";
 import { paths, type Value } from "../../analysis/flow/values";
 import type { Span } from "../../analysis/facts/span";
 import { isPinned } from "../../analysis/program/allocators";
+import { hasBody } from "../../analysis/program/calls";
 import type { Program } from "../../analysis/program/program";
 
 interface Spread {
@@ -35,15 +37,12 @@ export class Pins {
   pinnedAt(flow: Flow, buffer: Value): Span | undefined {
     const here = pinsIn(flow, buffer);
     if (here) return here.at;
-    const { calls, sources, types } = this.program;
+    const { calls, sources } = this.program;
     for (const path of paths(buffer)) {
       const store = storeOf(path);
       const declared = store?.fact ?? path.root.variable;
       const home = store?.fact ?? (store !== undefined || declared?.type.args.length ? path.root.frame?.fn : undefined);
-      if (declared && home) {
-        const context = { file: home.file, scope: home.scope, bindings: new Map(), owner: store?.fact?.owner };
-        if (isPinned(this.program, types.resolve({ type: declared.type, context }))) return declared.at;
-      }
+      if (declared && home && this.isPinnedType(declared.type, home, store?.fact?.owner)) return declared.at;
       if (!store) continue;
       const uses = (fn: FunctionFact): boolean =>
         sources.words(fn).all.has(store.name) && (!store.fact?.owner || calls.sees(fn.file, store.fact.file));
@@ -56,16 +55,44 @@ export class Pins {
     return undefined;
   }
 
-  /** Whether the field that a buffer is in also holds, for other objects, memory that is not pinned. */
+  /** Whether the field that a buffer is in may also hold, for other objects, memory that is not pinned. */
   isMixed(flow: Flow, buffer: Value): boolean {
     if (pinsIn(flow, buffer)) return false;
-    const origins = this.program.shared(Stores).origins(flow, buffer);
+    const stores = this.program.shared(Stores);
+    const kept = paths(buffer).flatMap((path) => storeOf(path) ?? []);
+    if (kept.some((store) => !this.hasPinnedType(store) && !stores.writers(store))) return true;
+    const origins = stores.origins(flow, buffer);
     const makers = (pinned: boolean): FunctionFact[] =>
-      origins.flatMap(({ node }) =>
-        node.effect.kind === "allocate" && (node.effect.memory === "pinned") === pinned ? [node.frame.fn] : [],
-      );
+      origins.flatMap(({ node }) => (this.pins(node) === pinned ? [node.frame.fn] : []));
     const registers = origins.some(({ node }) => node.effect.kind === "allocate" && node.effect.registered);
     return !registers && makers(false).some((fn) => !makers(true).includes(fn));
+  }
+
+  /** Whether an origin is pinned memory, or `undefined` if it is not known to be an allocation. */
+  private pins({ effect, frame }: Origin["node"]): boolean | undefined {
+    if (effect.kind !== "assign") return effect.kind === "allocate" ? effect.memory === "pinned" : undefined;
+    const { apis, names, reach, sources } = this.program;
+    // A checking wrapper around `malloc` is not worth following, so only its words show what it returns.
+    const usesHeap = (fn: FunctionFact): boolean =>
+      [...sources.words(fn).called].some((word) => apis.row(word)?.does === "allocate") && !reach.gpu(fn);
+    const wrapped = paths(effect.value).some(
+      ({ root, steps }) =>
+        root.kind === "result" &&
+        steps.length === 0 &&
+        names.nearest("function", root.name, frame.fn.file, hasBody).some(usesHeap),
+    );
+    return wrapped ? false : undefined;
+  }
+
+  private hasPinnedType({ fact }: Store): boolean {
+    return fact !== undefined && this.isPinnedType(fact.type, fact, fact.owner);
+  }
+
+  private isPinnedType(type: Type, { file, scope }: Declared, owner: ClassFact | undefined): boolean {
+    return isPinned(
+      this.program,
+      this.program.types.resolve({ type, context: { file, scope, bindings: new Map(), owner } }),
+    );
   }
 
   /** The functions that use the fields and globals in which an allocator's memory is kept. */
