@@ -267,7 +267,7 @@ export const GPU_LIBRARY_CALL = /^(cu|hip|nccl)[a-z]*[A-Z]/;
 export const ALGORITHM_SCOPE = /^(thrust|cub|hipcub|rocprim)$/;
 /** Allocators and containers that hand out page-locked memory. */
 export const PINNED_TYPE = /^(pinned_allocator|universal_host_pinned_(allocator|vector|memory_resource))$/;
-export const CURRENT_DEVICE = /^((cuda|hip)GetDevice|cuCtxGetDevice)$/;
+export const CURRENT_DEVICE = /^((cuda|hip)GetDevice|cuCtxGet(Device|Current))$/;
 export const PUSH_CONTEXT = "cuCtxPushCurrent";
 export const POP_CONTEXT = "cuCtxPopCurrent";
 /** These take a kernel without regard to its parameters. */

@@ -4,6 +4,7 @@ import type { Row } from "../apis/rows";
 import { usmKindNamed } from "../apis/sycl";
 import { takesSpinLock } from "./atomics";
 import { callValue } from "./calls";
+import { selectedBy } from "./devices";
 import type { Effect } from "./effects";
 import { copy, launchCall, memoryOf, streamOf } from "./gpu-calls";
 import { spawn, type Invocation } from "./inlining";
@@ -96,7 +97,7 @@ export function libraryCall(lowering: Lowering, row: Row, written: Invocation): 
     case "alias":
       return storeThrough(lowering, out, arg(row.source), invocation);
     case "set-device":
-      return emit({ kind: "set-device", device: arg(row.device) });
+      return emit({ kind: "set-device", device: selectedBy(lowering.graph.nodes, arg(row.device)) });
     case "host-function":
       // It runs in stream order, not now, so what it does to its data is safe.
       return emit({

@@ -1,6 +1,7 @@
 /** Device scope on an object that another GPU, or the host, updates at the same time. */
 import type { MemoryKind } from "../../analysis/apis/rows";
 import { mayBe, within } from "../../analysis/flow/alias";
+import { deviceKey, mayVary } from "../../analysis/flow/devices";
 import { Flows } from "../../analysis/flow/flows";
 import { is, nodesOf, type Flow, type Node, type NodeOf } from "../../analysis/flow/graph";
 import { Order, pendingKey, type Pending } from "../../analysis/flow/order";
@@ -9,6 +10,7 @@ import { Stores } from "../../analysis/flow/stores";
 import { allocationOf, dependsOn, paths, pathsIn, type Value } from "../../analysis/flow/values";
 import type { Program } from "../../analysis/program/program";
 import { isManaged, updatesOf, type Update } from "./kernels";
+import { isMadeIn } from "./owned";
 
 export interface DeviceHazard {
   readonly update: Update;
@@ -52,7 +54,7 @@ export function deviceHazards(program: Program, plain: Flow): DeviceHazard[] {
         key: (state) => `${pendingKey(state.pending)} ${state.switched?.id ?? ""} ${String(state.moved)}`,
         step(state, node) {
           const { effect } = node;
-          if (node.id > last) return [];
+          if (node.id > last || (launch.inside.loops.includes(node) && isMadeIn(flow, node, update.object))) return [];
           if (effect.kind === "allocate" && within(update.base, effect.target) !== "no") return [];
           if (
             effect.kind === "assign" &&
@@ -73,7 +75,8 @@ export function deviceHazards(program: Program, plain: Flow): DeviceHazard[] {
             return [
               {
                 ...state,
-                switched: state.moved || effect.device.key !== (device?.effect.device.key ?? "0") ? node : undefined,
+                switched:
+                  state.moved || deviceKey(effect.device) !== deviceKey(device?.effect.device) ? node : undefined,
               },
             ];
           // Each GPU has a default stream of its own, so only waits order work across them.
@@ -131,7 +134,7 @@ function threadRival(
 ): Node | undefined {
   const { thread } = launch.inside;
   const several = thread && (thread.inside.loops.length > 0 || (is(thread, "spawn") && thread.effect.many));
-  if (several && device?.inside.thread === thread && device.effect.device.kind !== "constant") {
+  if (several && device?.inside.thread === thread && mayVary(device.effect.device)) {
     const own = pathsIn(device.effect.device);
     const shared = ![base, ...selectors].some((value) => own.some((path) => dependsOn(value, path)));
     const allocatedInside = nodesOf(flow, "allocate").some(
@@ -141,6 +144,7 @@ function threadRival(
       shared &&
       !allocatedInside &&
       paths(base).every(({ root }) => root.kind !== "result") &&
+      !isMadeIn(flow, thread, object) &&
       !isSerialised(flow, launch)
     )
       return device;

@@ -2,6 +2,7 @@
 import { THREAD_IDENTITY } from "../../analysis/apis/host";
 import { same } from "../../analysis/flow/alias";
 import { exclusive } from "../../analysis/flow/branches";
+import { deviceKey, mayVary } from "../../analysis/flow/devices";
 import { chainOf, guardsOf, is, nodesOf, type Node } from "../../analysis/flow/graph";
 import { pendingKey, type Enqueued } from "../../analysis/flow/order";
 import { searchFrom } from "../../analysis/flow/search";
@@ -24,7 +25,7 @@ export function threadOverlap({ flow }: Scene, { node }: Write, others: readonly
     devices.findLast(({ id, inside }) => id < copy.id && inside.thread === copy.inside.thread)?.effect.device;
   const device = deviceOf(node);
   // A thread for each GPU has a symbol of its own.
-  if (node.inside.thread && device && device.kind !== "constant") return undefined;
+  if (node.inside.thread && device && mayVary(device)) return undefined;
   for (let spawn = node.inside.thread; spawn; spawn = spawn.inside.thread) {
     const loop = spawn.inside.loops.at(-1);
     const repeated = loop && !joins.some(({ inside }) => inside.loops.at(-1) === loop);
@@ -33,7 +34,7 @@ export function threadOverlap({ flow }: Scene, { node }: Write, others: readonly
   for (const { node: other } of others) {
     const [first, second] = other.id < node.id ? [other, node] : [node, other];
     const spawn = first.inside.thread;
-    const apart = device && deviceOf(other) && device.key !== deviceOf(other)?.key;
+    const apart = device && deviceOf(other) && deviceKey(device) !== deviceKey(deviceOf(other));
     if (!spawn || spawn === second.inside.thread || apart || exclusive(first, second)) continue;
     if (!joins.some(({ id }) => id > first.id && id < second.id)) return { kind: "threads", spawn };
   }

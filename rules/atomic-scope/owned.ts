@@ -1,0 +1,22 @@
+/** Objects that each thread, or each turn of a loop, makes for itself. */
+import { within } from "../../analysis/flow/alias";
+import { chainOf, nodesOf, type Flow, type Node } from "../../analysis/flow/graph";
+import { paths, type Path, type Root } from "../../analysis/flow/values";
+
+/** `start` is the node of the thread or loop. A variable there that was given a pointer from outside does not count. */
+export function isMadeIn(flow: Flow, start: Node, object: Path): boolean {
+  const isOutside = ({ root }: Path): boolean => root.kind !== "fresh" && !isDeclaredIn(start, root);
+  return (
+    isDeclaredIn(start, object.root) &&
+    !(object.root.items ?? []).flatMap(paths).some(isOutside) &&
+    !nodesOf(flow, "assign").some(
+      ({ effect }) => within(object, effect.target) !== "no" && paths(effect.value).some(isOutside),
+    )
+  );
+}
+
+function isDeclaredIn({ frame: home, at }: Node, { kind, frame, variable }: Root): boolean {
+  if (kind !== "local" || !frame) return false;
+  if (frame === home) return (variable?.at.start ?? 0) > at.start;
+  return chainOf({ frame, at }).some((site) => site.frame === home && site.at.start >= at.start);
+}
