@@ -265,6 +265,9 @@ export const HANDLE_TYPE =
 export const GPU_LIBRARY_CALL = /^(cu|hip|nccl)[a-z]*[A-Z]/;
 /** Namespaces whose algorithms launch the functors that they are given. */
 export const ALGORITHM_SCOPE = /^(thrust|cub|hipcub|rocprim)$/;
+/** What those namespaces hold beside algorithms: iterators, policies, functors, tuples and errors. */
+export const NO_ALGORITHM =
+  /^make_|_(iterator|vector|ptr|error|category)$|^(par(_nosync)?|get|tie|tuple|pair|complex|min|max|swap|distance|advance|next|prev|plus|minus|multiplies|divides|negate|identity|minimum|maximum|(less|greater)(_equal)?|(not_)?equal_to)$/;
 /** Allocators and containers that hand out page-locked memory. */
 export const PINNED_TYPE = /^(pinned_allocator|universal_host_pinned_(allocator|vector|memory_resource))$/;
 export const CURRENT_DEVICE = /^((cuda|hip)GetDevice|cuCtxGet(Device|Current))$/;

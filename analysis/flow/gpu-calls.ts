@@ -4,6 +4,7 @@ import {
   DIRECTIONS,
   HOST_TO_HOST,
   LAUNCH_STREAM,
+  NO_ALGORITHM,
   PACKED_COPY,
   READ_DURING_CALL,
   STREAM_TYPE,
@@ -190,7 +191,7 @@ export function launchCall(
 
 /** A Thrust or CUB algorithm, or any unknown function that is given a device functor, launches that functor. */
 export function algorithm(lowering: Lowering, callee: Name, { args, at, call }: Invocation): Value | undefined {
-  if (/^make_|_(iterator|vector|ptr)$|^par(_nosync)?$/.test(callee.name)) return undefined;
+  if (NO_ALGORITHM.test(callee.name)) return undefined;
   const values = args.map(({ value }) => lowering.plain(value));
   const inner = [
     ...values,
