@@ -1,4 +1,5 @@
-import { describe, expect, it } from "vitest";
+import { describe, expect, it, vi } from "vitest";
+import { Flows } from "../analysis/flow/flows";
 import { checkerWith, flagged } from "../test/support/cases";
 
 const times = (count, line) => Array.from({ length: count }, (_, index) => line(index)).join(" ");
@@ -95,5 +96,58 @@ describe("a function that is called many times", () => {
       `cudaStream_t t; cudaStreamCreateWithFlags(&t, cudaStreamNonBlocking); Box b; b.q = t; cudaStreamSynchronize(b.get()); ${COPY} b.q = ${last}; cudaStreamSynchronize(b.get());\nh[0] = 1;`;
     expect(await check(box, body("s"))).toEqual(SILENT);
     expect(await check(box, body("t"))).toEqual(ON_LINE_4);
+  });
+});
+
+describe("a lambda that a callee calls after the flow has passed its limit", () => {
+  it("is not followed, so the function around it is still analysed", async () => {
+    const start = `void load(int* f) { auto add = [&](int k) { ${BUSYWORK} f[0] = k; }; cudaDeviceSynchronize(); ${times(500, (n) => `add(${n});`)} }`;
+    const { places, skipped } = await check(start, `load(f); ${COPY}\nh[0] = 1;`);
+    expect(places).toEqual(ON_LINE_4.places);
+    expect(skipped.map(({ reason }) => reason)).toEqual([expect.stringContaining("one level deep")]);
+  });
+});
+
+describe("a helper that only throws", () => {
+  it("still leads to the handler", async () => {
+    const start = "template <class F> [[noreturn]] void fail(F text) { throw Error(text()); }";
+    const body = `try { ${COPY} if (k) fail([] { return "bad"; }); cudaStreamSynchronize(s); } catch (...) {\nh[0] = 1; }`;
+    expect(await check(start, body)).toEqual(ON_LINE_4);
+  });
+});
+
+describe("callers that many copies share", () => {
+  it("are not lowered again for each copy, although they are too large to be kept", async () => {
+    const senders = times(8, (n) => `void send${n}(int* d, cudaStream_t s) { ${COPY} }`);
+    const calls = times(8, (n) => `send${n}(d, s);`);
+    const callers = times(
+      12,
+      (n) => `void run${n}(int* d, cudaStream_t s) { int k; ${calls} ${times(11_000, () => "k++;")} }`,
+    );
+    const checker = await checkerWith({
+      "a.cu": `int* h; void open() { cudaMallocHost(&h, 4); } ${senders} ${callers}`,
+    });
+    const lower = vi.spyOn(Flows.prototype, "lower");
+    checker.check();
+    const lowered = lower.mock.calls.filter(([, { watch }]) => watch.length === 0).map(([{ name }]) => name);
+    lower.mockRestore();
+    expect(lowered).toContain("run0");
+    expect(lowered).toEqual([...new Set(lowered)]);
+  });
+});
+
+describe("a pinned field that many functions set", () => {
+  const severities = async (setters) => {
+    const checker = await checkerWith({
+      "a.cu": `struct Stage { int* h; }; void open(Stage* p) { cudaMallocHost(&p->h, 4); }
+        ${times(setters, (n) => `void clear${n}(Stage* p) { p->h = 0; }`)}
+        void send(Stage* p, int* d, cudaStream_t s) { cudaMemcpyAsync(d, p->h, 4, cudaMemcpyHostToDevice, s); p->h[0] = 1; }`,
+    });
+    return checker.check().findings.map(({ severity }) => severity);
+  };
+
+  it("gets a note, because some of them may give it pageable memory", async () => {
+    expect(await severities(10)).toEqual(["error"]);
+    expect(await severities(100)).toEqual(["note"]);
   });
 });

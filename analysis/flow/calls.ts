@@ -13,7 +13,7 @@ import { libraryCall } from "./library";
 import { libraryMethod } from "./library-methods";
 import type { Lowering } from "./lowering";
 import { construct } from "./objects";
-import { opaqueCall } from "./opaque";
+import { cutCall, opaqueCall } from "./opaque";
 import { apiNamedBy, classesOf, enclosing, functionsNamed, member, read, selfOf, variableNamed } from "./places";
 import { syclMethod } from "./sycl";
 import { methodTargets, onlyMethod, slotTargets } from "./targets";
@@ -49,6 +49,7 @@ export function callValue(lowering: Lowering, callee: Value, invocation: Invocat
   const all = options(lowering.plain(callee));
   const closures = all.filter((value) => value.kind === "closure");
   if (closures.length > 0) {
+    if (lowering.exhausted && lowering.tooDeep) return cutCall(lowering, invocation);
     const before = graph.leave();
     const results: Value[] = [];
     graph.join(

@@ -1,6 +1,7 @@
 /** Which calls a flow follows. Most code does nothing that the rules care about, and is never parsed. */
 import { SMART_POINTER_TYPE } from "../apis/host";
 import { SYCL_TYPE } from "../apis/sycl";
+import type { FunctionFact } from "../facts/outline";
 import { flatMapped } from "../lists";
 import { isKernel } from "../program/calls";
 import type { Resolved } from "../program/types";
@@ -22,7 +23,7 @@ export function worthFollowing(lowering: Lowering, target: Target, invocation: I
   const { fn, owner } = target;
   const { reach } = lowering.program;
   const given = [...args.map(({ value }) => value), ...(self ? [self] : [])];
-  if (isKernel(fn)) return false;
+  if (isKernel(fn) || onlyFails(lowering, fn)) return false;
   if (UNWRAPS.test(fn.name) && invocation.silent) return lowering.program.sources.size(fn) <= LONGEST_ACCESSOR;
   // What a callee sets up once matters only for what it returns.
   if (lowering.graph.inside.once && lowering.frame.depth > 0)
@@ -56,6 +57,12 @@ export function worthFollowing(lowering: Lowering, target: Target, invocation: I
     fn.name.startsWith("operator ") ||
     (lowering.resolve(lowering.meanings.returnType(target))?.classes.length ?? 0) > 0;
   return reach.locks(fn) || (handles || !returned ? reach.gpu(fn) : reach.setsSymbol(fn));
+}
+
+/** Whether a function is there to throw an error, and does nothing on the GPU before that. */
+function onlyFails({ program }: Lowering, fn: FunctionFact): boolean {
+  if (!fn.specifiers.includes("noreturn") || program.sources.size(fn) > LONGEST_ACCESSOR) return false;
+  return program.sources.words(fn).all.has("throw") && !program.reach.gpuNearby(fn);
 }
 
 /** Whether a template may call a policy class or a functor that works on the GPU, which its own words cannot show. */

@@ -4,7 +4,7 @@ import { WAITS_FOR_ALL } from "../apis/host";
 import { enterClosure, spawn, type Invocation } from "./inlining";
 import type { Lowering } from "./lowering";
 import { classesOf, overwrite } from "./places";
-import { addressOf, computed, pathOf, paths, typed, ZERO, type Target, type Value } from "./values";
+import { addressOf, computed, pathOf, paths, typed, UNKNOWN, ZERO, type Target, type Value } from "./values";
 import { unwrapped } from "./wrappers";
 
 /** Leaves a "call" node, so that rules see what was handed over, and makes up the result. */
@@ -44,6 +44,12 @@ export function opaqueCall(lowering: Lowering, invocation: Invocation, target?: 
   // An unknown `CHECK(call)` gives what the call gave.
   if (!target && !self && given.length === 1 && given[0]?.key === ZERO.key) return ZERO;
   return typed(result, type);
+}
+
+/** A call of a lambda for which the flow has no room. It may do anything. */
+export function cutCall(lowering: Lowering, { name, args, at, call }: Invocation): Value {
+  lowering.emit({ kind: "call", name, args: args.map(({ value }) => lowering.plain(value)), cut: true }, at, call);
+  return UNKNOWN;
 }
 
 /**
