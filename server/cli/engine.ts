@@ -6,6 +6,8 @@ const KNOWS_FLAGS = Number.parseInt(process.versions.v8) <= 13;
 const UNCOLLECTED_BYTES = 230e6;
 /** How far the heap grows between full collections. In an editor each one holds up a keystroke. */
 const GROWTH_PERCENT = { check: 20, editor: 45 };
+/** The same while the heap is small. It may stay in force for a whole step, in which the live heap passes 100 MB. */
+const EARLY_GROWTH_PERCENT = 200;
 const PACING_MS = 50;
 let paced = -Infinity;
 
@@ -23,12 +25,11 @@ export function tuneEngine(use: keyof typeof GROWTH_PERCENT): void {
 }
 
 /**
- * Lets the early collections set a far limit for the next one. Call it between the steps of a check. One step can
- * take seconds, so the usual growth is back in force well before that limit is reached.
+ * Lets the early collections set a far limit for the next one. Call it between the steps of a check.
  */
 export function paceCollector(): void {
   if (!KNOWS_FLAGS || performance.now() - paced < PACING_MS) return;
   paced = performance.now();
   const times = UNCOLLECTED_BYTES / getHeapStatistics().used_heap_size;
-  setFlagsFromString(`--heap-growing-percent=${times > 3 ? Math.round(100 * (times - 1)) : GROWTH_PERCENT.check}`);
+  setFlagsFromString(`--heap-growing-percent=${times > 3 ? EARLY_GROWTH_PERCENT : GROWTH_PERCENT.check}`);
 }
