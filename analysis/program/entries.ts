@@ -6,7 +6,7 @@ import { isUnit } from "../file-kinds";
 import { folderOf } from "../paths";
 import { hasBody, isDeviceOnly, type Calls } from "./calls";
 import type { Names } from "./names";
-import { auxiliaryPart, isPublicHeader, standsApart } from "./folders";
+import { auxiliaryPart, isPublicHeader, isTest, standsApart } from "./folders";
 import type { Types } from "./types";
 
 /** Why code outside the workspace may call a function. */
@@ -60,7 +60,8 @@ export class Entries {
       const published = declarations.find((fact) => isPublicHeader(fact.file) && !this.inProgram(fn.file));
       if (published) return { at: published.nameAt, reason: "is declared in a public header" };
       const library = this.builds.compilations(fn.file).find(({ target }) => target?.kind === "library");
-      if (library) return { at: library.at, reason: `is built into the library ${library.target?.name ?? ""}` };
+      if (library && !isTest(fn.file))
+        return { at: library.at, reason: `is built into the library ${library.target?.name ?? ""}` };
     }
     if (this.inProgram(fn.file)) return undefined;
     if (called.length > 0) return this.overridden(fn, declarations);
@@ -98,7 +99,7 @@ export class Entries {
 
   /** Whether a file is part of a program, so that what nothing calls is dead rather than exported. */
   private inProgram(file: string): boolean {
-    if (this.hasMain(file)) return true;
+    if (this.hasMain(file) || isTest(file)) return true;
     const targets = this.builds.compilations(file).flatMap(({ target }) => target?.kind ?? []);
     if (targets.length > 0) return !targets.includes("library");
     if (auxiliaryPart(file) !== undefined) return true;

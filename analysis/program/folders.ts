@@ -37,9 +37,13 @@ export function standsApart(user: string, used: string): boolean {
   return part !== undefined && !used.startsWith(part);
 }
 
+export function isTest(file: string): boolean {
+  return TEST_FOLDER.test(file);
+}
+
 /** Whether a file is in a folder of tests, and another is no test or tool, so that the first is not linked into it. */
 export function isTestOf(file: string, other: string): boolean {
-  return TEST_FOLDER.test(file) && auxiliaryPart(other) === undefined;
+  return isTest(file) && auxiliaryPart(other) === undefined;
 }
 
 export function isPublicHeader(path: string): boolean {
