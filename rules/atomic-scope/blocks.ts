@@ -74,7 +74,7 @@ function pickedBy(flow: Flow, { steps }: Path): string[] {
       const [left] = part.operands;
       const groups = (part.op === "/" || part.op === ">>") && left?.kind === "path" && left.root.name === "blockIdx";
       if (part.op === "%" || part.op === "&" || groups) return [];
-      return part.key === "?" ? ["?"] : part.operands.flatMap(picks);
+      return part.op === "?" ? ["?"] : part.operands.flatMap(picks);
     }
     if (part.kind !== "path") return [];
     const { root } = part;

@@ -49,6 +49,7 @@ export function deviceHazards(program: Program, plain: Flow): DeviceHazard[] {
       const pending = order.start(launch);
       const last = lastRival(flow, updates, launch, update);
       if (!pending || last < 0) continue;
+      const inputs = [update.base, ...update.selectors.flatMap(pathsIn)];
       searchFrom<State>(flow, program.memory, launch, {
         start: { pending, moved: false },
         key: (state) => `${pendingKey(state.pending)} ${state.switched?.id ?? ""} ${String(state.moved)}`,
@@ -56,11 +57,7 @@ export function deviceHazards(program: Program, plain: Flow): DeviceHazard[] {
           const { effect } = node;
           if (node.id > last || (launch.inside.loops.includes(node) && isMadeIn(flow, node, update.object))) return [];
           if (effect.kind === "allocate" && within(update.base, effect.target) !== "no") return [];
-          if (
-            effect.kind === "assign" &&
-            [update.base, ...update.selectors].some((value) => dependsOn(value, effect.target))
-          )
-            return [];
+          if (effect.kind === "assign" && inputs.some((value) => dependsOn(value, effect.target))) return [];
           if (effect.kind === "atomic" && !effect.loads && mayBe(effect.target, update.object))
             flag(update, launch, node);
           if (is(node, "launch") && state.switched) {
@@ -136,7 +133,7 @@ function threadRival(
   const several = thread && (thread.inside.loops.length > 0 || (is(thread, "spawn") && thread.effect.many));
   if (several && device?.inside.thread === thread && mayVary(device.effect.device)) {
     const own = pathsIn(device.effect.device);
-    const shared = ![base, ...selectors].some((value) => own.some((path) => dependsOn(value, path)));
+    const shared = ![base, ...selectors.flatMap(pathsIn)].some((value) => own.some((path) => dependsOn(value, path)));
     const allocatedInside = nodesOf(flow, "allocate").some(
       ({ effect, inside }) => inside.thread === thread && within(base, effect.target) !== "no",
     );

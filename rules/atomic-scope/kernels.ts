@@ -1,6 +1,7 @@
 /** The atomic operations that a kernel performs, itself or through device functions. */
 import type { Lambda } from "../../analysis/facts/code";
 import type { FunctionFact } from "../../analysis/facts/outline";
+import { exclusive } from "../../analysis/flow/branches";
 import { isPopular } from "../../analysis/flow/contexts";
 import { Flows } from "../../analysis/flow/flows";
 import { chainOf, nodesOf, type Flow, type NodeOf } from "../../analysis/flow/graph";
@@ -119,8 +120,8 @@ function updatesInKernel(flow: Flow, args: readonly Value[]): Update[] {
   return nodesOf(flow, "atomic").flatMap((atomic) =>
     paths(atomic.effect.target).flatMap((target) => {
       const base = isManaged(target) ? rootOf(target) : argument(target);
-      if (!base) return [];
-      const selectors = indexesOf(target).flatMap(selectorsIn).flatMap(inHost);
+      if (!base || (atomic.effect.scope === "device" && isFallback(flow, atomic))) return [];
+      const selectors = selectorsOf(flow, target).flatMap(inHost);
       return rebased(target, base).map((object) => ({ flow, atomic, object, base, selectors }));
     }),
   );
@@ -136,7 +137,28 @@ function rebased({ steps }: Path, base: Value): Path[] {
 }
 
 /** The parameters, and fields of them, that move an index directly rather than through data that is loaded. */
-function selectorsIn(index: Value): Path[] {
-  if (index.kind === "path") return indexesOf(index).length === 0 ? [index] : [];
-  return index.kind === "computed" && index.op !== "%" ? index.operands.flatMap(selectorsIn) : [];
+function selectorsOf(flow: Flow, target: Path): Path[] {
+  const seen = new Set<string>();
+  const movers = (index: Value): Path[] => {
+    if (index.kind !== "path")
+      return index.kind === "computed" && index.op !== "%" ? index.operands.flatMap(movers) : [];
+    const { root } = index;
+    if (root.kind === "param") return indexesOf(index).length === 0 ? [index] : [];
+    if (seen.has(root.key)) return [];
+    seen.add(root.key);
+    return nodesOf(flow, "assign").flatMap(({ effect }) =>
+      effect.target.root.key === root.key ? movers(effect.value) : [],
+    );
+  };
+  return indexesOf(target).flatMap(movers);
+}
+
+/** Whether another arm of a condition does the same with system scope, so that this one is for a single GPU. */
+function isFallback(flow: Flow, atomic: Atomic): boolean {
+  return nodesOf(flow, "atomic").some(
+    (other) =>
+      other.effect.scope === "system" &&
+      other.effect.target.key === atomic.effect.target.key &&
+      exclusive(other, atomic),
+  );
 }
