@@ -30,9 +30,15 @@ export interface Variant {
 export function variantsOf(items: readonly Item[]): Variant[] {
   const variants: Variant[] = [];
   for (let more = true; more && variants.length < MAX_BODY_VARIANTS;) {
-    const chooser = new ArmChooser(variants.length);
-    const tokens: Token[] = [];
-    chooser.add(items, tokens, NO_TOKEN, NO_TOKEN, true);
+    const assumed = new Set<string>();
+    const read = (): readonly [ArmChooser, Token[]] => {
+      const [chooser, tokens] = [new ArmChooser(variants.length, assumed), [] as Token[]];
+      chooser.add(items, tokens, NO_TOKEN, NO_TOKEN, true);
+      return [chooser, tokens];
+    };
+    const first = read();
+    // What an arm assumes also holds for the conditionals before it.
+    const [chooser, tokens] = assumed.size > 0 ? read() : first;
     variants.push({ tokens, test: chooser.untried });
     more = chooser.untried !== undefined;
   }
@@ -46,7 +52,11 @@ class ArmChooser {
   /** The condition of the first arm taken that has a later rival with a call in it. */
   untried: Expr | undefined;
 
-  constructor(private readonly variant: number) {}
+  /** `assumed` collects the conditions of the arms that split a statement and were taken. */
+  constructor(
+    private readonly variant: number,
+    private readonly assumed: Set<string>,
+  ) {}
 
   /** `before` and `after` are the tokens around the items. */
   add(items: readonly Item[], out: Token[], before: Token, after: Token, inBraces: boolean): void {
@@ -81,7 +91,9 @@ class ArmChooser {
     const append = (tokens: readonly Token[]): void => tokens.forEach((token) => out.push(token));
     const governed = before.text === ")" || before.text === "else";
     const whole = inBraces && read.every(({ tokens }) => isWhole(tokens, governed));
-    if (whole && read.some(({ tokens }) => hasCaseLabel(tokens))) for (const { tokens } of read) append(tokens);
+    const settled = this.assumed.size > 0 && read.length === 1 && this.assumed.has(conditionKey(read[0]?.marker));
+    if (settled || (whole && read.some(({ tokens }) => hasCaseLabel(tokens))))
+      for (const { tokens } of read) append(tokens);
     else if (
       whole &&
       (before.kind !== "punct" && before.kind !== "word" ? before.kind !== "omp" : BEFORE_STATEMENT.has(before.text)) &&
@@ -97,10 +109,15 @@ class ArmChooser {
     } else {
       const taken = read[Math.min(this.variant, read.length - 1)];
       append(taken?.tokens ?? []);
+      if (taken?.marker.test && taken === read[0]) this.assumed.add(conditionKey(taken.marker));
       const rivalCalls = read.slice(this.variant + 1).some(({ tokens }) => hasCall(tokens));
       this.untried = untried ?? (rivalCalls ? taken?.marker.test : undefined) ?? this.untried;
     }
   }
+}
+
+function conditionKey(marker: Token | undefined): string {
+  return JSON.stringify(marker?.test ?? null, (name, value: unknown) => (name === "at" ? undefined : value));
 }
 
 function firstToken({ arms }: Conditional): Token | undefined {
