@@ -44,6 +44,7 @@ export const COMMANDS: ReadonlyMap<string, Command> = new Map<string, Command>([
 /** Commands that no other library spells this way, so they count even when the object's type is unknown. */
 export const UNMISTAKABLE = /^(memcpy|memset|wait_and_throw|ext_oneapi_\w+|single_task|depends_on)$/;
 export const SYCL_TYPE = /^(queue|handler|event)$/;
+export const SYCL_HEADER = /sycl|^(dpct|oneapi)\//i;
 export const IN_ORDER = "in_order";
 
 /** The memory that `sycl::malloc` gives for a `usm::alloc` enumerator, by its qualified name. */

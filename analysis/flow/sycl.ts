@@ -31,7 +31,10 @@ export function syclMethod(lowering: Lowering, invocation: Invocation, self: Val
   const type = lowering.resolve(self.type);
   const submission = lowering.submissions.get(self.key);
   const untyped = !type || type.open || (type.classes.length === 0 && type.scope.length === 0);
-  const likely = untyped && (UNMISTAKABLE.test(name) || lowering.program.reach.seesSycl(lowering.frame.fn.file));
+  const { reach } = lowering.program;
+  // A wait that is believed too readily only hides a finding. A copy makes one.
+  const sees = command.does === "copy" ? reach.callsSycl : reach.seesSycl;
+  const likely = untyped && (UNMISTAKABLE.test(name) || sees(lowering.frame.fn.file));
   if (!submission && !likely && !(type && isSyclType(lowering, type))) return undefined;
   const given = invocation.args.map(({ value }) => value);
   const completion =

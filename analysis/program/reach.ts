@@ -2,7 +2,7 @@ import type { Apis } from "../apis";
 import { ALGORITHM_SCOPE } from "../apis/gpu";
 import { THREAD_TYPE } from "../apis/host";
 import { isAsyncCopy, type Row } from "../apis/rows";
-import { COMMANDS } from "../apis/sycl";
+import { COMMANDS, SYCL_HEADER } from "../apis/sycl";
 import type { Memory } from "../facts/memory";
 import type { FunctionFact } from "../facts/outline";
 import type { Sources, Words } from "../facts/sources";
@@ -49,6 +49,8 @@ export class Reach {
   readonly guards: Summary;
   /** The file, or one that it includes, mentions SYCL. */
   readonly seesSycl: (file: string) => boolean;
+  /** The file mentions SYCL itself or includes its header. A forward declaration in sight allows no call of a queue. */
+  readonly callsSycl: (file: string) => boolean;
 
   constructor(
     private readonly sources: Sources,
@@ -66,6 +68,14 @@ export class Reach {
       word === "<<<" || ALGORITHM_SCOPE.test(word) || ordersWork(apis().row(word));
     this.seesSycl = memory.remember((file: string) =>
       sources.filesMentioning("sycl").some((other) => sources.visibleFrom(file).has(other)),
+    );
+    this.callsSycl = memory.remember((file: string) =>
+      sources
+        .filesMentioning("sycl")
+        .filter((other) => sources.visibleFrom(file).has(other))
+        .some(
+          (other) => other === file || sources.directives(other).includes.some(({ name }) => SYCL_HEADER.test(name)),
+        ),
     );
     const onHost = (fn: FunctionFact): boolean => !isDeviceOnly(fn);
     this.gpuNearby = this.nearby(onHost, (words, fn) => some(words.all, gpuWord) || this.usesSycl(words, fn));

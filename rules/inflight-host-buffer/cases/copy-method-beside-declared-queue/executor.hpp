@@ -1,0 +1,5 @@
+#pragma once
+namespace sycl {
+class queue;
+}
+sycl::queue* nativeQueue();
