@@ -1,6 +1,8 @@
 /** Which calls a flow follows. Most code does nothing that the rules care about, and is never parsed. */
+import { EVENT_TYPE } from "../apis/gpu";
 import { SMART_POINTER_TYPE } from "../apis/host";
 import { SYCL_TYPE } from "../apis/sycl";
+import type { Variable } from "../facts/code";
 import type { FunctionFact } from "../facts/outline";
 import { flatMapped } from "../lists";
 import { isKernel } from "../program/calls";
@@ -35,6 +37,7 @@ export function worthFollowing(lowering: Lowering, target: Target, invocation: I
   if (given.some((value) => lowering.watches(value) && !lowering.isNumeric(value.type))) return true;
   const handles = given.some((value) => isHandle(lowering, lowering.resolve(value.type)));
   if (!handles && lowering.quiet.has(lowering, target, invocation)) return false;
+  if (handles && mayKeepEvent(lowering, target)) return true;
   if (lowering.request.atomics)
     return (!lowering.hasSpentOn(fn) && reach.atomics(fn)) || findsAddress(lowering, target);
   if (
@@ -57,6 +60,13 @@ export function worthFollowing(lowering: Lowering, target: Target, invocation: I
     fn.name.startsWith("operator ") ||
     (lowering.resolve(lowering.meanings.returnType(target))?.classes.length ?? 0) > 0;
   return reach.locks(fn) || (handles || !returned ? reach.gpu(fn) : reach.setsSymbol(fn));
+}
+
+/** Whether a method is a short one that takes an event, which others may then wait for under the name of a field. */
+function mayKeepEvent({ program }: Lowering, { fn, owner }: Target): boolean {
+  const isUsedEvent = ({ name, type }: Variable): boolean =>
+    (type.name === "event" || EVENT_TYPE.test(type.name)) && program.sources.words(fn).all.has(name);
+  return owner !== undefined && program.sources.size(fn) <= LONGEST_ACCESSOR && fn.params.some(isUsedEvent);
 }
 
 /** Whether a function is there to throw an error, and does nothing on the GPU before that. */
