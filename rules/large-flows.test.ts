@@ -118,12 +118,10 @@ describe("a helper that only throws", () => {
 
 describe("callers that many copies share", () => {
   it("are not lowered again for each copy, although they are too large to be kept", async () => {
-    const senders = times(8, (n) => `void send${n}(int* d, cudaStream_t s) { ${COPY} }`);
-    const calls = times(8, (n) => `send${n}(d, s);`);
-    const callers = times(
-      12,
-      (n) => `void run${n}(int* d, cudaStream_t s) { int k; ${calls} ${times(11_000, () => "k++;")} }`,
-    );
+    const senders = times(24, (n) => `void send${n}(int* d, cudaStream_t s) { ${COPY} }`);
+    const caller = (n) =>
+      `void run${n}(int* d, cudaStream_t s) { int k; send${n}(d, s); send${n + 12}(d, s); ${times(11_000, () => "k++;")} }`;
+    const callers = times(12, caller);
     const checker = await checkerWith({
       "a.cu": `int* h; void open() { cudaMallocHost(&h, 4); } ${senders} ${callers}`,
     });
@@ -149,5 +147,17 @@ describe("a pinned field that many functions set", () => {
   it("gets a note, because some of them may give it pageable memory", async () => {
     expect(await severities(10)).toEqual(["error"]);
     expect(await severities(100)).toEqual(["note"]);
+  });
+});
+
+describe("an object whose recording method a large flow has no room for", () => {
+  it("is not said to be waited on without a record", async () => {
+    const checker = await checkerWith({
+      "a.cu": `struct Decoder { cudaEvent_t done; cudaStream_t s; Decoder() { cudaEventCreate(&done); }
+          void mark() { cudaEventRecord(done, s); }
+          void step() { cudaStreamWaitEvent(s, done, 0); mark(); } };
+        void run(int k) { Decoder decoder; ${times(25_000, () => "k += 1;")} for (int i = 0; i < k; i++) decoder.step(); }`,
+    });
+    expect(flagged(checker)).toEqual([]);
   });
 });

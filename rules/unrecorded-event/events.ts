@@ -99,7 +99,9 @@ function leaks(flow: Flow, node: Node, holds: (value: Value) => boolean): boolea
   if (is(node, "call"))
     return (
       node.effect.args.some(holds) ||
-      (node.effect.receiver !== undefined && !node.effect.callee && holds(node.effect.receiver))
+      (node.effect.receiver !== undefined &&
+        (!node.effect.callee || node.effect.cut === true) &&
+        holds(node.effect.receiver))
     );
   if (is(node, "launch")) return node.effect.args.some(holds);
   if (!is(node, "assign")) return false;
