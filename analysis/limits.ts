@@ -67,6 +67,9 @@ export const MAX_REPLACED_RECORDS = 12;
 export const MAX_KNOWN = 100;
 /** Different states in which one question is followed through one node. */
 export const MAX_STATES = 12;
+/** Paths in one state that are kept apart at one node while a finding is confirmed, and their visits in one search. */
+export const MAX_VARIANTS = 8;
+export const MAX_VARIANT_VISITS = 25_000;
 /** Overloads, overrides or table entries that one call is followed into. */
 export const MAX_CALL_TARGETS = 8;
 

@@ -64,6 +64,8 @@ export interface Flow {
   readonly exit: Node;
   readonly frames: readonly Frame[];
   readonly returns: Value;
+  /** Searches in it keep more paths apart: see `carefully`. */
+  readonly careful?: boolean;
 }
 
 export function is<K extends Effect["kind"]>(node: Node, kind: K): node is NodeOf<K> {

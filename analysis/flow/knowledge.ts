@@ -1,7 +1,8 @@
 /** What one path knows about the numbers that conditions test. */
+import { contains, spanKey, type Span } from "../facts/span";
 import { MAX_KNOWN } from "../limits";
 import type { Assign, Assume } from "./effects";
-import type { Flow, Node } from "./graph";
+import { chainOf, nodesOf, type Flow, type Frame, type Node } from "./graph";
 import { numberOf } from "./operators";
 import { paths, pathsIn, type Value } from "./values";
 
@@ -18,6 +19,8 @@ interface Subject {
   readonly rank: number;
   /** The last node at which knowing it can still decide something. */
   until: number;
+  /** In a careful flow: paths that know different things about it are worth keeping apart. */
+  orders: boolean;
 }
 
 /** All the subjects of a flow. */
@@ -52,7 +55,7 @@ export function subjectsOf(flow: Flow): Subjects {
     const known = byKey.get(value.key);
     if (known) known.until = Math.max(known.until, until);
     else {
-      byKey.set(value.key, { key: value.key, rank: byKey.size, until });
+      byKey.set(value.key, { key: value.key, rank: byKey.size, until, orders: false });
       for (const { root } of pathsIn(value)) roots.add(root.key);
     }
   };
@@ -61,7 +64,30 @@ export function subjectsOf(flow: Flow): Subjects {
     if (effect.kind === "assume" && effect.subject.key !== "?") use(effect.subject, node);
     else if (effect.kind === "assign" && byKey.has(effect.target.key)) use(effect.value.via ?? effect.value, node);
   }
+  for (const key of flow.careful ? decidingSubjects(flow) : []) {
+    const subject = byKey.get(key);
+    if (subject) subject.orders = true;
+  }
   return { byKey, roots };
+}
+
+/** What is tested in more than one place, and at least once by a statement that holds a wait or a record. */
+function decidingSubjects(flow: Flow): string[] {
+  const places = new Map<Frame, Span[]>();
+  for (const { frame, at } of [...nodesOf(flow, "wait"), ...nodesOf(flow, "record")].flatMap(chainOf))
+    (places.get(frame) ?? places.set(frame, []).get(frame))?.push(at);
+  const tests = nodesOf(flow, "assume");
+  const lastTest = new Map(tests.map(({ effect, at }) => [effect.subject.key, spanKey(at)]));
+  const repeated = new Set(
+    tests
+      .filter(({ effect, at }) => lastTest.get(effect.subject.key) !== spanKey(at))
+      .map(({ effect }) => effect.subject.key),
+  );
+  const encloses = ({ frame, stmt, at }: Node): boolean =>
+    stmt !== undefined && (places.get(frame) ?? []).some((place) => contains(stmt.at, place) && !contains(at, place));
+  return tests
+    .filter((test) => repeated.has(test.effect.subject.key) && encloses(test))
+    .map(({ effect }) => effect.subject.key);
 }
 
 function boundsOf(known: Knowledge, subject: Subject | undefined): Bounds | undefined {
@@ -162,6 +188,34 @@ export function common(a: Knowledge, b: Knowledge): Knowledge {
     }
   });
   return result ?? a;
+}
+
+/**
+ * Whether `common` loses nothing that could still decide about a wait or a record. After `x == 1 || y == 1` it would.
+ */
+export function mergesExactly(a: Knowledge, b: Knowledge, { id }: Node): boolean {
+  if (a === b) return true;
+  const pairs: (readonly [Bounds, Bounds])[] = [];
+  for (const { subject, bounds } of a) {
+    const theirs = subject.orders && subject.until >= id ? (boundsOf(b, subject) ?? ANY) : bounds;
+    if (theirs !== bounds && !(covers(bounds, theirs) && covers(theirs, bounds))) pairs.push([bounds, theirs]);
+  }
+  for (const { subject, bounds } of b)
+    if (subject.orders && subject.until >= id && !boundsOf(a, subject)) pairs.push([ANY, bounds]);
+  if (pairs.every(([mine, theirs]) => covers(mine, theirs)) || pairs.every(([mine, theirs]) => covers(theirs, mine)))
+    return true;
+  const [[mine, theirs] = [ANY, ANY], another] = pairs;
+  const beside = [mine, theirs].flatMap(({ low, high, not }) => [low - 1, high + 1, not ?? low]);
+  const merged = widened(mine, theirs);
+  return !another && beside.every((value) => !allows(merged, value) || allows(mine, value) || allows(theirs, value));
+}
+
+function allows({ low, high, not }: Bounds, value: number): boolean {
+  return low <= value && value <= high && value !== not;
+}
+
+function covers(outer: Bounds, inner: Bounds): boolean {
+  return outer.low <= inner.low && inner.high <= outer.high && (outer.not === undefined || !allows(inner, outer.not));
 }
 
 /** Bounds that hold both; `mine` itself if they do. */

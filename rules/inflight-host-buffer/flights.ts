@@ -42,13 +42,21 @@ interface State {
 /** The largest ring of buffers that is followed all the way round. */
 const LONGEST_RING = 4;
 
-/** `outlives` says that the copy may still be running when the function returns. */
-export function follow(
-  program: Program,
-  flow: Flow,
-  buffer: Tracked,
-  repeats: () => boolean,
-): { hazards: Hazard[]; outlives: boolean } {
+interface Flight {
+  readonly hazards: readonly Hazard[];
+  /** The copy may still be running when the function returns. */
+  readonly outlives: boolean;
+}
+
+/** `careful` is the same flow, in which hazards are confirmed. */
+export function follow(program: Program, flow: Flow, careful: Flow, buffer: Tracked, repeats: () => boolean): Flight {
+  const first = explore(program, flow, buffer, repeats);
+  if (first.hazards.length === 0) return first;
+  const confirmed = new Set(explore(program, careful, buffer, repeats).hazards.map(({ node }) => node));
+  return { hazards: first.hazards.filter(({ node }) => confirmed.has(node)), outlives: first.outlives };
+}
+
+function explore(program: Program, flow: Flow, buffer: Tracked, repeats: () => boolean): Flight {
   const order = new Order(program, flow);
   const pending = order.start(buffer.copy);
   const hazards = new Map<Node, Hazard>();

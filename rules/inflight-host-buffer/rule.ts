@@ -6,7 +6,8 @@ import { within } from "../../analysis/flow/alias";
 import { inContexts } from "../../analysis/flow/contexts";
 import { Flows } from "../../analysis/flow/flows";
 import { nodesOf, type Flow, type NodeOf } from "../../analysis/flow/graph";
-import { allocationOf, paths, type Value } from "../../analysis/flow/values";
+import { carefully } from "../../analysis/flow/search";
+import { allocationOf, paths, type Path, type Value } from "../../analysis/flow/values";
 import type { Program } from "../../analysis/program/program";
 import type { Finding, Rule } from "../rule";
 import { tasksFor } from "../tasks";
@@ -85,10 +86,15 @@ function track(
     nodesOf(flow, "allocate").filter(({ effect }) => within(part, effect.target) !== "no");
   const kinds = allocations(value).map(({ effect }) => effect.memory);
   if (held.length === 0 || (kinds.length > 0 && kinds.every((kind) => kind === "device"))) return undefined;
-  const allocated = (path: Value): boolean => allocations(path).length > 0;
+  const allocated = (path: Path): boolean =>
+    allocations(path).some(({ effect }) =>
+      paths(effect.target).some(({ steps }) => !passesPointer(path, steps.length)),
+    );
   const automatic = held.every(({ root }) => root.kind === "local" && root.variable?.type.pointers === 0);
-  if (copy.effect.dialect === "sycl")
-    return { copy, value, role, onHost: automatic || (!kinds.includes("device") && held.every(allocated)) };
+  if (copy.effect.dialect === "sycl") {
+    const onStack = automatic && !held.some((path) => passesPointer(path, 0));
+    return { copy, value, role, onHost: onStack || (!kinds.includes("device") && held.every(allocated)) };
+  }
   const pinned = program.shared(Pins).pinnedAt(flow, value);
   const registered = allocations(value).some(({ effect }) => effect.registered);
   let mixed: boolean | undefined;
@@ -111,6 +117,11 @@ function track(
   return pageable ? { copy, value, role, onHost: true } : undefined;
 }
 
+/** An object on the host may keep a pointer to the device. */
+function passesPointer({ steps }: Path, from: number): boolean {
+  return steps.slice(from).some((step) => step.kind === "field" && (step.fact?.type.pointers ?? 0) > 0);
+}
+
 function judge(program: Program, plain: Flow): Outcome {
   const wanted = buffersIn(program, plain);
   if (wanted.length === 0) return { findings: [], open: false };
@@ -119,11 +130,12 @@ function judge(program: Program, plain: Flow): Outcome {
     wanted.flatMap(({ value }) => allocationOf(value)),
   );
   const repeats = (): boolean => program.entries.entry(flow.fn) !== undefined;
+  const careful = carefully(flow);
   const bySite = new Map<string, [Hazard, ...Hazard[]]>();
   let open = false;
   for (const buffer of buffersIn(program, flow)) {
     const certain = buffer.pinned !== undefined || buffer.copy.effect.dialect === "sycl";
-    const { hazards, outlives } = follow(program, flow, buffer, repeats);
+    const { hazards, outlives } = follow(program, flow, careful, buffer, repeats);
     // A buffer that is touched here has its finding; what callers do to it next is the same mistake.
     open ||=
       hazards.every(({ touch }) => touch === "unknown") &&

@@ -6,7 +6,7 @@ import { is, nodesOf, type Flow, type Node, type NodeOf } from "../../analysis/f
 import { footprint } from "../../analysis/flow/kernels";
 import { isFailure, operandsOf } from "../../analysis/flow/operands";
 import { isEnqueued, Order, pendingKey, type Enqueued, type Pending } from "../../analysis/flow/order";
-import { searchFrom } from "../../analysis/flow/search";
+import { carefully, searchFrom } from "../../analysis/flow/search";
 import { dependsOn, paths, type Value } from "../../analysis/flow/values";
 import type { Program } from "../../analysis/program/program";
 import { recordsIn, waitsIn, type Wait } from "./events";
@@ -24,8 +24,11 @@ const MOST_SUSPECTS = 3;
 /** For each wait that fails to order a write before a read, one such pair. The keys are the waits' `waitKey`. */
 export function racesIn(program: Program, plain: Flow): Map<string, Race> {
   const first = explore(program, plain);
-  if (first.downloads.length === 0) return first.races;
-  return explore(program, program.shared(Flows).watching(plain.fn, first.downloads)).races;
+  const flow = first.downloads.length === 0 ? plain : program.shared(Flows).watching(plain.fn, first.downloads);
+  const { races } = flow === plain ? first : explore(program, flow);
+  if (races.size === 0) return races;
+  const confirmed = explore(program, carefully(flow)).races;
+  return new Map([...races].filter(([wait]) => confirmed.has(wait)));
 }
 
 export function waitKey({ node }: Wait): string {
