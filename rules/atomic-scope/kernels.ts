@@ -6,6 +6,7 @@ import { isPopular } from "../../analysis/flow/contexts";
 import { Flows } from "../../analysis/flow/flows";
 import { chainOf, nodesOf, type Flow, type NodeOf } from "../../analysis/flow/graph";
 import { kernelsOf } from "../../analysis/flow/kernels";
+import { indexOfFlow, perFlow } from "../../analysis/flow/per-flow";
 import { indexesOf, paths, stepped, type Path, type Value } from "../../analysis/flow/values";
 import { isKernel } from "../../analysis/program/calls";
 import { Device } from "../../analysis/program/device";
@@ -137,7 +138,7 @@ function rebased({ steps }: Path, base: Value): Path[] {
 }
 
 /** The parameters, and fields of them, that move an index directly rather than through data that is loaded. */
-function selectorsOf(flow: Flow, target: Path): Path[] {
+function findSelectors(flow: Flow, target: Path): Path[] {
   const seen = new Set<string>();
   const movers = (index: Value): Path[] => {
     if (index.kind !== "path")
@@ -146,12 +147,23 @@ function selectorsOf(flow: Flow, target: Path): Path[] {
     if (root.kind === "param") return indexesOf(index).length === 0 ? [index] : [];
     if (seen.has(root.key)) return [];
     seen.add(root.key);
-    return nodesOf(flow, "assign").flatMap(({ effect }) =>
-      effect.target.root.key === root.key ? movers(effect.value) : [],
-    );
+    return (assignmentsByRoot(flow).get(root.key) ?? []).flatMap(({ effect }) => movers(effect.value));
   };
-  return indexesOf(target).flatMap(movers);
+  return [
+    ...new Map(
+      indexesOf(target)
+        .flatMap(movers)
+        .map((path) => [path.key, path]),
+    ).values(),
+  ];
 }
+
+const selectorsOf = perFlow(({ key }: Path) => key, findSelectors);
+
+const assignmentsByRoot = indexOfFlow(
+  (flow) => nodesOf(flow, "assign"),
+  ({ effect }) => [effect.target.root.key],
+);
 
 /** Whether another arm of a condition does the same with system scope, so that this one is for a single GPU. */
 function isFallback(flow: Flow, atomic: Atomic): boolean {
