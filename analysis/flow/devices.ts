@@ -1,24 +1,36 @@
 /** Which GPU a thread has selected. */
 import { CURRENT_DEVICE } from "../apis/gpu";
-import { is, type Node } from "./graph";
+import { chainOf, is, type Node, type Site } from "./graph";
 import { keyed, paths, ZERO, type Value } from "./values";
 
 /** The device that was current when the flow began. */
 const FIRST_DEVICE = keyed("?", "<first device>", []);
 
-/** The device that an argument selects, after `nodes`. What `cudaGetDevice` gave is the one that was current then. */
-export function selectedBy(nodes: readonly Node[], given: Value): Value {
-  const stored = nodes.findLast((node) => is(node, "assign") && node.effect.target.key === given.key);
-  if (
-    !stored ||
-    !is(stored, "assign") ||
-    !paths(stored.effect.value).some(({ root }) => CURRENT_DEVICE.test(root.name))
-  )
-    return given;
+/** The device that an argument selects at a site, after `nodes`. One that was saved is the one that was current then. */
+export function selectedBy(nodes: readonly Node[], site: Site, given: Value): Value {
+  const saved = queryFor(nodes, given) ?? startOfGuard(nodes, site);
+  if (!saved) return given;
   const earlier = nodes.findLast(
-    (node) => is(node, "set-device") && node.id < stored.id && node.inside.thread === stored.inside.thread,
+    (node) => is(node, "set-device") && node.id < saved.id && node.inside.thread === saved.inside.thread,
   );
   return earlier && is(earlier, "set-device") ? earlier.effect.device : FIRST_DEVICE;
+}
+
+/** The `cudaGetDevice` that gave a value. */
+function queryFor(nodes: readonly Node[], given: Value): Node | undefined {
+  const stored = nodes.findLast((node) => is(node, "assign") && node.effect.target.key === given.key);
+  const queried =
+    stored && is(stored, "assign") && paths(stored.effect.value).some(({ root }) => CURRENT_DEVICE.test(root.name));
+  return queried ? stored : undefined;
+}
+
+/** A local object that selects a device as it starts, and again as it ends, puts back the one that it found. */
+function startOfGuard(nodes: readonly Node[], site: Site): Node | undefined {
+  const ending = chainOf(site).findLast(({ frame }) => frame.fn.name.startsWith("~"))?.frame;
+  const guard = ending?.self;
+  if (!ending || guard?.kind !== "path" || guard.root.kind !== "local") return undefined;
+  const builds = ({ frame }: Site): boolean => frame.self?.key === guard.key && `~${frame.fn.name}` === ending.fn.name;
+  return nodes.find((node) => is(node, "set-device") && chainOf(node).some(builds));
 }
 
 /** Equal keys mean one device. Where the flow has selected none, that is taken to be device 0. */

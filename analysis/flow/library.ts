@@ -97,7 +97,7 @@ export function libraryCall(lowering: Lowering, row: Row, written: Invocation): 
     case "alias":
       return storeThrough(lowering, out, arg(row.source), invocation);
     case "set-device":
-      return emit({ kind: "set-device", device: selectedBy(lowering.graph.nodes, arg(row.device)) });
+      return emit({ kind: "set-device", device: selectedBy(lowering.graph.nodes, lowering.site(at), arg(row.device)) });
     case "host-function":
       // It runs in stream order, not now, so what it does to its data is safe.
       return emit({
