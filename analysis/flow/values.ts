@@ -274,7 +274,11 @@ export function pathsIn(value: Value): Path[] {
 
 /** Whether assigning to `variable` may make `value` name something else. */
 export function dependsOn(value: Value, variable: Path): boolean {
-  return value.key.includes(variable.key);
+  // A long list of options has only a digest for its key.
+  return (
+    value.key.includes(variable.key) ||
+    (value.kind === "either" && value.options.some(({ key }) => key.includes(variable.key)))
+  );
 }
 
 export function isThreadLocal(root: Root): boolean {

@@ -10,7 +10,7 @@ import { Stores } from "../../analysis/flow/stores";
 import { allocationOf, dependsOn, paths, pathsIn, type Value } from "../../analysis/flow/values";
 import type { Program } from "../../analysis/program/program";
 import { isManaged, updatesOf, type Update } from "./kernels";
-import { isMadeIn } from "./owned";
+import { isMadeIn, isPickedIn } from "./owned";
 
 export interface DeviceHazard {
   readonly update: Update;
@@ -142,6 +142,7 @@ function threadRival(
       !allocatedInside &&
       paths(base).every(({ root }) => root.kind !== "result") &&
       !isMadeIn(flow, thread, object) &&
+      !isPickedIn(flow, thread, base, object) &&
       !isSerialised(flow, launch)
     )
       return device;

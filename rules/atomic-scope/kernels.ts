@@ -6,11 +6,12 @@ import { isPopular } from "../../analysis/flow/contexts";
 import { Flows } from "../../analysis/flow/flows";
 import { chainOf, nodesOf, type Flow, type NodeOf } from "../../analysis/flow/graph";
 import { kernelsOf } from "../../analysis/flow/kernels";
-import { indexOfFlow, perFlow } from "../../analysis/flow/per-flow";
+import { perFlow } from "../../analysis/flow/per-flow";
 import { indexesOf, paths, stepped, type Path, type Value } from "../../analysis/flow/values";
 import { isKernel } from "../../analysis/program/calls";
 import { Device } from "../../analysis/program/device";
 import type { Program } from "../../analysis/program/program";
+import { assignmentsByRoot } from "./assignments";
 
 export type Atomic = NodeOf<"atomic">;
 
@@ -85,7 +86,9 @@ export function updatesOf(program: Program, host: Flow, { effect }: NodeOf<"laun
   const flows = program.shared(Flows);
   if (effect.kernel.kind === "closure")
     return effect.dialect === "sycl" ? updatesInLambda(flows.atomicsOf(host.fn), effect.kernel.lambda) : [];
-  return kernelsOf(program, effect)
+  const overloads = kernelsOf(program, effect);
+  const fitting = overloads.filter(({ params }) => params.length === effect.args.length);
+  return (fitting.length > 0 ? fitting : overloads)
     .filter(program.reach.atomics)
     .flatMap((kernel) => updatesInKernel(flows.atomicsOf(kernel), effect.args));
 }
@@ -159,11 +162,6 @@ function findSelectors(flow: Flow, target: Path): Path[] {
 }
 
 const selectorsOf = perFlow(({ key }: Path) => key, findSelectors);
-
-const assignmentsByRoot = indexOfFlow(
-  (flow) => nodesOf(flow, "assign"),
-  ({ effect }) => [effect.target.root.key],
-);
 
 /** Whether another arm of a condition does the same with system scope, so that this one is for a single GPU. */
 function isFallback(flow: Flow, atomic: Atomic): boolean {

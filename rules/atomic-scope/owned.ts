@@ -1,7 +1,7 @@
 /** Objects that each thread, or each turn of a loop, makes for itself. */
 import { within } from "../../analysis/flow/alias";
 import { chainOf, nodesOf, type Flow, type Node } from "../../analysis/flow/graph";
-import { paths, type Path, type Root } from "../../analysis/flow/values";
+import { indexesOf, paths, pathsIn, type Path, type Root, type Value } from "../../analysis/flow/values";
 
 /** `start` is the node of the thread or loop. A variable there that was given a pointer from outside does not count. */
 export function isMadeIn(flow: Flow, start: Node, object: Path): boolean {
@@ -13,6 +13,18 @@ export function isMadeIn(flow: Flow, start: Node, object: Path): boolean {
       ({ effect }) => within(object, effect.target) !== "no" && paths(effect.value).some(isOutside),
     )
   );
+}
+
+/** Whether a thread picks the object from a table by a variable of its own, such as its number. */
+export function isPickedIn(flow: Flow, thread: Node, base: Value, object: Path): boolean {
+  const given = nodesOf(flow, "assign")
+    .filter(({ effect }) => within(object, effect.target) !== "no")
+    .map(({ effect }) => effect.value);
+  return [...given, base]
+    .flatMap(pathsIn)
+    .flatMap(indexesOf)
+    .flatMap(pathsIn)
+    .some(({ root }) => isDeclaredIn(thread, root));
 }
 
 function isDeclaredIn({ frame: home, at }: Node, { kind, frame, variable }: Root): boolean {
