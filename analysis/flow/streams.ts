@@ -6,7 +6,7 @@ import { within } from "./alias";
 import { nodesOf, type Flow, type Node } from "./graph";
 import { perFlow } from "./per-flow";
 import { storeOf, Stores, type Creation } from "./stores";
-import { constant, isNumber, paths, type Path, type Value } from "./values";
+import { constant, isNumber, paths, type Path, type Step, type Value } from "./values";
 
 /** What is known about the streams and queues of one flow. */
 export class Streams {
@@ -27,12 +27,14 @@ export class Streams {
 
   /**
    * Whether two different names may still be one stream at a node: one was assigned from the other, holds the other,
-   * or was got from it by code that was not followed.
+   * or was got from it by code that was not followed, or both are one field of an object that is reached in two ways.
    */
   mayBeOne(a: Value, b: Value, node: Node): boolean {
     if (this.isUntraced(a) || this.isUntraced(b)) return true;
     const others = this.namesOf(b, node);
-    return this.namesOf(a, node).some((one) => others.some((other) => leadsTo(one, other) || leadsTo(other, one)));
+    return this.namesOf(a, node).some((one) =>
+      others.some((other) => leadsTo(one, other) || leadsTo(other, one) || mayShareOwner(one, other)),
+    );
   }
 
   /** A local that got its value from code that the flow does not show, such as `std::tie` or a getter's out-parameter. */
@@ -112,6 +114,26 @@ export function isLegacy(stream: Value): boolean {
 function leadsTo(from: Path, to: Path): boolean {
   const sources = to.root.kind === "result" ? (to.root.args ?? []).flatMap(paths) : [];
   return within(to, from) !== "no" || sources.some((source) => within(from, source) !== "no");
+}
+
+/** `array.context->stream` may be `context.stream`: many objects point back to the one that keeps the stream. */
+function mayShareOwner(a: Path, b: Path): boolean {
+  const [left, right] = [a.steps.toReversed(), b.steps.toReversed()];
+  const isSame = (step: Step, depth: number): boolean => {
+    const other = right[depth];
+    return step.kind === "field" && other?.kind === "field" && step.fact !== undefined && step.fact === other.fact;
+  };
+  const apart = left.findIndex((step, depth) => !isSame(step, depth));
+  const shared = apart < 0 ? left.length : apart;
+  const [one, other] = [left[shared], right[shared]];
+  // Two fields of one class, or two elements of an array, are there to be different.
+  const siblings = one?.kind === "field" && other?.kind === "field" && one.fact?.owner === other.fact?.owner;
+  if (shared === 0 || siblings || one?.kind === "index" || other?.kind === "index") return false;
+  return [one, other].some((step) => step?.kind === "field" && pointsElsewhere(step.fact));
+}
+
+function pointsElsewhere(field: VariableFact | undefined): boolean {
+  return field !== undefined && (field.type.pointers > 0 || field.type.reference);
 }
 
 function agreed(answers: readonly (boolean | undefined)[]): boolean | undefined {
