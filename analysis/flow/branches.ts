@@ -18,3 +18,12 @@ export function exclusive(a: Node, b: Node): boolean {
   const others = guardsOf(b);
   return guardsOf(a).some((guard) => others.some((other) => opposite(guard, other)));
 }
+
+/** Whether neither node leads to the other, loops apart, as in two cases of a `switch` or two overrides of a method. */
+export function areAlternatives(a: Node, b: Node): boolean {
+  const [first, last] = a.id < b.id ? [a, b] : [b, a];
+  const reached = new Set([first]);
+  for (const node of reached)
+    for (const next of node.next) if (next.id > node.id && next.id <= last.id) reached.add(next);
+  return !reached.has(last);
+}

@@ -1,15 +1,13 @@
 /** Follows each asynchronous copy until the host has waited for it, and finds what touches its buffers before that. */
-import { EVENT_TYPE } from "../../analysis/apis/gpu";
-import { mayBe, within } from "../../analysis/flow/alias";
-import { opposite } from "../../analysis/flow/branches";
-import { chainOf, guardsOf, is, meeting, nodesOf, type Flow, type Node } from "../../analysis/flow/graph";
+import { within } from "../../analysis/flow/alias";
+import { is, type Flow, type Node } from "../../analysis/flow/graph";
 import { Order, pendingKey, type Pending } from "../../analysis/flow/order";
 import { search, searchFrom, type Question } from "../../analysis/flow/search";
-import { storeOf } from "../../analysis/flow/stores";
-import { dependsOn, indexesOf, paths, pathsIn, type Path } from "../../analysis/flow/values";
+import { dependsOn, indexesOf, paths, type Path } from "../../analysis/flow/values";
 import type { Span } from "../../analysis/facts/span";
 import type { Program } from "../../analysis/program/program";
-import { periodOf, type Buffer } from "./overlap";
+import { endsNextCall, persists } from "./next-call";
+import { passesPointer, periodOf, type Buffer } from "./overlap";
 import { touchOf, type Touch } from "./touches";
 
 export interface Tracked extends Buffer {
@@ -70,7 +68,7 @@ function explore(program: Program, flow: Flow, buffer: Tracked, repeats: () => b
       // A thread that is started to wait for the copy is taken to be joined in time.
       const waiter = is(node, "wait") && (node.inside.thread?.id ?? 0) > buffer.copy.id;
       if (node.inside.thread !== buffer.copy.inside.thread && !waiter) return [state];
-      if (nextCall && (skipsWait(flow, node) || waitsForOthers(flow, node, buffer.copy))) return [];
+      if (nextCall && endsNextCall(flow, node, buffer.copy)) return [];
       const touch = touchOf(program, buffer, state.age, node, buffer.onHost);
       if (buffer.freeWaits && is(node, "release") && node.effect.how !== "free" && touch) return [];
       if (touch) {
@@ -124,52 +122,15 @@ function replaces({ value }: Buffer, { effect, inside }: Node): boolean {
     paths(value).some(({ root, steps }) => root.key === target.key && steps[0]?.kind === "field")
   )
     return true;
+  const holdsPointer =
+    target.type?.type.pointers !== 0 ||
+    (target.kind === "path" && paths(value).some((path) => passesPointer(path, target.steps.length)));
   const pointer =
-    effect.kind === "allocate" ||
-    (!effect.inserts && target.type?.type.pointers !== 0 && !(effect.bound && target.key !== value.key));
+    effect.kind === "allocate" || (!effect.inserts && holdsPointer && !(effect.bound && target.key !== value.key));
   return (
     pointer &&
     paths(value).length === 1 &&
     within(value, target) === "yes" &&
     (effect.kind === "allocate" || paths(target)[0]?.steps.at(-1)?.kind !== "index" || target.key === value.key)
   );
-}
-
-/** The next call finds the same buffer only if it is kept in an object or a global, and no argument picks it. */
-function persists({ value }: Buffer): boolean {
-  return (
-    value.kind === "path" &&
-    paths(value).some((path) => {
-      const kept =
-        path.root.kind === "param"
-          ? path.steps.some(({ kind }) => kind === "field")
-          : ["this", "global", "static"].includes(path.root.kind);
-      return kept && path.steps.every((step) => step.kind === "field" || pathsIn(step.index).length === 0);
-    })
-  );
-}
-
-/** A wait for a stored event that only other functions set may cover whatever the last call left running. */
-function waitsForOthers(flow: Flow, node: Node, copy: Node): boolean {
-  const event = is(node, "wait") && !node.effect.by ? node.effect.target : undefined;
-  const type = event?.kind === "path" ? storeOf(event)?.fact?.type.name : undefined;
-  if (!event || !(type === "event" || EVENT_TYPE.test(type ?? ""))) return false;
-  const [{ frame }] = meeting(node, copy);
-  return ![
-    ...nodesOf(flow, "record").filter(({ effect }) => mayBe(effect.event, event)),
-    ...nodesOf(flow, "assign").filter(({ effect }) => mayBe(effect.target, event)),
-  ].some((setter) => chainOf(setter).some((site) => site.frame === frame));
-}
-
-/** A wait under a flag that outlives the call, such as `if (busy)`, is taken to run when a copy is in flight. */
-function skipsWait(flow: Flow, node: Node): boolean {
-  if (
-    !is(node, "assume") ||
-    !pathsIn(node.effect.subject).some(
-      ({ root, steps }) => root.kind !== "local" && (root.kind !== "param" || steps.length > 0),
-    )
-  )
-    return false;
-  const here = { test: node.effect, at: node.at, depth: 0 };
-  return nodesOf(flow, "wait").some((wait) => guardsOf(wait).some((guard) => opposite(guard, here)));
 }

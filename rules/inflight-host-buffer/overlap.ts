@@ -56,6 +56,11 @@ function isStoredIn(held: Path, from: number): boolean {
   });
 }
 
+/** Whether a path goes through a pointer field, from one of its steps on. */
+export function passesPointer({ steps }: Path, from: number): boolean {
+  return steps.slice(from).some((step) => step.kind === "field" && (step.fact?.type.pointers ?? 0) > 0);
+}
+
 function indexOf(held: Path): Value | undefined {
   const last = held.steps.at(-1);
   return last?.kind === "index" ? last.index : undefined;

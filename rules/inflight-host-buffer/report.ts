@@ -4,6 +4,7 @@ import { describe } from "../../analysis/flow/values";
 import type { Program } from "../../analysis/program/program";
 import { code, qualified, tidy, trail } from "../evidence";
 import type { Finding, Severity } from "../rule";
+import { isUndecided } from "./dispatch";
 import { fixesFor } from "./fixes";
 import type { Hazard } from "./flights";
 import type { Touch } from "./touches";
@@ -24,9 +25,14 @@ export function siteOf({ buffer, node }: Hazard): Site {
   return meeting(buffer.copy, node)[1];
 }
 
-function severityOf({ buffer, touch, nextCall }: Hazard): Severity {
+function severityOf(hazard: Hazard): Severity {
+  const { buffer, touch, nextCall } = hazard;
   const pageable = buffer.copy.effect.dialect !== "sycl" && !buffer.pinned;
-  return touch === "unknown" || pageable || buffer.mixed?.() ? "note" : nextCall ? "warning" : "error";
+  return touch === "unknown" || pageable || isUndecided(hazard) || buffer.mixed?.()
+    ? "note"
+    : nextCall
+      ? "warning"
+      : "error";
 }
 
 /** The hazards all have one site. */

@@ -13,6 +13,7 @@ import type { Finding, Rule } from "../rule";
 import { tasksFor } from "../tasks";
 import { follow, type Hazard, type Tracked } from "./flights";
 import { copiesAreHarmless, mayCopyOnQueue } from "./harmless";
+import { passesPointer } from "./overlap";
 import { Pins } from "./pinned";
 import { ID, report, siteOf } from "./report";
 
@@ -86,6 +87,7 @@ function track(
     nodesOf(flow, "allocate").filter(({ effect }) => within(part, effect.target) !== "no");
   const kinds = allocations(value).map(({ effect }) => effect.memory);
   if (held.length === 0 || (kinds.length > 0 && kinds.every((kind) => kind === "device"))) return undefined;
+  // An object on the host may keep a pointer to the device.
   const allocated = (path: Path): boolean =>
     allocations(path).some(({ effect }) =>
       paths(effect.target).some(({ steps }) => !passesPointer(path, steps.length)),
@@ -115,11 +117,6 @@ function track(
     copy.effect.direction === "to-host" &&
     (automatic || kinds.includes("heap"));
   return pageable ? { copy, value, role, onHost: true } : undefined;
-}
-
-/** An object on the host may keep a pointer to the device. */
-function passesPointer({ steps }: Path, from: number): boolean {
-  return steps.slice(from).some((step) => step.kind === "field" && (step.fact?.type.pointers ?? 0) > 0);
 }
 
 function judge(program: Program, plain: Flow): Outcome {

@@ -1,0 +1,68 @@
+/** What carries over from one call of a function to the next. */
+import { EVENT_TYPE } from "../../analysis/apis/gpu";
+import { mayBe } from "../../analysis/flow/alias";
+import { opposite } from "../../analysis/flow/branches";
+import { chainOf, guardsOf, is, meeting, nodesOf, type Flow, type Node } from "../../analysis/flow/graph";
+import { storeOf } from "../../analysis/flow/stores";
+import { dependsOn, paths, pathsIn } from "../../analysis/flow/values";
+import type { Buffer } from "./overlap";
+
+const KEPT_ROOTS = ["this", "global", "static"];
+
+/** The next call finds the same buffer only if it is kept in an object or a global, and no argument picks it. */
+export function persists({ value }: Buffer): boolean {
+  return (
+    value.kind === "path" &&
+    paths(value).some((path) => {
+      const kept =
+        path.root.kind === "param"
+          ? path.steps.some(({ kind }) => kind === "field")
+          : KEPT_ROOTS.includes(path.root.kind);
+      return kept && path.steps.every((step) => step.kind === "field" || pathsIn(step.index).length === 0);
+    })
+  );
+}
+
+/** Whether the next call cannot pass a node while the copy of the last call is still running. */
+export function endsNextCall(flow: Flow, node: Node, copy: Node): boolean {
+  return skipsWait(flow, node) || waitsForOthers(flow, node, copy) || changesMode(flow, node, copy);
+}
+
+/** A build option, or a setting that the function only reads, takes the next call down the same branch. */
+function changesMode(flow: Flow, node: Node, copy: Node): boolean {
+  if (!is(node, "assume")) return false;
+  const { subject } = node.effect;
+  const here = { test: node.effect, at: node.at, depth: 0 };
+  if (!guardsOf(copy).some((guard) => opposite(guard, here))) return false;
+  const inputs = pathsIn(subject).filter(({ root }) => root.kind !== "result");
+  const kept = inputs.length > 0 && inputs.every(({ root }) => KEPT_ROOTS.includes(root.kind));
+  return (
+    subject.key.startsWith("#") ||
+    (kept && !nodesOf(flow, "assign").some(({ effect }) => dependsOn(subject, effect.target)))
+  );
+}
+
+/** A wait for a stored event that only other functions set may cover whatever the last call left running. */
+function waitsForOthers(flow: Flow, node: Node, copy: Node): boolean {
+  const event = is(node, "wait") && !node.effect.by ? node.effect.target : undefined;
+  const type = event?.kind === "path" ? storeOf(event)?.fact?.type.name : undefined;
+  if (!event || !(type === "event" || EVENT_TYPE.test(type ?? ""))) return false;
+  const [{ frame }] = meeting(node, copy);
+  return ![
+    ...nodesOf(flow, "record").filter(({ effect }) => mayBe(effect.event, event)),
+    ...nodesOf(flow, "assign").filter(({ effect }) => mayBe(effect.target, event)),
+  ].some((setter) => chainOf(setter).some((site) => site.frame === frame));
+}
+
+/** A wait under a flag that outlives the call, such as `if (busy)`, is taken to run when a copy is in flight. */
+function skipsWait(flow: Flow, node: Node): boolean {
+  if (
+    !is(node, "assume") ||
+    !pathsIn(node.effect.subject).some(
+      ({ root, steps }) => root.kind !== "local" && (root.kind !== "param" || steps.length > 0),
+    )
+  )
+    return false;
+  const here = { test: node.effect, at: node.at, depth: 0 };
+  return nodesOf(flow, "wait").some((wait) => guardsOf(wait).some((guard) => opposite(guard, here)));
+}
