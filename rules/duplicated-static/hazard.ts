@@ -120,7 +120,8 @@ function sharedState(
   // A guard that has data of its own to protect is not there for what it merely reads, or what its callees pass on.
   const counts = ({ region, touch }: Pick<Hazard, "region" | "touch">): boolean => {
     if (touch.access === "write") return true;
-    if (touch.access === "use") return !ownState || (region.kind === "lock" && touch.through.length === 0);
+    if (touch.access === "use")
+      return (!ownState && !writesObject) || (region.kind === "lock" && touch.through.length === 0);
     return region.kind === "lock" && !ownState && !writesObject && (!touch.state || isChanged(program, touch.state));
   };
   const rank = ({ touch }: Pick<Hazard, "touch">): number => STRENGTH[touch.access] * 10 + touch.through.length;
