@@ -23,6 +23,8 @@ export interface Reason {
 export interface Copying {
   /** The code is stamped out by the preprocessor, so that one function in the source is several in the program. */
   readonly byMacros: boolean;
+  /** Each copy belongs to one instance of a class template, so no object of that class sees two. */
+  readonly byClass?: boolean;
   /** The template or macro parameters, or the macros, whose values differ from copy to copy. */
   readonly parameters: readonly string[];
   /** Whether the values of these words tell one copy from the others. */

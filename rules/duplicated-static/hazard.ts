@@ -121,7 +121,7 @@ function sharedState(
   const counts = ({ region, touch }: Pick<Hazard, "region" | "touch">): boolean => {
     if (touch.access === "write") return true;
     if (touch.access === "use")
-      return (!ownState && !writesObject) || (region.kind === "lock" && touch.through.length === 0);
+      return !(ownState || (writesObject && copying.byClass)) || (region.kind === "lock" && touch.through.length === 0);
     return region.kind === "lock" && !ownState && !writesObject && (!touch.state || isChanged(program, touch.state));
   };
   const rank = ({ touch }: Pick<Hazard, "touch">): number => STRENGTH[touch.access] * 10 + touch.through.length;

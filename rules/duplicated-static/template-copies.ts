@@ -63,6 +63,7 @@ export function byInstantiation(program: Program, item: Static): Copying[] {
     };
     return {
       byMacros: false,
+      byClass: !isFunction(template),
       parameters: own,
       isFixedBy: (words) => params.length > 0 && params.every((param) => words.includes(param)),
       reason: () => new Instantiations(program).reason(template),

@@ -1,0 +1,3 @@
+#include "registry.hpp"
+
+void readerUses(Entry& entry) { entry.use(); }

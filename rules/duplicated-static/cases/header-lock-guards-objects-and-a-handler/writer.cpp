@@ -1,0 +1,3 @@
+#include "registry.hpp"
+
+void writerUses(Entry& entry) { entry.use(); }
