@@ -3,6 +3,7 @@ import { THREAD_IDENTITY } from "../../analysis/apis/host";
 import type { ClassFact } from "../../analysis/facts/outline";
 import { mayBe, same } from "../../analysis/flow/alias";
 import { chainOf, is, nodesOf, type Flow, type Node, type NodeOf } from "../../analysis/flow/graph";
+import { kernelsOf } from "../../analysis/flow/kernels";
 import type { Lock } from "../../analysis/flow/locks";
 import { isFailure } from "../../analysis/flow/operands";
 import { pendingKey, type Enqueued, type Order, type Pending } from "../../analysis/flow/order";
@@ -42,6 +43,16 @@ export function protectionOf(scene: Scene, copy: NodeOf<"copy">, uses: readonly 
     answers.filter(({ device }) => device === kind),
   )[0];
   return { locks, flawed, ...(worst ?? { device: "wait" }) };
+}
+
+export function coversUnknownLaunch({ program, flow, held }: Scene, copy: Node, { locks }: Protection): boolean {
+  return nodesOf(flow, "launch").some(
+    (launch) =>
+      launch.id > copy.id &&
+      locks.some((lock) => held(launch).includes(lock)) &&
+      launch.effect.kernel.kind !== "closure" &&
+      kernelsOf(program, launch.effect).length === 0,
+  );
 }
 
 function flawOf({ program: { types }, flow }: Scene, lock: Lock): string | undefined {

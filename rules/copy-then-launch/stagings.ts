@@ -9,7 +9,7 @@ import { searchFrom } from "../../analysis/flow/search";
 import type { Program } from "../../analysis/program/program";
 import { dataOf, runsOnce, type Data } from "./data";
 import { overtakers, replaces, threadOverlap, type Overlap } from "./overlap";
-import { protectionOf, type Protection, type Scene } from "./protection";
+import { coversUnknownLaunch, protectionOf, type Protection, type Scene } from "./protection";
 import { Symbols, type DeviceSymbol, type Reader, type Write } from "./symbols";
 
 export interface Use {
@@ -29,6 +29,8 @@ export interface Staging extends Write {
   readonly protection: Protection;
   /** A launch that nothing orders after the copy itself. */
   readonly early?: Use;
+  /** It has no known use, but its lock is still held at a launch whose kernel cannot be seen. */
+  readonly mayBeUsed: boolean;
   readonly overlap?: Overlap;
 }
 
@@ -203,6 +205,7 @@ export class Stagings {
         data: dataOf(flow, write.node),
         protection,
         early: this.early(scene, write, launches),
+        mayBeUsed: own.length === 0 && coversUnknownLaunch(scene, write.node, protection),
         overlap,
       };
     });

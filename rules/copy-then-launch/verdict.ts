@@ -36,7 +36,7 @@ export function judge(program: Program, staging: Staging, all: () => readonly St
     return { staging, cause: { kind: "unlocked" }, severity };
   if (uses.length === 0) {
     if (!symbols.anyReader(symbol)) return undefined;
-    return { staging, cause: { kind: "state" }, severity };
+    return { staging, cause: { kind: "state" }, severity: staging.mayBeUsed ? "note" : severity };
   }
   if (protection.locks.length === 0) return { staging, cause: { kind: "unlocked" }, severity };
   if (protection.device === "nothing") return { staging, cause: { kind: "streams" }, severity };
