@@ -100,6 +100,9 @@ function explore(program: Program, flow: Flow, buffer: Tracked, repeats: () => b
 
 /** Whether a change of a variable selects another slice. A pointer that is advanced in a loop is its own index. */
 function movesOn(buffer: Path, variable: Path): boolean {
+  const { kind, args = [] } = buffer.root;
+  // What a call gives, as `find` does, is an element that its arguments pick.
+  if (kind === "result" && args.some((arg) => dependsOn(arg, variable))) return true;
   return indexesOf(buffer).some((index) =>
     buffer.root.key === variable.key ? index.key === variable.key : dependsOn(index, variable),
   );
