@@ -24,9 +24,7 @@ export function tuneEngine(use: keyof typeof GROWTH_PERCENT): void {
   setFlagsFromString(`--heap-growing-percent=${GROWTH_PERCENT[use]}`);
 }
 
-/**
- * Lets the early collections set a far limit for the next one. Call it between the steps of a check.
- */
+/** Lets the early collections set a far limit for the next one. Call it between the steps of a check. */
 export function paceCollector(): void {
   if (!KNOWS_FLAGS || performance.now() - paced < PACING_MS) return;
   paced = performance.now();
