@@ -3,7 +3,7 @@ import type { FunctionFact } from "../facts/outline";
 import type { Sources } from "../facts/sources";
 import type { Range } from "../facts/span";
 import { isUnit } from "../file-kinds";
-import { folderOf, isInside } from "../paths";
+import { folderOf } from "../paths";
 import { hasBody, isDeviceOnly, type Calls } from "./calls";
 import type { Names } from "./names";
 import { auxiliaryPart, isPublicHeader, isTest, standsApart } from "./folders";
@@ -65,7 +65,7 @@ export class Entries {
     }
     if (this.inProgram(fn.file)) return undefined;
     if (called.length > 0) return this.overridden(fn, declarations);
-    return this.hasMainAbove(fn.file) ? undefined : { at: fn.nameAt, reason: "is exported" };
+    return { at: fn.nameAt, reason: "is exported" };
   }
 
   /** A method that overrides one of a base class is reached through that class, even if its own class is hidden. */
@@ -103,15 +103,8 @@ export class Entries {
     const targets = this.builds.compilations(file).flatMap(({ target }) => target?.kind ?? []);
     if (targets.length > 0) return !targets.includes("library");
     if (auxiliaryPart(file) !== undefined) return true;
-    return this.mainsFor(file).some((other) => folderOf(other) === folderOf(file) && this.hasMain(other));
-  }
-
-  /** With no build file and no public header to say otherwise, the folders below a `main` are its program's. */
-  private hasMainAbove(file: string): boolean {
-    return this.mainsFor(file).some((other) => isInside(file, folderOf(other)) && this.hasMain(other));
-  }
-
-  private mainsFor(file: string): string[] {
-    return this.sources.filesDefining("function", "main").filter((other) => !standsApart(other, file));
+    return this.sources
+      .filesDefining("function", "main")
+      .some((other) => folderOf(other) === folderOf(file) && !standsApart(other, file) && this.hasMain(other));
   }
 }
