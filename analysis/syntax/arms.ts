@@ -30,15 +30,9 @@ export interface Variant {
 export function variantsOf(items: readonly Item[]): Variant[] {
   const variants: Variant[] = [];
   for (let more = true; more && variants.length < MAX_BODY_VARIANTS;) {
-    const assumed = new Set<string>();
-    const read = (): readonly [ArmChooser, Token[]] => {
-      const [chooser, tokens] = [new ArmChooser(variants.length, assumed), [] as Token[]];
-      chooser.add(items, tokens, NO_TOKEN, NO_TOKEN, true);
-      return [chooser, tokens];
-    };
-    const first = read();
-    // What an arm assumes also holds for the conditionals before it.
-    const [chooser, tokens] = assumed.size > 0 ? read() : first;
+    const chooser = new ArmChooser(items, variants);
+    const tokens: Token[] = [];
+    chooser.add(items, tokens, NO_TOKEN, NO_TOKEN, true);
     variants.push({ tokens, test: chooser.untried });
     more = chooser.untried !== undefined;
   }
@@ -49,13 +43,12 @@ const BEFORE_STATEMENT = wordSet("; { } : ) else");
 const CONTINUES = wordSet("else catch , ) ]");
 
 class ArmChooser {
-  /** The condition of the first arm taken that has a later rival with a call in it. */
+  /** The condition of the first arm taken that needs another reading: a later rival has a call, or its own call depends on it. */
   untried: Expr | undefined;
 
-  /** `assumed` collects the conditions of the arms that split a statement and were taken. */
   constructor(
-    private readonly variant: number,
-    private readonly assumed: Set<string>,
+    private readonly all: readonly Item[],
+    private readonly earlier: readonly Variant[],
   ) {}
 
   /** `before` and `after` are the tokens around the items. */
@@ -91,9 +84,7 @@ class ArmChooser {
     const append = (tokens: readonly Token[]): void => tokens.forEach((token) => out.push(token));
     const governed = before.text === ")" || before.text === "else";
     const whole = inBraces && read.every(({ tokens }) => isWhole(tokens, governed));
-    const settled = this.assumed.size > 0 && read.length === 1 && this.assumed.has(conditionKey(read[0]?.marker));
-    if (settled || (whole && read.some(({ tokens }) => hasCaseLabel(tokens))))
-      for (const { tokens } of read) append(tokens);
+    if (whole && read.some(({ tokens }) => hasCaseLabel(tokens))) for (const { tokens } of read) append(tokens);
     else if (
       whole &&
       (before.kind !== "punct" && before.kind !== "word" ? before.kind !== "omp" : BEFORE_STATEMENT.has(before.text)) &&
@@ -107,17 +98,34 @@ class ArmChooser {
       // Entries of a table.
       for (const { tokens } of read) append(tokens);
     } else {
-      const taken = read[Math.min(this.variant, read.length - 1)];
-      append(taken?.tokens ?? []);
-      if (taken?.marker.test && taken === read[0]) this.assumed.add(conditionKey(taken.marker));
-      const rivalCalls = read.slice(this.variant + 1).some(({ tokens }) => hasCall(tokens));
-      this.untried = untried ?? (rivalCalls ? taken?.marker.test : undefined) ?? this.untried;
+      const variant = this.earlier.length;
+      const taken = read[Math.min(variant, read.length - 1)];
+      const test = taken?.marker.test;
+      if (!taken || (test && this.earlier.some((other) => keyOf(other.test) === keyOf(test)))) return;
+      append(taken.tokens);
+      const rivalCalls = read.slice(variant + 1).some(({ tokens }) => hasCall(tokens));
+      const linked = variant === 0 && test !== undefined && hasCall(taken.tokens) && timesTested(this.all, test) > 1;
+      this.untried = untried ?? (rivalCalls || linked ? test : undefined) ?? this.untried;
     }
   }
 }
 
-function conditionKey(marker: Token | undefined): string {
-  return JSON.stringify(marker?.test ?? null, (name, value: unknown) => (name === "at" ? undefined : value));
+function keyOf(test: Expr | undefined): string {
+  return JSON.stringify(test ?? null, (name, value: unknown) => (name === "at" ? undefined : value));
+}
+
+/** How many arms test a condition or its opposite. */
+function timesTested(items: readonly Item[], test: Expr): number {
+  const plain = (expr: Expr | undefined): string => keyOf(expr?.kind === "unary" ? expr.operand : expr);
+  const wanted = plain(test);
+  const count = (list: readonly Item[]): number => {
+    let times = 0;
+    for (const item of list)
+      for (const arm of "arms" in item ? item.arms : [])
+        times += Number(plain(arm.marker.test) === wanted) + count(arm.items);
+    return times;
+  };
+  return count(items);
 }
 
 function firstToken({ arms }: Conditional): Token | undefined {
