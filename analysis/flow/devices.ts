@@ -1,14 +1,17 @@
 /** Which GPU a thread has selected. */
 import { CURRENT_DEVICE } from "../apis/gpu";
-import { chainOf, is, type Node, type Site } from "./graph";
+import { chainOf, guardsOf, is, type Node, type Site } from "./graph";
 import { keyed, paths, ZERO, type Value } from "./values";
 
 /** The device that was current when the flow began. */
 const FIRST_DEVICE = keyed("?", "<first device>", []);
 
+type Place = Site & Pick<Node, "inside" | "guard">;
+
 /** The device that an argument selects at a site, after `nodes`. One that was saved is the one that was current then. */
-export function selectedBy(nodes: readonly Node[], site: Site, given: Value): Value {
-  const saved = queryFor(nodes, given) ?? startOfGuard(nodes, site);
+export function selectedBy(nodes: readonly Node[], site: Place, given: Value): Value {
+  if (given.kind === "constant") return given;
+  const saved = queryFor(nodes, site, given) ?? startOfGuard(nodes, site);
   if (!saved) return given;
   const earlier = nodes.findLast(
     (node) => is(node, "set-device") && node.id < saved.id && node.inside.thread === saved.inside.thread,
@@ -16,12 +19,19 @@ export function selectedBy(nodes: readonly Node[], site: Site, given: Value): Va
   return earlier && is(earlier, "set-device") ? earlier.effect.device : FIRST_DEVICE;
 }
 
-/** The `cudaGetDevice` that gave a value. */
-function queryFor(nodes: readonly Node[], given: Value): Node | undefined {
-  const stored = nodes.findLast((node) => is(node, "assign") && node.effect.target.key === given.key);
-  const queried =
-    stored && is(stored, "assign") && paths(stored.effect.value).some(({ root }) => CURRENT_DEVICE.test(root.name));
-  return queried ? stored : undefined;
+/** The `cudaGetDevice` that gave a value, if nothing else can have. */
+function queryFor(nodes: readonly Node[], site: Place, given: Value): Node | undefined {
+  const stores = nodes.filter((node) => is(node, "assign")).filter(({ effect }) => effect.target.key === given.key);
+  const query = stores.pop();
+  if (!query || !paths(query.effect.value).some(({ root }) => CURRENT_DEVICE.test(root.name))) return undefined;
+  const hadValue =
+    stores.some(({ effect }) => effect.value.kind !== "constant") ||
+    paths(given).some(({ root }) => root.kind !== "local");
+  if (hadValue && query.guard && !guardsOf(site).includes(query.guard)) return undefined;
+  // The rest of a loop may change the variable. Only after a switch of device in that loop is it surely a saved one.
+  const loop = site.inside.loops.at(-1);
+  if (!loop || query.inside.loops.includes(loop) || site.inside.thread !== query.inside.thread) return query;
+  return nodes.some((node) => node.id > loop.id && is(node, "set-device")) ? query : undefined;
 }
 
 /** A local object that selects a device as it starts, and again as it ends, puts back the one that it found. */

@@ -82,7 +82,7 @@ export function nodesOf<K extends Effect["kind"]>(flow: Flow, kind: K): readonly
   return nodes as NodeOf<K>[];
 }
 
-export function guardsOf(node: Node): Guard[] {
+export function guardsOf(node: Pick<Node, "guard">): Guard[] {
   const guards: Guard[] = [];
   for (let guard = node.guard; guard; guard = guard.outer) guards.push(guard);
   return guards;

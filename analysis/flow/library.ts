@@ -96,8 +96,11 @@ export function libraryCall(lowering: Lowering, row: Row, written: Invocation): 
       );
     case "alias":
       return storeThrough(lowering, out, arg(row.source), invocation);
-    case "set-device":
-      return emit({ kind: "set-device", device: selectedBy(lowering.graph.nodes, lowering.site(at), arg(row.device)) });
+    case "set-device": {
+      const { nodes, inside, branch } = lowering.graph;
+      const device = selectedBy(nodes, { ...lowering.site(at), inside, guard: branch.guard }, arg(row.device));
+      return emit({ kind: "set-device", device });
+    }
     case "host-function":
       // It runs in stream order, not now, so what it does to its data is safe.
       return emit({
