@@ -1,8 +1,13 @@
-import { nodesOf } from "../../analysis/flow/graph";
+/** What a kernel assigns to its variables. */
+import { nodesOf, type Flow } from "../../analysis/flow/graph";
 import { indexOfFlow } from "../../analysis/flow/per-flow";
+import type { Root, Value } from "../../analysis/flow/values";
 
-/** A kernel's assignments, by the key of their target's root. */
-export const assignmentsByRoot = indexOfFlow(
+const assignmentsByRoot = indexOfFlow(
   (flow) => nodesOf(flow, "assign"),
   ({ effect }) => [effect.target.root.key],
 );
+
+export function valuesOf(flow: Flow, { key }: Root): Value[] {
+  return (assignmentsByRoot(flow).get(key) ?? []).map(({ effect }) => effect.value);
+}

@@ -1,23 +1,16 @@
 /** Block scope on an address that several blocks reach. */
 import type { FunctionFact } from "../../analysis/facts/outline";
 import { mayBe } from "../../analysis/flow/alias";
+import { exclusive } from "../../analysis/flow/branches";
 import { Flows } from "../../analysis/flow/flows";
 import { guardsOf, nodesOf, type Flow, type NodeOf } from "../../analysis/flow/graph";
 import { numberOf, templateNumber } from "../../analysis/flow/operators";
-import {
-  constant,
-  describe,
-  indexesOf,
-  paths,
-  pathsIn,
-  type Path,
-  type Root,
-  type Value,
-} from "../../analysis/flow/values";
+import { constant, describe, indexesOf, paths, type Path, type Value } from "../../analysis/flow/values";
 import { isDeviceSymbol } from "../../analysis/program/device";
 import type { Program } from "../../analysis/program/program";
-import { assignmentsByRoot } from "./assignments";
+import { valuesOf } from "./assignments";
 import { launchesOf, submitsSycl, syclLaunchOf, type Atomic } from "./kernels";
+import { isInLastBlock } from "./last-block";
 
 export interface BlockHazard {
   readonly kernel: FunctionFact;
@@ -29,7 +22,6 @@ export interface BlockHazard {
 }
 
 const AXES = ["x", "y", "z"];
-const DRAWS_TICKET = /^(atomic(Inc|Add)(_system)?|fetch_add)$/;
 const SAME_IN_EVERY_BLOCK = /^(threadIdx|blockDim|gridDim|warpSize|get_local_(linear_)?id|get_local_range)$/;
 
 export function blockHazards(program: Program, kernel: FunctionFact): BlockHazard[] {
@@ -40,8 +32,10 @@ export function blockHazards(program: Program, kernel: FunctionFact): BlockHazar
     const { scope, target } = atomic.effect;
     const global = scope === "block" ? paths(target).filter((path) => isGlobal(flow, path, sycl)) : [];
     if (global.length === 0) return [];
-    const blocks = new Set(all.filter(({ effect }) => mayBe(effect.target, target)).map(onlyBlock));
-    if ((blocks.size === 1 && !blocks.has(undefined)) || isInLastBlock(flow, atomic)) return [];
+    const users = all.filter(({ effect }) => mayBe(effect.target, target));
+    const blocks = new Set(users.map(onlyBlock));
+    if (blocks.size === 1 && !blocks.has(undefined)) return [];
+    if (isInLastBlock(flow, atomic) && !users.some((other) => exclusive(other, atomic))) return [];
     const own = syclLaunchOf(flow, atomic);
     const launches = sycl ? (own ? [own] : []) : launchesOf(program, kernel);
     const launch = launches.find(
@@ -143,28 +137,6 @@ function onlyBlock(atomic: Atomic): string | undefined {
       : relation === "==" && identifies(subject),
   )?.test;
   return test && `${test.subject.key} ${test.value}`;
-}
-
-/** Each block draws a ticket when it is done, and only the one whose ticket equals the grid's size goes on. */
-function isInLastBlock(flow: Flow, atomic: Atomic): boolean {
-  return guardsOf(atomic).some(({ test: { subject, relation } }) => {
-    const sources = new Map([[subject.key, subject]]);
-    for (const source of sources.values())
-      for (const { root } of pathsIn(source))
-        for (const value of valuesOf(flow, root)) if (value.kind !== "constant") sources.set(value.key, value);
-    return relation === "!=" && [...sources.values()].some((value) => comparesTicket(flow, value));
-  });
-}
-
-function comparesTicket(flow: Flow, value: Value): boolean {
-  if (value.kind !== "computed" || value.op !== "==") return false;
-  const roots = pathsIn(value).map(({ root }) => root);
-  const inputs = [...roots, ...roots.flatMap((root) => valuesOf(flow, root).flatMap(pathsIn)).map(({ root }) => root)];
-  return inputs.some(({ name }) => name === "gridDim") && inputs.some(({ name }) => DRAWS_TICKET.test(name));
-}
-
-function valuesOf(flow: Flow, { key }: Root): Value[] {
-  return (assignmentsByRoot(flow).get(key) ?? []).map(({ effect }) => effect.value);
 }
 
 function extentsOf(grid: Value | undefined): readonly Value[] | undefined {

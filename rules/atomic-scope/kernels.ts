@@ -1,17 +1,18 @@
 /** The atomic operations that a kernel performs, itself or through device functions. */
-import type { Lambda } from "../../analysis/facts/code";
+import type { Lambda, Variable } from "../../analysis/facts/code";
 import type { FunctionFact } from "../../analysis/facts/outline";
-import { exclusive } from "../../analysis/flow/branches";
+import { configurations, opposite } from "../../analysis/flow/branches";
 import { isPopular } from "../../analysis/flow/contexts";
 import { Flows } from "../../analysis/flow/flows";
 import { chainOf, nodesOf, type Flow, type NodeOf } from "../../analysis/flow/graph";
 import { kernelsOf } from "../../analysis/flow/kernels";
+import { numberOf } from "../../analysis/flow/operators";
 import { perFlow } from "../../analysis/flow/per-flow";
-import { indexesOf, paths, stepped, type Path, type Value } from "../../analysis/flow/values";
+import { indexesOf, paths, stepped, type Computed, type Path, type Value } from "../../analysis/flow/values";
 import { isKernel } from "../../analysis/program/calls";
 import { Device } from "../../analysis/program/device";
 import type { Program } from "../../analysis/program/program";
-import { assignmentsByRoot } from "./assignments";
+import { valuesOf } from "./assignments";
 
 export type Atomic = NodeOf<"atomic">;
 
@@ -28,6 +29,8 @@ export interface Update {
 
 const DEEPEST_DEVICE_CALL = 4;
 const MOST_DEVICE_CALLERS = 200;
+/** A smaller shift divides an index, as by the warp size. */
+const FOLDING_SHIFT = 16;
 
 /** The kernels that reach a function, and the host functions whose SYCL kernels do. */
 export function kernelsAbove(program: Program, fn: FunctionFact): FunctionFact[] {
@@ -87,10 +90,16 @@ export function updatesOf(program: Program, host: Flow, { effect }: NodeOf<"laun
   if (effect.kernel.kind === "closure")
     return effect.dialect === "sycl" ? updatesInLambda(flows.atomicsOf(host.fn), effect.kernel.lambda) : [];
   const overloads = kernelsOf(program, effect);
-  const fitting = overloads.filter(({ params }) => params.length === effect.args.length);
+  const fitting = overloads.filter(
+    ({ params }) => params.length >= effect.args.length && params.slice(effect.args.length).every(hasDefault),
+  );
   return (fitting.length > 0 ? fitting : overloads)
     .filter(program.reach.atomics)
     .flatMap((kernel) => updatesInKernel(flows.atomicsOf(kernel), effect.args));
+}
+
+function hasDefault({ at, nameAt, type }: Variable): boolean {
+  return at.end > nameAt.end && !type.array;
 }
 
 /** Whether a kernel has a device-scope atomic on memory that its launcher can share. */
@@ -144,13 +153,12 @@ function rebased({ steps }: Path, base: Value): Path[] {
 function findSelectors(flow: Flow, target: Path): Path[] {
   const seen = new Set<string>();
   const movers = (index: Value): Path[] => {
-    if (index.kind !== "path")
-      return index.kind === "computed" && index.op !== "%" ? index.operands.flatMap(movers) : [];
+    if (index.kind !== "path") return index.kind === "computed" && !folds(index) ? index.operands.flatMap(movers) : [];
     const { root } = index;
     if (root.kind === "param") return indexesOf(index).length === 0 ? [index] : [];
     if (seen.has(root.key)) return [];
     seen.add(root.key);
-    return (assignmentsByRoot(flow).get(root.key) ?? []).flatMap(({ effect }) => movers(effect.value));
+    return valuesOf(flow, root).flatMap(movers);
   };
   return [
     ...new Map(
@@ -161,14 +169,19 @@ function findSelectors(flow: Flow, target: Path): Path[] {
   ];
 }
 
+/** Whether an operation takes far apart numbers to the same result, as `i % 256`, `i & 255` and `hash >> 24` do. */
+function folds({ op, operands }: Computed): boolean {
+  return op === "%" || op === "&" || (op === ">>" && (numberOf(operands[1]) ?? 0) >= FOLDING_SHIFT);
+}
+
 const selectorsOf = perFlow(({ key }: Path) => key, findSelectors);
 
-/** Whether another arm of a condition does the same with system scope, so that this one is for a single GPU. */
+/** Whether another arm of an `#if` does the same with system scope, so that this one is for a single GPU. */
 function isFallback(flow: Flow, atomic: Atomic): boolean {
   return nodesOf(flow, "atomic").some(
     (other) =>
       other.effect.scope === "system" &&
       other.effect.target.key === atomic.effect.target.key &&
-      exclusive(other, atomic),
+      configurations(other).some((guard) => configurations(atomic).some((own) => opposite(guard, own))),
   );
 }

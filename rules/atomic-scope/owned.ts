@@ -8,9 +8,9 @@ export function isMadeIn(flow: Flow, start: Node, object: Path): boolean {
   const isOutside = ({ root }: Path): boolean => root.kind !== "fresh" && !isDeclaredIn(start, root);
   return (
     isDeclaredIn(start, object.root) &&
-    !(object.root.items ?? []).flatMap(paths).some(isOutside) &&
+    !(object.root.items ?? []).flatMap(itemsOf).some(isOutside) &&
     !nodesOf(flow, "assign").some(
-      ({ effect }) => within(object, effect.target) !== "no" && paths(effect.value).some(isOutside),
+      ({ effect }) => within(object, effect.target) !== "no" && itemsOf(effect.value).some(isOutside),
     )
   );
 }
@@ -24,7 +24,20 @@ export function isPickedIn(flow: Flow, thread: Node, base: Value, object: Path):
     .flatMap(pathsIn)
     .flatMap(indexesOf)
     .flatMap(pathsIn)
-    .some(({ root }) => isDeclaredIn(thread, root));
+    .some((path) => isDeclaredIn(thread, path.root) && !countsAlike(flow, path));
+}
+
+/** A loop's counter that starts from a constant runs through the same numbers in every thread. */
+function countsAlike(flow: Flow, variable: Path): boolean {
+  const stores = nodesOf(flow, "assign").filter(({ effect }) => effect.target.key === variable.key);
+  return (
+    stores[0]?.effect.value.kind === "constant" &&
+    stores.every(({ effect }) => pathsIn(effect.value).every(({ key }) => key === variable.key))
+  );
+}
+
+function itemsOf(value: Value): Path[] {
+  return value.kind === "computed" && value.op === "list" ? value.operands.flatMap(itemsOf) : paths(value);
 }
 
 function isDeclaredIn({ frame: home, at }: Node, { kind, frame, variable }: Root): boolean {
