@@ -126,7 +126,7 @@ function walk<S>(
       if (++steps > mostSteps) {
         memory.skip({
           file: flow.fn.file,
-          reason: `\`${flow.fn.name}\` has too many paths: a search stopped after ${limit} steps`,
+          reason: `\`${flow.fn.name}\` has too many paths: a search stopped after ${mostSteps} steps`,
         });
         return seen;
       }
