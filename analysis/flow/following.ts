@@ -25,7 +25,9 @@ export function worthFollowing(lowering: Lowering, target: Target, invocation: I
   const { fn, owner } = target;
   const { reach } = lowering.program;
   const given = [...args.map(({ value }) => value), ...(self ? [self] : [])];
-  if (isKernel(fn) || onlyFails(lowering, fn)) return false;
+  if (isKernel(fn)) return false;
+  const watched = (value: Value): boolean => lowering.watches(value) && !lowering.isNumeric(value.type);
+  if (onlyFails(lowering, fn)) return given.some(watched);
   if (UNWRAPS.test(fn.name) && invocation.silent) return lowering.program.sources.size(fn) <= LONGEST_ACCESSOR;
   // What a callee sets up once matters only for what it returns.
   if (lowering.graph.inside.once && lowering.frame.depth > 0)
@@ -34,7 +36,7 @@ export function worthFollowing(lowering: Lowering, target: Target, invocation: I
   if (given.some((value) => apiNamedBy(lowering, value))) return true;
   const holders = lowering.callbackHolders;
   if (holders.size > 0 && flatMapped(given, paths).some(({ root }) => holders.has(root.key))) return true;
-  if (given.some((value) => lowering.watches(value) && !lowering.isNumeric(value.type))) return true;
+  if (given.some(watched)) return true;
   const handles = given.some((value) => isHandle(lowering, lowering.resolve(value.type)));
   if (!handles && lowering.quiet.has(lowering, target, invocation)) return false;
   if (handles && mayKeepEvent(lowering, target)) return true;

@@ -133,7 +133,10 @@ function mayShareOwner(a: Path, b: Path): boolean {
 }
 
 function pointsElsewhere(field: VariableFact | undefined): boolean {
-  return field !== undefined && (field.type.pointers > 0 || field.type.reference);
+  // A pointer to its own class, as `next` is, leads to a second object.
+  return (
+    field !== undefined && (field.type.pointers > 0 || field.type.reference) && field.type.name !== field.owner?.name
+  );
 }
 
 function agreed(answers: readonly (boolean | undefined)[]): boolean | undefined {

@@ -34,8 +34,7 @@ function changesMode(flow: Flow, node: Node, copy: Node): boolean {
   const { subject } = node.effect;
   const here = { test: node.effect, at: node.at, depth: 0 };
   if (!guardsOf(copy).some((guard) => opposite(guard, here))) return false;
-  const inputs = pathsIn(subject).filter(({ root }) => root.kind !== "result");
-  const kept = inputs.length > 0 && inputs.every(({ root }) => KEPT_ROOTS.includes(root.kind));
+  const kept = subject.kind === "path" && pathsIn(subject).every(({ root }) => KEPT_ROOTS.includes(root.kind));
   return (
     subject.key.startsWith("#") ||
     (kept && !nodesOf(flow, "assign").some(({ effect }) => dependsOn(subject, effect.target)))

@@ -25,14 +25,11 @@ export function siteOf({ buffer, node }: Hazard): Site {
   return meeting(buffer.copy, node)[1];
 }
 
-function severityOf(hazard: Hazard): Severity {
+function severityOf(program: Program, hazard: Hazard): Severity {
   const { buffer, touch, nextCall } = hazard;
   const pageable = buffer.copy.effect.dialect !== "sycl" && !buffer.pinned;
-  return touch === "unknown" || pageable || isUndecided(hazard) || buffer.mixed?.()
-    ? "note"
-    : nextCall
-      ? "warning"
-      : "error";
+  if (touch === "unknown" || pageable || isUndecided(program, hazard) || buffer.mixed?.()) return "note";
+  return nextCall ? "warning" : "error";
 }
 
 /** The hazards all have one site. */
@@ -44,7 +41,7 @@ export function report(program: Program, hazards: readonly [Hazard, ...Hazard[]]
   const copy = `the ${nextCall ? "previous call's " : ""}copy ${program.where(buffer.copy.at, site.at)}`;
   return {
     rule: ID,
-    severity: severityOf(hazard),
+    severity: severityOf(program, hazard),
     message: `${name} ${VERBS[touch]} while ${copy} may still be ${buffer.role === "source" ? "reading" : "writing"} it`,
     at: site.at,
     related: tidy(site.at, [
