@@ -43,8 +43,9 @@ const BEFORE_STATEMENT = wordSet("; { } : ) else");
 const CONTINUES = wordSet("else catch , ) ]");
 
 class ArmChooser {
-  /** The condition of the first arm taken that needs another reading: a later rival has a call, or its own call depends on it. */
+  /** The condition of the first arm taken that has a rival with a call, or has a call and is tested elsewhere too. */
   untried: Expr | undefined;
+  private tests?: ReadonlyMap<string, number>;
 
   constructor(
     private readonly all: readonly Item[],
@@ -101,12 +102,18 @@ class ArmChooser {
       const variant = this.earlier.length;
       const taken = read[Math.min(variant, read.length - 1)];
       const test = taken?.marker.test;
+      // An earlier variant stands for the builds in which this arm is live.
       if (!taken || (test && this.earlier.some((other) => keyOf(other.test) === keyOf(test)))) return;
       append(taken.tokens);
       const rivalCalls = read.slice(variant + 1).some(({ tokens }) => hasCall(tokens));
-      const linked = variant === 0 && test !== undefined && hasCall(taken.tokens) && timesTested(this.all, test) > 1;
+      const linked = variant === 0 && test !== undefined && hasCall(taken.tokens) && this.isTestedTwice(test);
       this.untried = untried ?? (rivalCalls || linked ? test : undefined) ?? this.untried;
     }
+  }
+
+  private isTestedTwice(test: Expr): boolean {
+    this.tests ??= countTests(this.all);
+    return (this.tests.get(subjectOf(test)) ?? 0) > 1;
   }
 }
 
@@ -114,18 +121,19 @@ function keyOf(test: Expr | undefined): string {
   return JSON.stringify(test ?? null, (name, value: unknown) => (name === "at" ? undefined : value));
 }
 
-/** How many arms test a condition or its opposite. */
-function timesTested(items: readonly Item[], test: Expr): number {
-  const plain = (expr: Expr | undefined): string => keyOf(expr?.kind === "unary" ? expr.operand : expr);
-  const wanted = plain(test);
-  const count = (list: readonly Item[]): number => {
-    let times = 0;
-    for (const item of list)
-      for (const arm of "arms" in item ? item.arms : [])
-        times += Number(plain(arm.marker.test) === wanted) + count(arm.items);
-    return times;
-  };
-  return count(items);
+/** A condition and its opposite have one subject. */
+function subjectOf(test: Expr | undefined): string {
+  return keyOf(test?.kind === "unary" ? test.operand : test);
+}
+
+function countTests(items: readonly Item[], counts = new Map<string, number>()): Map<string, number> {
+  for (const item of items)
+    for (const arm of "arms" in item ? item.arms : []) {
+      const subject = subjectOf(arm.marker.test);
+      counts.set(subject, (counts.get(subject) ?? 0) + 1);
+      countTests(arm.items, counts);
+    }
+  return counts;
 }
 
 function firstToken({ arms }: Conditional): Token | undefined {
