@@ -1,11 +1,10 @@
 #include <cuda_runtime.h>
 #include <thread>
 #include <vector>
-#include <vendor/device_value.h>
 
 struct Counter {
-    int* data() { return storage.pointer; }
-    vendor::Storage storage;
+    int* data() { return static_cast<int*>(storage.ptr); }
+    cudaPitchedPtr storage;
 };
 
 __global__ void tally(int* total) { atomicAdd(total, 1); }
