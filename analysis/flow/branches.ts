@@ -13,10 +13,10 @@ export function configurations(node: Node): Guard[] {
   return guardsOf(node).filter(({ test }) => test.subject.key.startsWith("#"));
 }
 
-/** Whether two nodes stand in different arms of one condition. */
-export function exclusive(a: Node, b: Node): boolean {
-  const others = guardsOf(b);
-  return guardsOf(a).some((guard) => others.some((other) => opposite(guard, other)));
+/** Whether two nodes stand in different arms of one condition, among those that `guards` gives. */
+export function exclusive(a: Node, b: Node, guards: (node: Node) => Guard[] = guardsOf): boolean {
+  const others = guards(b);
+  return guards(a).some((guard) => others.some((other) => opposite(guard, other)));
 }
 
 /** Whether neither node leads to the other, loops apart, as in two cases of a `switch` or two overrides of a method. */

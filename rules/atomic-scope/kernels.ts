@@ -1,7 +1,7 @@
 /** The atomic operations that a kernel performs, itself or through device functions. */
 import type { Lambda, Variable } from "../../analysis/facts/code";
 import type { FunctionFact } from "../../analysis/facts/outline";
-import { configurations, opposite } from "../../analysis/flow/branches";
+import { configurations, exclusive } from "../../analysis/flow/branches";
 import { isPopular } from "../../analysis/flow/contexts";
 import { Flows } from "../../analysis/flow/flows";
 import { chainOf, nodesOf, type Flow, type NodeOf } from "../../analysis/flow/graph";
@@ -182,6 +182,6 @@ function isFallback(flow: Flow, atomic: Atomic): boolean {
     (other) =>
       other.effect.scope === "system" &&
       other.effect.target.key === atomic.effect.target.key &&
-      configurations(other).some((guard) => configurations(atomic).some((own) => opposite(guard, own))),
+      exclusive(other, atomic, configurations),
   );
 }

@@ -8,11 +8,12 @@ const DRAWS_TICKET = /^(atomic(Inc|Add)(_system)?|fetch_add)$/;
 
 export function isInLastBlock(flow: Flow, atomic: Atomic): boolean {
   return guardsOf(atomic).some(({ test: { subject, relation } }) => {
+    if (relation !== "!=") return false;
     const sources = new Map([[subject.key, subject]]);
     for (const source of sources.values())
       for (const { root } of source.kind === "path" ? pathsIn(source) : [])
         for (const value of valuesOf(flow, root)) sources.set(value.key, value);
-    return relation === "!=" && [...sources.values()].some((value) => comparesTicket(flow, value));
+    return [...sources.values()].some((value) => comparesTicket(flow, value));
   });
 }
 

@@ -9,22 +9,24 @@ export function isMadeIn(flow: Flow, start: Node, object: Path): boolean {
   return (
     isDeclaredIn(start, object.root) &&
     !(object.root.items ?? []).flatMap(itemsOf).some(isOutside) &&
-    !nodesOf(flow, "assign").some(
-      ({ effect }) => within(object, effect.target) !== "no" && itemsOf(effect.value).some(isOutside),
-    )
+    !givenTo(flow, object).flatMap(itemsOf).some(isOutside)
   );
 }
 
 /** Whether a thread picks the object from a table by a variable of its own, such as its number. */
 export function isPickedIn(flow: Flow, thread: Node, base: Value, object: Path): boolean {
-  const given = nodesOf(flow, "assign")
-    .filter(({ effect }) => within(object, effect.target) !== "no")
-    .map(({ effect }) => effect.value);
-  return [...given, base]
+  return [...givenTo(flow, object), base]
     .flatMap(pathsIn)
     .flatMap(indexesOf)
     .flatMap(pathsIn)
     .some((path) => isDeclaredIn(thread, path.root) && !countsAlike(flow, path));
+}
+
+/** What is assigned to an object, or to something that it is reached through. */
+function givenTo(flow: Flow, object: Path): Value[] {
+  return nodesOf(flow, "assign")
+    .filter(({ effect }) => within(object, effect.target) !== "no")
+    .map(({ effect }) => effect.value);
 }
 
 /** A loop's counter that starts from a constant runs through the same numbers in every thread. */
