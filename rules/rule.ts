@@ -20,6 +20,16 @@ export interface Related {
   readonly message: string;
 }
 
+/** One execution that goes wrong. */
+export interface Race {
+  /** In the order that goes wrong. `lane` names a thread or a stream; steps with equal names share a lane. */
+  readonly steps: readonly { readonly lane: string; readonly at: Range; readonly label: string }[];
+  /** The order that nothing enforces: `steps[first]` should end before `steps[then]` starts. */
+  readonly missing: { readonly first: number; readonly then: number; readonly label: string };
+  /** False when one host thread suffices. */
+  readonly needsThreads: boolean;
+}
+
 export interface Finding {
   readonly rule: string;
   readonly severity: Severity;
@@ -31,6 +41,11 @@ export interface Finding {
   readonly advice: string;
   /** The enclosing function and the symbol, lock, event or buffer. It survives moved lines and reformatting. */
   readonly subject: string;
+  /** The symbol, lock, event or buffer alone, as the user names it. */
+  readonly resource?: string;
+  readonly race?: Race;
+  /** Other places with this cause. A baseline entry or a suppression for one of them covers this finding too. */
+  readonly merged?: readonly Pick<Finding, "at" | "subject">[];
   /** The preferred fix comes first. Computed on request, and only valid until a file changes. */
   fixes(): readonly Fix[];
 }
