@@ -3,18 +3,21 @@ import { DEVICE_ATOMICS, GPU } from "./gpu";
 import { GUARD_TYPE, HOST, SCOPED } from "./host";
 import type { Row } from "./rows";
 
+const BUILT_IN: ReadonlyMap<string, Row> = new Map(Object.entries({ ...HOST, ...GPU, ...DEVICE_ATOMICS }));
+
 /** Everything that is known about functions outside the workspace: the tables, and the user's models. */
 export class Apis {
-  private readonly rows: Map<string, Row>;
+  private readonly rows: ReadonlyMap<string, Row>;
   private readonly guards = new Set<string>();
 
   constructor(models: readonly Model[]) {
-    this.rows = new Map(Object.entries({ ...HOST, ...GPU, ...DEVICE_ATOMICS }));
+    const modelled: [string, Row][] = [];
     for (const model of models) {
       const name = model.name.split("::").at(-1) ?? model.name;
       if (model.effect === "lock-guard") this.guards.add(name);
-      else this.rows.set(name, modelRow(model));
+      else modelled.push([name, modelRow(model)]);
     }
+    this.rows = modelled.length === 0 ? BUILT_IN : new Map([...BUILT_IN, ...modelled]);
   }
 
   row(name: string, scope: readonly string[] = []): Row | undefined {
