@@ -98,23 +98,27 @@ export interface Timeouts {
 
 export type Environment = Readonly<Record<string, string | undefined>>;
 
-export interface RunOptions {
-  readonly createChecker: CheckerFactory;
+/** How programs are built and started. */
+export interface ToolOptions {
   /** Absent or empty: CUDA_PATH, CUDA_HOME, then PATH. */
   readonly nvcc?: string;
   /** Compiles host-only fixtures. Absent or empty: c++, g++ or clang++ on PATH. */
   readonly cxx?: string;
   /** A program and its arguments, put before every GPU binary: ["srun", "--gpus=1"]. See `splitCommand`. */
   readonly launcher?: readonly string[];
-  /** For each arm. */
-  readonly trials?: number;
   /** Absent: the user's cache folder. */
   readonly cache?: string;
   readonly timeouts?: Partial<Timeouts>;
   /** Absent: this process's environment. */
   readonly env?: Environment;
-  /** Aborting ends every process of the run. Fixtures that had not finished are `not-run`. */
+  /** Aborting ends every process that was started. Fixtures that had not finished are `not-run`. */
   readonly signal?: AbortSignal;
+}
+
+export interface RunOptions extends ToolOptions {
+  readonly createChecker: CheckerFactory;
+  /** For each arm. */
+  readonly trials?: number;
   readonly onProgress?: (progress: Progress) => void;
 }
 
