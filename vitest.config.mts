@@ -1,12 +1,27 @@
 import { configDefaults, defineConfig } from "vitest/config";
 
+const NO_TESTS = [...configDefaults.exclude, "dist/**", "rules/*/cases/**"];
+/** These need nvcc, g++, packaging or an editor. */
+const FULL = ["**/*.full.test.ts", "test/packages/**/*.test.ts", "test/editor/{neovim,vscode}*.test.ts"];
+/** A file that calls `vi.mock` must be listed here, since it needs modules of its own. */
+const MOCKING = ["server/workspace/write.test.ts", "test/editor/faults.test.ts"];
+
+const COMMON = {
+  // As in server/cli/engine.ts: no optimising of the grammar's huge lexer function, and a large nursery.
+  execArgv: ["--no-wasm-tier-up", "--no-wasm-dynamic-tiering", "--min-semi-space-size=32", "--max-semi-space-size=32"],
+  // These only catch a hang: speed is the benchmark's job, and CI machines are small and busy.
+  testTimeout: 120_000,
+  hookTimeout: 300_000,
+};
+
 export default defineConfig({
   test: {
-    name: "quick",
-    include: ["**/*.test.ts"],
-    exclude: [...configDefaults.exclude, "dist/**", "rules/*/cases/**"],
-    // These only catch a hang: speed is the benchmark's job, and CI machines are small and busy.
-    testTimeout: 120_000,
-    hookTimeout: 300_000,
+    maxWorkers: "100%",
+    projects: [
+      // A worker loads the analyser and the grammar once, and keeps them warm for all of its files.
+      { test: { ...COMMON, name: "quick", isolate: false, exclude: [...NO_TESTS, ...FULL, ...MOCKING] } },
+      { test: { ...COMMON, name: "quick-mocking", include: MOCKING } },
+      { test: { ...COMMON, name: "full", exclude: NO_TESTS, include: FULL } },
+    ],
   },
 });

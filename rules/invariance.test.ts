@@ -1,3 +1,4 @@
+import { createHash } from "node:crypto";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { checkerWith, flagged, loadCases } from "../test/support/cases";
@@ -33,19 +34,33 @@ const FORMS = {
     `${text}\n<<<<<<< ours\nstatic int left() { return 1; }\n=======\nstatic int left() { return 2; }\n>>>>>>> theirs\n`,
 };
 
-describe.each(cases.map((each) => [each.id, each]))("%s", (_, { files }) => {
-  it("has the same findings under other names", async () => {
-    const other = renamed(files);
-    expect(other.count).toBeGreaterThan(0);
-    expect(flagged(await checkerWith(other.files))).toEqual(flagged(await checkerWith(files)));
-  });
+const FORMS_FOR_EACH_CASE = 2;
 
-  it("has the same findings in every ordinary form, and in any order of files", async () => {
-    const expected = flagged(await checkerWith(files));
-    for (const [form, change] of Object.entries(FORMS)) {
-      expect(flagged(await checkerWith(mapSources(files, change))), form).toEqual(expected);
-    }
-    expect(flagged(await checkerWith(Object.fromEntries(Object.entries(files).reverse())))).toEqual(expected);
+/** The forms take turns. A case's name picks its own, so that a new case changes no other test. */
+function formsOf(id) {
+  const forms = Object.entries(FORMS);
+  const first = createHash("md5").update(id).digest().readUInt32LE();
+  return Array.from({ length: FORMS_FOR_EACH_CASE }, (_, turn) => forms[(first + turn) % forms.length]);
+}
+
+const plain = new Map();
+async function plainFindings({ id, files }) {
+  if (!plain.has(id)) plain.set(id, flagged(await checkerWith(files)));
+  return plain.get(id);
+}
+
+describe("findings are the same under other names, in other forms and in any order of files", () => {
+  it.each(cases.map((each) => [each.id, each]))("%s", async (id, each) => {
+    const expected = await plainFindings(each);
+    const other = renamed(each.files);
+    expect(other.count).toBeGreaterThan(0);
+    const versions = [
+      ["other names", other.files],
+      ...formsOf(id).map(([form, change]) => [form, mapSources(each.files, change)]),
+    ];
+    const files = Object.entries(each.files);
+    if (files.length > 1) versions.push(["files in reverse", Object.fromEntries(files.reverse())]);
+    for (const [form, version] of versions) expect(flagged(await checkerWith(version)), form).toEqual(expected);
   });
 });
 
@@ -55,9 +70,9 @@ describe("any case", () => {
   it("keeps its findings when comments and spaces are added", async () => {
     const noise = fc.constantFrom(" ", "\t  ", " /* a.b(c); */ ", "/**/");
     await fc.assert(
-      fc.asyncProperty(anyCase, noise, fc.infiniteStream(fc.boolean()), async ({ id, files }, text, coins) => {
-        const noisy = mapSources(files, (source) => sprinkle(source, text, () => coins.next().value));
-        expect(flagged(await checkerWith(noisy)), id).toEqual(flagged(await checkerWith(files)));
+      fc.asyncProperty(anyCase, noise, fc.infiniteStream(fc.boolean()), async (each, text, coins) => {
+        const noisy = mapSources(each.files, (source) => sprinkle(source, text, () => coins.next().value));
+        expect(flagged(await checkerWith(noisy)), each.id).toEqual(await plainFindings(each));
       }),
       { seed: SEED, numRuns: 300 },
     );

@@ -1,16 +1,14 @@
-/** Closes the loop on the shipped fixtures, with the real rules, fixes and compilers. */
+/** Closes the loop on the shipped fixtures, with the real rules and fixes. */
 import { spawnSync } from "node:child_process";
-import { mkdtempSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { afterAll, describe, expect, test } from "vitest";
-import { isBuildFile, isSource } from "../analysis/file-kinds";
-import { generateArms, listFixtures, loadEvidence, runFixtures } from "../native-checks";
+import { describe, expect, test } from "vitest";
+import { generateArms, listFixtures, loadEvidence } from "../native-checks";
 import { RULES } from "../rules";
 import { createChecker } from "../rules/checker";
 import { packagePath } from "../server/workspace/assets";
+import { loadCases } from "./support/cases";
 import { grammar } from "./support/grammar";
-import { needs, onPath } from "./support/tools";
 
 const fixtures = listFixtures(packagePath("fixtures"));
 const each = (list) => list.map((fixture) => [fixture.id, fixture]);
@@ -47,14 +45,9 @@ describe.each(each(fixtures))("%s", (_, fixture) => {
 });
 
 test.each(RULES.map(({ id }) => id))("every kind of fix that %s offers on its cases has a fixture", async (rule) => {
-  const cases = packagePath("rules", rule, "cases");
   const offered = new Set();
-  for (const name of readdirSync(cases)) {
-    const inside = statSync(join(cases, name)).isDirectory()
-      ? readdirSync(join(cases, name), { recursive: true })
-      : [""];
-    const paths = inside.map((path) => join(name, path)).filter((path) => isSource(path) || isBuildFile(path));
-    for (const finding of await findings(paths.map((path) => [path, read(cases, path)]))) {
+  for (const { files } of loadCases().filter((one) => one.rule === rule)) {
+    for (const finding of await findings(Object.entries(files))) {
       if (finding.rule === rule) for (const fix of finding.fixes()) offered.add(fix.kind);
     }
   }
@@ -62,27 +55,6 @@ test.each(RULES.map(({ id }) => id))("every kind of fix that %s offers on its ca
   const proved = fixtures.filter((fixture) => fixture.rule === rule && fixture.gpus <= 1).map(({ fix }) => fix);
   expect(offered).toEqual(new Set(proved));
   expect(offered.size).toBeGreaterThan(0);
-});
-
-describe("with real compilers", () => {
-  const cache = mkdtempSync(join(tmpdir(), "fencelint-fixtures-"));
-  afterAll(() => rmSync(cache, { recursive: true, force: true }));
-  const run = async (fixture) => (await runFixtures([fixture], { createChecker: newChecker, cache }))[0];
-
-  describe.runIf(needs("nvcc", onPath("nvcc")))("nvcc", () => {
-    test.each(each(fixtures.filter(({ gpus }) => gpus > 0)))("compiles both arms of %s", async (_, fixture) => {
-      const { verdict, reason } = await run(fixture);
-      expect(`${verdict}: ${reason}`).toMatch(/^(confirmed|not-run: compiled, not run)/);
-    });
-  });
-
-  describe.runIf(needs("c++", onPath("c++")))("c++", () => {
-    test("confirms the host-only fixture, and its control is right", async () => {
-      const result = await run(fixtures.find(({ gpus }) => gpus === 0));
-      expect(result.verdict, result.reason).toBe("confirmed");
-      expect(result.control).toMatchObject({ wrong: 0, trials: 30 });
-    });
-  });
 });
 
 describe("the shipped evidence", () => {

@@ -9,14 +9,16 @@ export const RULES_FOLDER = fileURLToPath(new URL("../../rules/", import.meta.ur
 
 const MARKER = /\/\/ (expect|allow|note|miss): ([a-z-]+)|\/\* (expect|allow|note|miss): ([a-z-]+) \*\//;
 
+let loaded;
+
 /**
  * A case is a file or a folder under rules/RULE/cases. `expect: RULE` marks a line that must get an error or a
  * warning, `allow` one that may, `note` one that must get a note, and `miss` a hazard that is known not to be found.
  */
 export function loadCases() {
-  return readdirSync(RULES_FOLDER)
+  return (loaded ??= readdirSync(RULES_FOLDER)
     .filter((rule) => existsSync(join(RULES_FOLDER, rule, "cases")))
-    .flatMap((rule) => readdirSync(join(RULES_FOLDER, rule, "cases")).map((name) => loadCase(rule, name)));
+    .flatMap((rule) => readdirSync(join(RULES_FOLDER, rule, "cases")).map((name) => loadCase(rule, name))));
 }
 
 function loadCase(rule, name) {

@@ -1,5 +1,7 @@
 import { execFile, spawnSync } from "node:child_process";
-import { mkdirSync, writeFileSync } from "node:fs";
+import { createHash } from "node:crypto";
+import { existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { createBuilds } from "../../analysis/build";
@@ -9,16 +11,36 @@ import { onPath } from "./tools";
 
 /** Not the vendors' headers: HIP is mapped to CUDA's names, and SYCL is only declared. */
 const STAND_INS = fileURLToPath(new URL("stand-ins/", import.meta.url));
+/** What has compiled is remembered here, by its content. */
+export const COMPILE_CACHE = fileURLToPath(new URL("../../node_modules/.cache/fencelint", import.meta.url));
 const BATCH = 24;
 const JOBS = 2;
 
 export const compilers = { nvcc: onPath("nvcc"), gcc: onPath("gcc"), "g++": onPath("g++") };
 
-/**
- * Runs the compilers' front ends over small projects (`{ path: text }`), and gives each project's errors.
- * Units with the same system headers share a run, each in a namespace; one that fails there is judged by itself.
- */
-export async function compileAll(folder, projects) {
+/** Runs the compilers' front ends over small projects (`{ path: text }`), and gives each project's errors. */
+export async function compileAll(projects) {
+  const tools = toolHash();
+  const stamp = (files) => join(COMPILE_CACHE, tools.copy().update(JSON.stringify(files)).digest("hex"));
+  const fresh = projects.filter((files) => !existsSync(stamp(files)));
+  const folder = mkdtempSync(join(tmpdir(), "fencelint-compile-"));
+  const errors = await compileIn(folder, fresh).finally(() => rmSync(folder, { recursive: true, force: true }));
+  mkdirSync(COMPILE_CACHE, { recursive: true });
+  for (const [index, files] of fresh.entries()) if (errors[index].length === 0) writeFileSync(stamp(files), "");
+  return projects.map((files) => errors[fresh.indexOf(files)] ?? []);
+}
+
+/** All but a project's text that decides whether it compiles: the compilers, the stand-ins and this file. */
+function toolHash() {
+  const hash = createHash("sha256").update(readFileSync(new URL(import.meta.url)));
+  for (const path of Object.values(compilers)) if (path) hash.update(spawnSync(path, ["--version"]).stdout);
+  for (const entry of readdirSync(STAND_INS, { recursive: true, withFileTypes: true }))
+    if (entry.isFile()) hash.update(readFileSync(join(entry.parentPath, entry.name)));
+  return hash;
+}
+
+/** Units with the same system headers share a run, each in a namespace; one that fails there is judged by itself. */
+async function compileIn(folder, projects) {
   const units = projects.flatMap((files, index) => writeProject(join(folder, `p${index}`), files, index));
   const groups = new Map();
   for (const unit of units) {
