@@ -1,6 +1,6 @@
-import { join } from "node:path";
-import { Baseline, type BaselineEntry } from "../workspace/baseline";
+import { Baseline } from "../workspace/baseline";
 import { formatBaseline, readBaseline } from "../workspace/baseline-file";
+import type { Entry } from "../workspace/pairing";
 import { isWithin } from "../workspace/paths";
 import { isFailure } from "../workspace/report";
 import { presentBytes } from "../workspace/write";
@@ -12,20 +12,21 @@ import { UsageError, complain, plural, shownPath } from "./terminal";
 export async function writeBaseline(path: string, projects: readonly CheckedProject[]): Promise<Outcome> {
   const before = await writing(() => presentBytes(path));
   let kept = before?.length ? oldEntries(path) : [];
-  const added: BaselineEntry[] = [];
+  const added: Entry[] = [];
   for (const project of projects) {
     const baseline = new Baseline(path, project.workspace.root, []);
-    kept = kept.filter((entry) => !wasChecked(join(baseline.anchor, entry.path), entry.rule, project));
-    added.push(...project.report.problems.filter(isFailure).map((problem) => baseline.entryFor(problem)));
+    kept = kept.filter((entry) => !wasChecked(baseline.fileOf(entry), entry.rule, project));
+    added.push(...project.report.problems.filter(isFailure).flatMap((problem) => baseline.entriesFor(problem)));
   }
   await save([{ path, before, after: Buffer.from(formatBaseline([...kept, ...added])) }]);
   complain(`wrote ${plural(kept.length + added.length, "finding")} to ${shownPath(path)}`);
   const outcome = merge(projects);
-  return { ...outcome, problems: outcome.problems.filter((problem) => !isFailure(problem)), baselined: added.length };
+  const problems = outcome.problems.filter((problem) => !isFailure(problem));
+  return { ...outcome, problems, baselined: outcome.problems.length - problems.length };
 }
 
 /** Refusing a file that is no baseline keeps `--write-baseline src/a.cu` from destroying it. */
-function oldEntries(path: string): readonly BaselineEntry[] {
+function oldEntries(path: string): readonly Entry[] {
   const parsed = readBaseline(path);
   if ("value" in parsed) return parsed.value;
   const advice = `${shownPath(path)} is not a valid baseline, so it was not replaced; delete it to start afresh`;

@@ -8,13 +8,13 @@ import { essence } from "./comments";
 
 const entry = (code, subject = "f") => ({ path: "src/a.cu", rule: "r", subject, code });
 
+const site = (root, code) => ({ place: { path: join(root, "src/a.cu") }, identity: () => entry(code) });
+
 function remaining(entries, codes) {
   const root = folderWith({ ".git/HEAD": "" });
-  const place = { path: join(root, "src/a.cu") };
-  const problems = codes.map((code) => ({ rule: "r", severity: "warning", place, identity: () => entry(code) }));
-  return new Baseline(join(root, "known.json"), root, entries)
-    .newAmong(problems)
-    .map((problem) => problem.identity().code);
+  const problems = codes.map((code) => ({ rule: "r", severity: "warning", merged: [], ...site(root, code) }));
+  const { fresh } = new Baseline(join(root, "known.json"), root, entries).compare(problems);
+  return fresh.map((problem) => problem.identity().code);
 }
 
 test("reports the new one of two findings on one subject, wherever it stands", () => {

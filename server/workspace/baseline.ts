@@ -1,12 +1,14 @@
-import { dirname } from "node:path";
+import { dirname, join } from "node:path";
+import { type Entry, type Likeness, type Pairing, pairUp } from "./pairing";
 import { isWithin, relativePath } from "./paths";
-import type { Identity, Problem } from "./report";
+import { type Problem, type Site, isFailure, sitesOf } from "./report";
 import { findProjectRoot } from "./roots";
 
-export interface BaselineEntry extends Pick<Identity, "subject" | "code"> {
-  readonly path: string;
-  readonly rule: string;
-}
+const LIKENESSES: readonly Likeness<Entry>[] = [
+  { same: ["path", "subject", "code"] },
+  // Notes are never written to a baseline, so they must not use up an entry for other code.
+  { same: ["path", "subject"], fits: (_old, _now, problem) => isFailure(problem) },
+];
 
 /** The findings that a team has accepted for now, as one project sees them. */
 export class Baseline {
@@ -14,44 +16,34 @@ export class Baseline {
    * What the entries' paths are relative to: the root of the project that holds the baseline, so that one file can
    * serve nested projects too, or else the checked project's, so that the file can be kept anywhere.
    */
-  readonly anchor: string;
+  private readonly anchor: string;
 
   constructor(
     path: string,
     root: string,
-    private readonly entries: readonly BaselineEntry[],
+    private readonly entries: readonly Entry[],
   ) {
     const home = findProjectRoot(dirname(path)) ?? dirname(path);
     const related = isWithin(home, root) && (findProjectRoot(home) !== undefined || !findProjectRoot(root));
     this.anchor = related ? home : root;
   }
 
-  entryFor(problem: Problem): BaselineEntry {
-    const { subject, code } = problem.identity();
-    return { path: relativePath(this.anchor, problem.place.path), rule: problem.rule, subject, code };
+  /** One for each place, so that the finding stays hidden whichever of them is repaired first. */
+  entriesFor(problem: Problem): Entry[] {
+    return sitesOf(problem).map((site) => this.entryOf(problem.rule, site));
   }
 
-  /**
-   * The problems that no entry accounts for. Each entry accounts for one. Entries go first to problems with the same
-   * code, so that of two findings on one subject it is the new one that remains.
-   */
-  newAmong(problems: readonly Problem[]): Problem[] {
-    if (problems.length === 0) return [];
-    const unused = new Map<string, string[]>();
-    for (const entry of this.entries) unused.set(keyOf(entry), [...(unused.get(keyOf(entry)) ?? []), entry.code]);
-    const take = (problem: Problem, sameCode: boolean): boolean => {
-      const entry = this.entryFor(problem);
-      const codes = unused.get(keyOf(entry)) ?? [];
-      const index = sameCode ? codes.indexOf(entry.code) : codes.length - 1;
-      if (index >= 0) codes.splice(index, 1);
-      return index >= 0;
-    };
-    const changed = problems.filter((problem) => !take(problem, true));
-    // Notes are never written to a baseline, so they must not use up an entry.
-    return changed.filter((problem) => problem.severity === "note" || !take(problem, false));
+  /** The absolute path of an entry's file. */
+  fileOf(entry: Entry): string {
+    return join(this.anchor, entry.path);
   }
-}
 
-function keyOf({ path, rule, subject }: BaselineEntry): string {
-  return `${path}\0${rule}\0${subject}`;
+  compare(problems: readonly Problem[]): Pairing<Entry> {
+    return pairUp(this.entries, problems, (rule, site) => this.entryOf(rule, site), LIKENESSES);
+  }
+
+  private entryOf(rule: string, site: Site): Entry {
+    const { subject, code } = site.identity();
+    return { path: relativePath(this.anchor, site.place.path), rule, subject, code };
+  }
 }

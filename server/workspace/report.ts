@@ -1,5 +1,5 @@
 import type { Position } from "../../analysis/facts/lines";
-import type { Severity } from "../../rules/rule";
+import type { Race as RaceInOffsets, Severity } from "../../rules/rule";
 
 /** A stretch of a file. `path` is absolute; positions start at 0 and count UTF-16 units, as in LSP. */
 export interface Place {
@@ -15,6 +15,7 @@ export interface Change extends Place {
 /** Changes that do not overlap, in one file or several, against the text that was checked. */
 export interface Repair {
   readonly kind: string;
+  /** Names the files that it edits besides the finding's own. */
   readonly title: string;
   readonly changes: readonly Change[];
 }
@@ -28,17 +29,35 @@ export interface Identity {
   readonly code: string;
 }
 
+/** One of the places of a finding. */
+export interface Site {
+  readonly place: Place;
+  identity(): Identity;
+}
+
+/** One execution that goes wrong. */
+export interface Race extends Omit<RaceInOffsets, "steps"> {
+  readonly steps: readonly { readonly lane: string; readonly place: Place; readonly label: string }[];
+}
+
 /** A finding as the user gets it: with the configured severity, and neither suppressed nor in the baseline. */
-export interface Problem {
+export interface Problem extends Site {
   readonly rule: string;
   readonly severity: Severity;
   readonly message: string;
   readonly advice: string;
-  readonly place: Place;
   readonly related: readonly { readonly place: Place; readonly message: string }[];
-  identity(): Identity;
+  /** The symbol, lock, event or buffer, as the user names it. */
+  readonly resource?: string;
+  readonly race?: Race;
+  /** Other places with the same cause. */
+  readonly merged: readonly Site[];
   /** The preferred fix comes first. Valid until a file changes. `Workspace.proof` also tries them. */
   fixes(): readonly Repair[];
+}
+
+export function sitesOf(problem: Problem): Site[] {
+  return [problem, ...problem.merged];
 }
 
 export function isFailure(problem: Problem): boolean {
@@ -61,6 +80,10 @@ export interface Report {
   readonly suppressed: number;
   /** Findings that the baseline hides. */
   readonly baselined: number;
+  /** Entries of the baseline, for the files and rules that were checked, that hide nothing. */
+  readonly stale?: number;
+  /** Findings that `Request.select` left out. */
+  readonly unselected?: number;
   /** Roots of other projects inside this one. Their files are no part of it: each needs its own `Workspace`. */
   readonly nestedProjects: readonly string[];
 }

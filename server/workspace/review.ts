@@ -1,20 +1,18 @@
 import { join } from "node:path";
-import { Lines } from "../../analysis/facts/lines";
-import type { Range, Skip } from "../../analysis/facts/span";
+import type { Skip } from "../../analysis/facts/span";
 import { isSource } from "../../analysis/file-kinds";
 import type { CheckResult } from "../../rules/checker-api";
 import type { Finding } from "../../rules/rule";
-import { essence } from "./comments";
 import { type Config, type Level, isOffEverywhere, levelOf } from "./config";
 import { isWanted } from "./discovery";
 import { compareText, foldersOf } from "./paths";
+import { Places } from "./places";
 import type { ProjectFiles } from "./project-files";
-import type { Place, Problem, Report, Skipped } from "./report";
+import type { Problem, Report, Skipped } from "./report";
 import { RULE_NAMES, UNUSED_SUPPRESSION, unknownRule } from "./rule-names";
 import type { Setup } from "./setup";
 import { SUPPRESSION_MARK, type Suppression, findSuppressions, hiddenBy } from "./suppressions";
 
-const CODE_LENGTH = 160;
 /** What the checker blames when a rule fails as a whole. */
 const WHOLE_PROJECT = ".";
 
@@ -23,7 +21,7 @@ export class Review {
   /** The rules that the checker has to run. */
   readonly rules: readonly string[];
   private readonly config: Config;
-  private readonly lines = new Map<string, Lines>();
+  private readonly places: Places;
   private readonly suppressions: readonly Suppression[];
 
   constructor(
@@ -33,6 +31,7 @@ export class Review {
     private readonly chosenRules: readonly string[] | undefined,
     private readonly chosenPaths: ReadonlySet<string> | undefined,
   ) {
+    this.places = new Places(files);
     // Asking for a rule by name switches it on.
     const levels = Object.entries(setup.config.rules).filter(
       ([rule, level]) => level !== "off" || !chosenRules?.includes(rule),
@@ -86,7 +85,7 @@ export class Review {
   }
 
   private notInBaseline(problems: readonly Problem[]): readonly Problem[] {
-    return this.setup.baseline?.newAmong(problems) ?? problems;
+    return this.setup.baseline?.compare(problems).fresh ?? problems;
   }
 
   /** A comment is only known to be unused if its rule ran, on the whole of its file. */
@@ -105,9 +104,15 @@ export class Review {
     );
   }
 
-  private level({ rule, severity, at }: Finding): Level {
-    if (!this.covers(at.file) || this.chosenRules?.includes(rule) === false) return "off";
-    const level = levelOf(this.config, rule, at.file) ?? severity;
+  /** That of the first of its places that is reported on. */
+  private level(finding: Finding): Level {
+    const { rule, severity, merged = [] } = finding;
+    if (this.chosenRules?.includes(rule) === false) return "off";
+    const level =
+      [finding, ...merged]
+        .filter(({ at }) => this.covers(at.file))
+        .map(({ at }) => levelOf(this.config, rule, at.file) ?? severity)
+        .find((level) => level !== "off") ?? "off";
     // A rule's note marks a gap in its evidence, which no setting closes.
     return severity === "note" && level !== "off" && rule !== UNUSED_SUPPRESSION ? "note" : level;
   }
@@ -116,24 +121,8 @@ export class Review {
     return findings.flatMap((finding) => {
       const severity = this.level(finding);
       if (severity === "off") return [];
-      const { rule, message, advice, subject, at } = finding;
-      const code = this.files.text(at.file)?.slice(at.start, at.end) ?? "";
-      const problem: Problem = {
-        rule,
-        severity,
-        message,
-        advice,
-        place: this.place(at),
-        related: finding.related.map((related) => ({ place: this.place(related.at), message: related.message })),
-        identity: () => ({ file: at.file, subject, code: essence(code).slice(0, CODE_LENGTH) }),
-        fixes: () =>
-          finding.fixes().map(({ kind, title, edits }) => ({
-            kind,
-            title,
-            changes: edits.map((edit) => ({ ...this.place(edit), text: edit.text })),
-          })),
-      };
-      if (rule !== UNUSED_SUPPRESSION) this.origins.set(problem, finding);
+      const problem = this.places.problem(finding, severity);
+      if (finding.rule !== UNUSED_SUPPRESSION) this.origins.set(problem, finding);
       return [problem];
     });
   }
@@ -157,12 +146,6 @@ export class Review {
     if (this.config.excluded.has(path)) return "excluded by fencelint.json";
     if (isSource(path) && !this.config.included.has(path)) return "not included by fencelint.json";
     return isWanted(path) || this.files.kindOf(path) === "folder" ? undefined : "not a C, C++, CUDA or HIP file";
-  }
-
-  private place({ file, start, end }: Range): Place {
-    const lines = this.lines.get(file) ?? new Lines(this.files.text(file) ?? "");
-    this.lines.set(file, lines);
-    return { path: this.absolute(file), start: lines.position(start), end: lines.position(end) };
   }
 
   private absolute(file: string): string {

@@ -64,9 +64,11 @@ export function hiddenBy({ rule, beside, below }: Suppression, findings: readonl
 }
 
 /** Code that comes out of a macro can be suppressed where the macro is used, and where it is defined. */
-function placesOf({ at }: Finding): Range[] {
-  const { macro } = at as Span;
-  return macro ? [at, macro] : [at];
+function placesOf(finding: Finding): Range[] {
+  return [finding, ...(finding.merged ?? [])].flatMap(({ at }) => {
+    const { macro } = at as Span;
+    return macro ? [at, macro] : [at];
+  });
 }
 
 /** A comment on a line of its own above the finding, in a form that is safe there. */

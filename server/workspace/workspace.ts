@@ -122,9 +122,9 @@ export class Workspace {
     const finding = this.origins.get(problem);
     if (!finding) return [];
     const repairs = problem.fixes();
-    const proven = new Set<string>();
-    for (const fix of finding.fixes()) if (yield* this.checker.trial(finding, fix)) proven.add(fix.title);
-    return repairs.filter((repair) => proven.has(repair.title));
+    const proven: boolean[] = [];
+    for (const fix of finding.fixes()) proven.push(yield* this.checker.trial(finding, fix));
+    return repairs.filter((_, index) => proven[index]);
   }
 
   /** The same fixes as offsets into texts under the root, each tried only when it is asked for. */
