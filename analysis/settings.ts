@@ -1,7 +1,7 @@
 /** What the user can tell the analysis. Argument positions start at 1. */
 export interface Settings {
-  /** Callers outside the workspace may call exported functions from several threads. */
-  readonly concurrentExports: boolean;
+  /** Whether callers outside the workspace call exported functions from several threads. Absent: go by the signs. */
+  readonly concurrentExports?: boolean;
   /** Macros known to be set, with their value, or unset (`false`). */
   readonly macros: Readonly<Record<string, string | false>>;
   /** Absent: read it from the source and the build files. */
@@ -26,4 +26,4 @@ export type Model = { readonly name: string } & (
   | { readonly effect: "release"; readonly target: number }
 );
 
-export const DEFAULT_SETTINGS: Settings = { concurrentExports: true, macros: {}, models: [] };
+export const DEFAULT_SETTINGS: Settings = { macros: {}, models: [] };

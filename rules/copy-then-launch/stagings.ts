@@ -145,7 +145,7 @@ export class Stagings {
         if (open().length > 0 && (!entry || reach.spawns(caller))) visit(caller, open(), fn, depth + 1);
       for (const staging of open()) {
         // Without threads, only state that is kept in a symbol is at risk.
-        if (entry && (settings.concurrentExports || staging.uses.length === 0))
+        if (entry && (settings.concurrentExports !== false || staging.uses.length === 0))
           keep({ ...staging, overlap: { kind: "entry", fn, entry } });
         else if (callers.length === 0) keep(staging);
       }
