@@ -1,7 +1,10 @@
 import type { Model } from "../settings";
 import { DEVICE_ATOMICS, GPU } from "./gpu";
 import { GUARD_TYPE, HOST, SCOPED } from "./host";
-import type { Row } from "./rows";
+import type { MemoryKind, Row } from "./rows";
+
+const ENQUEUES = new Set(["copy", "launch", "work"]);
+const CONFIGURES = new Set(["configure"]);
 
 const BUILT_IN: ReadonlyMap<string, Row> = new Map(Object.entries({ ...HOST, ...GPU, ...DEVICE_ATOMICS }));
 
@@ -37,6 +40,21 @@ export class Apis {
     return this.names(
       (row) => row.does === "symbol-address" || (row.does === "copy" && row.symbolOffset !== undefined),
     );
+  }
+
+  /** The words by which a function may enqueue GPU work. */
+  enqueuers(): string[] {
+    return ["<<<", "thrust", "cub", "hipcub", "rocprim", ...this.names(({ does }) => ENQUEUES.has(does))];
+  }
+
+  /** The functions that set a value on a handle or a kernel. */
+  configurers(): string[] {
+    return this.names(({ does }) => CONFIGURES.has(does));
+  }
+
+  /** The functions that allocate memory of some kinds. */
+  allocators(...kinds: readonly MemoryKind[]): string[] {
+    return this.names((row) => row.does === "allocate" && kinds.includes(row.memory));
   }
 
   /** The names of the functions whose row passes a test. */

@@ -2,6 +2,7 @@
 import type { Dialect, Direction, MemoryKind } from "../apis/rows";
 import type { FunctionFact } from "../facts/outline";
 import type { Span } from "../facts/span";
+import type { Node } from "./graph";
 import type { Path, Value } from "./values";
 
 /** Work that is put on a stream or a SYCL queue. */
@@ -11,6 +12,18 @@ interface Enqueued {
   /** SYCL: the event that the command returns, and the events that it depends on. */
   readonly completion?: Value;
   readonly after?: readonly Value[];
+  /** It is added to a graph, and runs only when that is launched. */
+  readonly captured?: boolean;
+  /** It is a node of the graph that is launched here. */
+  readonly inGraph?: boolean;
+  /** The stream is whichever a library's handle was given outside the flow. It may be any other. */
+  readonly streamUnknown?: boolean;
+}
+
+/** The memory that a piece of work uses. */
+export interface Touches {
+  readonly reads: readonly Value[];
+  readonly writes: readonly Value[];
 }
 
 export interface Copy extends Enqueued {
@@ -28,8 +41,8 @@ export interface Copy extends Enqueued {
   readonly blocking: boolean;
   /** The source has been read when the call returns. */
   readonly staged?: boolean;
-  /** It is added to a graph, and runs only when that is launched. */
-  readonly captured?: boolean;
+  /** The source is read in stream order even if it is pageable. */
+  readonly unstaged?: boolean;
   /** The call's error code, which is 0 on any path where the copy happened. */
   readonly status?: Value;
 }
@@ -44,6 +57,33 @@ export interface Launch extends Enqueued {
   /** It is a function that the host runs in stream order. */
   readonly onHost?: boolean;
   readonly blocking?: boolean;
+  /** The library function that enqueues it. */
+  readonly library?: string;
+  /** What a library's row says that it uses, beside what its functors do. */
+  readonly touches?: Touches;
+  /** It gives the memory that it writes back to a pool, in stream order. */
+  readonly frees?: boolean;
+  /** What the fields of local objects and the captures of lambdas among its operands hold, by `partKey`. */
+  readonly parts?: ReadonlyMap<string, Value>;
+}
+
+/** A value is set on a library's handle or on a kernel, and stays for later calls. */
+export interface Configure {
+  readonly kind: "configure";
+  readonly object: Value;
+  /** "stream", "workspace", "math mode", "pointer mode", "argument 2", or the name of a kernel's attribute. */
+  readonly setting: string;
+  readonly value: Value;
+  /** It is a limit, so a larger value serves every user of a smaller one. */
+  readonly raises?: boolean;
+}
+
+/** An MPI call, which uses memory from the host's side and knows nothing of streams. */
+export interface Message extends Touches {
+  readonly kind: "message";
+  readonly name: string;
+  /** Present if the call returns at once: the memory is in use until this request is completed. */
+  readonly request?: Value;
 }
 
 /** A SYCL barrier is a record too. */
@@ -69,7 +109,7 @@ export interface Wait {
 export interface Create {
   readonly kind: "create";
   readonly dialect: Dialect;
-  readonly what: "event" | "stream" | "module";
+  readonly what: "event" | "stream" | "module" | "handle";
   readonly target: Value;
   /** A stream that does not wait for the default stream. Absent where the flags cannot be read. */
   readonly nonBlocking?: boolean;
@@ -127,6 +167,13 @@ export type Effect =
   | Assume
   | Assign
   | OpaqueCall
+  | Configure
+  | Message
+  /** A call that depends on what was set on a handle or an OpenCL kernel. A launch uses its kernel without one. */
+  | { readonly kind: "use"; readonly object: Value }
+  /** The host waits for MPI requests. */
+  | { readonly kind: "complete"; readonly requests: Value }
+  | { readonly kind: "capture"; readonly stream: Value; readonly begins: boolean }
   | { readonly kind: "destroy"; readonly target: Value }
   | { readonly kind: "allocate"; readonly target: Value; readonly memory: MemoryKind; readonly registered?: boolean }
   /** "usm" is `sycl::free`; "scope" is the end of a variable's life; "discard" empties or reallocates a container. */
@@ -144,9 +191,10 @@ export type Effect =
   | { readonly kind: "lock"; readonly mutex: Value; readonly shared: boolean }
   | { readonly kind: "unlock"; readonly mutex: Value }
   | { readonly kind: "set-device"; readonly device: Value }
-  /** The nodes up to the end of the spawned code follow, marked with this node as their `thread`. */
-  | { readonly kind: "spawn"; readonly many: boolean }
-  | { readonly kind: "join" }
+  /** The nodes up to the end of the spawned code follow, marked with this node as their `thread`. `index` differs for each of many. */
+  | { readonly kind: "spawn"; readonly many: boolean; readonly index?: Value }
+  /** It ends the threads of these "spawn" nodes; `undefined` if which ones cannot be told. */
+  | { readonly kind: "join"; readonly threads?: readonly Node[] }
   /** The start of each turn of a loop. */
   | { readonly kind: "turn" }
   | { readonly kind: "pass" };

@@ -3,7 +3,7 @@ import type { FunctionFact } from "../facts/outline";
 import { Device } from "../program/device";
 import type { Program } from "../program/program";
 import type { TypeRef } from "../program/types";
-import type { Copy, Launch } from "./effects";
+import type { Copy, Launch, Touches } from "./effects";
 import { storeOf } from "./stores";
 import { options, paths, type Value } from "./values";
 
@@ -35,14 +35,25 @@ export function functorsOf(program: Program, { kernel, args }: Launch): Function
   return types.flatMap((ref) => nested(ref, 0));
 }
 
-export interface Footprint {
-  readonly reads: readonly Value[];
-  readonly writes: readonly Value[];
+export interface Footprint extends Touches {
+  /** Memory that is touched only atomically. It is in no other list. */
+  readonly updates: readonly Value[];
+  /** Volatile memory, and flags that are read in a loop's test. They are in no other list. */
+  readonly polls: readonly Value[];
+  /** Neither a body nor a prototype was seen. */
+  readonly guessed: boolean;
 }
 
 /** The memory that a copy or a launch reads and writes. A kernel that cannot be seen writes what is not `const`. */
 export function footprint(program: Program, effect: Copy | Launch): Footprint {
-  if (effect.kind === "copy") return { reads: effect.source ? [effect.source] : [], writes: [effect.target] };
+  if (effect.kind === "copy")
+    return {
+      reads: effect.source ? [effect.source] : [],
+      writes: [effect.target],
+      updates: [],
+      polls: [],
+      guessed: false,
+    };
   const [kernel] = kernelsOf(program, effect).filter(({ params }) => params.length === effect.args.length);
   const accesses = kernel && program.shared(Device).accesses(kernel);
   const touched = (kind: "reads" | "writes"): Value[] =>
@@ -56,5 +67,5 @@ export function footprint(program: Program, effect: Copy | Launch): Footprint {
           !/^(bool|char|short|int|long|float|double|unsigned|size_t|u?int\d+_t)/.test(type.name));
       return memory && (accesses?.[index]?.[kind] ?? (kind === "reads" || !type?.constant));
     });
-  return { reads: touched("reads"), writes: touched("writes") };
+  return { reads: touched("reads"), writes: touched("writes"), updates: [], polls: [], guessed: !kernel };
 }
