@@ -77,6 +77,7 @@ export function declareParameter(
   kind: "local" | "param",
 ): void {
   const fallback = kind === "local" && !given && param.init ? { value: evaluate(lowering, param.init) } : undefined;
+  if (fallback) lowering.frame.defaults?.push({ param, value: fallback.value });
   const own = ownPath(lowering, param, kind);
   if (given?.read && param.type.reference) lowering.graph.retract(given.read);
   const argument = given ?? fallback;

@@ -14,6 +14,7 @@ import { lowerStatement } from "./statements";
 import {
   addressOf,
   computed,
+  configuration,
   constant,
   either,
   keyed,
@@ -100,7 +101,7 @@ export function evaluate(lowering: Lowering, expr: Expr): Value {
     case "size":
       return keyed("size", `size(${expr.names.map(({ name }) => name).join()})`, []);
     case "config":
-      return { ...keyed("config", `#${expr.condition}`, []), at: expr.at };
+      return configuration(expr.condition, expr.at);
     case "statements":
       lowerStatement(lowering, expr.body);
       return lowering.temporary("result", "value", expr.at);

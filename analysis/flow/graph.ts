@@ -1,4 +1,4 @@
-import type { Call, Lambda, Stmt } from "../facts/code";
+import type { Call, Lambda, Stmt, Variable } from "../facts/code";
 import type { FunctionFact } from "../facts/outline";
 import { contains, type Span } from "../facts/span";
 import type { Assume, Effect } from "./effects";
@@ -24,6 +24,8 @@ export interface Frame {
   readonly depth: number;
   readonly args: readonly Value[];
   readonly self?: Value;
+  /** The parameters that the call leaves at their defaults, with the values that these give. */
+  readonly defaults?: { readonly param: Variable; readonly value: Value }[];
 }
 
 /** The conditions that every path to a node has passed, innermost first. */

@@ -166,7 +166,8 @@ function newFrame(
   const caller = invocation && lowering.site(invocation.at, invocation.call);
   const callee = lambda?.at ?? fn.at;
   const key = caller ? digest(lowering.keyAt(`${callee.file}:${callee.start}`, caller.at)) : "";
-  const frame = { key, fn, lambda, caller, depth: caller ? caller.frame.depth + (lambda ? 0 : 1) : 0, args, self };
+  const depth = caller ? caller.frame.depth + (lambda ? 0 : 1) : 0;
+  const frame = { key, fn, lambda, caller, depth, args, self, defaults: [] };
   lowering.frames.push(frame);
   return frame;
 }

@@ -4,7 +4,7 @@ import { MAX_KNOWN } from "../limits";
 import type { Assign, Assume } from "./effects";
 import { chainOf, nodesOf, type Flow, type Frame, type Node } from "./graph";
 import { numberOf } from "./operators";
-import { paths, pathsIn, type Value } from "./values";
+import { inputsOf, paths, startsWith, type Path, type Value } from "./values";
 
 /** A number lies in `low..high` and is not `not`. */
 interface Bounds {
@@ -15,7 +15,7 @@ interface Bounds {
 
 /** Something that a condition tests, or that is assigned to such a thing. */
 interface Subject {
-  readonly key: string;
+  readonly inputs: readonly Path[];
   readonly rank: number;
   /** The last node at which knowing it can still decide something. */
   until: number;
@@ -55,8 +55,9 @@ export function subjectsOf(flow: Flow): Subjects {
     const known = byKey.get(value.key);
     if (known) known.until = Math.max(known.until, until);
     else {
-      byKey.set(value.key, { key: value.key, rank: byKey.size, until, orders: false });
-      for (const { root } of pathsIn(value)) roots.add(root.key);
+      const inputs = inputsOf(value);
+      byKey.set(value.key, { inputs, rank: byKey.size, until, orders: false });
+      for (const { root } of inputs) roots.add(root.key);
     }
   };
   for (const node of flow.nodes.toReversed()) {
@@ -107,19 +108,20 @@ export function after(known: Knowledge, node: Node, subjects: Subjects): Knowled
     case "assign": {
       if (!subjects.roots.has(effect.target.root.key)) return known;
       const subject = subjects.byKey.get(effect.target.key);
-      return learn(without(known, effect.target.key), node, subject, subject && assigned(known, effect, subjects));
+      return learn(without(known, effect.target), node, subject, subject && assigned(known, effect, subjects));
     }
     case "create":
     case "allocate":
-      return learn(without(known, effect.target.key), node, subjects.byKey.get(effect.target.key), NOT_NULL);
+      return learn(without(known, effect.target), node, subjects.byKey.get(effect.target.key), NOT_NULL);
     default:
       return known;
   }
 }
 
 /** Forgets all that was worked out from a variable. */
-function without(known: Knowledge, variable: string): Knowledge {
-  const holds = ({ subject: { key } }: Fact): boolean => key.length < variable.length || !key.includes(variable);
+function without(known: Knowledge, variable: Value): Knowledge {
+  if (variable.kind !== "path") return known;
+  const holds = ({ subject }: Fact): boolean => !subject.inputs.some((input) => startsWith(input, variable));
   return known.every(holds) ? known : known.filter(holds);
 }
 

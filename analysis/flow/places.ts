@@ -211,11 +211,7 @@ export function element(lowering: Lowering, object: Value, index: Value, offset 
     // An offset pointer and an index into it name one element of the array.
     if (last?.kind !== "index" || !option.offset)
       return [withOffset(stepped(option, { kind: "index", index }, type), offset)];
-    const array = {
-      ...option,
-      steps: option.steps.slice(0, -1),
-      key: option.key.slice(0, -(last.index.key.length + 2)),
-    };
+    const array = truncated(option, option.steps.length - 1);
     const sum = isNumber(index, 0) ? last.index : operate("+", last.index, index);
     return [withOffset(stepped(array, { kind: "index", index: sum }, type), offset)];
   });

@@ -65,6 +65,8 @@ export interface Computed extends Common {
   readonly fields?: readonly (string | undefined)[];
   /** A parameter pack, which a call spreads. */
   readonly pack?: boolean;
+  /** For "config": the condition, and its directive. */
+  readonly condition?: string;
   readonly at?: Span;
 }
 
@@ -140,6 +142,7 @@ export function keyed(op: string, key: string, operands: readonly Value[], field
     operands,
     fields,
     pack: undefined,
+    condition: undefined,
     at: undefined,
   };
 }
@@ -163,8 +166,8 @@ export function recast(value: Value, type: TypeRef | undefined, via: Path | unde
     case "constant":
       return { kind: "constant", key, type, via, value: value.value };
     case "computed": {
-      const { op, operands, fields, pack, at } = value;
-      return { kind: "computed", key, type, via, op, operands, fields, pack, at };
+      const { op, operands, fields, pack, condition, at } = value;
+      return { kind: "computed", key, type, via, op, operands, fields, pack, condition, at };
     }
     case "address":
       return { kind: "address", key, type, via, target: value.target };
@@ -254,8 +257,26 @@ export function paths(value: Value): Path[] {
   return value.kind === "either" ? flatMapped(value.options, paths) : [];
 }
 
-/** Every path that a value is worked out from: itself, its operands, its indexes and the arguments of its calls. */
-export function pathsIn(value: Value): Path[] {
+/** A preprocessor condition. */
+export function configuration(condition: string, at: Span): Computed {
+  return { ...keyed("config", `#${condition}`, NONE), condition, at };
+}
+
+export function isConfiguration(value: Value): value is Computed & { readonly condition: string } {
+  return value.kind === "computed" && value.condition !== undefined;
+}
+
+/** The result of a call that gives the same one whenever its arguments are the same. */
+export function resultOfCall(name: string, args: readonly Value[]): Path {
+  return pathOf({ kind: "result", key: `<${computed(name, args).key}>`, name, args });
+}
+
+/** The arguments that say which object a root is. Those of a call that gives a new object each time do not. */
+function selectorsOf({ frame, args }: Root): readonly Value[] {
+  return frame || !args ? NONE : args;
+}
+
+function gather(value: Value, behind: (root: Root) => readonly Value[]): Path[] {
   const found = new Map<string, Path>();
   const visit = (part: Value): void => {
     if (part.kind === "address") visit(part.target);
@@ -264,21 +285,81 @@ export function pathsIn(value: Value): Path[] {
     else if (part.kind === "path" && !found.has(part.key)) {
       found.set(part.key, part);
       for (const step of part.steps) if (step.kind === "index") visit(step.index);
-      part.root.args?.forEach(visit);
-      part.root.items?.forEach(visit);
+      behind(part.root).forEach(visit);
     }
   };
   visit(value);
   return [...found.values()];
 }
 
+/** Every path that a value is worked out from: itself, its operands, its indexes and the arguments of its calls. */
+export function pathsIn(value: Value): Path[] {
+  return gather(value, ({ args = NONE, items }) => (items ? args.concat(items) : args));
+}
+
+const inputs = new WeakMap<Value, readonly Path[]>();
+
+/** The paths that decide what a value names: those of `pathsIn` that are part of its identity. */
+export function inputsOf(value: Value): readonly Path[] {
+  let found = inputs.get(value);
+  if (!found) inputs.set(value, (found = gather(value, selectorsOf)));
+  return found;
+}
+
+/** Whether a path is written as `prefix` and perhaps some more steps. `within` also knows what it may be. */
+export function startsWith(path: Path, prefix: Path): boolean {
+  if (path.steps.length < prefix.steps.length || path.root.key !== prefix.root.key) return false;
+  return prefix.steps.every((step, position) => {
+    const other = path.steps[position];
+    return step.kind === "field"
+      ? other?.kind === "field" && other.name === step.name
+      : other?.kind === "index" && other.index.key === step.index.key;
+  });
+}
+
 /** Whether assigning to `variable` may make `value` name something else. */
 export function dependsOn(value: Value, variable: Path): boolean {
-  // A long list of options has only a digest for its key.
-  return (
-    value.key.includes(variable.key) ||
-    (value.kind === "either" && value.options.some(({ key }) => key.includes(variable.key)))
-  );
+  if (value.kind === "constant") return false;
+  for (const input of inputsOf(value)) if (startsWith(input, variable)) return true;
+  return false;
+}
+
+/** Whether `part` is a value itself, or stands in it as an operand, an option, an index or the start of a path. */
+export function mentions(value: Value, part: Value): boolean {
+  if (part.kind === "path") return dependsOn(value, part);
+  const holds = (whole: Value): boolean =>
+    whole.key === part.key ||
+    (whole.kind === "computed" ? whole.operands : whole.kind === "either" ? whole.options : NONE).some(holds);
+  return holds(value) || inputsOf(value).some((input) => [...indexesOf(input), ...selectorsOf(input.root)].some(holds));
+}
+
+/** A value in which some of its inputs are replaced, such as each reading of the current device by one symbol. */
+export function substitute(value: Value, replace: (input: Path) => Value | undefined): Value {
+  const done = new Map<Value, Value>();
+  const all = (parts: readonly Value[]): Value[] | undefined => {
+    const changed = parts.map(visit);
+    return changed.some((part, position) => part !== parts[position]) ? changed : undefined;
+  };
+  const inPath = (path: Path): Path => {
+    const [args, indexes] = [all(selectorsOf(path.root)), all(indexesOf(path))];
+    if (!args && !indexes) return path;
+    const root = args ? { ...path.root, key: resultOfCall(path.root.name, args).key, args } : path.root;
+    const steps = path.steps.map((step): Step => {
+      const index = step.kind === "index" ? indexes?.shift() : undefined;
+      return index ? { kind: "index", index } : step;
+    });
+    const whole = steps.reduce((outer, step) => stepped(outer, step), pathOf(root));
+    return makePath(whole.key, root, whole.steps, path.type, path.via, path.offset);
+  };
+  const rebuilt = (part: Value): Value => {
+    if (part.kind === "path") return replace(part) ?? inPath(part);
+    if (part.kind === "address") return inPath(part.target) === part.target ? part : addressOf(inPath(part.target));
+    const changed = all(part.kind === "computed" ? part.operands : part.kind === "either" ? part.options : NONE);
+    if (!changed) return part;
+    return recast(part.kind === "computed" ? computed(part.op, changed) : either(changed), part.type, part.via);
+  };
+  const visit = (part: Value): Value => done.get(part) ?? done.set(part, rebuilt(part)).get(part) ?? part;
+  return visit(value);
 }
 
 export function isThreadLocal(root: Root): boolean {
