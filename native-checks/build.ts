@@ -6,7 +6,7 @@ import { hashOf } from "./arms";
 import { HARNESS, readSource, RUNNER_FOLDER } from "./catalog";
 import { runToEnd } from "./child";
 import type { Context } from "./context";
-import type { Compiler } from "./toolchain";
+import { type Compiler, libraryFlags, MissingTool } from "./toolchain";
 import type { Arm, Fixture } from "./types";
 
 /** The oldest architecture that current toolkits accept, for when there is no GPU to build for. */
@@ -22,7 +22,7 @@ interface Job {
 }
 
 /** Each build has a private folder and ends with a rename, so no run ever sees half a program. */
-async function build({ subject, compiler, files, flags }: Job, context: Context): Promise<string> {
+export async function build({ subject, compiler, files, flags }: Job, context: Context): Promise<string> {
   const args = ["-std=c++17", "-O2", files[0]?.[0] ?? "", ...flags, "-o", `program${SUFFIX}`];
   const key = hashOf([compiler.path, compiler.version, ...args, ...files.flat()]);
   const program = join(context.cache, key.slice(0, 32) + SUFFIX);
@@ -56,18 +56,36 @@ function flagsFor(fixture: Fixture, arm: Arm, architectures: readonly string[]):
   return arm.source.includes("#include <cuda.h>") ? [...targets, "-lcuda"] : targets;
 }
 
+/** The flags that link `library`, such as "cuBLAS". Rejects unless an empty program builds with it. */
+async function requireLibrary(library: string, compiler: Compiler, context: Context): Promise<string[]> {
+  const flags = await libraryFlags(compiler, library, context);
+  const files = [["empty.cpp", `#include <${library.toLowerCase()}.h>\nint main() {}\n`]] as const;
+  await build({ subject: "an empty program", compiler, files, flags }, context).catch((cause: unknown) => {
+    throw new MissingTool(`it needs ${library}, which this toolkit lacks: ${(cause as Error).message}`, { cause });
+  });
+  return flags;
+}
+
 export interface Target {
   readonly compiler: Compiler;
   /** Such as "sm_90". */
   readonly architectures: readonly string[];
 }
 
-export function buildArm(fixture: Fixture, name: string, arm: Arm, target: Target, context: Context): Promise<string> {
+export async function buildArm(
+  fixture: Fixture,
+  name: string,
+  arm: Arm,
+  target: Target,
+  context: Context,
+): Promise<string> {
   const files = [
     [fixture.file, arm.source],
     [HARNESS, arm.harness],
   ] as const;
   const flags = flagsFor(fixture, arm, target.architectures);
+  for (const library of fixture.libraries ?? [])
+    flags.push(...(await requireLibrary(library, target.compiler, context)));
   return build({ subject: `the ${name} arm`, compiler: target.compiler, files, flags }, context);
 }
 

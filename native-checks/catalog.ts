@@ -23,9 +23,10 @@ function readFixture(folder: string, rule: string, name: string): Fixture {
   const gpus = field("gpus") ?? (name.endsWith(".cu") ? "1" : "0");
   if (!title || !fix) throw new Error(`${join(folder, file)} must open with a title comment and "// fix: KIND"`);
   if (!/^\d+$/.test(gpus)) throw new Error(`${join(folder, file)}: "gpus" must be a number, not "${gpus}"`);
-  const needs = field("needs")?.split(/[\s,]+/) ?? [];
+  const [needs = [], libraries] = ["needs", "libraries"].map((key) => field(key)?.split(/[\s,]+/));
   const id = file.replace(SOURCE, "");
-  return { id, rule, title, fix, folder, file, gpus: Number(gpus), needs, ...(control && { control }) };
+  const optional = { ...(libraries && { libraries }), ...(control && { control }) };
+  return { id, rule, title, fix, folder, file, gpus: Number(gpus), needs, ...optional };
 }
 
 /** Ordered by id. */
@@ -53,8 +54,8 @@ export function selectFixtures(fixtures: readonly Fixture[], names: readonly str
 }
 
 /** Completes "It needs ...". */
-export function describeNeeds({ gpus, needs }: Pick<Fixture, "gpus" | "needs">): string {
+export function describeNeeds({ gpus, needs, libraries = [] }: Pick<Fixture, "gpus" | "needs" | "libraries">): string {
   if (gpus === 0) return "only a C++ compiler";
   const devices = gpus === 1 ? "a GPU" : `${gpus} GPUs`;
-  return needs.length > 0 ? `${devices} with ${needs.join(" and ")}` : devices;
+  return [...libraries, needs.length > 0 ? `${devices} with ${needs.join(" and ")}` : devices].join(" and ");
 }

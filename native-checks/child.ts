@@ -1,5 +1,6 @@
 /** Starts programs without a shell, bounds their output, and ends them with everything that they started. */
 import { spawn, type ChildProcessWithoutNullStreams } from "node:child_process";
+import { StringDecoder } from "node:string_decoder";
 import { signalTree } from "./process-tree";
 import type { Environment } from "./types";
 
@@ -13,6 +14,8 @@ export interface ChildOptions {
   readonly cwd?: string;
   readonly signal?: AbortSignal;
   readonly onLine?: (line: string) => void;
+  /** For a program that may print any amount: this is given its standard output, and `output` keeps only the end. */
+  readonly onBytes?: (bytes: Buffer) => void;
 }
 
 /** Children have their own sessions, so nothing else would end them when this process exits. */
@@ -86,12 +89,16 @@ export class Child {
       // A program that has died breaks the pipe, and its exit says more than that.
       child.stdin.on("error", () => undefined);
       let partial = "";
-      child.stderr.setEncoding("utf8").on("data", (text: string) => this.keep(text));
-      child.stdout.setEncoding("utf8").on("data", (text: string) => {
-        if (!this.keep(text)) return;
+      const keep = (text: string): boolean => (options.onBytes ? this.keepEnd(text) : this.keep(text));
+      const decoder = new StringDecoder();
+      child.stderr.setEncoding("utf8").on("data", keep);
+      child.stdout.on("data", (bytes: Buffer) => {
+        options.onBytes?.(bytes);
+        const text = decoder.write(bytes);
+        if (!keep(text) || !options.onLine) return;
         const lines = (partial + text).split(/\r?\n/);
         partial = lines.pop() ?? "";
-        for (const line of lines) options.onLine?.(line);
+        for (const line of lines) options.onLine(line);
       });
 
       child.on("exit", () => {
@@ -103,6 +110,12 @@ export class Child {
         resolve(this.failure ?? (code === 0 ? undefined : exit));
       });
     });
+  }
+
+  private keepEnd(text: string): true {
+    const output = this.output + text;
+    this.output = output.length > EXCERPT ? `... ${output.slice(4 - EXCERPT)}` : output;
+    return true;
   }
 
   private keep(text: string): boolean {

@@ -1,14 +1,12 @@
 /** The options of one run, with the defaults filled in. */
 import { homedir } from "node:os";
 import { isAbsolute, join, resolve } from "node:path";
-import type { Environment, RunOptions, Timeouts } from "./types";
+import type { Environment, Timeouts, ToolOptions } from "./types";
 
-const DEFAULT_TRIALS = 30;
 const MINUTE = 60_000;
 
-export interface Context extends RunOptions {
+export interface Context extends ToolOptions {
   readonly launcher: readonly string[];
-  readonly trials: number;
   readonly cache: string;
   readonly timeouts: Timeouts;
   readonly env: Environment;
@@ -20,9 +18,9 @@ function userCache(env: Environment): string {
   return join(named && isAbsolute(named) ? named : join(homedir(), ".cache"), "fencelint");
 }
 
-export function createContext(options: RunOptions): Context {
-  const { launcher = [], trials = DEFAULT_TRIALS, env = process.env } = options;
+export function createContext<Options extends ToolOptions>(options: Options): Options & Context {
+  const { launcher = [], env = process.env } = options;
   const start = (launcher.length > 0 ? 15 : 1) * MINUTE;
   const timeouts = { build: 5 * MINUTE, start, trial: MINUTE / 2, ...options.timeouts };
-  return { ...options, launcher, trials, env, timeouts, cache: resolve(options.cache || userCache(env)) };
+  return { ...options, launcher, env, timeouts, cache: resolve(options.cache || userCache(env)) };
 }

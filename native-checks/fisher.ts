@@ -1,5 +1,8 @@
 import type { Tally } from "./types";
 
+/** A difference counts when its p is below this. */
+export const SIGNIFICANCE = 0.001;
+
 type Counts = Pick<Tally, "wrong" | "trials">;
 
 function logChoose(n: number, k: number): number {

@@ -2,7 +2,7 @@
 import { buildSupport, type Target } from "./build";
 import { excerpt, runToEnd } from "./child";
 import type { Context } from "./context";
-import { cudaVersion, findCxx, findNvcc } from "./toolchain";
+import { type Compiler, cudaVersion, findCxx, findNvcc } from "./toolchain";
 import type { Fixture } from "./types";
 
 interface Gpu {
@@ -50,9 +50,14 @@ function unmetNeed(fixture: Fixture, gpus: readonly Gpu[]): string | undefined {
   return undefined;
 }
 
+/** The GPUs, or why there are none. `folder` is the fixtures'. */
+export async function findGpus(folder: string, nvcc: Compiler, context: Context): Promise<Gpu[] | string> {
+  return askProbe(await buildSupport(folder, "probe.cu", nvcc, context), context);
+}
+
 export async function gpuMachine(folder: string, context: Context): Promise<Machine> {
   const compiler = await findNvcc(context);
-  const gpus = await askProbe(await buildSupport(folder, "probe.cu", compiler, context), context);
+  const gpus = await findGpus(folder, compiler, context);
   if (typeof gpus === "string") return { compiler, architectures: [], device: "", lacks: () => gpus };
   const { launcher } = context;
   return {

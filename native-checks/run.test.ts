@@ -23,7 +23,7 @@ describe("a run", () => {
       device: "Stand-in",
       cuda: "12.8",
     });
-    expect(stages).toEqual(["building", "running", ...Array(8).fill(["hazard", "fixed"]).flat(), "done"]);
+    expect(stages).toEqual(["building", "built", "running", ...Array(8).fill(["hazard", "fixed"]).flat(), "done"]);
     expect(bench.lines("pids")).toHaveLength(2);
     expect(bench.lines("compiled").at(-1)).toContain("code=sm_86");
   });
@@ -33,6 +33,19 @@ describe("a run", () => {
     const hazard = answers('$([ "$request" = control ] && echo 0 || echo 1)');
     bench.fixture("a.cpp", { hazard, fields: "// control: one variant\n" });
     expect(await bench.run()).toMatchObject([{ verdict: "confirmed", control: { wrong: 0, trials: 8 } }]);
+  });
+
+  test("links the libraries that a fixture names, and does not run it where one is missing", async () => {
+    const bench = createBench();
+    bench.fixture("a.cu", { fields: "// libraries: cuBLAS\n" });
+    bench.fixture("b.cu");
+    const nvcc = bench.script("bare", `case "$*" in *-lcublas*) exit 1 ;; esac; exec "$BENCH/toolkit/bin/nvcc" "$@"`);
+    expect(await bench.run({ nvcc })).toMatchObject([
+      { verdict: "not-run", reason: expect.stringContaining("it needs cuBLAS") },
+      { verdict: "confirmed" },
+    ]);
+    expect(await bench.run()).toMatchObject([{ verdict: "confirmed" }, { verdict: "confirmed" }]);
+    expect(bench.lines("compiled").findLast((line) => line.includes("toy/a.cu"))).toContain("-lcublas");
   });
 
   test("builds again only what changed", async () => {

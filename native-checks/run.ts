@@ -16,6 +16,9 @@ interface Built {
   readonly hash: string;
 }
 
+type Run = Context & RunOptions;
+
+const DEFAULT_TRIALS = 30;
 const CANCELLED = "the run was cancelled";
 
 function withoutTrials({ id, rule }: Fixture, verdict: Verdict, reason: string, hash?: string): FixtureResult {
@@ -23,12 +26,16 @@ function withoutTrials({ id, rule }: Fixture, verdict: Verdict, reason: string, 
 }
 
 /** Both programs, or the result if the fixture gets no further. */
-async function prepare(fixture: Fixture, found: Promise<Machine>, context: Context): Promise<Built | FixtureResult> {
+async function prepare(fixture: Fixture, found: Promise<Machine>, context: Run): Promise<Built | FixtureResult> {
   let arms: Arms | undefined;
   let onError: Verdict = "build-failed";
+  const report = (stage: "queued" | "building" | "built"): void => context.onProgress?.({ id: fixture.id, stage });
+  const queued = fixture.gpus > 0 && context.launcher.length > 0;
   try {
+    report(queued ? "queued" : "building");
     const machine = await found;
     context.signal?.throwIfAborted();
+    if (queued) report("building");
     onError = "fix-failed";
     arms = await generateArms(fixture, context.createChecker);
     onError = "build-failed";
@@ -36,7 +43,13 @@ async function prepare(fixture: Fixture, found: Promise<Machine>, context: Conte
     const fixed = await buildArm(fixture, "fixed", arms.fixed, machine, context);
     const lack = machine.lacks(fixture);
     if (lack) return withoutTrials(fixture, "not-run", `compiled, not run: ${lack}`, arms.hash);
-    const plan = { programs: { hazard, fixed }, relay: machine.relay, hasControl: fixture.control !== undefined };
+    report("built");
+    const plan = {
+      programs: { hazard, fixed },
+      relay: machine.relay,
+      hasControl: fixture.control !== undefined,
+      trials: context.trials ?? DEFAULT_TRIALS,
+    };
     return { machine, plan, hash: arms.hash };
   } catch (error) {
     if (context.signal?.aborted) return withoutTrials(fixture, "not-run", CANCELLED, arms?.hash);
@@ -45,12 +58,14 @@ async function prepare(fixture: Fixture, found: Promise<Machine>, context: Conte
   }
 }
 
-async function execute(fixture: Fixture, { machine, plan, hash }: Built, context: Context): Promise<FixtureResult> {
+async function execute(fixture: Fixture, { machine, plan, hash }: Built, context: Run): Promise<FixtureResult> {
   const { id, rule } = fixture;
   if (context.signal?.aborted) return withoutTrials(fixture, "not-run", CANCELLED, hash);
-  context.onProgress?.({ id, stage: "running", trials: context.trials });
+  const running = { id, stage: "running", trials: plan.trials } as const;
+  context.onProgress?.(plan.relay ? { id, stage: "queued" } : running);
   const trials: Trial[] = [];
   const breakdown = await runTrials(plan, context, (trial) => {
+    if (plan.relay && trials.length === 0) context.onProgress?.(running);
     trials.push(trial);
     context.onProgress?.({ id, stage: "trial", trial });
   });
@@ -79,7 +94,6 @@ export async function runFixtures(fixtures: readonly Fixture[], options: RunOpti
   const queue = fixtures.entries();
   const builder = async (): Promise<void> => {
     for (const [index, fixture] of queue) {
-      context.onProgress?.({ id: fixture.id, stage: "building" });
       const prepared = await prepare(fixture, machineFor(fixture), context);
       if ("plan" in prepared) built.set(index, prepared);
       else finish(index, prepared);

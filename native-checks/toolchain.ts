@@ -1,5 +1,5 @@
 /** Finds the compilers. */
-import { accessSync, constants, statSync } from "node:fs";
+import { accessSync, constants, existsSync, statSync } from "node:fs";
 import { basename, delimiter, isAbsolute, join, resolve } from "node:path";
 import { runToEnd } from "./child";
 import type { Context } from "./context";
@@ -57,6 +57,24 @@ export async function findNvcc(context: Context): Promise<Compiler> {
 export async function findCxx(context: Context): Promise<Compiler> {
   const advice = "no C++ compiler was found: install g++ or clang++ and put it on PATH";
   return identify(locate(context.cxx, ["c++", "g++", "clang++"], advice, context.env), context);
+}
+
+/** nvcc's flags for a library that comes with its toolkit, so that the program also finds it when it starts. */
+export async function libraryFlags(nvcc: Compiler, library: string, context: Context): Promise<string[]> {
+  const { env, signal, timeouts } = context;
+  // nvcc may be a link or a wrapper, so only it knows where the toolkit is.
+  const command = [nvcc.path, "--dryrun", "-c", "any.cu"];
+  const settings = await runToEnd(`${nvcc.path} --dryrun`, command, timeouts.build, { env, signal });
+  const top = /^#\$ TOP=(.+)$/m.exec(settings)?.[1];
+  const present = (folders: readonly string[]): string[] =>
+    top === undefined ? [] : folders.map((folder) => join(top, folder)).filter(existsSync);
+  return [
+    ...present([`extras/${library}/include`]).map((folder) => `-I${folder}`),
+    ...present([`extras/${library}/lib64`, "lib64", "lib"]).flatMap((folder) =>
+      process.platform === "linux" ? [`-L${folder}`, `-Xlinker=-rpath=${folder}`] : [],
+    ),
+    `-l${library.toLowerCase()}`,
+  ];
 }
 
 export function cudaVersion(nvcc: Compiler): string | undefined {

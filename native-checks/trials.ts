@@ -13,6 +13,8 @@ export interface Plan {
   readonly programs: Readonly<Record<Program, string>>;
   readonly relay?: readonly string[];
   readonly hasControl: boolean;
+  /** For each arm. */
+  readonly trials: number;
 }
 
 /** A program that hung, crashed or broke the protocol. Its trials then prove nothing. */
@@ -55,7 +57,7 @@ class Session {
 
 /** No process is left when this settles. */
 export async function runTrials(
-  { programs, relay, hasControl }: Plan,
+  { programs, relay, hasControl, trials }: Plan,
   context: Context,
   onTrial: (trial: Trial) => void,
 ): Promise<Breakdown | undefined> {
@@ -69,7 +71,7 @@ export async function runTrials(
   const asked = { hazard: 0, fixed: 0 };
   const arms: ArmName[] = hasControl ? ["hazard", "fixed", "control"] : ["hazard", "fixed"];
   try {
-    for (let index = 0; index < context.trials; index++) {
+    for (let index = 0; index < trials; index++) {
       for (const arm of arms) {
         const program = arm === "fixed" ? arm : "hazard";
         const request = address[program] + (arm === "control" ? arm : "trial");

@@ -19,6 +19,8 @@ export interface Fixture {
   readonly gpus: number;
   /** Device attributes that must be set, such as "concurrentManagedAccess". */
   readonly needs: readonly string[];
+  /** Present if it links libraries that not every toolkit has, such as "cuBLAS". */
+  readonly libraries?: readonly string[];
   /** Present if the hazard arm also runs a control, which must always be right. Says what the control is. */
   readonly control?: string;
 }
@@ -80,13 +82,15 @@ export interface FixtureResult extends Outcome {
   readonly cuda?: string;
 }
 
-export type Progress = { readonly id: string } & (
-  | { readonly stage: "building" }
-  /** `trials` is the number planned for each arm. */
-  | { readonly stage: "running"; readonly trials: number }
-  | { readonly stage: "trial"; readonly trial: Trial }
-  | { readonly stage: "done"; readonly result: FixtureResult }
-);
+export type Progress = { readonly id: string } &
+  /** "queued": the launcher has not started the job yet. */
+  (
+    | { readonly stage: "queued" | "building" | "built" }
+    /** `trials` is the number planned for each arm. */
+    | { readonly stage: "running"; readonly trials: number }
+    | { readonly stage: "trial"; readonly trial: Trial }
+    | { readonly stage: "done"; readonly result: FixtureResult }
+  );
 
 /** In milliseconds. */
 export interface Timeouts {

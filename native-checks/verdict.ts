@@ -1,9 +1,7 @@
 /** From trials to a verdict. */
-import { fisherExact } from "./fisher";
+import { fisherExact, SIGNIFICANCE } from "./fisher";
 import type { Breakdown } from "./trials";
 import type { ArmName, FixtureResult, Outcome, Tally, Trial } from "./types";
-
-const SIGNIFICANCE = 0.001;
 
 type Tallies = Omit<Outcome, "verdict">;
 

@@ -39,8 +39,8 @@ function printJson(fixtures: readonly object[]): void {
 export async function list(names: readonly string[], { format }: ListFlags): Promise<void> {
   const fixtures = await select(names);
   const recorded = await plainly(() => native.loadEvidence(fixtures, newChecker));
-  const listing = fixtures.map(({ id, rule, title, fix, gpus, needs }) => {
-    return { id, rule, title, fix, gpus, needs, evidence: recorded.find((evidence) => evidence.id === id) };
+  const listing = fixtures.map(({ id, rule, title, fix, gpus, needs, libraries }) => {
+    return { id, rule, title, fix, gpus, needs, libraries, evidence: recorded.find((evidence) => evidence.id === id) };
   });
   if (format === "json") printJson(listing);
   else process.stdout.write(listing.map((entry) => listingText(entry, entry.evidence)).join("\n"));

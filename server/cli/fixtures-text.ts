@@ -12,7 +12,7 @@ function block(heading: string, lines: readonly string[]): string {
 }
 
 export function listingText(
-  fixture: Pick<Fixture, "id" | "title" | "fix" | "gpus" | "needs">,
+  fixture: Pick<Fixture, "id" | "title" | "fix" | "gpus" | "needs" | "libraries">,
   evidence: Evidence | undefined,
 ): string {
   return block(fixture.id, [

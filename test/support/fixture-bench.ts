@@ -34,6 +34,7 @@ export const HANG = 'sleep 600 & echo $! >> "$BENCH/pids"; wait';
 
 const COMPILER = `
 [ "$1" = --version ] && { echo "release 12.8, V12.8.0"; exit; }
+[ "$1" = --dryrun ] && exit
 echo "$*" >> "$BENCH/compiled"
 case "$3" in
   probe.cu) printf '#!/bin/sh\\ncat "$BENCH/probe"\\n' > program ;;
