@@ -72,6 +72,15 @@ export const MAX_VARIANTS = 8;
 export const MAX_VARIANT_VISITS = 25_000;
 /** Overloads, overrides or table entries that one call is followed into. */
 export const MAX_CALL_TARGETS = 8;
+/** Callers that are looked at, and those of them that are lowered, for one function that writes a shared resource. */
+export const MAX_STAGING_CALLERS = 2000;
+export const MAX_STAGING_FLOWS = 80;
+/** How far above a write the work that reads it is looked for. */
+export const MAX_READER_DISTANCE = 4;
+/** Wrappers that may stand between an API call and the function that names the symbol, buffer or handle. */
+export const MAX_WRAPPERS = 4;
+/** The largest ring of buffers that is followed all the way round. */
+export const MAX_RING = 4;
 
 /** Its message is the reason that the user reads. */
 export class LimitError extends Error {}
