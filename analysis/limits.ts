@@ -81,6 +81,9 @@ export const MAX_READER_DISTANCE = 4;
 export const MAX_WRAPPERS = 4;
 /** The largest ring of buffers that is followed all the way round. */
 export const MAX_RING = 4;
+/** Calls deep, and expressions in all, that a kernel is read for the memory that it touches. */
+export const MAX_DEVICE_DEPTH = 5;
+export const MAX_DEVICE_STEPS = 20_000;
 
 /** Its message is the reason that the user reads. */
 export class LimitError extends Error {}
