@@ -84,6 +84,22 @@ export const MAX_RING = 4;
 /** Calls deep, and expressions in all, that a kernel is read for the memory that it touches. */
 export const MAX_DEVICE_DEPTH = 5;
 export const MAX_DEVICE_STEPS = 20_000;
+/** Functions that name one function and whose bodies are read to see whether they mean it. The rest are guesses. */
+export const MAX_RESOLVED_CALLERS = 60;
+/** Callers, direct or not, that are searched for an entry, for a binding, or for a way out of a cycle. */
+export const MAX_CLIMBED_CALLERS = 60;
+/** Functions that an entry calls, directly or not, or that take a lock, which are searched for a sign of threads. */
+export const MAX_SIGN_FUNCTIONS = 150;
+/** Aliases and base classes that are followed from one type. */
+export const MAX_ALIAS_DEPTH = 12;
+/** Files at one distance that may define a name. More say nothing about which one is meant. */
+export const MAX_CANDIDATE_FILES = 12;
+/** Distances, beyond what a file includes, at which a name's definitions are looked for. */
+export const MAX_OUTER_RINGS = 3;
+/** Files that hold a rare name. One in more files may mean different things in different modules. */
+export const MAX_FILES_OF_RARE_NAME = 12;
+/** Files that include a header, directly or not, and are asked what it can rely on. */
+export const MAX_FILES_ABOVE = 8;
 
 /** Its message is the reason that the user reads. */
 export class LimitError extends Error {}
