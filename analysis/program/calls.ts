@@ -5,12 +5,14 @@ import type { ClassFact, FunctionFact, VariableFact } from "../facts/outline";
 import type { Sources } from "../facts/sources";
 import type { Range } from "../facts/span";
 import { isUnit } from "../file-kinds";
+import { MAX_RESOLVED_CALLERS } from "../limits";
 import { flatMapped } from "../lists";
 import { matchesAt, wordEnds } from "../syntax/chars";
 import { isMacroLike } from "../syntax/token";
 import { uncommented } from "../syntax/uncommented";
 import { standsApart } from "./folders";
 import { named, type Names } from "./names";
+import type { Reference, References } from "./references";
 import type { Slots } from "./slots";
 import type { Types } from "./types";
 
@@ -56,7 +58,7 @@ function declaresVariable(code: string, name: string): boolean {
   );
 }
 
-/** Who may call whom, judged by the words in each body. It needs no parse, and errs towards too many edges. */
+/** Who calls whom. Callees are judged by the words in a body, and err towards too many; callers are read and resolved. */
 export class Calls {
   readonly callees: (fn: FunctionFact) => readonly FunctionFact[];
   /** The words of a function that name callees in its own file, and those callees. */
@@ -78,6 +80,7 @@ export class Calls {
     private readonly names: Names,
     private readonly types: Types,
     private readonly slots: Slots,
+    private readonly references: References,
     apis: () => Apis,
     memory: Memory,
   ) {
@@ -255,45 +258,55 @@ export class Calls {
     );
   }
 
+  /** Where one function calls another, takes its address or calls through a table that holds it, if it does. */
+  reference(caller: FunctionFact, fn: FunctionFact): Reference | undefined {
+    const { references } = this;
+    const owner = this.types.ownerOf(fn);
+    const { all } = this.sources.words(caller);
+    const direct = !all.has(this.wordFor(fn))
+      ? undefined
+      : owner
+        ? references.toMethod(caller, fn, owner)
+        : references.toFunction(caller, fn, this.namesakes(caller, fn));
+    const slots = direct ? [] : this.slots.holding(fn).filter(({ name }) => all.has(name));
+    return direct ?? slots.map((slot) => references.toSlot(caller, slot.name, slot.owner)).find(Boolean);
+  }
+
+  private namesakes(caller: FunctionFact, fn: FunctionFact): FunctionFact[] {
+    const rivals = this.named(caller.file, fn.name).filter((other) => other !== fn && !this.types.ownerOf(other));
+    return [fn, ...rivals];
+  }
+
+  /** The word that a body must hold to run a function: for a destructor or an operator, the name of its class. */
+  private wordFor(fn: FunctionFact): string {
+    return (/^(~|operator\b)/.test(fn.name) ? this.types.ownerOf(fn)?.name : undefined) ?? fn.name;
+  }
+
   private findCallers(fn: FunctionFact, among: Among): FunctionFact[] {
     const owner = this.types.ownerOf(fn);
     // `TEST(suite, name) {` defines a function that no code names.
     if (!owner && fn.returns.name === "" && isMacroLike(fn.name)) return [];
-    const callers = new Set<FunctionFact>();
-    if (owner) {
-      const unnamed = fn.name.startsWith("~") || fn.name.startsWith("operator");
-      const home = this.declaringFile(fn, owner);
-      for (const caller of this.usersOf(unnamed ? owner.name : fn.name, home, among)) {
-        if (this.mayHold(caller, owner, home, fn.name)) callers.add(caller);
-      }
-    } else {
-      const users = fn.internal ? this.usersOf(fn.name, fn.file, among) : this.linkedUsers(fn, among);
-      for (const caller of users) {
-        const hidden = caller.params.some(({ name }) => name === fn.name);
-        if (!hidden && this.named(caller.file, fn.name).includes(fn)) callers.add(caller);
-      }
-    }
-    for (const slot of this.slots.holding(fn, fn.file))
-      for (const caller of this.using(slot)) if (among(caller.file)) callers.add(caller);
-    callers.delete(fn);
-    return [...callers];
+    const candidates = new Set(owner ? this.methodUsers(fn, owner, among) : this.functionUsers(fn, among));
+    for (const slot of this.slots.holding(fn))
+      for (const caller of this.using(slot.name)) if (among(caller.file)) candidates.add(caller);
+    candidates.delete(fn);
+    return [...candidates].filter((caller, index) => index >= MAX_RESOLVED_CALLERS || this.reference(caller, fn));
   }
 
-  /** Whether a function that names a method can have an object of its class: many classes have an `apply`. */
-  private mayHold(caller: FunctionFact, owner: ClassFact, home: string, method: string): boolean {
-    const own = this.types.ownerOf(caller);
-    if (own && (own === owner || this.types.derivesFrom(own, owner) || this.types.derivesFrom(owner, own))) return true;
-    const generic = caller.template !== undefined || own?.template !== undefined;
-    if (
-      !generic &&
-      isUnit(caller.file) === isUnit(home) &&
-      caller.file !== home &&
-      !this.sources.visibleFrom(caller.file).has(home)
-    )
-      return false;
-    if (method === owner.name || !/^\w+$/.test(method) || method === "operator" || caller.bodyAt?.macro) return true;
-    const body = codeAt(this.sources, caller.bodyAt);
-    return !body.includes(method) || new RegExp(`(\\.|->|::)\\s*(template\\s+)?${method}\\b`).test(body);
+  private functionUsers(fn: FunctionFact, among: Among): FunctionFact[] {
+    const users = fn.internal ? this.usersOf(fn.name, fn.file, among) : this.linkedUsers(fn, among);
+    return users.filter((caller) => this.named(caller.file, fn.name).includes(fn));
+  }
+
+  /** The functions that name a method and can have an object of its class: many classes have an `apply`. */
+  private methodUsers(fn: FunctionFact, owner: ClassFact, among: Among): FunctionFact[] {
+    const home = this.declaringFile(fn, owner);
+    return this.usersOf(this.wordFor(fn), home, among).filter(
+      (caller) =>
+        isUnit(caller.file) !== isUnit(home) ||
+        this.sources.visibleFrom(caller.file).has(home) ||
+        (caller.template ?? this.types.ownerOf(caller)?.template) !== undefined,
+    );
   }
 
   /** The functions that hold a function's name, but not in files where it surely means something else. */
@@ -306,7 +319,8 @@ export class Calls {
 
   /** A virtual method is called through the base class that first declares it. */
   private declaringFile(fn: FunctionFact, owner: ClassFact): string {
-    const [inherited] = this.types.methods(this.types.bases({ fact: owner, bindings: new Map() }), fn.name);
-    return inherited?.fact.specifiers.includes("virtual") ? inherited.fact.file : owner.file;
+    const declares = ({ methods }: ClassFact): boolean =>
+      named(methods, fn.name).some(({ specifiers }) => specifiers.includes("virtual"));
+    return (this.types.lineage(owner).findLast(declares) ?? owner).file;
   }
 }

@@ -24,6 +24,7 @@ const AUXILIARY =
   "(unit_?|perf_?|g)?(tests?|testing|examples?|samples?|demos?|tools?|bench(es|marks?)?|perf|tutorials?)";
 const AUXILIARY_FOLDER = new RegExp(`^(.*/)?${AUXILIARY}/`, "i");
 const TEST_FOLDER = /(^|\/)(unit_?|g)?tests?\//i;
+const VENDORED_FOLDER = /^(.*?\/)?((third|3rd)[_-]?party|vendor(ed|s)?|extern(als?)?|_?deps|subprojects|submodules)\//i;
 const AUXILIARY_FILE = new RegExp(`(^|/)(${AUXILIARY}([_-][^/]*)?|[^/]*[_-]${AUXILIARY})\\.\\w+$`, "i");
 
 /** The folder of tests, examples or tools that a file stands in, or the file itself if its name marks it as one. */
@@ -44,6 +45,11 @@ export function isTest(file: string): boolean {
 /** Whether a file is in a folder of tests, and another is no test or tool, so that the first is not linked into it. */
 export function isTestOf(file: string, other: string): boolean {
   return isTest(file) && auxiliaryPart(other) === undefined;
+}
+
+/** The folder of other people's code that a file stands in. */
+export function vendoredPart(path: string): string | undefined {
+  return VENDORED_FOLDER.exec(path)?.[0];
 }
 
 export function isPublicHeader(path: string): boolean {

@@ -11,6 +11,7 @@ import type {
 } from "../facts/outline";
 import type { Sources } from "../facts/sources";
 import { isUnit } from "../file-kinds";
+import { MAX_CANDIDATE_FILES, MAX_FILES_OF_RARE_NAME, MAX_OUTER_RINGS } from "../limits";
 import { flatMapped, NONE } from "../lists";
 import { folderOf } from "../paths";
 import { matchesAt, wordEnds } from "../syntax/chars";
@@ -41,11 +42,6 @@ const LISTS: { readonly [K in Kind]: (outline: Outline) => readonly Facts[K][] }
   enumerator: (outline) => outline.enumerators,
 };
 
-/** A name that this many files at the same distance define says nothing about which one is meant. */
-const MOST_CANDIDATE_FILES = 12;
-const MOST_OUTER_RINGS = 3;
-/** A name in more files than this may mean different things in different modules. */
-const MOST_FILES_OF_A_RARE_NAME = 12;
 const MAIN = /^int\s+main\s*\(/m;
 const IMPORT = /^using std::(\w+);/gm;
 const AFTER_PROTOTYPE_NAME = /(?<=[\w*&>]\s+[*&]*\w+)\s*\([^{};]*\)\s*;/y;
@@ -170,7 +166,7 @@ export class Names {
     const linkable = (file: string): boolean =>
       !visible.has(file) && !isTestOf(file, from) && (!isVendors || folderOf(file) === folderOf(from));
     const others = (): string[][] => byNearness(files.filter(linkable), from);
-    return { facts, next: this.lazily(kind, name, from, others, MOST_OUTER_RINGS) };
+    return { facts, next: this.lazily(kind, name, from, others, MAX_OUTER_RINGS) };
   }
 
   private lazily(kind: Kind, name: string, from: string, groups: () => string[][], left: number): Ring["next"] {
@@ -187,9 +183,9 @@ export class Names {
       const files: string[] = [];
       for (const file of group) {
         const counts = this.mayMean(kind, name, from, file) && this.defines(kind, name, file);
-        if (counts && files.push(file) > MOST_CANDIDATE_FILES) break;
+        if (counts && files.push(file) > MAX_CANDIDATE_FILES) break;
       }
-      if (files.length === 0 || files.length > MOST_CANDIDATE_FILES) continue;
+      if (files.length === 0 || files.length > MAX_CANDIDATE_FILES) continue;
       const facts = this.factsIn(kind, name, files).filter((fact) => linksAcrossFiles(kind, fact, from));
       const rest = (): string[][] => groups.slice(index + 1);
       return { facts, next: left > 1 ? this.lazily(kind, name, from, rest, left - 1) : undefined };
@@ -201,7 +197,7 @@ export class Names {
   private mayMean(kind: Kind, name: string, from: string, file: string): boolean {
     const linked = kind === "function" || kind === "variable";
     if (!linked && isUnit(file) && isUnit(from)) return false;
-    if (this.sources.filesMentioning(name).length <= MOST_FILES_OF_A_RARE_NAME) return true;
+    if (this.sources.filesMentioning(name).length <= MAX_FILES_OF_RARE_NAME) return true;
     if (this.neighbours.isNear(file, from)) return true;
     return linked && (this.isDeclared(kind, name, from) || this.neighbours.shareHeader(file, from, name));
   }
@@ -258,6 +254,18 @@ export class Names {
     };
     const deepest = Math.max(...found.map(depth));
     return found.filter((fact) => depth(fact) === deepest);
+  }
+
+  /** Whether `qualifiers::name`, written at a place, can mean a declaration. With `nested`, one in a class counts too. */
+  reaches(fact: Declared, qualifiers: readonly string[], place: Place, nested = false): boolean {
+    const [outermost] = qualifiers;
+    if (outermost && LIBRARY_SCOPE.test(outermost) && !fact.scope.includes(outermost)) return false;
+    const wanted = flatMapped(qualifiers, (part) => (part ? this.unaliased(place.file, part) : []));
+    const [home, last] = [fact.scope.at(-1), wanted.at(-1)];
+    if (nested && fact.owner) return true;
+    if (last !== undefined) return endsLike(fact.scope, wanted) || this.usings.offers(last, fact, place.file);
+    if (home === undefined || (qualifiers.length === 0 && place.scope.includes(home))) return true;
+    return this.usings.opens(fact, place.file);
   }
 
   /** The definition of a variable at namespace scope, or its `extern` declaration if the workspace has no more. */

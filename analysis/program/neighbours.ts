@@ -5,10 +5,8 @@
 import type { Memory } from "../facts/memory";
 import type { Sources } from "../facts/sources";
 import { isUnit } from "../file-kinds";
+import { MAX_FILES_ABOVE } from "../limits";
 import { folderOf, nameOf } from "../paths";
-
-/** How many of the files that include a header, directly or not, are asked what it can rely on. */
-const FILES_ABOVE = 8;
 
 interface Sight {
   /** What the file includes, what its includers do, and the namesakes of the includes that lead nowhere. */
@@ -32,7 +30,7 @@ export class Neighbours {
     this.sightOf = memory.remember((file: string): Sight => {
       const above = new Set([file]);
       for (const each of above)
-        for (const includer of sources.nearestIncluders(each)) if (above.size <= FILES_ABOVE) above.add(includer);
+        for (const includer of sources.nearestIncluders(each)) if (above.size <= MAX_FILES_ABOVE) above.add(includer);
       const files = new Set<string>();
       for (const each of above) for (const visible of sources.visibleFrom(each)) files.add(visible);
       for (const visible of sources.visibleFrom(file)) for (const namesake of namesakes(visible)) files.add(namesake);

@@ -9,10 +9,14 @@ import type { Sources } from "../facts/sources";
 import type { Range } from "../facts/span";
 import { nameOf } from "../paths";
 import { DEFAULT_SETTINGS, type Settings } from "../settings";
+import { Bindings } from "./bindings";
 import { Calls, codeAt } from "./calls";
 import { Entries } from "./entries";
 import { Names } from "./names";
+import { Overloads } from "./overloads";
+import { Products } from "./products";
 import { Reach } from "./reach";
+import { References } from "./references";
 import { Slots } from "./slots";
 import { Types } from "./types";
 
@@ -22,7 +26,10 @@ export class Program {
   readonly names: Names;
   readonly types: Types;
   readonly slots: Slots;
+  readonly overloads: Overloads;
   readonly calls: Calls;
+  readonly products: Products;
+  readonly bindings: Bindings;
   readonly reach: Reach;
   readonly entries: Entries;
   readonly lines: (file: string) => Lines;
@@ -42,9 +49,13 @@ export class Program {
     this.names = new Names(sources, memory);
     this.types = new Types(this.names);
     this.slots = new Slots(sources, this.names, this.types, memory);
-    this.calls = new Calls(sources, this.names, this.types, this.slots, apis, memory);
+    this.overloads = new Overloads(sources, this.names, this.types);
+    const references = new References(sources, this.names, this.types, this.overloads);
+    this.calls = new Calls(sources, this.names, this.types, this.slots, references, apis, memory);
     this.reach = new Reach(sources, this.calls, apis, memory);
-    this.entries = new Entries(sources, this.names, this.types, this.calls, this.builds);
+    this.products = new Products(sources, this.names, this.builds, memory);
+    this.bindings = new Bindings(sources, this.calls, memory);
+    this.entries = new Entries(this, memory);
     this.lines = memory.remember((file: string) => new Lines(sources.text(file) ?? ""));
     this.perThreadDefaultStream = memory.remember((file: string) => this.readDefaultStream(file));
   }

@@ -69,16 +69,16 @@ export class Slots {
     return classes.length === 0 || !written || /\(\s*[\w\s:]*\*/.test(text);
   }
 
-  /** The names of the globals and fields that a file stores a function in. */
-  holding(fn: FunctionFact, file: string): string[] {
-    return this.tables(file, fn.name).flatMap((table) => {
+  /** The globals and fields that a function's file stores it in. */
+  holding(fn: FunctionFact): VariableFact[] {
+    return this.tables(fn.file, fn.name).flatMap((table) => {
       const init = this.sources.initialiser(table);
       if (!this.functionsIn(init, table).includes(fn)) return [];
       const fields = this.names
         .lookup("class", table.type.name, table.type.scope, table)
         .flatMap((fact) => fact.fields);
       const holders = fields.filter((field) => this.targetsOf(field).includes(fn));
-      return (holders.length > 0 ? holders : [table]).map(({ name }) => name);
+      return holders.length > 0 ? holders : [table];
     });
   }
 

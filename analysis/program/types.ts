@@ -2,6 +2,7 @@ import { HANDLE_TYPE } from "../apis/gpu";
 import { ARITHMETIC_TYPE, CONTAINER_TYPE, SMART_POINTER_TYPE } from "../apis/host";
 import { reshaped, type Type } from "../facts/code";
 import type { ClassFact, Declared, FunctionFact, VariableFact } from "../facts/outline";
+import { MAX_ALIAS_DEPTH } from "../limits";
 import { flatMapped, NONE } from "../lists";
 import { named, type Names, type Place } from "./names";
 
@@ -51,7 +52,6 @@ export interface Member<T> {
 }
 
 export const NO_BINDINGS: Bindings = new Map();
-const DEEPEST_ALIAS = 12;
 
 export function namedType(name: string, scope: readonly string[] = [], args: readonly Type[] = []): Type {
   return { name, scope, args, pointers: 0, reference: false, array: false, constant: false, at: undefined };
@@ -108,7 +108,7 @@ export class Types {
       open,
       classes,
     });
-    if (depth > DEEPEST_ALIAS || number || handle || name === "void" || name === "auto" || name === "")
+    if (depth > MAX_ALIAS_DEPTH || number || handle || name === "void" || name === "auto" || name === "")
       return itself(name === "auto");
     const follow = (target: TypeRef): Resolved => {
       const resolved = this.resolve(target, depth + 1);
@@ -171,8 +171,23 @@ export class Types {
 
   derivesFrom(fact: ClassFact, base: ClassFact, depth = 0): boolean {
     if (fact === base) return true;
-    if (depth > DEEPEST_ALIAS) return false;
+    if (depth > MAX_ALIAS_DEPTH) return false;
     return this.bases({ fact, bindings: NO_BINDINGS }).some((parent) => this.derivesFrom(parent.fact, base, depth + 1));
+  }
+
+  /** Whether a class or one of its bases declares a method of this name `virtual`. */
+  isVirtual(fact: ClassFact, name: string): boolean {
+    return this.lineage(fact).some(({ methods }) =>
+      named(methods, name).some((fn) => fn.specifiers.includes("virtual")),
+    );
+  }
+
+  /** A class, then its bases, direct or not. */
+  lineage(fact: ClassFact): ClassFact[] {
+    const found = new Set([fact]);
+    for (const each of found)
+      for (const base of this.bases({ fact: each, bindings: NO_BINDINGS })) found.add(base.fact);
+    return [...found];
   }
 
   /** The classes whose members a name can be: the one that qualifies it, or the one that it is written in. */
@@ -190,7 +205,7 @@ export class Types {
     depth = 0,
   ): Member<T>[] {
     const found: Member<T>[] = [];
-    if (depth > DEEPEST_ALIAS) return found;
+    if (depth > MAX_ALIAS_DEPTH) return found;
     for (const instance of classes) {
       const own = named(list(instance.fact), name);
       for (const fact of own) found.push({ fact, instance });

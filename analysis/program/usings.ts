@@ -18,6 +18,15 @@ export class Usings {
     );
   }
 
+  /** Whether a file can see a `using` of a declaration, or of its namespace. */
+  opens({ name, scope }: Declared, from: string): boolean {
+    const home = scope.at(-1) ?? "";
+    const visible = this.sources.visibleFrom(from);
+    return this.sources
+      .filesMentioning(home)
+      .some((file) => visible.has(file) && (this.used(file).has(name) || this.used(file).has(home)));
+  }
+
   /** Whether a file can reach a declaration through a namespace, by `using home::name` or `using namespace home`. */
   offers(namespace: string, { name, scope, owner }: Declared, from: string): boolean {
     const home = scope.at(-1);

@@ -1,0 +1,97 @@
+/** The functions that an interpreter calls, and whether it can be in two of them at once. */
+import { MATLAB_GATEWAY, PYTHON_MODULE, PYTHON_OBJECT, RELEASES_GIL } from "../apis/interpreters";
+import type { Memory } from "../facts/memory";
+import type { FunctionFact } from "../facts/outline";
+import type { Sources } from "../facts/sources";
+import { contains, type Range } from "../facts/span";
+import { walk, type Code } from "../facts/walk";
+import { isCython } from "../file-kinds";
+import type { Calls } from "./calls";
+import { cythonCalls } from "./cython";
+import { auxiliaryPart, vendoredPart } from "./folders";
+
+export interface Binding {
+  readonly language: "MATLAB" | "Python";
+  /** Where it is bound, or else where the GIL is released for it. */
+  readonly at: Range;
+  readonly releasesGil: boolean;
+}
+
+export function isPythonModule({ name }: FunctionFact): boolean {
+  return PYTHON_MODULE.test(name);
+}
+
+export class Bindings {
+  /** The ways in which an interpreter calls a function directly. */
+  readonly of: (fn: FunctionFact) => readonly Binding[];
+
+  constructor(
+    private readonly sources: Sources,
+    private readonly calls: Calls,
+    memory: Memory,
+  ) {
+    const cython = memory.remember(() =>
+      sources
+        .buildPaths()
+        .filter((file) => isCython(file) && !vendoredPart(file) && !auxiliaryPart(file))
+        .flatMap((file) => cythonCalls(file, sources.text(file) ?? "")),
+    );
+    this.of = memory.remember((fn: FunctionFact): Binding[] => {
+      sources.outline(fn.file);
+      if (MATLAB_GATEWAY.test(fn.name)) return [{ language: "MATLAB", at: fn.nameAt, releasesGil: false }];
+      if (isPythonModule(fn) || this.isInMethodTable(fn)) return [this.python(fn.nameAt, this.releaseIn(fn))];
+      const fromCython = fn.internal ? [] : cython(true).filter(({ name }) => name === fn.name);
+      return [
+        ...fromCython.map(({ at, holdsGil }) => this.python(at, holdsGil ? undefined : at)),
+        ...calls.callersWithin(fn).flatMap((caller) => (isPythonModule(caller) ? this.inModule(caller, fn) : [])),
+      ];
+    });
+  }
+
+  /** Where a function releases the GIL, or has it released for those that it binds. With `around`, in that statement. */
+  releaseIn(fn: FunctionFact, around?: Range): Range | undefined {
+    const { all } = this.sources.words(fn);
+    if (!RELEASES_GIL.some((word) => all.has(word))) return undefined;
+    const { block } = this.sources.body(fn);
+    let within: Code = block;
+    // The outermost call that has it among its arguments is the one `def` in a chain of them.
+    walk(block, (code) => {
+      if (around && within === block && code.kind === "call" && code.args.some(({ at }) => contains(at, around)))
+        within = { kind: "unknown", parts: code.args, at: code.at };
+    });
+    const found: Range[] = [];
+    walk(within, (code) => {
+      if (namesIn(code).some((name) => RELEASES_GIL.includes(name))) found.push(code.at);
+    });
+    return found[0] ?? (within === block || this.hasGuardVariable(block) ? fn.nameAt : undefined);
+  }
+
+  /** `auto released = py::call_guard<py::gil_scoped_release>();` may be passed to any `def`. */
+  private hasGuardVariable(block: Extract<Code, { kind: "block" }>): boolean {
+    let found = false;
+    for (const statement of block.body)
+      if (statement.kind === "declare" || statement.kind === "alias")
+        walk(statement, (code) => (found ||= namesIn(code).some((name) => RELEASES_GIL.includes(name))));
+    return found;
+  }
+
+  private python(at: Range, release: Range | undefined): Binding {
+    return { language: "Python", at: release ?? at, releasesGil: release !== undefined };
+  }
+
+  private inModule(module: FunctionFact, fn: FunctionFact): Binding[] {
+    const at = this.calls.reference(module, fn)?.at;
+    return at ? [this.python(at, this.releaseIn(module, at))] : [];
+  }
+
+  private isInMethodTable(fn: FunctionFact): boolean {
+    return fn.returns.name === PYTHON_OBJECT && this.calls.callersWithin(fn).every(isPythonModule);
+  }
+}
+
+function namesIn(code: Code): string[] {
+  if (code.kind === "name") return [code.name, ...code.args.map(({ name }) => name)];
+  const types =
+    code.kind === "declare" ? code.variables.map(({ type }) => type) : "type" in code && code.type ? [code.type] : [];
+  return types.flatMap((type) => [type.name, ...type.args.map(({ name }) => name)]);
+}

@@ -1,0 +1,115 @@
+/** What a file is built into, and whether the project offers that to anyone else. */
+import type { Builds, Compilation } from "../build/builds";
+import type { Memory } from "../facts/memory";
+import type { Sources } from "../facts/sources";
+import { isCython, isUnit } from "../file-kinds";
+import { folderOf } from "../paths";
+import { hasBody } from "./calls";
+import { auxiliaryPart, isTest, standsApart, vendoredPart } from "./folders";
+import type { Names } from "./names";
+
+const COMMENT = /#.*/g;
+const HEADERS = String.raw`(\.(h|hh|hpp|hxx|cuh)\b|include|header)`;
+/** In CMake, in Meson and in a recipe of Make. */
+const INSTALLS_HEADERS = new RegExp(
+  [
+    String.raw`\binstall\s*\(\s*(EXPORT\b|(FILES|DIRECTORY)\b[^)]*${HEADERS}|TARGETS\b[^)]*\b(PUBLIC_HEADER|FILE_SET|EXPORT)\b)`,
+    String.raw`\bgenerate_export_header\b`,
+    String.raw`\binstall_headers\b|\binstall_subdir\s*\([^)]*${HEADERS}`,
+    String.raw`^\t.*\b(install|cp)\b.*${HEADERS}`,
+  ].join("|"),
+  "im",
+);
+const SHARED = /\b(SHARED|MODULE|shared_library|shared_module)\b|\.(so|dll|dylib)\b/;
+/** What export macros are made of. */
+const EXPORT_ATTRIBUTES = ["dllexport", "visibility"];
+
+export class Products {
+  /** Whether a file is other people's code that only serves the project's own. */
+  readonly isVendored: (file: string) => boolean;
+  /** Whether a file, or a header of the project that it includes, has the means to mark a function for export. */
+  readonly marksExports: (file: string) => boolean;
+  /** Whether a file is part of a program, so that what nothing calls is dead rather than exported. */
+  readonly inProgram: (file: string) => boolean;
+  private readonly instructions: (all: true) => readonly string[];
+  private readonly installs: (all: true) => boolean;
+  private readonly ownPrograms: (all: true) => ReadonlySet<string>;
+
+  constructor(
+    private readonly sources: Sources,
+    private readonly names: Names,
+    private readonly builds: Builds,
+    memory: Memory,
+  ) {
+    this.instructions = memory.remember(() =>
+      sources
+        .buildPaths()
+        .filter((file) => !vendoredPart(file) && !isCython(file) && !file.endsWith(".json"))
+        .map((file) => (sources.text(file) ?? "").replace(COMMENT, "")),
+    );
+    this.installs = memory.remember(() => this.instructions(true).some((text) => INSTALLS_HEADERS.test(text)));
+    this.ownPrograms = memory.remember(() => {
+      const mains = sources
+        .filesDefining("function", "main")
+        .filter((file) => !auxiliaryPart(file) && !vendoredPart(file));
+      return new Set(mains.flatMap((file) => builds.compilations(file).flatMap(({ target }) => target?.name ?? [])));
+    });
+    const hasOwnCode = memory.remember(() => sources.paths().some((file) => isUnit(file) && !vendoredPart(file)));
+    this.isVendored = memory.remember(
+      (file: string) => vendoredPart(file) !== undefined && hasOwnCode(true) && !this.isPassedOn(file),
+    );
+    this.marksExports = memory.remember((file: string) =>
+      EXPORT_ATTRIBUTES.flatMap((word) => sources.filesMentioning(word)).some(
+        (other) => !vendoredPart(other) && sources.visibleFrom(file).has(other),
+      ),
+    );
+    this.inProgram = memory.remember((file: string) => this.findInProgram(file));
+  }
+
+  get installsHeaders(): boolean {
+    return this.installs(true);
+  }
+
+  /** The compilation that puts a file into a library. Among tests only a shared one counts: others hold test code. */
+  library(file: string): Compilation | undefined {
+    const isShared = ({ at, target }: Compilation): boolean =>
+      SHARED.test(`${target?.name ?? ""} ${this.sources.text(at.file)?.slice(at.start, at.end) ?? ""}`);
+    return this.builds
+      .compilations(file)
+      .find((compilation) => compilation.target?.kind === "library" && (!isTest(file) || isShared(compilation)));
+  }
+
+  /** A program of the project, and no test, example or tool, that a file ends up in. */
+  programFed(file: string): string | undefined {
+    const programs = this.builds
+      .compilations(file)
+      .flatMap(({ targets }) => targets.filter(({ kind }) => kind === "program"));
+    return programs.find(({ name }) => this.ownPrograms(true).has(name))?.name;
+  }
+
+  hasMain(file: string): boolean {
+    return (
+      this.sources.filesDefining("function", "main").includes(file) &&
+      this.names.inFile("function", "main", file).some(hasBody)
+    );
+  }
+
+  private findInProgram(file: string): boolean {
+    if (this.hasMain(file)) return true;
+    if (this.library(file)) return false;
+    if (auxiliaryPart(file) !== undefined || this.builds.compilations(file).some(({ target }) => target)) return true;
+    return this.sources
+      .filesDefining("function", "main")
+      .some((other) => folderOf(other) === folderOf(file) && !standsApart(other, file) && this.hasMain(other));
+  }
+
+  /** Whether the project installs a vendored library, or links it so that its own users get it too. */
+  private isPassedOn(file: string): boolean {
+    const name = this.library(file)?.target?.name.replace(/\W/g, "\\$&");
+    if (name === undefined) return false;
+    const passes = new RegExp(
+      String.raw`(\binstall\s*\(\s*TARGETS|\btarget_link_libraries\s*\([^)]*\b(PUBLIC|INTERFACE))\s((?!PRIVATE)[^)])*\b${name}\b`,
+    );
+    return this.instructions(true).some((text) => passes.test(text));
+  }
+}

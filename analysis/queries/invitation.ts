@@ -1,0 +1,77 @@
+/** Whether a project invites outside code to use an entry point in a way that overlaps. */
+import type { FunctionFact } from "../facts/outline";
+import type { Range } from "../facts/span";
+import type { Program } from "../program/program";
+import { currentObject, feedsOwnPrograms, singleInstance } from "./invitation-against";
+import { Encouragement } from "./invitation-for";
+import { chainsTo } from "./routes";
+
+export interface Sign {
+  readonly at?: Range;
+  /** A clause for the user: "the binding releases the GIL". */
+  readonly reason: string;
+}
+
+export interface Invitation {
+  readonly grade: "invited" | "unlikely" | "none";
+  /** Absent where the project gives no sign either way. */
+  readonly sign?: Sign;
+}
+
+/**
+ * "threads" asks about two calls at once; "kept-state" about two objects that keep their data in one symbol.
+ * `keeper` is the function below the entry that stores that data, whose class is then the owner.
+ */
+export function invitation(
+  program: Program,
+  entry: FunctionFact,
+  about: "threads" | "kept-state",
+  keeper: FunctionFact = entry,
+): Invitation {
+  const { concurrentExports } = program.settings;
+  if (!program.entries.entry(entry)) return { grade: "none" };
+  if (concurrentExports) return { grade: "invited", sign: { reason: "the configuration sets `concurrentExports`" } };
+  const invitations = program.shared(Invitations);
+  if (about === "threads") return concurrentExports === false ? { grade: "none" } : invitations.ofThreads(entry);
+  const sign = invitations.single(keeper) ?? invitations.single(entry);
+  return sign ? { grade: "unlikely", sign } : { grade: "invited" };
+}
+
+class Invitations {
+  readonly ofThreads: (entry: FunctionFact) => Invitation;
+  readonly single: (fn: FunctionFact) => Sign | undefined;
+
+  constructor(private readonly program: Program) {
+    this.ofThreads = program.memory.remember((entry: FunctionFact) => this.grade(entry));
+    this.single = program.memory.remember((fn: FunctionFact) => singleInstance(program, fn));
+  }
+
+  private grade(entry: FunctionFact): Invitation {
+    const { program } = this;
+    const favour = program.shared(Encouragement);
+    const above = [...chainsTo(program, entry)].map(([fn]) => fn);
+    const released = favour.releasesGil(entry, above);
+    if (released) return { grade: "invited", sign: released };
+    const turns = this.takesTurns(above);
+    if (turns && favour.waits(entry)) return { grade: "unlikely", sign: turns };
+    const own = favour.ofEntry(entry);
+    if (own) return { grade: "invited", sign: own };
+    const against = turns ?? this.single(entry) ?? currentObject(program, entry) ?? feedsOwnPrograms(program, entry);
+    // Without a sign against, the rest of the project cannot change the grade, and is not read.
+    const sign = against && favour.ofProject(true);
+    return against && !sign ? { grade: "unlikely", sign: against } : { grade: "invited", sign };
+  }
+
+  /** An interpreter calls one of these functions, and the project offers none of them to C or C++ as well. */
+  private takesTurns(above: readonly FunctionFact[]): Sign | undefined {
+    const { bindings, entries, overloads, products } = this.program;
+    const [binding] = above.flatMap(bindings.of);
+    const offered = (fn: FunctionFact): boolean =>
+      entries.entry(fn)?.kind === "marked" ||
+      (products.installsHeaders && entries.isExported(fn) && overloads.declarations(fn).length > 1);
+    if (!binding || above.some(offered)) return undefined;
+    const reason =
+      binding.language === "MATLAB" ? "MATLAB makes one call at a time" : "its Python binding keeps the GIL";
+    return { at: binding.at, reason };
+  }
+}
