@@ -22,8 +22,7 @@ export const MAX_MACRO_TOKENS = 250_000;
 export const MAX_EXPANDED_TOKENS = 3_000_000;
 /** Tokens in one function or initialiser, or in one declaration. */
 export const MAX_BODY_TOKENS = 500_000;
-/** Tokens in one expression. */
-export const MAX_EXPRESSION_TOKENS = 100_000;
+
 /** Definitions of one macro, under different `#if` arms, that are followed at one use. */
 export const MAX_MACRO_ALTERNATIVES = 3;
 /** Readings of one function whose `#if` arms split a statement. */

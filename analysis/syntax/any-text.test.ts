@@ -65,7 +65,7 @@ describe("limits", () => {
       /macros expand to more/,
     ],
     ["tokens", `void f() { ${"x++;".repeat(170_000)} }`, /tokens in one function/],
-    ["tokens in an expression", `void f() { x = g(${"a,".repeat(51_000)}a); }`, /an expression has more than/],
+
     ["doubling arguments", `#define M0(x) x\n${doubling((n) => `(x) M${n}(x x)`)}void f() { M60(a); }`, /expands/],
   ])("skips only the function with too many %s", (_, text, reason) => {
     const { bodies, reasons } = read(`${text}\nvoid g() { h(); }`);

@@ -3,12 +3,12 @@ import type { Block, Expr, Stmt } from "../facts/code";
 import type { FunctionFact } from "../facts/outline";
 import type { Body, Words } from "../facts/sources";
 import type { Span } from "../facts/span";
+import { CodeReader } from "./code-reader";
 import { type Surroundings, codeVariants, everyToken } from "./code-tokens";
 import { readName } from "./names";
 import type { Deferred } from "./outline-facts";
 import type { CppParser } from "./parser";
 import { Run } from "./run";
-import { Statements } from "./statements";
 import { isMacroLike, wordSet } from "./token";
 
 const BEFORE_CALL = wordSet("return else do throw new delete case template co_await co_return co_yield not and or");
@@ -46,7 +46,7 @@ export function readBody(deferred: Deferred, fn: FunctionFact, where: Surroundin
   const { file } = where.layout;
   const at = fn.bodyAt ?? fn.at;
   const written = deferred.params && new Run(file, codeVariants(deferred.params, where)[0]?.tokens ?? []);
-  const params = written ? new Statements(written, parser).expressions.operands.parameters(0) : fn.params;
+  const params = written ? new CodeReader(written, parser).parameters(0) : fn.params;
   const readings = codeVariants(deferred.code, where).map(({ tokens, test }) => ({
     test,
     ...readCode(new Run(file, tokens), at, parser),
@@ -64,7 +64,7 @@ export function blockOf(body: readonly Stmt[], at: Span): Block {
 }
 
 function readCode(run: Run, span: Span, parser: CppParser): Pick<Body, "initialisers" | "block"> {
-  const statements = new Statements(run, parser);
+  const reader = new CodeReader(run, parser);
   const initialisers: Body["initialisers"][number][] = [];
   const guarded = run.text(0) === "try";
   let at = Number(guarded);
@@ -75,21 +75,19 @@ function readCode(run: Run, span: Span, parser: CppParser): Pick<Body, "initiali
     }
     const { name, end } = readName(run, at, run.length);
     const hasArguments = run.text(end) === "(" || run.text(end) === "{";
-    if (hasArguments) initialisers.push({ name, value: statements.expressions.operands.list(end) });
+    if (hasArguments) initialisers.push({ name, value: reader.list(end) });
     at = hasArguments ? run.after(end) : end;
   }
   if (at >= run.length) return { initialisers, block: blockOf([], span) };
-  if (guarded) return { initialisers, block: blockOf([statements.guardedBlock(at)], span) };
-  // A closing brace too many ends the block early, and what follows still belongs to the function.
-  if (run.after(at) < run.length) {
-    const tokens = run.tokens.slice(at).toSpliced(run.partner(at) - at, 1);
-    return { initialisers, block: blockOf(new Statements(new Run(run.file, tokens), parser).block(0).body, span) };
-  }
-  return { initialisers, block: statements.block(at) };
+  if (!guarded && run.after(at) === run.length) return { initialisers, block: reader.block(at) };
+  // A function-try-block is one statement. A closing brace too many ends the block early, and is dropped.
+  const tokens = run.tokens.slice(at);
+  const whole = guarded ? [run.at(at), run.at(0), ...tokens] : tokens.toSpliced(run.partner(at) - at, 1);
+  return { initialisers, block: blockOf(new CodeReader(new Run(run.file, whole), parser).block(0).body, span) };
 }
 
 export function readInitialiser(deferred: Deferred, where: Surroundings, parser: CppParser): Expr {
   const run = new Run(where.layout.file, codeVariants(deferred.code, where)[0]?.tokens ?? []);
-  const { expressions } = new Statements(run, parser);
-  return deferred.direct ? expressions.operands.list(0) : expressions.expression(0, run.length);
+  const reader = new CodeReader(run, parser);
+  return deferred.direct ? reader.list(0) : reader.expression(0, run.length);
 }

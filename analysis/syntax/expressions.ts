@@ -1,142 +1,222 @@
-/** Masks an expression, has it parsed, and turns the tree into plain data with the spans that the user wrote. */
-import type { Block, Expr } from "../facts/code";
-import { LimitError, MAX_EXPRESSION_TOKENS, MAX_TREE_DEPTH, TOO_LONG_A_CHAIN } from "../limits";
-import { type Piece, mask } from "./mask";
-import { Operands } from "./operands";
-import type { CppParser, Shape } from "./parser";
-import type { Run } from "./run";
+/** Turns the expressions of a syntax tree into plain data. */
+import type { Block, Expr, List, Local, Name, Type } from "../facts/code";
+import { NO_TYPE, readType, readTypes } from "./declarator";
+import { SPELLED_OUT } from "./expression-mask";
+import { ASSEMBLY, UNEVALUATED } from "./keywords";
+import { numberValue, stringValue } from "./lexer";
+import { type QualifiedName, readName } from "./names";
+import type { Node } from "./parser";
+import { wordSet } from "./token";
+import { NO_NODE, type Tree } from "./tree";
 
-/** Keeps the data shallow enough for code that walks it recursively. */
-export class DepthGauge {
-  private depth = 0;
-  /** The height of the tallest thing built so far at this level. */
-  private height = 0;
-
-  enter(): number {
-    if (++this.depth > MAX_TREE_DEPTH) throw new LimitError(TOO_LONG_A_CHAIN);
-    const outer = this.height;
-    this.height = 0;
-    return outer;
-  }
-
-  /** `outer` is what `enter` returned, and `levels` is how much was built on top of the parts. */
-  leave(outer: number, levels: number): void {
-    const height = this.height + levels;
-    if (--this.depth + height > MAX_TREE_DEPTH) throw new LimitError(TOO_LONG_A_CHAIN);
-    this.height = Math.max(outer, height);
-  }
-}
+const CONSTANTS = new Map(Object.entries({ true: 1, false: 0, NULL: 0, nullptr: 0 }));
+const NAMED_CASTS = wordSet("static_cast reinterpret_cast const_cast dynamic_cast");
 
 export class Expressions {
-  readonly operands: Operands;
-  private readonly isolated = new Map<string, Expr>();
-  private broken = 0;
-
   constructor(
-    private readonly run: Run,
-    private readonly parser: CppParser,
-    private readonly gauge: DepthGauge,
-    readonly block: (open: number) => Block,
-  ) {
-    this.operands = new Operands(run, this);
-  }
+    private readonly tree: Tree,
+    private readonly block: (node: Node) => Block,
+    private readonly parameters: (open: number) => Local[],
+  ) {}
 
-  expression(start: number, end: number): Expr {
-    // Repairs read their parts again, which must not double the work at each level.
-    const key = this.broken > 0 ? `${start} ${end}` : undefined;
-    const known = key && this.isolated.get(key);
-    if (known) return known;
-    const outer = this.gauge.enter();
-    let pieces = mask(this.run, start, end, this.operands, false);
-    let expr = pieces.length === 1 ? pieces[0]?.operand : undefined;
-    let shape = expr ? undefined : this.parse(pieces);
-    if (!expr && !shape) {
-      this.broken++;
-      pieces = mask(this.run, start, end, this.operands, true);
-      shape = this.parse(pieces);
-      if (!shape) expr = this.salvage(pieces, start, end);
-      this.broken--;
-    }
-    this.gauge.leave(outer, (shape?.height ?? 0) + 1);
-    expr ??= this.convert(shape, pieces);
-    if (key) this.isolated.set(key, expr);
+  expression(node: Node): Expr {
+    this.tree.descend();
+    const expr = this.convert(node);
+    this.tree.ascend();
     return expr;
   }
 
-  private parse(pieces: readonly Piece[]): Shape | undefined {
-    if (pieces.length > MAX_EXPRESSION_TOKENS)
-      throw new LimitError(`an expression has more than ${MAX_EXPRESSION_TOKENS} tokens`);
-    const symbols = pieces.map((piece) => piece.symbol);
-    // The parser would take these for the end of the expression, or for the start of something that is not one.
-    if (symbols.length === 0 || symbols.some((symbol) => /^[;{}#@`]|^::$/.test(symbol))) return undefined;
-    const shape = this.parser.expression(symbols);
-    return shape?.end === symbols.length ? shape : undefined;
+  /** `whole` is the node that also holds the type. */
+  list(node: Node, type?: Type, whole: Node = node): List {
+    const { tree } = this;
+    const items = node.children.map((item) => {
+      if (item.type !== "initializer_pair") return { value: this.expression(item) };
+      const value = this.expression(item.children.at(-1) ?? NO_NODE);
+      const field = tree.piece((item.children.at(-2)?.end ?? 0) - 1).name?.name;
+      return field === undefined ? { value } : { field, value };
+    });
+    return { kind: "list", ...(type && { type }), items, at: tree.span(whole) };
   }
 
-  /** Each operand of a broken expression, with the calls, subscripts and members that follow it. */
-  private salvage(pieces: readonly Piece[], start: number, end: number): Expr {
-    const parts: Expr[] = [];
-    for (let first = 0; first < pieces.length; first++) {
-      const operand = pieces[first]?.operand;
-      if (!operand) continue;
-      let stop = first + 1;
-      for (let symbol; (symbol = pieces[stop]?.symbol); stop++) {
-        if (symbol === "(" || symbol === "[")
-          while (stop < pieces.length && !/^[)\]]$/.test(pieces[stop]?.symbol ?? "")) stop++;
-        else if ((symbol === "." || symbol === "->") && pieces[stop + 1]?.symbol === "x") stop++;
-        else break;
+  private convert(node: Node): Expr {
+    const { tree } = this;
+    const { children } = node;
+    const one = children[0] ?? NO_NODE;
+    const two = children[1] ?? NO_NODE;
+    const at = tree.span(node);
+    switch (node.type) {
+      case "identifier":
+      case "this": {
+        const { name } = tree.piece(node.start);
+        if (!name) return this.unevaluated(node);
+        const value = CONSTANTS.get(name.name);
+        return value === undefined ? this.name(name) : { kind: "literal", value, at };
       }
-      const chain = pieces.slice(first, stop);
-      const shape = chain.length > 1 ? this.parse(chain) : undefined;
-      if (shape) this.gauge.leave(this.gauge.enter(), shape.height);
-      parts.push(shape ? this.convert(shape, chain) : operand);
-      if (shape) first = stop - 1;
-    }
-    return { kind: "unknown", parts, at: this.run.span(start, end) };
-  }
-
-  private convert(shape: Shape | undefined, pieces: readonly Piece[]): Expr {
-    const first = pieces[shape?.start ?? 0];
-    if (first?.operand && shape?.type === "identifier") return first.operand;
-    const at = this.run.span(first?.start ?? 0, pieces[(shape?.end ?? 1) - 1]?.end ?? 0);
-    const [one, two, three] = shape?.children ?? [];
-    if (!shape || !one) return { kind: "unknown", parts: [], at };
-    const left = this.convert(one, pieces);
-    const between = pieces[one.start > shape.start ? shape.start : one.end];
-    const op = between?.meaning ?? between?.symbol ?? "";
-    const all = (list: Shape | undefined): Expr[] => list?.children.map((child) => this.convert(child, pieces)) ?? [];
-    switch (shape.type) {
-      case "call_expression": {
-        const launch = between?.launch?.map((part) => this.expression(...part));
-        return { kind: "call", callee: left, args: all(two), launch, at };
+      case "number_literal":
+        return this.literal(node);
+      case "call_expression":
+        return this.call(node, one, two);
+      case "field_expression": {
+        const name = tree.piece(two.start).name?.name ?? "";
+        return { kind: "member", object: this.expression(one), name, arrow: this.operator(one.end) === "->", at };
       }
-      case "field_expression":
-        return { kind: "member", object: left, name: pieces[shape.end - 1]?.meaning ?? "", arrow: op === "->", at };
       case "subscript_expression": {
-        const indices = all(two);
-        const index: Expr = indices.length === 1 && indices[0] ? indices[0] : { kind: "unknown", parts: indices, at };
-        return { kind: "index", object: left, index, at };
+        const [object, parts] = [this.expression(one), this.all(two)];
+        const index: Expr = parts.length === 1 && parts[0] ? parts[0] : { kind: "unknown", parts, at };
+        return { kind: "index", object, index, at };
       }
+      case "parenthesized_expression":
+        return one.type === "compound_statement"
+          ? { kind: "statements", body: this.block(one), at }
+          : this.convert(one);
       case "unary_expression":
       case "pointer_expression":
       case "update_expression":
-        if (between?.cast) return { kind: "cast", type: between.cast, operand: left, at };
-        return op === "delete" ? { kind: "delete", operand: left, at } : { kind: "unary", op, operand: left, at };
+      case "co_await_expression": {
+        const op = this.operator(one.start > node.start ? node.start : one.end);
+        return { kind: "unary", op, operand: this.expression(one), at };
+      }
+      case "parameter_pack_expansion":
+      case "fold_expression":
       case "binary_expression":
       case "comma_expression":
-        return { kind: "binary", op, left, right: this.convert(two, pieces), at };
-      case "assignment_expression":
-        return { kind: "assign", op, target: left, value: this.convert(two, pieces), at };
-      case "conditional_expression": {
-        const then = three ? this.convert(two, pieces) : left;
-        return { kind: "choice", test: left, then, otherwise: this.convert(three ?? two, pieces), at };
-      }
-      default:
+        if (two === NO_NODE) return this.expression(one);
         return {
-          kind: "unknown",
-          parts: [left, ...shape.children.slice(1).map((child) => this.convert(child, pieces))],
+          kind: "binary",
+          op: this.operator(one.end),
+          left: this.expression(one),
+          right: this.expression(two),
           at,
         };
+      case "assignment_expression":
+        return {
+          kind: "assign",
+          op: this.operator(one.end),
+          target: this.expression(one),
+          value: this.expression(two),
+          at,
+        };
+      case "conditional_expression": {
+        const [test, second] = [this.expression(one), this.expression(two)];
+        const third = children[2] && this.expression(children[2]);
+        return { kind: "choice", test, then: third ? second : test, otherwise: third ?? second, at };
+      }
+      case "cast_expression":
+        return { kind: "cast", type: this.type(one), operand: this.expression(two), at };
+      case "compound_literal_expression":
+        return this.list(two, this.type(one), node);
+      case "initializer_list":
+      case "argument_list":
+        return this.list(node);
+      case "new_expression":
+        return this.creation(node);
+      case "delete_expression":
+        return { kind: "delete", operand: this.expression(one), at };
+      case "sizeof_expression":
+        return this.unevaluated(node);
+      case "lambda_expression":
+        return this.lambda(node, one, two);
+      case "compound_statement":
+        return { kind: "statements", body: this.block(node), at };
+      default:
+        return { kind: "unknown", parts: this.all(node), at };
     }
+  }
+
+  private all(node: Node): Expr[] {
+    return node.children.map((child) => this.expression(child));
+  }
+
+  private operator(position: number): string {
+    const { symbol, start } = this.tree.piece(position);
+    const text = this.tree.run.text(start);
+    return symbol === ">>" ? symbol : (SPELLED_OUT.get(text) ?? text);
+  }
+
+  private type(node: Node): Type {
+    const { tree } = this;
+    return tree.piece(node.start).type ?? readType(tree.run, tree.start(node), tree.end(node));
+  }
+
+  private name({ name, scope, args, scopeArgs, start, end }: QualifiedName): Name {
+    const { run } = this.tree;
+    const at = run.span(start, end);
+    return { kind: "name", name, scope, args: readTypes(run, args), scopeArgs: readTypes(run, scopeArgs), at };
+  }
+
+  private literal(node: Node): Expr {
+    const { tree } = this;
+    const { run } = tree;
+    const token = run.at(tree.start(node));
+    const at = tree.span(node);
+    if (token.kind === "number" || token.kind === "char") return { kind: "literal", value: numberValue(token), at };
+    if (token.kind !== "string" && token.kind !== "word") return token.test ?? { kind: "unknown", parts: [], at };
+    if (UNEVALUATED.has(token.text)) return this.unevaluated(node);
+    let value = "";
+    for (let part = tree.start(node); part < tree.end(node); part = run.after(part))
+      if (run.at(part).kind === "string") value += stringValue(run.text(part));
+    return { kind: "literal", value, at };
+  }
+
+  private unevaluated(node: Node): Expr {
+    const { tree } = this;
+    const { run } = tree;
+    const names: Name[] = [];
+    for (let at = tree.start(node) + 1, end = tree.end(node); at < end; at++) {
+      if (!run.isWord(at) || /^(?:\.|->)$/.test(run.text(at - 1))) continue;
+      const name = readName(run, at, end, () => false);
+      names.push(this.name(name));
+      at = name.end - 1;
+    }
+    return { kind: "size", names, at: tree.span(node) };
+  }
+
+  private call(node: Node, target: Node, list: Node): Expr {
+    const { tree } = this;
+    const at = tree.span(node);
+    const [kernel, configuration] = target.children;
+    if (kernel && configuration?.type === "argument_list" && tree.text(configuration) === "<<")
+      return {
+        kind: "call",
+        callee: this.expression(kernel),
+        args: this.all(list),
+        launch: this.all(configuration),
+        at,
+      };
+    const args = this.all(list);
+    const word = target.children.length === 0 ? tree.text(target) : undefined;
+    if (word === "" || (word && ASSEMBLY.has(word))) return { kind: "unknown", parts: args, at };
+    const type = word && NAMED_CASTS.has(word) ? tree.piece(target.start).name?.args : undefined;
+    if (type && args[0]) return { kind: "cast", type: readType(tree.run, ...type), operand: args[0], at };
+    return { kind: "call", callee: this.expression(target), args, launch: undefined, at };
+  }
+
+  private creation(node: Node): Expr {
+    const { tree } = this;
+    const placement = node.children[0]?.type === "argument_list" ? node.children[0] : undefined;
+    const [type = NO_NODE, items = NO_NODE] = node.children.slice(placement ? 1 : 0);
+    const [place, more] = placement ? this.all(placement) : [];
+    const placed = !more && !(place?.kind === "name" && place.name === "nothrow");
+    const value = this.list(items, this.type(type), { ...node, start: type.start });
+    return { kind: "new", value, place: placed ? place : undefined, at: tree.span(node) };
+  }
+
+  private lambda(node: Node, captured: Node, body: Node): Expr {
+    const { tree } = this;
+    const { run } = tree;
+    const captures = captured.children.flatMap((capture): Local[] => {
+      const [name, value] = capture.children;
+      if (capture.type !== "lambda_capture_initializer" || !name || !value) return [];
+      const type = { ...NO_TYPE, name: "auto", reference: tree.text(capture) === "&" };
+      const [at, nameAt] = [tree.span(capture), tree.span(name)];
+      return [{ name: tree.text(name), type, specifiers: [], at, nameAt, init: this.expression(value) }];
+    });
+    const [start, end] = [tree.end(captured), tree.start(body)];
+    let open = run.find("(", start, end);
+    while (open < end && run.text(open - 1) === "__attribute__") open = run.find("(", run.after(open), end);
+    const params = open < run.find("->", start, end) ? this.parameters(open) : [];
+    const device = run.find("__device__", start, end) < end;
+    const deviceOnly = device && run.find("__host__", start, end) === end;
+    return { kind: "lambda", params, captures, device, deviceOnly, body: this.block(body), at: tree.span(node) };
   }
 }

@@ -15,6 +15,9 @@ export const ATTRIBUTES = wordSet(`__attribute__ __attribute __declspec alignas 
 
 export const CLASS_KEYS = wordSet("class struct union");
 export const TYPE_OF = wordSet("decltype typeof __typeof__ __typeof");
+export const ASSEMBLY = wordSet("asm __asm__ __asm");
+/** Their operand is not evaluated. */
+export const UNEVALUATED = wordSet("sizeof alignof _Alignof __alignof__ __alignof typeid noexcept offsetof");
 
 /** What may stand between a function's parameters and its body. */
 export const TRAILERS = wordSet(

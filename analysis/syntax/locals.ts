@@ -1,117 +1,74 @@
-/** Declarations inside a function. Whatever can be read as a variable is one: `T x(a)` never declares a function. */
-import type { Expr, Local, Stmt } from "../facts/code";
-import { withInit, type Declarator, NO_TYPE, readDeclarator, readType, variableOf } from "./declarator";
+/** Turns the declarations of a syntax tree into variables. Their types are spelled as the outline spells them. */
+import type { Local, Stmt } from "../facts/code";
+import { type Declarator, NO_TYPE, readDeclarator, variableOf, withInit } from "./declarator";
 import type { Expressions } from "./expressions";
 import { readClassHead } from "./heads";
 import { BUILTIN_TYPES } from "./keywords";
-import { type Part, startsName } from "./names";
-import type { Run } from "./run";
-import { wordSet } from "./token";
-
-const NOT_TYPES = wordSet("new delete throw sizeof co_await co_yield not this");
-const AFTER_FIRST_WORD = wordSet(":: < * & && ( [ {");
+import type { Node } from "./parser";
+import { NO_NODE, type Tree } from "./tree";
 
 export class Locals {
   constructor(
-    private readonly run: Run,
+    private readonly tree: Tree,
     private readonly expressions: Expressions,
   ) {}
 
-  /** `whole` includes the semicolon. Undefined if the tokens are not a declaration. */
-  declaration(start: number, end: number, whole: Part): Stmt | undefined {
-    const { run } = this;
-    const first = run.text(start);
-    const at = (): Stmt["at"] => run.span(...whole);
-    if (!startsName(run, start) || NOT_TYPES.has(first)) return undefined;
-    if (!run.isWord(start + 1) && !AFTER_FIRST_WORD.has(run.text(start + 1))) return undefined;
-    if ((first === "using" || first === "namespace") && startsName(run, start + 1)) {
-      const isAlias = first === "using" && run.text(start + 2) === "=";
-      return isAlias
-        ? { kind: "alias", name: run.text(start + 1), type: readType(run, start + 3, end), at: at() }
-        : this.nothing(whole);
-    }
-    const [previous, from] = this.localClass(start, end) ?? [undefined, start];
-    const declared = this.declarators(from, end, whole, previous);
-    if (!declared) return previous && this.nothing(whole);
-    if (!declared.some((each) => each.specifiers.includes("typedef")))
-      return { kind: "declare", variables: declared, at: at() };
-    const body = declared.map(({ name, type }): Stmt => ({ kind: "alias", name, type, at: at() }));
-    return body.length === 1 ? body[0] : { kind: "block", body, scoped: false, at: at() };
+  declaration(node: Node): Stmt {
+    const at = this.tree.span(node);
+    const variables = this.variables(node);
+    if (!variables.some((each) => each.specifiers.includes("typedef"))) return { kind: "declare", variables, at };
+    const body = variables.map(({ name, type }): Stmt => ({ kind: "alias", name, type, at }));
+    return body.length === 1 && body[0] ? body[0] : { kind: "block", body, scoped: false, at };
   }
 
-  declarators(start: number, end: number, whole: Part, before?: Declarator): Local[] | undefined {
-    const { run } = this;
-    const locals: Local[] = [];
-    let previous = before;
-    for (let at = start; at < end;) {
-      const declarator = readDeclarator(run, at, end, previous);
-      const bindings = previous ? undefined : this.bindings(declarator, at, end, whole);
-      if (bindings) return bindings;
-      if (!this.declares(declarator, end)) break;
-      const next = run.split(declarator.end, end)[0]?.[1] ?? end;
-      const variable = variableOf(run, declarator, whole);
-      if (!this.isPrototype(declarator)) {
-        const init = this.initialiser(declarator.parens >= 0 ? declarator.parens : declarator.end, next);
-        locals.push(init ? withInit(variable, init) : variable);
-      }
+  /** The node's children are a type and its declarators. */
+  variables(node: Node): Local[] {
+    const { tree } = this;
+    const [type = NO_NODE, ...declarators] = node.children;
+    let previous = this.localClass(type);
+    return declarators.flatMap((child) => {
+      const [target = child, value] = child.type === "init_declarator" ? child.children : [];
+      const declarator = readDeclarator(tree.run, tree.start(previous ? child : type), tree.end(child), previous);
       previous = declarator;
-      at = next + 1;
-    }
-    return previous === before ? undefined : locals;
-  }
-
-  private nothing(whole: Part): Stmt {
-    return { kind: "block", body: [], scoped: false, at: this.run.span(...whole) };
-  }
-
-  private declares({ name, type, end: stopped }: Declarator, end: number): boolean {
-    if (!name || name.scope.length > 0 || name.args || type === NO_TYPE) return false;
-    const next = stopped < end ? this.run.text(stopped) : "";
-    // `std::forward<F>(job)()`
-    if (this.run.text(name.start - 1) === "(") return false;
-    // `done && report(x)`
-    if (this.run.text(name.start - 1) === "&&" && type.name !== "auto") return next === "=";
-    return next === "" || next === "=" || next === "," || next === "{";
+      const variable = variableOf(tree.run, declarator, [tree.start(node), tree.end(node)]);
+      const bindings = target.type === "reference_declarator" ? target.children[0] : target;
+      if (bindings?.type === "structured_binding_declarator") return this.bindings(variable, bindings, value);
+      if (!declarator.name || this.isPrototype(declarator)) return [];
+      // `T x()` makes a variable too, and in `T x ALIGNED(16)` the parentheses are the macro's.
+      const init = target.type === "function_declarator" ? target.children[1] : value;
+      if (!init || (tree.text(init) === "(" && init.type.endsWith("_list") && declarator.parens < 0)) return [variable];
+      const isList = init.type === "parameter_list";
+      return [withInit(variable, isList ? this.expressions.list(init) : this.expressions.expression(init))];
+    });
   }
 
   /** Only where a parameter or the result could not be a value. */
   private isPrototype({ parens, type, specifiers }: Declarator): boolean {
-    const { run } = this;
+    const { run } = this.tree;
     if (parens < 0) return false;
     if (specifiers.includes("extern") || (type.name === "void" && type.pointers === 0)) return true;
     return BUILTIN_TYPES.has(run.text(parens + 1)) && !/^[({]$/.test(run.text(parens + 2));
   }
 
-  private initialiser(at: number, end: number): Expr | undefined {
-    const text = at < end ? this.run.text(at) : "";
-    if (text === "=") return this.expressions.expression(at + 1, end);
-    return text === "(" || text === "{" ? this.expressions.operands.list(at) : undefined;
-  }
-
   /** `auto [a, b] = pair`. The first name carries the initialiser, so that it is evaluated once. */
-  private bindings(declarator: Declarator, start: number, end: number, whole: Part): Local[] | undefined {
-    const { run } = this;
-    if (declarator.name || declarator.type.name !== "auto" || !declarator.type.array) return undefined;
-    const open = run.find("[", start, end);
-    const value = this.initialiser(declarator.end, end);
-    const type = { ...declarator.type, array: false };
-    return run.split(open + 1, run.partner(open)).map(([name], position) => ({
-      ...variableOf(run, declarator, whole),
-      name: run.text(name),
-      type,
-      nameAt: run.span(name, name + 1),
+  private bindings(whole: Local, names: Node, initialiser: Node | undefined): Local[] {
+    const value = initialiser && this.expressions.expression(initialiser);
+    return names.children.map((name, position) => ({
+      ...whole,
+      name: this.tree.text(name),
+      type: { ...whole.type, array: false },
+      nameAt: this.tree.span(name),
       ...(value && { init: { kind: "unknown", parts: position === 0 ? [value] : [], at: value.at } }),
     }));
   }
 
-  /** The type that `struct {…}` defines, and where its declarators start. */
-  private localClass(start: number, end: number): [Declarator, number] | undefined {
-    const { run } = this;
-    const open = run.find("{", start, end);
-    const head = open < end ? readClassHead(run, start, open) : undefined;
+  /** What the declarators after `struct {…}` start from. */
+  private localClass(type: Node): Declarator | undefined {
+    const { run } = this.tree;
+    const [start, last] = [this.tree.start(type), this.tree.end(type) - 1];
+    const head = run.text(last) === "}" ? readClassHead(run, start, run.partner(last)) : undefined;
     if (!head) return undefined;
-    const front = readDeclarator(run, start, head.key);
-    const base = { ...NO_TYPE, name: head.name?.name ?? "(unnamed)", at: run.span(head.key, open) };
-    return [{ ...front, base }, run.after(open)];
+    const base = { ...NO_TYPE, name: head.name?.name ?? "(unnamed)", at: run.span(head.key, run.partner(last)) };
+    return { ...readDeclarator(run, start, head.key), base };
   }
 }

@@ -1,106 +1,191 @@
 /**
- * Rewrites an expression as symbols that tree-sitter-cpp reads in only one way. Every operand becomes `x`, so keywords
- * used as names, template arguments, casts and launch brackets cannot mislead it, and each symbol keeps its tokens.
+ * Masks what tree-sitter-cpp does not know between the statements of a body: `#if` arms become `if`, an OpenMP pragma
+ * and a macro that heads a loop become `while`, and missing semicolons are added.
  */
-import type { Expr, Type } from "../facts/code";
-import { type Operand, type Operands, castType, isTemplateAt } from "./operands";
-import { type Part, readName, startsName } from "./names";
+import { ExpressionMask } from "./expression-mask";
+import { STATEMENT_KEYWORDS } from "./keywords";
+import { startsName } from "./names";
+import { type Frame, type Pieces, VALUE } from "./pieces";
 import type { Run } from "./run";
-import { wordSet } from "./token";
+import { isMacroLike, wordSet } from "./token";
 
-export interface Piece {
-  readonly symbol: string;
-  /** The tokens that it stands for. */
-  readonly start: number;
-  readonly end: number;
-  /** What an `x` stands for, unless it names a member. */
-  readonly operand?: Expr;
-  /** The member's name, or the operator that the symbol stands in for. */
-  readonly meaning?: string;
-  readonly cast?: Type;
-  /** The configuration before the parenthesis of a launch. */
-  readonly launch?: readonly Part[];
-}
+const MARKERS = wordSet("if else endif omp");
+const STANDALONE_OMP =
+  /^(?:barrier|taskwait|taskyield|flush|cancel|threadprivate|declare|target (?:update|enter|exit))/;
+const NOT_MACROS = wordSet("asm __asm__ __asm __attribute__ alignas decltype");
+const STATEMENT: Frame = ["{", "; }"];
 
-const SPELLED_OUT = new Map(
-  Object.entries({ and: "&&", or: "||", not: "!", xor: "^", bitand: "&", bitor: "|", compl: "~", not_eq: "!=" }),
-);
-/** Each stand-in binds as tightly as the operator, or nearly, and can be nothing else. */
-const STAND_INS = new Map(Object.entries({ "<": "<=", ">": ">=", ".*": "/", "->*": "/" }));
-const IGNORED = wordSet("... __extension__ co_yield throw typename __real__ __imag__");
+export class Mask {
+  readonly expressions: ExpressionMask;
 
-/** With `isolated`, each argument and subscript is one operand, so that a broken one spoils nothing else. */
-export function mask(run: Run, start: number, end: number, operands: Operands, isolated: boolean): Piece[] {
-  const pieces: Piece[] = [];
-  let afterOperand = false;
-  let launch: readonly Part[] | undefined;
-  const addOperand = (from: number, { expr, end: to }: Operand): number => {
-    pieces.push({ symbol: "x", start: from, end: to, operand: expr });
-    afterOperand = true;
-    return to;
-  };
-  const add = (piece: Piece, isOperand: boolean): number => {
-    pieces.push(piece);
-    afterOperand = isOperand;
-    return piece.end;
-  };
-  for (let at = start; at < end;) {
-    const { text, kind } = run.at(at);
-    const next = at + 1;
-    const spelled = kind === "word" ? SPELLED_OUT.get(text) : undefined;
-    if (IGNORED.has(text) && (text === "..." || (next < end && !afterOperand && run.text(next) !== "="))) {
-      // The operator of a fold goes with its dots.
-      const inFold: boolean = text === "..." && !afterOperand;
-      if (inFold && at > start && next >= end) pieces.pop();
-      at += inFold && next < end ? 2 : 1;
-      afterOperand ||= inFold && next >= end;
-    } else if (text === "co_await" && next < end && !afterOperand && startsOperand(run, next)) {
-      at = add({ symbol: "!", start: at, end: next, meaning: text }, false);
-    } else if (spelled && next < end && afterOperand !== /^[!~]$/.test(spelled)) {
-      at = add({ symbol: spelled, start: at, end: next }, false);
-    } else if (afterOperand && (text === "." || text === "->") && (startsName(run, next) || run.text(next) === "~")) {
-      const name = readName(run, next, end, (open, close) => isTemplateAt(run, open, close, end));
-      add({ symbol: text, start: at, end: next }, false);
-      at = add({ symbol: "x", start: next, end: name.end, meaning: name.name }, true);
-    } else if (afterOperand && (text === "(" || text === "[")) {
-      at = add({ symbol: text, start: at, end: next, launch }, false);
-      launch = undefined;
-      if (!isolated) continue;
-      const close = run.partner(at - 1);
-      for (const [from, to] of run.split(at, close)) {
-        if (from > at) add({ symbol: ",", start: from - 1, end: from }, false);
-        addOperand(from, { expr: operands.expression(from, to), end: to });
-      }
-      at = close;
-    } else if (afterOperand && text === "<<" && run.text(next) === "<" && launchEnd(run, next, end) < end) {
-      const close = launchEnd(run, next, end);
-      launch = run.split(next + 1, close);
-      at = close + 3;
-    } else if (kind !== "punct" || text === "(" || text === "[" || text === "{" || startsName(run, at)) {
-      const cast = text === "(" ? castType(run, at, end) : undefined;
-      const deletes = text === "delete" && operands.deletes(at, end);
-      if (cast && run.text(run.after(at)) !== "{")
-        at = add({ symbol: "!", start: at, end: run.after(at), cast }, false);
-      else if (deletes)
-        at = add({ symbol: "!", start: at, end: run.text(next) === "[" ? at + 3 : next, meaning: text }, false);
-      else at = addOperand(at, operands.read(at, end));
-    } else if (run.isShift(at)) at = add({ symbol: ">>", start: at, end: at + 2 }, false);
-    else {
-      const closes = text === ")" || text === "]" || (afterOperand && (text === "++" || text === "--"));
-      at = add({ symbol: STAND_INS.get(text) ?? text, start: at, end: next, meaning: text }, closes);
-    }
+  constructor(
+    private readonly run: Run,
+    private readonly out: Pieces,
+  ) {
+    this.expressions = new ExpressionMask(run, out, (open) => this.block(open));
   }
-  return pieces;
-}
 
-function startsOperand(run: Run, at: number): boolean {
-  return startsName(run, at) || run.text(at) === "(" || run.text(at) === "*";
-}
+  /** This and the methods below return the token after those that they masked. */
+  block(open: number): number {
+    const { run, out } = this;
+    const close = run.partner(open);
+    let openArms = 0;
+    for (let at = out.add("{", open, open + 1); at < close;) {
+      const { kind } = run.at(at);
+      if (kind !== "if" && kind !== "else" && kind !== "endif") at = this.next(at, close);
+      else if (kind !== "if" && openArms === 0) at++;
+      else {
+        if (kind !== "if") this.closeBraces(at, kind === "endif" ? at + 1 : at);
+        openArms += Number(kind === "if") - Number(kind === "endif");
+        at = kind === "endif" ? at + 1 : this.arm(at);
+      }
+    }
+    for (; openArms > 0; openArms--) this.closeBraces(close, close);
+    return this.closeBraces(close, close + 1);
+  }
 
-/** Where `>>>(` starts. */
-function launchEnd(run: Run, from: number, end: number): number {
-  let at = from;
-  while (at < end && !(run.text(at + 3) === "(" && [0, 1, 2].every((n) => run.text(at + n) === ">")))
-    at = run.after(at);
-  return at;
+  private closeBraces(start: number, end: number): number {
+    if (!/^[;{}]$/.test(this.out.last)) this.out.insert(";", start);
+    return this.out.add("}", start, end);
+  }
+
+  private arm(at: number): number {
+    const { kind, test } = this.run.at(at);
+    if (kind === "else") this.out.insert("else", at);
+    if (test) this.standIn("if ( 0 )", at, at + 1);
+    return this.out.add("{", at + 1, at + 1);
+  }
+
+  /** Symbols that all stand for the same tokens. */
+  private standIn(symbols: string, start: number, end: number): number {
+    for (const symbol of symbols.split(" ")) this.out.add(symbol, start, end);
+    return end;
+  }
+
+  /** A keyword with its parentheses, a label, or all up to a semicolon. */
+  private next(at: number, end: number): number {
+    const { run, out } = this;
+    const { kind, text } = run.at(at);
+    const following = run.text(at + 1);
+    if (kind === "omp") return this.standIn(STANDALONE_OMP.test(text) ? "while ( 0 ) ;" : "while ( 0 )", at, at + 1);
+    switch (text) {
+      case "{":
+        return this.block(at);
+      case ";":
+      case "else":
+      case "do":
+        return out.add(text, at, at + 1);
+      case "if":
+      case "for":
+      case "while":
+      case "switch":
+        return this.head(at, following === "constexpr" ? at + 2 : at + 1);
+      case "case":
+      case "default":
+        return this.label(at, end);
+      case "break":
+      case "continue":
+        return this.semicolon(out.add(text, at, at + 1));
+      case "goto":
+        return this.semicolon(this.standIn("goto x", at, this.stop(at + 1, end)));
+      case "return":
+      case "co_return":
+      case "throw":
+        if (following === "=") break;
+        return this.simple(out.add(text === "throw" ? text : "return", at, at + 1), end, ["return", ";"]);
+      case "try":
+      case "__try":
+        if (following !== "{") break;
+        return out.add("try", at, at + 1);
+      case "catch":
+      case "__except":
+        if (following !== "(" || out.last !== "}") break;
+        return this.standIn("catch ( )", at, run.after(at + 1));
+      case "using":
+      case "namespace":
+      case "static_assert":
+      case "_Static_assert":
+        if (text.endsWith("assert") || startsName(run, at + 1)) return this.compileTime(at, this.stop(at, end));
+    }
+    if (text === "[" && following === "[") return run.after(at);
+    if (kind === "word" && following === ":") return this.standIn("x : ;", at, at + 2);
+    return this.unknownMacro(at, end) ?? this.simple(at, end, STATEMENT);
+  }
+
+  private head(at: number, open: number): number {
+    const { run, out } = this;
+    const keyword = run.text(at);
+    const [start, close] = run.text(open) === "(" ? [open + 1, run.partner(open)] : [open, open];
+    let after = close > open ? close + 1 : open;
+    // The grammar wants braces after `switch`.
+    const bare = keyword === "switch" && run.text(after) !== "{";
+    out.add(bare ? "while" : keyword, at, open);
+    out.add("(", open, start);
+    const from = out.all.length;
+    for (let part = start; part < close;) {
+      part = this.expressions.stretch(part, run.find(";", part, close), true);
+      if (part < close) part = out.add(";", part, part + 1);
+    }
+    const mended = !out.confine(from, [`${keyword} (`, ") { }"], start, close);
+    if (mended && keyword === "for") out.insert("; ;", close);
+    out.add(")", close, after);
+    while (bare && /^(?:case|default)$/.test(run.text(after))) after = this.colon(after, run.length) + 1;
+    return after;
+  }
+
+  private label(at: number, end: number): number {
+    const { run, out } = this;
+    const colon = this.colon(at, end);
+    out.add(run.text(at), at, at + 1);
+    if (run.text(at) === "case") this.expressions.confined(at + 1, colon, VALUE);
+    return out.add(":", colon, Math.min(colon + 1, end));
+  }
+
+  private colon(start: number, end: number): number {
+    let at = start;
+    while (at < end && !/^[:;}]$/.test(this.run.text(at))) at = this.run.after(at);
+    return this.run.text(at) === "}" ? at - 1 : at;
+  }
+
+  /** Of these statements only an alias matters. */
+  private compileTime(at: number, stop: number): number {
+    if (this.run.text(at) === "using" && this.run.text(at + 2) === "=") this.standIn("using x = int", at, stop);
+    return this.semicolon(stop);
+  }
+
+  /** `MACRO` or `MACRO(…)` with no semicolon, whose definition is not in the workspace. */
+  private unknownMacro(start: number, end: number): number | undefined {
+    const { run, out } = this;
+    const name = run.text(start);
+    const called = run.text(start + 1) === "(";
+    const stop = called ? run.after(start + 1) : start + 1;
+    const next = run.at(stop);
+    const opensBlock = next.text === "{" && stop < end;
+    if (!run.isWord(start) || (!opensBlock && !(next.kind === "word" && next.startsLine))) return undefined;
+    if (called ? NOT_MACROS.has(name) : !isMacroLike(name)) return undefined;
+    const loops = opensBlock && /for|each|loop|while/i.test(name);
+    if (loops) out.insert("while (", start);
+    this.expressions.confined(start, stop, VALUE);
+    return out.add(loops ? ")" : ";", stop, stop);
+  }
+
+  private simple(start: number, end: number, frame: Frame): number {
+    const stop = this.stop(start, end);
+    if (stop > start) this.expressions.confined(start, stop, frame, frame === STATEMENT);
+    return this.semicolon(stop);
+  }
+
+  /** Where the semicolon is. If it is missing, the next keyword ends the statement. */
+  private stop(start: number, end: number): number {
+    const { run } = this;
+    let at = start;
+    for (let token; at < end && (token = run.at(at)).text !== ";"; at = run.after(at)) {
+      if (token.kind === "word" ? STATEMENT_KEYWORDS.has(token.text) : MARKERS.has(token.kind)) break;
+    }
+    return Math.min(at, end);
+  }
+
+  private semicolon(at: number): number {
+    return this.out.add(";", at, this.run.text(at) === ";" ? at + 1 : at);
+  }
 }

@@ -1,25 +1,29 @@
-/** tree-sitter-cpp, behind an interface that gives plain data. No other file sees a tree. */
+/** tree-sitter-cpp, behind an interface that gives plain data. No other file sees its objects. */
 import { Language, Parser, type Tree, type TreeCursor } from "web-tree-sitter";
-import { LimitError, MAX_TREE_DEPTH, TOO_LONG_A_CHAIN } from "../limits";
+import { LimitError } from "../limits";
 
-/** A named node of the tree of a masked expression. */
-export interface Shape {
+/** A named node of a syntax tree. */
+export interface Node {
   readonly type: string;
-  /** Positions among the expression's symbols; `end` is exclusive. */
+  /** Positions among the symbols that were parsed; `end` is exclusive. */
   readonly start: number;
   readonly end: number;
-  readonly children: readonly Shape[];
-  readonly height: number;
+  readonly children: readonly Node[];
 }
 
+/** Each symbol is one token of the grammar. */
 export interface CppParser {
-  /** The tree of the expression that these symbols spell; undefined if they spell none. */
-  expression(symbols: readonly string[]): Shape | undefined;
+  /** The statements that the symbols spell; undefined if there is an error in them. */
+  parse(symbols: readonly string[]): Node | undefined;
+  /** The same, with "ERROR" nodes around what does not fit. This is slow. */
+  recover(symbols: readonly string[]): Node;
 }
 
-/** Masked expressions repeat so much that nearly all are answered from a cache of this many characters. */
-const CACHE_SIZE = 1 << 19;
-const PREFIX = "return ";
+/** Short masked texts repeat so much that most are answered from a cache of this many characters. */
+const CACHE_SIZE = 1 << 17;
+const LONGEST_CACHED = 200;
+const LEAF = /identifier$|^(?:this|number_literal|primitive_type)$/;
+const NO_CHILDREN: readonly Node[] = [];
 
 let shared: Promise<CppParser> | undefined;
 
@@ -40,40 +44,40 @@ export function loadParser(grammar: {
 
 class TreeSitter implements CppParser {
   private parser: Parser | undefined;
-  private readonly cache = new Map<string, Shape | undefined>();
+  private readonly cache = new Map<string, Node | undefined>();
   private cached = 0;
-  /** By node type: its name if it is a named node, and "" otherwise. */
-  private readonly types: string[] = [];
+  /** By node type. The name is "" for punctuation and keywords. */
+  private readonly types: { readonly name: string; readonly leaf: boolean }[] = [];
 
   constructor(private readonly language: Language) {}
 
-  expression(symbols: readonly string[]): Shape | undefined {
+  parse(symbols: readonly string[]): Node | undefined {
     const text = symbols.join(" ");
-    const known = this.cache.get(text);
-    if (known || this.cache.has(text)) return known;
-    const shape = this.parse(text);
+    if (text.length > LONGEST_CACHED) return this.tree(text, false);
+    if (this.cache.has(text)) return this.cache.get(text);
     if ((this.cached += text.length) > CACHE_SIZE) {
       this.cache.clear();
       this.cached = 0;
-    } else this.cache.set(text, shape);
-    return shape;
+    }
+    const node = this.tree(text, false);
+    this.cache.set(text, node);
+    return node;
   }
 
-  private parse(text: string): Shape | undefined {
+  recover(symbols: readonly string[]): Node {
+    return this.tree(symbols.join(" "), true) ?? { type: "ERROR", start: 0, end: 0, children: NO_CHILDREN };
+  }
+
+  private tree(text: string, recovers: boolean): Node | undefined {
     let tree: Tree | null = null;
     let cursor: TreeCursor | undefined;
     try {
       this.parser ??= new Parser().setLanguage(this.language);
-      // Recovering from errors is slow, and the caller does it better.
-      tree = this.parser.parse(`${PREFIX}${text};`, null, { progressCallback: (state) => state.hasError });
+      tree = this.parser.parse(text, null, { progressCallback: (state) => state.hasError && !recovers });
       if (!tree) this.parser.reset();
-      if (!tree || tree.rootNode.hasError) return undefined;
-      cursor = tree.walk();
-      cursor.gotoFirstChild();
-      // The statement starts one symbol before the expression.
-      return this.read(cursor, { next: -1 }, "return", 0).children[0];
+      if (!tree || (!recovers && tree.rootNode.hasError)) return undefined;
+      return this.read((cursor = tree.walk()), recovers);
     } catch (error) {
-      if (error instanceof LimitError) throw error;
       // After a trap the parser's state cannot be trusted, not even to free it.
       this.parser = cursor = undefined;
       tree = null;
@@ -85,25 +89,39 @@ class TreeSitter implements CppParser {
   }
 
   /** Each leaf is one symbol, so counting leaves gives positions without asking WebAssembly for them. */
-  private read(cursor: TreeCursor, place: { next: number }, type: string, depth: number): Shape {
-    if (depth > MAX_TREE_DEPTH) throw new LimitError(TOO_LONG_A_CHAIN);
-    const start = place.next;
-    const children: Shape[] = [];
-    let height = 0;
-    if (type.endsWith("identifier") || !cursor.gotoFirstChild()) place.next++;
-    else {
-      do {
-        const id = cursor.nodeTypeId;
-        const childType = (this.types[id] ??= this.language.nodeTypeIsNamed(id) ? cursor.nodeType : "");
-        if (childType === "") place.next++;
-        else {
-          const child = this.read(cursor, place, childType, depth + 1);
-          height = Math.max(height, child.height + 1);
-          children.push(child);
-        }
-      } while (cursor.gotoNextSibling());
-      cursor.gotoParent();
+  private read(cursor: TreeCursor, recovered: boolean): Node {
+    const root = { type: "translation_unit", start: 0, end: 0, children: [] as Node[] };
+    const outer: (typeof root)[] = [];
+    let parent = root;
+    let next = 0;
+    for (let more = cursor.gotoFirstChild(); more;) {
+      const { name, leaf } = this.typeAt(cursor);
+      if (!leaf && cursor.gotoFirstChild()) {
+        outer.push(parent);
+        const node = { type: name, start: next, end: next, children: [] };
+        parent.children.push(node);
+        parent = node;
+        continue;
+      }
+      if (!recovered || !cursor.nodeIsMissing) {
+        if (name) parent.children.push({ type: name, start: next, end: next + 1, children: NO_CHILDREN });
+        next++;
+      }
+      while (!(more = cursor.gotoNextSibling()) && parent !== root) {
+        cursor.gotoParent();
+        parent.end = next;
+        parent = outer.pop() ?? root;
+      }
     }
-    return { type, start, end: place.next, children, height };
+    root.end = next;
+    return root;
+  }
+
+  private typeAt(cursor: TreeCursor): TreeSitter["types"][number] {
+    const id = cursor.nodeTypeId;
+    const known = this.types[id];
+    if (known) return known;
+    const name = cursor.nodeIsNamed ? cursor.nodeType : "";
+    return (this.types[id] = { name, leaf: name === "" || LEAF.test(name) });
   }
 }

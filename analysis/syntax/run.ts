@@ -120,13 +120,22 @@ export class Run {
     return -1;
   }
 
-  /** The stretches between commas that stand outside brackets and template arguments. */
+  /** Where `>>>(` starts, if `<<<` starts at `open`; otherwise -1. */
+  launchEnd(open: number, end: number): number {
+    if (this.text(open + 1) !== "<") return -1;
+    for (let at = open + 2; at < end && this.text(at) + this.text(at + 1) !== "<<<"; at = this.after(at))
+      if (this.text(at + 3) === "(" && [0, 1, 2].every((n) => this.text(at + n) === ">")) return at;
+    return -1;
+  }
+
+  /** The stretches between commas that stand outside brackets, template arguments and launch configurations. */
   split(start: number, end: number): [start: number, end: number][] {
     const parts: [number, number][] = [];
     let from = start;
     for (let at = start; at < end; at = this.after(at)) {
       const text = this.text(at);
       if (text === "<" && this.isWord(at - 1)) at = Math.max(at, this.closingAngle(at, end));
+      else if (text === "<<") at = Math.max(at, this.launchEnd(at, end));
       else if (text === ",") {
         parts.push([from, at]);
         from = at + 1;
