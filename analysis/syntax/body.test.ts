@@ -46,10 +46,9 @@ describe("statements and expressions", () => {
     ["for (auto& [k, v] : m) g(v);", "loop (auto& v : m) g(v);"],
     ["FOR_EACH(i, n) { g(i); }", "loop (; FOR_EACH(i, n); ) { g(i); }"],
     ["switch (0) case 0: default: if (a) b(); else c();", "switch (0) default: [ if (a) b(); else c(); ]"],
-    [
-      "int class, virtual; virtual = class + this->template;",
-      "let int class, int virtual; virtual = (class + this->template);",
-    ],
+    ["int class; virtual = class + this->template;", "let int class; virtual = (class + this->template);"],
+    ["if (a) b(); IF_SET(c) { d(); } else { e(); }", "if (a) b(); IF_SET(c); { d(); } { e(); }"],
+    ["if (a) do b(); while (0); else c();", "if (a) do (; 0; ) b(); else c();"],
     ["a(); else b(); if (c) d();", "a(); b(); if (c) d();"],
     ["if (a) { g(1 +, h()); for (i = ; ) j(); } k()", "if (a) { g(?(1), h()); loop (?(i); ; ) j(); } k();"],
     ["t([&] { a.; b(); }, c);", "t([]() { ?(a); b(); }, c);"],

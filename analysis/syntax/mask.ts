@@ -12,6 +12,7 @@ import { isMacroLike, wordSet } from "./token";
 const MARKERS = wordSet("if else endif omp");
 const STANDALONE_OMP =
   /^(?:barrier|taskwait|taskyield|flush|cancel|threadprivate|declare|target (?:update|enter|exit))/;
+const CONTINUES = wordSet("else while catch __except");
 const NOT_MACROS = wordSet("asm __asm__ __asm __attribute__ alignas decltype");
 const STATEMENT: Frame = ["{", "; }"];
 
@@ -29,18 +30,27 @@ export class Mask {
   block(open: number): number {
     const { run, out } = this;
     const close = run.partner(open);
-    let openArms = 0;
+    /** The `if`s that an `else` could belong to, and the same outside each open arm. */
+    let ifs = 0;
+    const outerIfs: number[] = [];
     for (let at = out.add("{", open, open + 1); at < close;) {
-      const { kind } = run.at(at);
-      if (kind !== "if" && kind !== "else" && kind !== "endif") at = this.next(at, close);
-      else if (kind !== "if" && openArms === 0) at++;
-      else {
-        if (kind !== "if") this.closeBraces(at, kind === "endif" ? at + 1 : at);
-        openArms += Number(kind === "if") - Number(kind === "endif");
-        at = kind === "endif" ? at + 1 : this.arm(at);
+      const { kind, text } = run.at(at);
+      if (kind === "if" || kind === "else" || kind === "endif") {
+        if (kind === "if") outerIfs.push(ifs);
+        else if (outerIfs.length > 0) this.closeBraces(at, kind === "endif" ? at + 1 : at);
+        if (kind !== "endif" && outerIfs.length > 0) this.arm(at);
+        ifs = kind === "endif" ? (outerIfs.pop() ?? 0) : 0;
+        at++;
+      } else if (text === "else" && ifs === 0) {
+        // Its `if` is in an unknown macro. The grammar would take it for a name.
+        at++;
+      } else {
+        ifs += Number(text === "if") - Number(text === "else");
+        at = this.next(at, close);
       }
+      if ((out.last === ";" || out.last === "}") && !CONTINUES.has(run.text(at))) ifs = 0;
     }
-    for (; openArms > 0; openArms--) this.closeBraces(close, close);
+    outerIfs.forEach(() => this.closeBraces(close, close));
     return this.closeBraces(close, close + 1);
   }
 
@@ -49,11 +59,11 @@ export class Mask {
     return this.out.add("}", start, end);
   }
 
-  private arm(at: number): number {
+  private arm(at: number): void {
     const { kind, test } = this.run.at(at);
     if (kind === "else") this.out.insert("else", at);
     if (test) this.standIn("if ( 0 )", at, at + 1);
-    return this.out.add("{", at + 1, at + 1);
+    this.out.insert("{", at + 1);
   }
 
   /** Symbols that all stand for the same tokens. */
@@ -91,7 +101,7 @@ export class Mask {
       case "return":
       case "co_return":
       case "throw":
-        if (following === "=") break;
+        if (text === "throw" && following === "=") break;
         return this.simple(out.add(text === "throw" ? text : "return", at, at + 1), end, ["return", ";"]);
       case "try":
       case "__try":

@@ -17,7 +17,7 @@ export class Tree {
 
   /**
    * If the text has an error, it is masked again with each statement and argument tried alone. Only an error in the
-   * nesting of statements, such as a stray `else`, is then left to tree-sitter's own recovery, which can lose much.
+   * nesting of statements, such as a `do` with no `while`, is then left to tree-sitter's own recovery, which can lose much.
    */
   constructor(
     readonly run: Run,
