@@ -14,12 +14,14 @@ export interface Type {
   readonly array: boolean;
   /** The base type is `const` or the declaration is `constexpr`. `T* const` is not. */
   readonly constant: boolean;
+  /** A pointer or reference to a function. The rest describes what that returns. */
+  readonly callable?: true;
   readonly at?: Span;
 }
 
 /** The same base type behind other pointers, references and brackets. */
 export function reshaped(type: Type, pointers: number, reference: boolean, array: boolean, at = type.at): Type {
-  return {
+  const shaped = {
     name: type.name,
     scope: type.scope,
     args: type.args,
@@ -29,6 +31,7 @@ export function reshaped(type: Type, pointers: number, reference: boolean, array
     constant: type.constant,
     at,
   };
+  return type.callable ? { ...shaped, callable: true } : shaped;
 }
 
 export interface Variable {

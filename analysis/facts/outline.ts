@@ -30,10 +30,15 @@ export interface Declared {
   readonly nameAt: Span;
 }
 
+export interface Parameter extends Variable {
+  /** Its default argument. */
+  readonly defaultAt?: Span;
+}
+
 /** A definition or a prototype. Constructors are named "T", destructors "~T", operators "operator()", "operator T". */
 export interface FunctionFact extends Declared {
   readonly returns: Type;
-  readonly params: readonly Variable[];
+  readonly params: readonly Parameter[];
   /** From the opening parenthesis to the closing one, both included. */
   readonly paramsAt: Span;
   /**
@@ -53,6 +58,8 @@ export interface VariableFact extends Declared, Variable {
 
 /** A class, struct or union with a body. An unnamed one takes its typedef's name, or else a made-up unique one. */
 export interface ClassFact extends Declared {
+  /** What stands between `class` and the name, spelled as a function's specifiers are. */
+  readonly specifiers: readonly string[];
   readonly bases: readonly Type[];
   /** The arguments of a specialisation. */
   readonly specialises?: readonly Type[];
@@ -85,9 +92,11 @@ export interface Outline {
   readonly enumerators: readonly EnumeratorFact[];
   readonly instantiations: readonly Instantiation[];
   readonly usings: readonly Using[];
+  /** `namespace name = target;` */
+  readonly namespaceAliases: readonly { readonly name: string; readonly target: readonly string[] }[];
 }
 
-/** `using from::name;` or `using namespace from;` inside a namespace. Each namespace is given by its last name. */
+/** `using from::name;` or `using namespace from;` outside classes. A namespace is given by its last name, or "". */
 export interface Using {
   readonly into: string;
   readonly from: string;

@@ -1,17 +1,18 @@
 /** The workspace's files, read as deeply as each question needs and no deeper. */
 import { LimitError } from "../limits";
 import type { Settings } from "../settings";
-import { blockOf, readBody, readInitialiser, readWords } from "../syntax/body";
+import { blockOf, readBody, readDefaults, readInitialiser } from "../syntax/body";
 import type { Surroundings } from "../syntax/code-tokens";
-import { hashOf } from "../syntax/keys";
+import { Role, hashOf } from "../syntax/keys";
 import { Lexer, lex } from "../syntax/lexer";
 import { macroOf } from "../syntax/macro";
+import { readChanges, readStores, readWords, storesTo } from "../syntax/mentions";
 import { type Deferred, fileOfUnnamed } from "../syntax/outline-facts";
 import { outlineOf } from "../syntax/outliner";
 import type { CppParser } from "../syntax/parser";
 import { DirectiveKind } from "../syntax/scan";
 import { uncommented } from "../syntax/uncommented";
-import type { Expr } from "./code";
+import type { Expr, Local } from "./code";
 import { Files } from "./files";
 import { Includes } from "./includes";
 import { Lookups } from "./lookups";
@@ -34,6 +35,7 @@ export class SourceStore implements Sources {
   private readonly lookups: Lookups;
   private readonly eager: boolean;
   private readonly tokenTexts: (path: string) => ReadonlySet<string>;
+  private readonly defaults: (fn: FunctionFact) => readonly Local[] | undefined;
   private readonly deferred = new WeakMap<Declared, Deferred>();
 
   readonly code: (path: string) => string;
@@ -41,6 +43,9 @@ export class SourceStore implements Sources {
   readonly outline: (path: string) => Outline;
   readonly functionsUsing: (path: string, word: string) => readonly FunctionFact[];
   readonly words: (fn: FunctionFact) => Words;
+  readonly changes: (fn: FunctionFact) => ReadonlySet<string>;
+  readonly stores: (fn: FunctionFact) => ReadonlyMap<string, ReadonlySet<string>>;
+  readonly filesStoringTo: (word: string) => readonly string[];
   readonly size: (fn: FunctionFact) => number;
   readonly body: (fn: FunctionFact) => Body;
   readonly initialiser: (variable: VariableFact) => Expr | undefined;
@@ -84,6 +89,20 @@ export class SourceStore implements Sources {
       return outlineOf(layout, this.macros.lookupIn(layout), this.deferred, (reason) => memory.skip({ file, reason }));
     });
     this.words = memory.remember((fn: FunctionFact): Words => this.read(fn, readWords, () => NO_WORDS));
+    this.changes = memory.remember((fn: FunctionFact) => this.read(fn, readChanges, () => new Set<string>()));
+    this.stores = memory.remember((fn: FunctionFact) =>
+      this.read(fn, readStores, () => new Map<string, Set<string>>()),
+    );
+    this.filesStoringTo = memory.remember((word: string) =>
+      this.filesMentioning(word).filter((path) => storesTo(this.files.text(path) ?? "", word)),
+    );
+    this.defaults = memory.remember((fn: FunctionFact) =>
+      this.read(
+        fn,
+        (deferred, where) => readDefaults(deferred, where, parser),
+        () => undefined,
+      ),
+    );
     this.size = memory.remember(({ bodyAt, file }: FunctionFact): number => {
       this.outline(file);
       const at = bodyAt?.macro ?? bodyAt;
@@ -156,6 +175,14 @@ export class SourceStore implements Sources {
   filesMentioning(word: string): readonly string[] {
     if (!this.eager || !/^\w+$/.test(word)) return this.lookups.mentioning(word);
     return this.paths().filter((path) => this.tokenTexts(path).has(word));
+  }
+
+  filesDeclaring(word: string): readonly string[] {
+    return this.eager ? this.filesMentioning(word) : this.files.index.files(Role.declaring, hashOf(word)).sort();
+  }
+
+  defaultArgument(fn: FunctionFact, index: number): Expr | undefined {
+    return this.defaults(fn)?.[index]?.init;
   }
 
   filesDefining(kind: DefinitionKind, name: string): readonly string[] {

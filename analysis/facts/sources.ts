@@ -38,8 +38,15 @@ export interface Sources {
   /** A source file's text without its comments, for patterns. Offsets differ. */
   code(path: string): string;
 
-  /** Every source file whose code or directives hold this word, or `namespace NAME =`; there may be a few more. */
+  /**
+   * Every source file whose code or directives hold this word; there may be a few more. It also takes
+   * `namespace NAME =`, and `using NAME` with the last name of a using-declaration or using-directive.
+   */
   filesMentioning(word: string): readonly string[];
+  /** Every file in which this word stands outside function bodies and parentheses; there may be more. */
+  filesDeclaring(word: string): readonly string[];
+  /** Every file in which `word = …` or `word[…] = …` is written with a value that may name something. */
+  filesStoringTo(word: string): readonly string[];
   /**
    * Every file whose outline defines this name; there may be a few more. Functions count only with a body; variables
    * and aliases only outside classes and functions, `extern` declarations included.
@@ -65,6 +72,12 @@ export interface Sources {
   /** The definitions in a file whose `words` hold this word. Cheaper than asking each of them for its words. */
   functionsUsing(path: string, word: string): readonly FunctionFact[];
   words(fn: FunctionFact): Words;
+  /** The names that a function may give a value: by `=`, `push…` and the like, through `&`, or in its initialiser list. */
+  changes(fn: FunctionFact): ReadonlySet<string>;
+  /** For each `word = …` and `word[…] = …` in a function, the names in the value, except members and calls. */
+  stores(fn: FunctionFact): ReadonlyMap<string, ReadonlySet<string>>;
+  /** The default argument that this prototype or definition gives. */
+  defaultArgument(fn: FunctionFact, index: number): Expr | undefined;
   /** The tokens in a body as written, braces included, counted up to a few hundred. Comments and names do not matter. */
   size(fn: FunctionFact): number;
   body(fn: FunctionFact): Body;

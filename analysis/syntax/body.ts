@@ -1,52 +1,19 @@
-/** The code that an outline left unread: a function's words and body, a variable's initialiser. */
-import type { Block, Expr, Stmt } from "../facts/code";
+/** The code that an outline left unread: a function's body and default arguments, a variable's initialiser. */
+import type { Block, Expr, Local, Stmt } from "../facts/code";
 import type { FunctionFact } from "../facts/outline";
-import type { Body, Words } from "../facts/sources";
+import type { Body } from "../facts/sources";
 import type { Span } from "../facts/span";
 import { CodeReader } from "./code-reader";
-import { type Surroundings, codeVariants, everyToken } from "./code-tokens";
+import { type Surroundings, codeVariants } from "./code-tokens";
 import { readName } from "./names";
 import type { Deferred } from "./outline-facts";
 import type { CppParser } from "./parser";
 import { Run } from "./run";
-import { isMacroLike, wordSet } from "./token";
-
-const BEFORE_CALL = wordSet("return else do throw new delete case template co_await co_return co_yield not and or");
-const BEFORE_TYPE = wordSet("; { } :: const static");
-const AFTER_OBJECT = wordSet("; ( {");
-
-export function readWords(deferred: Deferred, where: Surroundings): Words {
-  const [all, called, objects] = [new Set<string>(), new Set<string>(), new Set<string>()];
-  const run = new Run(where.layout.file, everyToken(deferred.code, where));
-  /** Where the name in `Type name(…)` stands, after the latest type. */
-  let declared = -1;
-  for (let at = 0; at < run.length; at++) {
-    const { kind, text } = run.at(at);
-    if (kind === "omp") all.add("#omp");
-    else if (text === "<<" && run.text(at + 1) === "<") all.add("<<<");
-    if (kind !== "word") continue;
-    all.add(text);
-    if (at === declared && run.text(at + 1) === "(") continue;
-    let next = run.text(at + 1) === "<" ? run.closingAngle(at + 1, run.length) + 1 : at + 1;
-    if (next === 0) continue;
-    if (run.isWord(next) ? AFTER_OBJECT.has(run.text(next + 1)) : run.text(next) === "{") {
-      if (BEFORE_CALL.has(text)) continue;
-      if (run.text(at - 1) !== "::" || run.text(at - 2) !== "std") objects.add(text);
-      // `a < b && c > f(x)` has the same form.
-      if (next === at + 1 ? !isMacroLike(text) : BEFORE_TYPE.has(run.text(at - 1))) declared = next;
-    }
-    // `(kernel)<<<`
-    if (run.text(next) === ")" && run.text(next + 1) === "<<") next++;
-    if (run.text(next) === "(" || (run.text(next) === "<<" && run.text(next + 1) === "<")) called.add(text);
-  }
-  return { all, called, objects };
-}
 
 export function readBody(deferred: Deferred, fn: FunctionFact, where: Surroundings, parser: CppParser): Body {
   const { file } = where.layout;
   const at = fn.bodyAt ?? fn.at;
-  const written = deferred.params && new Run(file, codeVariants(deferred.params, where)[0]?.tokens ?? []);
-  const params = written ? new CodeReader(written, parser).parameters(0) : fn.params;
+  const params = readDefaults(deferred, where, parser) ?? fn.params;
   const readings = codeVariants(deferred.code, where).map(({ tokens, test }) => ({
     test,
     ...readCode(new Run(file, tokens), at, parser),
@@ -57,6 +24,12 @@ export function readBody(deferred: Deferred, fn: FunctionFact, where: Surroundin
     last?.block ?? blockOf([], at),
   );
   return { params, initialisers: (readings[0] ?? last)?.initialisers ?? [], block };
+}
+
+/** The parameters with their default arguments; undefined if none has one. */
+export function readDefaults({ params }: Deferred, where: Surroundings, parser: CppParser): Local[] | undefined {
+  const run = params && new Run(where.layout.file, codeVariants(params, where)[0]?.tokens ?? []);
+  return run && new CodeReader(run, parser).parameters(0);
 }
 
 export function blockOf(body: readonly Stmt[], at: Span): Block {

@@ -82,6 +82,7 @@ class DeclaratorReader {
   private reference = false;
   private array = false;
   private constant = false;
+  private callable = false;
   private parens = -1;
   private typeStart = -1;
   private typeEnd = -1;
@@ -109,7 +110,8 @@ class DeclaratorReader {
     const { pointers, reference, array, specifiers, parens } = this;
     for (const other of this.names) if (!specifiers.includes(other.name)) specifiers.push(other.name);
     const at = base.at && this.typeEnd > 0 && !this.previous ? run.span(this.typeStart, this.typeEnd) : base.at;
-    const type = pointers > 0 || reference || array ? reshaped(base, pointers, reference, array, at) : base;
+    const shaped = pointers > 0 || reference || array ? reshaped(base, pointers, reference, array, at) : base;
+    const type: Type = this.callable ? { ...shaped, callable: true } : shaped;
     return { name, type, base, specifiers, parens, end: this.at };
   }
 
@@ -248,7 +250,7 @@ class DeclaratorReader {
     if (this.pointers === 0 && !this.reference) {
       Object.assign(this, outer);
       this.parens = close + 1;
-    }
+    } else this.callable = run.text(close + 1) === "(";
     for (this.at = close + 1; this.at < end && /^(?:[([]|const|noexcept)$/.test(run.text(this.at));) {
       this.at = run.after(this.at);
     }

@@ -1,6 +1,7 @@
 /** Turns the tokens of one declaration into the facts of an outline. */
 import type { Type } from "../facts/code";
 import type * as facts from "../facts/outline";
+import { NONE } from "../lists";
 import { type Declarator, NO_TYPE, readDeclarator, readType, readTypes, variableOf } from "./declarator";
 import { type ClassHead, type TemplateHead, readEnumerators, readTemplateHead } from "./heads";
 import { ATTRIBUTES, TRAILERS, addSpecifier } from "./keywords";
@@ -56,6 +57,7 @@ export class OutlineFacts {
     enumerators: [],
     instantiations: [],
     usings: [],
+    namespaceAliases: [],
   };
 
   constructor(
@@ -71,6 +73,10 @@ export class OutlineFacts {
     const end = run.text(run.length - 1) === ";" ? run.length - 1 : run.length;
     const first = run.text(template.end);
     if (first === "using") this.using(run, template, end, context);
+    if (first === "namespace" && run.text(2) === "=") {
+      const { scope, name } = readName(run, 3, end);
+      this.outline.namespaceAliases.push({ name: run.text(1), target: [...scope, name] });
+    }
     if (first === "template") this.instantiation(run, template.end + 1, end);
     if (
       /^(?:using|template|friend|static_assert|_Static_assert|namespace|concept)$/.test(first) ||
@@ -126,18 +132,29 @@ export class OutlineFacts {
     const fact = new OutlinedFunction(declared, returns, specifiers, bodyAt, run, parens);
     this.outline.functions.push(fact);
     home.owner?.methods.push(fact);
-    if (body < 0) return;
-    const params = run.tokens.slice(parens, run.after(parens));
-    const defaults = params.some(({ text }) => text === "=");
-    this.deferred.set(fact, { params: defaults ? params : undefined, code: run.tokens.slice(code) });
+    const close = run.partner(parens);
+    const params = run.find("=", parens + 1, close) < close ? run.tokens.slice(parens, close + 1) : undefined;
+    if (params || body >= 0) this.deferred.set(fact, { params, code: body < 0 ? NONE : run.tokens.slice(code) });
   }
 
-  class(run: Run, head: ClassHead, template: TemplateHead, context: Context): ClassDraft {
+  class({ run, macros }: Head, head: ClassHead, template: TemplateHead, context: Context): ClassDraft {
     const at = run.span(head.key, head.key + 1);
     const madeUp = `(unnamed at ${at.file}:${at.start}${at.macro ? `:${at.macro.start}` : ""})`;
     const name = head.name ?? { name: madeUp, scope: NO_SCOPE, last: [head.key, head.key + 1] as const };
     const declared = this.declared(run, name, template, context, false);
-    const fact: ClassDraft = Object.assign(declared, { bases: head.bases, fields: [], methods: [], aliases: [] });
+    const specifiers: string[] = [];
+    const nameStart = head.name?.start ?? head.key;
+    for (let word = head.key + 1; word < nameStart; word++) addSpecifier(specifiers, run.at(word));
+    const seen = new Set<string>();
+    for (const macro of macros)
+      if (macro.before > head.key && macro.before <= nameStart) this.addMacro(specifiers, macro.name, at.start, seen);
+    const fact: ClassDraft = Object.assign(declared, {
+      specifiers,
+      bases: head.bases,
+      fields: [],
+      methods: [],
+      aliases: [],
+    });
     if (head.name?.args) fact.specialises = readTypes(run, head.name.args);
     this.outline.classes.push(fact);
     return fact;
@@ -181,8 +198,8 @@ export class OutlineFacts {
   }
 
   private takenOver(run: Run, start: number, end: number, context: Context): void {
-    const into = context.scope.at(-1);
-    if (into === undefined || context.owner) return;
+    const into = context.scope.at(-1) ?? "";
+    if (context.owner) return;
     const whole = run.text(start) === "namespace";
     const { name, scope } = readName(run, start + Number(whole), end);
     const from = whole ? name : scope.at(-1);

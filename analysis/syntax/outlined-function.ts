@@ -1,5 +1,5 @@
-import type { Type, Variable } from "../facts/code";
-import type { Declared, FunctionFact } from "../facts/outline";
+import type { Type } from "../facts/code";
+import type { Declared, FunctionFact, Parameter } from "../facts/outline";
 import type { Span } from "../facts/span";
 import { NONE } from "../lists";
 import { readParameters } from "./declarator";
@@ -19,7 +19,7 @@ export class OutlinedFunction implements FunctionFact {
   readonly at: Span;
   readonly nameAt: Span;
   readonly paramsAt: Span;
-  private read: readonly Variable[] = NONE;
+  private read: readonly Parameter[] = NONE;
   /** The parentheses and what stands between them. */
   private unread: readonly Token[] | undefined;
 
@@ -45,8 +45,12 @@ export class OutlinedFunction implements FunctionFact {
     this.unread = run.after(parens) > parens + 2 ? run.tokens.slice(parens, run.after(parens)) : undefined;
   }
 
-  get params(): readonly Variable[] {
-    if (this.unread) this.read = readParameters(new Run(this.file, this.unread), 0).map((param) => param.variable);
+  get params(): readonly Parameter[] {
+    if (!this.unread) return this.read;
+    const run = new Run(this.file, this.unread);
+    this.read = readParameters(run, 0).map(({ variable, fallback }) =>
+      fallback ? { ...variable, defaultAt: run.span(...fallback) } : variable,
+    );
     this.unread = undefined;
     return this.read;
   }

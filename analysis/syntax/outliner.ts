@@ -261,7 +261,7 @@ class Outliner {
       const scoped = head.name && /^(?:class|struct)$/.test(run.text(head.key + 1));
       this.guarded(() => this.facts.enumerators(new Run(run.file, tokens), scoped ? [name] : [], context));
     } else {
-      const fact = this.facts.class(run, head, template, context);
+      const fact = this.facts.class({ run, macros: pending.macros }, head, template, context);
       const scope = [...fact.scope, fact.name];
       const access = key.text === "class" ? "private" : "public";
       const close =

@@ -68,6 +68,8 @@ const LAUNCH = hashOf("<<<");
 const OMP_PRAGMA = hashOf("#omp");
 const NAMESPACE = hashOf("namespace");
 const ALIAS_NAME = /\s+(\w+)\s*=/y;
+const USING = hashOf("using");
+const USED_NAME = /[\w\s:]{0,200}?\b(\w+)\s*;/y;
 const OMP = hashOf("omp");
 const PRAGMA_OPERATORS = [hashOf("_Pragma"), hashOf("__pragma")] as const;
 const CHEVRONS = /<<\s*</y;
@@ -141,7 +143,8 @@ class Scanner {
           if (code === BACKSLASH) hash = splicedHash(text, start, (at = wordEnd(text, start)));
           keys.add(Role.mentioned, hash, 0);
           if (hash === PRAGMA_OPERATORS[0] || hash === PRAGMA_OPERATORS[1]) keys.add(Role.mentioned, OMP_PRAGMA, 0);
-          if (hash === NAMESPACE) noteAlias(text, at);
+          if (hash === NAMESPACE) notePhrase(ALIAS_NAME, text, at, "namespace % =");
+          else if (hash === USING) notePhrase(USED_NAME, text, at, "using %");
           if (this.code === 0) this.outerName(hash, start, at, last);
         }
         last = AFTER_WORD;
@@ -278,10 +281,11 @@ class Scanner {
   }
 }
 
-function noteAlias(text: string, afterKeyword: number): void {
-  ALIAS_NAME.lastIndex = afterKeyword;
-  const name = ALIAS_NAME.exec(text)?.[1];
-  if (name !== undefined) keys.add(Role.mentioned, hashOf(`namespace ${name} =`), 0);
+/** Notes `phrase` as a word, with the name that follows a keyword in the place of its `%`. */
+function notePhrase(pattern: RegExp, text: string, afterKeyword: number, phrase: string): void {
+  pattern.lastIndex = afterKeyword;
+  const name = pattern.exec(text)?.[1];
+  if (name !== undefined) keys.add(Role.mentioned, hashOf(phrase.replace("%", name)), 0);
 }
 
 function startsLaunch(text: string, at: number): boolean {
