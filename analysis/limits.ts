@@ -99,6 +99,8 @@ export const MAX_OUTER_RINGS = 3;
 export const MAX_FILES_OF_RARE_NAME = 12;
 /** Files that include a header, directly or not, and are asked what it can rely on. */
 export const MAX_FILES_ABOVE = 8;
+/** Functions beside an uncalled one through which its library's interface is looked for. */
+export const MAX_NEIGHBOURS = 6;
 
 /** Its message is the reason that the user reads. */
 export class LimitError extends Error {}
