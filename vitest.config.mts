@@ -17,6 +17,7 @@ const COMMON = {
 export default defineConfig({
   test: {
     maxWorkers: "100%",
+    globalSetup: "test/support/cache-home.ts",
     projects: [
       // A worker loads the analyser and the grammar once, and keeps them warm for all of its files.
       { test: { ...COMMON, name: "quick", isolate: false, exclude: [...NO_TESTS, ...FULL, ...MOCKING] } },
