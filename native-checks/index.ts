@@ -4,6 +4,7 @@ export { describeNeeds, listFixtures, selectFixtures } from "./catalog";
 export { splitCommand } from "./command-line";
 export { describeEvidence, loadEvidence, readRecordings, recordResults } from "./evidence";
 export { runFixtures } from "./run";
+export { describeCulprit, describeProgress, describeSite } from "./shake/describe";
 export { shake } from "./shake/shake";
 export type * from "./shake/types";
 export { requireProgram } from "./toolchain";

@@ -6,43 +6,27 @@ import { createChecker } from "../../rules/checker";
 import { loadGrammar, packagePath } from "../workspace/assets";
 import { assertWritable } from "../workspace/write";
 import { listingText, progressText, resultText, summaryText } from "./fixtures-text";
-import { EXIT, UsageError } from "./terminal";
+import type { BuildFlags, FormatFlags } from "./native-options";
+import { cancellable, plainly, printJson, toolOptions } from "./native-run";
+import { EXIT } from "./terminal";
 
-export interface ListFlags {
-  readonly format: "text" | "json";
-}
-
-export interface RunFlags extends ListFlags, Pick<RunOptions, "trials" | "nvcc" | "cxx" | "cache"> {
-  readonly launcher?: string;
+export interface RunFlags extends FormatFlags, BuildFlags, Pick<RunOptions, "trials" | "cxx"> {
   readonly record?: string;
 }
 
 const newChecker: CheckerFactory = () => createChecker(loadGrammar());
 
-/** For work whose errors are the user's to mend, and need no stack. */
-async function plainly<T>(work: () => T | Promise<T>): Promise<T> {
-  try {
-    return await work();
-  } catch (error) {
-    throw new UsageError((error as Error).message);
-  }
-}
-
 function select(names: readonly string[]): Promise<Fixture[]> {
   return plainly(() => native.selectFixtures(native.listFixtures(packagePath("fixtures")), names));
 }
 
-function printJson(fixtures: readonly object[]): void {
-  process.stdout.write(`${JSON.stringify({ version: 1, fixtures }, null, 2)}\n`);
-}
-
-export async function list(names: readonly string[], { format }: ListFlags): Promise<void> {
+export async function list(names: readonly string[], { format }: FormatFlags): Promise<void> {
   const fixtures = await select(names);
   const recorded = await plainly(() => native.loadEvidence(fixtures, newChecker));
   const listing = fixtures.map(({ id, rule, title, fix, gpus, needs, libraries }) => {
     return { id, rule, title, fix, gpus, needs, libraries, evidence: recorded.find((evidence) => evidence.id === id) };
   });
-  if (format === "json") printJson(listing);
+  if (format === "json") printJson({ fixtures: listing });
   else process.stdout.write(listing.map((entry) => listingText(entry, entry.evidence)).join("\n"));
 }
 
@@ -56,28 +40,14 @@ export async function show(names: readonly string[]): Promise<void> {
 }
 
 /** Fails now on what would otherwise fail after minutes of building. */
-function checkedOptions({ trials, nvcc, cxx, cache, record, launcher: command = "" }: RunFlags): RunOptions {
-  const launcher = native.splitCommand(command);
-  for (const program of [nvcc, cxx, launcher[0]]) if (program) native.requireProgram(program, process.env);
+function checkedOptions(flags: RunFlags): RunOptions {
+  const { trials, cxx, record } = flags;
+  if (cxx) native.requireProgram(cxx, process.env);
   if (record !== undefined) {
     native.readRecordings(record);
     assertWritable(dirname(record));
   }
-  return { createChecker: newChecker, trials, nvcc, cxx, cache, launcher };
-}
-
-/** A signal first ends the processes that `work` started, and then this one. */
-async function cancellable<T>(work: (signal: AbortSignal) => Promise<T>): Promise<T> {
-  const signals = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
-  const controller = new AbortController();
-  const cancel = (signal: NodeJS.Signals): void => controller.abort(signal);
-  for (const signal of signals) process.on(signal, cancel);
-  try {
-    return await work(controller.signal);
-  } finally {
-    for (const signal of signals) process.off(signal, cancel);
-    if (controller.signal.aborted) process.kill(process.pid, controller.signal.reason as NodeJS.Signals);
-  }
+  return { createChecker: newChecker, trials, cxx, ...toolOptions(flags) };
 }
 
 function exitCode(results: readonly FixtureResult[]): number {
@@ -95,7 +65,7 @@ export async function run(names: readonly string[], flags: RunFlags): Promise<nu
     };
     return native.runFixtures(fixtures, { ...options, signal, onProgress });
   });
-  if (flags.format === "json") printJson(results);
+  if (flags.format === "json") printJson({ fixtures: results });
   else process.stdout.write(summaryText(results));
   const { record } = flags;
   if (record !== undefined) await plainly(() => native.recordResults(record, results));

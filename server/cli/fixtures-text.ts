@@ -1,15 +1,10 @@
 /** Fixtures and their results as text for a terminal. */
 import { describeEvidence, describeNeeds } from "../../native-checks";
 import type { ArmName, Evidence, Fixture, FixtureResult, Progress } from "../../native-checks";
-import { plural, printable } from "./terminal";
+import { block, plot } from "./native-text";
+import { plural } from "./terminal";
 
 const ARMS: readonly ArmName[] = ["hazard", "fixed", "control"];
-const PLOT_WIDTH = 60;
-
-function block(heading: string, lines: readonly string[]): string {
-  const body = lines.flatMap((line) => line.split("\n")).map((line) => `  ${printable(line.replaceAll("\t", " "))}\n`);
-  return `${printable(heading)}\n${body.join("")}`;
-}
 
 export function listingText(
   fixture: Pick<Fixture, "id" | "title" | "fix" | "gpus" | "needs" | "libraries">,
@@ -22,20 +17,17 @@ export function listingText(
   ]);
 }
 
-/** One mark for each trial, in order: "x" for a wrong one. */
-function plot(result: FixtureResult, arm: ArmName): string[] {
+function armPlot(result: FixtureResult, arm: ArmName): string[] {
   const tally = result[arm];
   if (!tally?.trials) return [];
-  const marks = result.trials.filter((trial) => trial.arm === arm).map((trial) => (trial.wrongValues > 0 ? "x" : "."));
-  const rows = marks.join("").match(new RegExp(`.{1,${PLOT_WIDTH}}`, "g")) ?? [];
+  const wrong = result.trials.filter((trial) => trial.arm === arm).map((trial) => trial.wrongValues > 0);
   const counts = `${`${tally.wrong}/${tally.trials}`.padStart(2 * String(tally.trials).length + 1)} wrong`;
-  const summary = `  ${counts}  ${tally.milliseconds.toFixed(2)} ms a trial`;
-  return rows.map((row, index) => (index === 0 ? `${arm.padEnd(8)}${row}${summary}` : " ".repeat(8) + row));
+  return plot(arm, wrong, `${counts}  ${tally.milliseconds.toFixed(2)} ms a trial`);
 }
 
 export function resultText(result: FixtureResult): string {
   const heading = `${result.id}: ${result.verdict}${result.device ? ` on ${result.device}` : ""}`;
-  return block(heading, [...ARMS.flatMap((arm) => plot(result, arm)), result.reason]);
+  return block(heading, [...ARMS.flatMap((arm) => armPlot(result, arm)), result.reason]);
 }
 
 export function summaryText(results: readonly FixtureResult[]): string {

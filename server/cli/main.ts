@@ -45,7 +45,10 @@ async function createProgram(args: readonly string[]): Promise<Command> {
       (await import("./explain")).explain(rule);
     });
 
-  if (args[0] !== "check" && args[0] !== "lsp") (await import("./fixtures")).registerFixtures(program);
+  if (args[0] !== "check" && args[0] !== "lsp") {
+    (await import("./shake")).registerShake(program);
+    (await import("./fixtures")).registerFixtures(program);
+  }
 
   program
     .command("lsp")
