@@ -31,10 +31,12 @@ export class Bindings {
     memory: Memory,
   ) {
     const cython = memory.remember(() =>
-      sources
-        .buildPaths()
-        .filter((file) => isCython(file) && !vendoredPart(file) && !auxiliaryPart(file))
-        .flatMap((file) => cythonCalls(file, sources.text(file) ?? "")),
+      cythonCalls(
+        sources
+          .buildPaths()
+          .filter((file) => isCython(file) && !vendoredPart(file) && !auxiliaryPart(file))
+          .map((file) => ({ file, text: sources.text(file) ?? "" })),
+      ),
     );
     this.of = memory.remember((fn: FunctionFact): Binding[] => {
       sources.outline(fn.file);

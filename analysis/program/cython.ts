@@ -13,9 +13,16 @@ const STATEMENT = /^([ \t]*)(\S(?:[^\n(]|\((?:[^()]|\([^()]*\))*\)|\()*)/gm;
 const CALL = /\b(\w+)\s*(?:\[[\w, ]*\])?\(/g;
 const RENAMED = /\b(\w+)\s+"(?:[\w:]*::)?(\w+)"\s*\(/g;
 
-export function cythonCalls(file: string, text: string): CythonCall[] {
-  const code = text.replace(NOT_CODE, (skipped) => skipped.replace(/[^\n]/g, " "));
-  const renamed = new Map([...code.matchAll(RENAMED)].map(([, local, name]) => [local, name]));
+/** A declaration in one file may give a function the name that another calls it by. */
+export function cythonCalls(files: readonly { readonly file: string; readonly text: string }[]): CythonCall[] {
+  const codes = files.map(({ text }) => text.replace(NOT_CODE, (skipped) => skipped.replace(/[^\n]/g, " ")));
+  const renamed = new Map([...codes.join("\n").matchAll(RENAMED)].map(([, local, name]) => [local, name]));
+  return files
+    .flatMap(({ file }, index) => callsIn(file, codes[index] ?? ""))
+    .map((call) => ({ ...call, name: renamed.get(call.name) ?? call.name }));
+}
+
+function callsIn(file: string, code: string): CythonCall[] {
   const calls: CythonCall[] = [];
   const blocks: { readonly indent: number; readonly state: State }[] = [];
   for (const { 1: margin = "", 2: statement = "", index } of code.matchAll(STATEMENT)) {
@@ -26,7 +33,7 @@ export function cythonCalls(file: string, text: string): CythonCall[] {
     for (const { 1: name = "", index: offset } of statement.matchAll(CALL)) {
       const start = index + margin.length + offset;
       calls.push({
-        name: renamed.get(name) ?? name,
+        name,
         at: { file, start, end: start + name.length },
         holdsGil: state === "held",
       });

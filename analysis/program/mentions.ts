@@ -1,5 +1,5 @@
 /** Where a body writes a name, and the declared types of the expressions around it. Nothing is evaluated. */
-import { reshaped, type Call, type Expr, type Local, type Type } from "../facts/code";
+import { reshaped, type Call, type Expr, type Local, type Loop, type Type } from "../facts/code";
 import type { FunctionFact } from "../facts/outline";
 import type { Body } from "../facts/sources";
 import type { Span } from "../facts/span";
@@ -65,7 +65,7 @@ export function mentionsOf(name: string, body: Body, context: Context): Mention[
       const bindings = new Map(outer.context.bindings).set(code.name, refOf(code.type, outer.context));
       return { context: { ...outer.context, bindings }, outer };
     }
-    const inner = declared(code).reduce(declare, outer);
+    const inner = (code.kind === "loop" && code.each ? [elementOf(code.each)] : declared(code)).reduce(declare, outer);
     // An initialiser is read without its own variable: `auto sum = sum(values)` is no program.
     let scope = code.kind === "declare" ? outer : inner;
     for (const child of children(code))
@@ -82,6 +82,11 @@ export function mentionsOf(name: string, body: Body, context: Context): Mention[
   }
   visit(body.block, scope);
   return found;
+}
+
+/** The variable of a range `for`, as if it were set to an element. */
+function elementOf({ variable, range }: NonNullable<Loop["each"]>): Local {
+  return { ...variable, init: { kind: "unary", op: "*", operand: range, at: range.at } };
 }
 
 function localNamed(innermost: Scope, name: string): Scope | undefined {

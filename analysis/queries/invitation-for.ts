@@ -39,8 +39,8 @@ export class Encouragement {
 
   /** `above` holds the entry and its callers. */
   releasesGil(entry: FunctionFact, above: readonly FunctionFact[]): Sign | undefined {
-    const { bindings, entries } = this.program;
-    const bound = above.filter((fn) => fn === entry || !entries.isMain(fn)).flatMap(bindings.of);
+    const { bindings } = this.program;
+    const bound = above.filter((fn) => fn === entry || !isPythonModule(fn)).flatMap(bindings.of);
     const inside = (): Sign["at"] =>
       [...above.filter((fn) => !isPythonModule(fn)), ...(bound.length > 0 ? this.below(entry) : [])]
         .filter(isOwn)

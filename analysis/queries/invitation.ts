@@ -33,7 +33,7 @@ export function invitation(
   if (concurrentExports) return { grade: "invited", sign: { reason: "the configuration sets `concurrentExports`" } };
   const invitations = program.shared(Invitations);
   if (about === "threads") return concurrentExports === false ? { grade: "none" } : invitations.ofThreads(entry);
-  const sign = invitations.single(keeper) ?? invitations.single(entry);
+  const sign = invitations.single(keeper);
   return sign ? { grade: "unlikely", sign } : { grade: "invited" };
 }
 
