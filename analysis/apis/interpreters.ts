@@ -4,6 +4,7 @@ export const MATLAB_GATEWAY = /^(mexFunction|DEFUN_DLD)$/;
 /** The macros and functions that list what a Python module offers. */
 export const PYTHON_MODULE =
   /^(PYBIND11_(EMBEDDED_)?MODULE|NB_MODULE|BOOST_PYTHON_MODULE|PyInit_\w+|pybind11_init_\w+)$/;
+export const PYTHON_MODULE_TYPE = /^(py|pybind11|nb|nanobind)::module_?$/;
 /** What a function that CPython calls returns. */
 export const PYTHON_OBJECT = "PyObject";
 export const RELEASES_GIL: readonly string[] = ["gil_scoped_release", "Py_BEGIN_ALLOW_THREADS", "PyEval_SaveThread"];

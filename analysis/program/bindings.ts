@@ -1,5 +1,5 @@
 /** The functions that an interpreter calls, and whether it can be in two of them at once. */
-import { MATLAB_GATEWAY, PYTHON_MODULE, PYTHON_OBJECT, RELEASES_GIL } from "../apis/interpreters";
+import { MATLAB_GATEWAY, PYTHON_MODULE, PYTHON_MODULE_TYPE, PYTHON_OBJECT, RELEASES_GIL } from "../apis/interpreters";
 import type { Memory } from "../facts/memory";
 import type { FunctionFact } from "../facts/outline";
 import type { Sources } from "../facts/sources";
@@ -17,8 +17,9 @@ export interface Binding {
   readonly releasesGil: boolean;
 }
 
-export function isPythonModule({ name }: FunctionFact): boolean {
-  return PYTHON_MODULE.test(name);
+/** It lists what a module offers, or a part of that. */
+export function isPythonModule({ name, params }: FunctionFact): boolean {
+  return PYTHON_MODULE.test(name) || params.some(({ type }) => PYTHON_MODULE_TYPE.test([...type.scope, type.name].join("::")));
 }
 
 export class Bindings {

@@ -61,6 +61,8 @@ function declaresVariable(code: string, name: string): boolean {
 /** Who calls whom. Callees are judged by the words in a body, and err towards too many; callers are read and resolved. */
 export class Calls {
   readonly callees: (fn: FunctionFact) => readonly FunctionFact[];
+  /** Those that its body is read for, and that it surely calls. */
+  readonly sureCallees: (fn: FunctionFact) => readonly FunctionFact[];
   /** The words of a function that name callees in its own file, and those callees. */
   readonly localWords: (fn: FunctionFact) => readonly string[];
   readonly local: (file: string, word: string) => readonly FunctionFact[];
@@ -106,6 +108,9 @@ export class Calls {
       );
     });
     this.callees = memory.remember((fn: FunctionFact) => this.calleesAmong(fn, () => true));
+    this.sureCallees = memory.remember((fn: FunctionFact) => [
+      ...new Set(references.calledBy(fn).flatMap((each) => (each.owner ? this.definitions(each, each.owner) : [each]))),
+    ]);
     this.callers = memory.remember((fn: FunctionFact) => this.findCallers(fn, () => true));
     this.callersWithin = memory.remember((fn: FunctionFact) =>
       this.findCallers(fn, (file) => !standsApart(file, fn.file)),

@@ -18,7 +18,11 @@ const MAIN = /^(w?main|_tmain|w?WinMain)$/;
 const EXPORT_MARK = /^exported$|(API|EXPORTS?(_\w+)?|PUBLIC|DLL)$/;
 const PRIVATE_NAMESPACE = /^(details?|impl|internal)$/i;
 
-type Parts = Pick<Program, "types" | "overloads" | "calls" | "products" | "bindings">;
+function isMarked({ specifiers }: FunctionFact): boolean {
+  return specifiers.some((word) => EXPORT_MARK.test(word));
+}
+
+type Parts = Pick<Program, "sources" | "types" | "overloads" | "calls" | "products" | "bindings">;
 
 /** Tells a library's entry points from the parts of a program. */
 export class Entries {
@@ -50,6 +54,12 @@ export class Entries {
     return !fn.internal && fn.access === "public";
   }
 
+  /** Whether anything is marked for export in the files that declare a function. */
+  isAmongMarked(fn: FunctionFact): boolean {
+    const { sources, overloads } = this.program;
+    return overloads.declarations(fn).some(({ file }) => sources.outline(file).functions.some(isMarked));
+  }
+
   private offered(fn: FunctionFact): Entry | undefined {
     const { types, overloads, products } = this.program;
     const owner = types.ownerOf(fn);
@@ -57,9 +67,10 @@ export class Entries {
     const declarations = overloads.declarations(fn);
     const hidden = declarations.some((fact) => fact.access !== "public" || (fact.internal && isUnit(fact.file)));
     if (hidden || owner?.internal) return this.overridden(fn, declarations);
-    const marked = declarations.find((fact) => fact.specifiers.some((word) => EXPORT_MARK.test(word)));
+    const marked = declarations.find(isMarked);
     if (marked) return { kind: "marked", at: marked.nameAt, reason: "is marked for export" };
-    const callers = this.onlyCallsItself(fn) ? [] : this.ownCallers(fn);
+    const isSure = (caller: FunctionFact): boolean => this.program.calls.reference(caller, fn)?.proof !== "name";
+    const callers = this.ownCallers(fn).some(isSure) && !this.onlyCallsItself(fn) ? this.ownCallers(fn) : [];
     if (!fn.scope.some((part) => PRIVATE_NAMESPACE.test(part)) && callers.every(({ file }) => products.hasMain(file))) {
       const published = declarations.find((fact) => isPublicHeader(fact.file) && !products.inProgram(fn.file));
       if (published) return { kind: "header", at: published.nameAt, reason: "is declared in a public header" };

@@ -16,6 +16,7 @@ export interface Scope {
 }
 
 export interface Mention {
+  readonly name: string;
   /** The call if there is one, or else the name. */
   readonly at: Span;
   readonly scope: Scope;
@@ -29,18 +30,18 @@ export interface Mention {
 
 const MAKES_OWNER = /^(make_(unique|shared)|allocate_shared)$/;
 
-/** Every place in a function that writes a name: as a value, a member, a type or a template argument. */
-export function mentionsOf(name: string, body: Body, context: Context): Mention[] {
+/** Every place in a function that writes a wanted name: as a value, a member, a type or a template argument. */
+export function mentionsOf(wanted: (name: string) => boolean, body: Body, context: Context): Mention[] {
   const found: Mention[] = [];
   const inType = (type: Type, at: Span, scope: Scope, args?: readonly Expr[]): void => {
     const inert = type.pointers > 0 || type.reference;
-    if (type.name === name) found.push({ at, scope, qualifiers: type.scope, args, inert });
+    if (wanted(type.name)) found.push({ name: type.name, at, scope, qualifiers: type.scope, args, inert });
     for (const arg of type.args) inType(arg, at, scope);
   };
   const declare = (outer: Scope, local: Local): Scope => {
     const args = local.init?.kind === "list" ? local.init.items.map(({ value }) => value) : undefined;
     inType(local.type, local.at, outer, args);
-    if (local.name === name) found.push({ at: local.nameAt, scope: outer, qualifiers: [], inert: true });
+    if (wanted(local.name)) found.push({ name: local.name, at: local.nameAt, scope: outer, qualifiers: [], inert: true });
     return local.specifiers.includes("extern") ? outer : { context: outer.context, local, outer };
   };
   /** Returns the scope of the code that follows. */
@@ -48,11 +49,14 @@ export function mentionsOf(name: string, body: Body, context: Context): Mention[
     if (!code) return outer;
     const { at } = call ?? code;
     if (code.kind === "name") {
-      const inert = code.scope.length === 0 && code.name === name && localNamed(outer, name) !== undefined;
-      if (code.name === name) found.push({ at, scope: outer, qualifiers: code.scope, args: call?.args, inert });
+      const { name, scope: qualifiers } = code;
+      if (wanted(name)) {
+        const inert = qualifiers.length === 0 && localNamed(outer, name) !== undefined;
+        found.push({ name, at, scope: outer, qualifiers, args: call?.args, inert });
+      }
       for (const arg of code.args) inType(arg, at, outer, MAKES_OWNER.test(code.name) ? call?.args : undefined);
-    } else if (code.kind === "member" && code.name === name)
-      found.push({ at, scope: outer, qualifiers: [], member: code, args: call?.args, inert: false });
+    } else if (code.kind === "member" && wanted(code.name))
+      found.push({ name: code.name, at, scope: outer, qualifiers: [], member: code, args: call?.args, inert: false });
     else if (code.kind === "list" && code.type)
       inType(
         code.type,
@@ -73,10 +77,10 @@ export function mentionsOf(name: string, body: Body, context: Context): Mention[
     return code.kind === "declare" ? inner : code.kind === "block" && !code.scoped ? scope : outer;
   };
   const scope = body.params.reduce(declare, { context });
-  for (const { name: initialised, value } of body.initialisers) {
-    if (initialised === name) {
+  for (const { name, value } of body.initialisers) {
+    if (wanted(name)) {
       const inert = context.owner?.fields.some((field) => field.name === name) ?? false;
-      found.push({ at: value.at, scope, qualifiers: [], inert });
+      found.push({ name, at: value.at, scope, qualifiers: [], inert });
     }
     visit(value, scope);
   }
@@ -143,7 +147,7 @@ export class Typing {
     return name.endsWith("iterator") ? undefined : args[0];
   }
 
-  private classesOf(type: TypeRef | undefined): readonly Instance[] {
+  classesOf(type: TypeRef | undefined): readonly Instance[] {
     return type ? this.types.resolve(type).classes : [];
   }
 

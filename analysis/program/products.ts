@@ -20,15 +20,12 @@ const INSTALLS_HEADERS = new RegExp(
   ].join("|"),
   "im",
 );
-const SHARED = /\b(SHARED|MODULE|shared_library|shared_module)\b|\.(so|dll|dylib)\b/;
-/** What export macros are made of. */
-const EXPORT_ATTRIBUTES = ["dllexport", "visibility"];
+/** At the start of a command of CMake or Meson, or in the name of a target of Make. */
+const SHARED = /^(shared_|\w+\s*\(\s*\S+\s+(SHARED|MODULE)\b)|^\S+\.(so|dll|dylib)\b/;
 
 export class Products {
   /** Whether a file is other people's code that only serves the project's own. */
   readonly isVendored: (file: string) => boolean;
-  /** Whether a file, or a header of the project that it includes, has the means to mark a function for export. */
-  readonly marksExports: (file: string) => boolean;
   /** Whether a file is part of a program, so that what nothing calls is dead rather than exported. */
   readonly inProgram: (file: string) => boolean;
   private readonly instructions: (all: true) => readonly string[];
@@ -58,11 +55,6 @@ export class Products {
     this.isVendored = memory.remember(
       (file: string) => vendoredPart(file) !== undefined && hasOwnCode(true) && !this.isPassedOn(file),
     );
-    this.marksExports = memory.remember((file: string) =>
-      EXPORT_ATTRIBUTES.flatMap((word) => sources.filesMentioning(word)).some(
-        (other) => !vendoredPart(other) && sources.visibleFrom(file).has(other),
-      ),
-    );
     this.inProgram = memory.remember((file: string) => this.findInProgram(file));
   }
 
@@ -73,7 +65,7 @@ export class Products {
   /** The compilation that puts a file into a library. Among tests only a shared one counts: others hold test code. */
   library(file: string): Compilation | undefined {
     const isShared = ({ at, target }: Compilation): boolean =>
-      SHARED.test(`${target?.name ?? ""} ${this.sources.text(at.file)?.slice(at.start, at.end) ?? ""}`);
+      [target?.name, this.sources.text(at.file)?.slice(at.start)].some((text) => SHARED.test(text ?? ""));
     return this.builds
       .compilations(file)
       .find((compilation) => compilation.target?.kind === "library" && (!isTest(file) || isShared(compilation)));

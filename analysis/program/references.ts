@@ -68,6 +68,30 @@ export class References {
     });
   }
 
+  /** The declarations of what a function surely calls or constructs, without overrides and the entries of tables. */
+  calledBy(caller: FunctionFact): FunctionFact[] {
+    const { names, types, typing } = this;
+    const { called, objects } = this.sources.words(caller);
+    return this.mentions(caller, (name) => called.has(name) || objects.has(name)).flatMap((mention) => {
+      const { name, member, qualifiers, scope, inert } = mention;
+      if (inert) return [];
+      const classes = member ? typing.classesOf(typing.receiver(member, scope)) : types.enclosing({ scope: qualifiers }, scope.context);
+      const methods = types.methods(classes, name).map(({ fact }) => fact);
+      const rivals =
+        member || methods.length > 0
+          ? methods
+          : [
+              ...names.lookup("function", name, qualifiers, scope.context, (fn) => fn.bodyAt !== undefined && !types.ownerOf(fn)),
+              ...names.lookup("class", name, qualifiers, scope.context).flatMap((fact) => named(fact.methods, name)),
+            ];
+      return this.selected(caller, mention, rivals);
+    });
+  }
+
+  private mentions(caller: FunctionFact, wanted: (name: string) => boolean): Mention[] {
+    return mentionsOf(wanted, this.sources.body(caller), contextOf(caller, this.types.ownerOf(caller)));
+  }
+
   /** With `anyUse`, a pointer or a reference to a class counts too. */
   private strongest(
     caller: FunctionFact,
@@ -75,7 +99,7 @@ export class References {
     judge: (mention: Mention) => Proof | undefined,
     anyUse = false,
   ): Reference | undefined {
-    const mentions = mentionsOf(name, this.sources.body(caller), contextOf(caller, this.types.ownerOf(caller)));
+    const mentions = this.mentions(caller, (each) => each === name);
     // It stands in code that could not be read.
     if (mentions.length === 0) return { at: caller.nameAt, proof: "name" };
     const found: Reference[] = [];
@@ -107,7 +131,10 @@ export class References {
     });
     if (!this.selects(caller, mention, fn, [fn, ...inReach])) return undefined;
     if (belongs || (all.has("using") && all.has(home))) return "resolved";
-    return inReach.length === 0 && this.sources.visibleFrom(caller.file).has(fn.file) ? "name" : undefined;
+    // An argument of unknown type must have found it, if nothing else in sight takes these arguments.
+    const visible = this.sources.visibleFrom(caller.file);
+    const declared = mention.args?.length && this.overloads.declarations(fn).some(({ file }) => visible.has(file));
+    return declared && this.selected(caller, mention, [fn, ...inReach]).length === 1 ? "resolved" : undefined;
   }
 
   /** Whether the object or the qualifier of a mention is of a class whose member of this name is `owner`'s. */
@@ -156,16 +183,16 @@ export class References {
     return own.length === 0 || own.some((each) => this.selects(caller, mention, each, named(owner.methods, fn.name)));
   }
 
-  private selects(
-    caller: FunctionFact,
-    { args, scope }: Mention,
-    fn: FunctionFact,
-    rivals: readonly FunctionFact[],
-  ): boolean {
+  private selects(caller: FunctionFact, mention: Mention, fn: FunctionFact, rivals: readonly FunctionFact[]): boolean {
+    const best = this.selected(caller, mention, rivals);
+    // In C, `()` leaves the parameters open.
+    return best.includes(fn) || (best.length === 0 && fn.params.length === 0 && fn.file.endsWith(".c"));
+  }
+
+  private selected(caller: FunctionFact, { args, scope }: Mention, rivals: readonly FunctionFact[]): readonly FunctionFact[] {
     // A pack stands for any number of arguments.
-    if (!args || isVariadic(caller)) return true;
-    const best = this.overloads.best(rivals, args.length, (index) => args[index] && this.typing.of(args[index], scope));
-    return best.includes(fn) || (best.length === 0 && fn.params.length === 0);
+    if (!args || isVariadic(caller)) return rivals;
+    return this.overloads.best(rivals, args.length, (index) => args[index] && this.typing.of(args[index], scope));
   }
 }
 

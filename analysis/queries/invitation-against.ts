@@ -15,7 +15,7 @@ import { chainsTo } from "./routes";
 
 /** A build file links the entry's library into a program, and nothing is installed or marked for anyone else. */
 export function feedsOwnPrograms({ products, entries, sources }: Program, entry: FunctionFact): Sign | undefined {
-  if (entries.entry(entry)?.kind === "marked" || products.marksExports(entry.file)) return undefined;
+  if (entries.isAmongMarked(entry)) return undefined;
   const units = isUnit(entry.file) ? [entry.file] : sources.nearestIncluders(entry.file).filter(isUnit);
   const unit = units.find((file) => products.library(file) && products.programFed(file) !== undefined);
   if (unit === undefined || products.installsHeaders) return undefined;
@@ -94,10 +94,21 @@ export function singleInstance(program: Program, fn: FunctionFact): Sign | undef
     const owner = objectOf(program, caller);
     if (!owner || asked.has(owner)) continue;
     asked.add(owner);
-    const at = refusal(program, owner, caller.file);
-    if (at) return { at, reason: `the project allows only one \`${owner.name}\` at a time` };
+    for (const fact of [owner, ...partsOf(program, owner)]) {
+      const at = refusal(program, fact, caller.file);
+      if (at) return { at, reason: `the project allows only one \`${fact.name}\` at a time` };
+    }
   }
   return undefined;
+}
+
+/** The objects that an object owns, so that there can be no more of it than of them. */
+function partsOf({ types }: Program, whole: ClassFact): ClassFact[] {
+  return types
+    .lineage(whole)
+    .flatMap(({ fields }) => fields)
+    .filter(({ type, specifiers }) => type.pointers === 0 && !type.reference && !specifiers.includes("static"))
+    .flatMap((field) => types.resolve(types.element(refOf(field.type, contextOf(field)))).classes.map(({ fact }) => fact));
 }
 
 /** A method's class, or the structure that a C function takes first or returns. */
@@ -135,8 +146,8 @@ function refusal(program: Program, owner: ClassFact, file: string): Sign["at"] {
     constructors.length > 0 && factories.length > 0 && factories.every((fn) => keepsInstance(program, fn, owner));
   if (sole) return factories[0]?.nameAt;
   const makers = [...constructors, ...factories];
-  const helpers = makers.flatMap(calls.callees);
-  for (const fn of new Set([...makers, ...helpers, ...helpers.flatMap(calls.callees)].slice(0, MAX_SIGN_FUNCTIONS))) {
+  const helpers = makers.flatMap(calls.sureCallees);
+  for (const fn of new Set([...makers, ...helpers, ...helpers.flatMap(calls.sureCallees)].slice(0, MAX_SIGN_FUNCTIONS))) {
     const at = refusalIn(program, fn, factories.includes(fn));
     if (at) return at;
   }

@@ -31,7 +31,7 @@ export class Encouragement {
     this.below = memory.remember((fn: FunctionFact) => {
       const found = new Set([fn]);
       for (const each of found)
-        for (const callee of found.size < MAX_SIGN_FUNCTIONS ? calls.callees(each) : [])
+        for (const callee of found.size < MAX_SIGN_FUNCTIONS ? calls.sureCallees(each) : [])
           if (!isDeviceOnly(callee) && (reach.gpu(callee) || reach.prepares(callee))) found.add(callee);
       return [...found];
     });
@@ -140,7 +140,9 @@ export class Encouragement {
     const locals = [...params];
     const isShared = (name: string): boolean => {
       const variable = locals.findLast((local) => local.name === name);
-      return variable ? variable.specifiers.includes("static") : names.variable(name, [], fn) !== undefined;
+      if (!variable) return names.variable(name, [], fn) !== undefined;
+      // A local reference to a singleton is no object of the call's own.
+      return variable.specifiers.includes("static") || (variable.type.reference && !params.includes(variable));
     };
     let sign: Sign | undefined;
     walk(block, (code) => {

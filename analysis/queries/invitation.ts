@@ -1,6 +1,8 @@
 /** Whether a project invites outside code to use an entry point in a way that overlaps. */
 import type { FunctionFact } from "../facts/outline";
 import type { Range } from "../facts/span";
+import { MAX_NEIGHBOURS } from "../limits";
+import { isDeviceOnly } from "../program/calls";
 import type { Program } from "../program/program";
 import { currentObject, feedsOwnPrograms, singleInstance } from "./invitation-against";
 import { Encouragement } from "./invitation-for";
@@ -49,17 +51,45 @@ class Invitations {
   private grade(entry: FunctionFact): Invitation {
     const { program } = this;
     const favour = program.shared(Encouragement);
-    const above = [...chainsTo(program, entry)].map(([fn]) => fn);
-    const released = favour.releasesGil(entry, above);
+    const above = this.above(entry);
+    // What is merely linkable is used as the library's interface is.
+    const front = above.some(this.isInterface) ? [] : this.interfaceBeside(entry);
+    const callers = [...above, ...front];
+    const released = favour.releasesGil(entry, callers);
     if (released) return { grade: "invited", sign: released };
-    const turns = this.takesTurns(above);
+    const turns = this.takesTurns(callers);
     if (turns && favour.waits(entry)) return { grade: "unlikely", sign: turns };
     const own = favour.ofEntry(entry);
     if (own) return { grade: "invited", sign: own };
-    const against = turns ?? this.single(entry) ?? currentObject(program, entry) ?? feedsOwnPrograms(program, entry);
+    const faces = [entry, ...callers.filter(this.isInterface).slice(0, 1)];
+    const against =
+      turns ??
+      faces.map((fn) => this.single(fn) ?? currentObject(program, fn)).find(Boolean) ??
+      feedsOwnPrograms(program, entry);
     // Without a sign against, the rest of the project cannot change the grade, and is not read.
     const sign = against && favour.ofProject(true);
     return against && !sign ? { grade: "unlikely", sign: against } : { grade: "invited", sign };
+  }
+
+  private above(fn: FunctionFact): FunctionFact[] {
+    return [...chainsTo(this.program, fn)].map(([caller]) => caller);
+  }
+
+  /** The project has said that it is for outside callers. */
+  private readonly isInterface = (fn: FunctionFact): boolean => {
+    const kind = this.program.entries.entry(fn)?.kind;
+    return kind === "marked" || kind === "header" || kind === "bound";
+  };
+
+  /** The way from the interface to the GPU work that a function uses, or that stands in its file. */
+  private interfaceBeside(fn: FunctionFact): FunctionFact[] {
+    const { calls, reach, sources } = this.program;
+    const neighbours = [...calls.sureCallees(fn), ...sources.outline(fn.file).functions]
+      .filter((other) => other !== fn && other.bodyAt && !isDeviceOnly(other) && reach.gpu(other))
+      .slice(0, MAX_NEIGHBOURS);
+    for (const neighbour of neighbours)
+      for (const chain of chainsTo(this.program, neighbour)) if (this.isInterface(chain[0])) return chain;
+    return [];
   }
 
   /** An interpreter calls one of these functions, and the project offers none of them to C or C++ as well. */
