@@ -19,7 +19,10 @@ export interface Binding {
 
 /** It lists what a module offers, or a part of that. */
 export function isPythonModule({ name, params }: FunctionFact): boolean {
-  return PYTHON_MODULE.test(name) || params.some(({ type }) => PYTHON_MODULE_TYPE.test([...type.scope, type.name].join("::")));
+  return (
+    PYTHON_MODULE.test(name) ||
+    params.some(({ type }) => PYTHON_MODULE_TYPE.test([...type.scope, type.name].join("::")))
+  );
 }
 
 export class Bindings {

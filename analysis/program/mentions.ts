@@ -41,7 +41,8 @@ export function mentionsOf(wanted: (name: string) => boolean, body: Body, contex
   const declare = (outer: Scope, local: Local): Scope => {
     const args = local.init?.kind === "list" ? local.init.items.map(({ value }) => value) : undefined;
     inType(local.type, local.at, outer, args);
-    if (wanted(local.name)) found.push({ name: local.name, at: local.nameAt, scope: outer, qualifiers: [], inert: true });
+    if (wanted(local.name))
+      found.push({ name: local.name, at: local.nameAt, scope: outer, qualifiers: [], inert: true });
     return local.specifiers.includes("extern") ? outer : { context: outer.context, local, outer };
   };
   /** Returns the scope of the code that follows. */

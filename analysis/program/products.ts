@@ -3,12 +3,13 @@ import type { Builds, Compilation } from "../build/builds";
 import type { Memory } from "../facts/memory";
 import type { Sources } from "../facts/sources";
 import { isCython, isUnit } from "../file-kinds";
-import { folderOf } from "../paths";
+import { folderOf, isInside } from "../paths";
 import { hasBody } from "./calls";
 import { auxiliaryPart, isTest, standsApart, vendoredPart } from "./folders";
 import type { Names } from "./names";
 
 const COMMENT = /#.*/g;
+const STARTS_PROJECT = /^\s*project\s*\(/im;
 const HEADERS = String.raw`(\.(h|hh|hpp|hxx|cuh)\b|include|header)`;
 /** In CMake, in Meson and in a recipe of Make. */
 const INSTALLS_HEADERS = new RegExp(
@@ -28,8 +29,9 @@ export class Products {
   readonly isVendored: (file: string) => boolean;
   /** Whether a file is part of a program, so that what nothing calls is dead rather than exported. */
   readonly inProgram: (file: string) => boolean;
-  private readonly instructions: (all: true) => readonly string[];
-  private readonly installs: (all: true) => boolean;
+  private readonly instructions: (all: true) => readonly { readonly file: string; readonly text: string }[];
+  private readonly installers: (all: true) => readonly string[];
+  private readonly projects: (all: true) => readonly string[];
   private readonly ownPrograms: (all: true) => ReadonlySet<string>;
 
   constructor(
@@ -42,9 +44,12 @@ export class Products {
       sources
         .buildPaths()
         .filter((file) => !vendoredPart(file) && !isCython(file) && !file.endsWith(".json"))
-        .map((file) => (sources.text(file) ?? "").replace(COMMENT, "")),
+        .map((file) => ({ file, text: (sources.text(file) ?? "").replace(COMMENT, "") })),
     );
-    this.installs = memory.remember(() => this.instructions(true).some((text) => INSTALLS_HEADERS.test(text)));
+    const matching = (pattern: RegExp): ((all: true) => readonly string[]) =>
+      memory.remember(() => this.instructions(true).flatMap(({ file, text }) => (pattern.test(text) ? file : [])));
+    this.installers = matching(INSTALLS_HEADERS);
+    this.projects = matching(STARTS_PROJECT);
     this.ownPrograms = memory.remember(() => {
       const mains = sources
         .filesDefining("function", "main")
@@ -58,8 +63,12 @@ export class Products {
     this.inProgram = memory.remember((file: string) => this.findInProgram(file));
   }
 
-  get installsHeaders(): boolean {
-    return this.installs(true);
+  /** Whether a file's project installs headers. What a project beside or inside it installs says nothing. */
+  installsHeaders(file: string): boolean {
+    const others = this.projects(true)
+      .map(folderOf)
+      .filter((folder) => !isInside(file, folder));
+    return this.installers(true).some((installer) => !others.some((folder) => isInside(installer, folder)));
   }
 
   /** The compilation that puts a file into a library. Among tests only a shared one counts: others hold test code. */
@@ -102,6 +111,6 @@ export class Products {
     const passes = new RegExp(
       String.raw`(\binstall\s*\(\s*TARGETS|\btarget_link_libraries\s*\([^)]*\b(PUBLIC|INTERFACE))\s((?!PRIVATE)[^)])*\b${name}\b`,
     );
-    return this.instructions(true).some((text) => passes.test(text));
+    return this.instructions(true).some(({ text }) => passes.test(text));
   }
 }

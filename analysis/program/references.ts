@@ -75,13 +75,21 @@ export class References {
     return this.mentions(caller, (name) => called.has(name) || objects.has(name)).flatMap((mention) => {
       const { name, member, qualifiers, scope, inert } = mention;
       if (inert) return [];
-      const classes = member ? typing.classesOf(typing.receiver(member, scope)) : types.enclosing({ scope: qualifiers }, scope.context);
+      const classes = member
+        ? typing.classesOf(typing.receiver(member, scope))
+        : types.enclosing({ scope: qualifiers }, scope.context);
       const methods = types.methods(classes, name).map(({ fact }) => fact);
       const rivals =
         member || methods.length > 0
           ? methods
           : [
-              ...names.lookup("function", name, qualifiers, scope.context, (fn) => fn.bodyAt !== undefined && !types.ownerOf(fn)),
+              ...names.lookup(
+                "function",
+                name,
+                qualifiers,
+                scope.context,
+                (fn) => fn.bodyAt !== undefined && !types.ownerOf(fn),
+              ),
               ...names.lookup("class", name, qualifiers, scope.context).flatMap((fact) => named(fact.methods, name)),
             ];
       return this.selected(caller, mention, rivals);
@@ -189,7 +197,11 @@ export class References {
     return best.includes(fn) || (best.length === 0 && fn.params.length === 0 && fn.file.endsWith(".c"));
   }
 
-  private selected(caller: FunctionFact, { args, scope }: Mention, rivals: readonly FunctionFact[]): readonly FunctionFact[] {
+  private selected(
+    caller: FunctionFact,
+    { args, scope }: Mention,
+    rivals: readonly FunctionFact[],
+  ): readonly FunctionFact[] {
     // A pack stands for any number of arguments.
     if (!args || isVariadic(caller)) return rivals;
     return this.overloads.best(rivals, args.length, (index) => args[index] && this.typing.of(args[index], scope));

@@ -18,7 +18,7 @@ export function feedsOwnPrograms({ products, entries, sources }: Program, entry:
   if (entries.isAmongMarked(entry)) return undefined;
   const units = isUnit(entry.file) ? [entry.file] : sources.nearestIncluders(entry.file).filter(isUnit);
   const unit = units.find((file) => products.library(file) && products.programFed(file) !== undefined);
-  if (unit === undefined || products.installsHeaders) return undefined;
+  if (unit === undefined || products.installsHeaders(unit)) return undefined;
   const reason = `the library only feeds the project's own program ${products.programFed(unit) ?? ""}`;
   return { at: products.library(unit)?.at, reason };
 }
@@ -85,7 +85,7 @@ export function singleInstance(program: Program, fn: FunctionFact): Sign | undef
     return (
       whole !== undefined &&
       entries.entry(callee)?.kind !== "marked" &&
-      !products.installsHeaders &&
+      !products.installsHeaders(callee.file) &&
       !holdsMany(program, whole, part)
     );
   };
@@ -108,7 +108,9 @@ function partsOf({ types }: Program, whole: ClassFact): ClassFact[] {
     .lineage(whole)
     .flatMap(({ fields }) => fields)
     .filter(({ type, specifiers }) => type.pointers === 0 && !type.reference && !specifiers.includes("static"))
-    .flatMap((field) => types.resolve(types.element(refOf(field.type, contextOf(field)))).classes.map(({ fact }) => fact));
+    .flatMap((field) =>
+      types.resolve(types.element(refOf(field.type, contextOf(field)))).classes.map(({ fact }) => fact),
+    );
 }
 
 /** A method's class, or the structure that a C function takes first or returns. */
@@ -147,7 +149,9 @@ function refusal(program: Program, owner: ClassFact, file: string): Sign["at"] {
   if (sole) return factories[0]?.nameAt;
   const makers = [...constructors, ...factories];
   const helpers = makers.flatMap(calls.sureCallees);
-  for (const fn of new Set([...makers, ...helpers, ...helpers.flatMap(calls.sureCallees)].slice(0, MAX_SIGN_FUNCTIONS))) {
+  for (const fn of new Set(
+    [...makers, ...helpers, ...helpers.flatMap(calls.sureCallees)].slice(0, MAX_SIGN_FUNCTIONS),
+  )) {
     const at = refusalIn(program, fn, factories.includes(fn));
     if (at) return at;
   }

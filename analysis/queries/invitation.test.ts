@@ -110,7 +110,11 @@ describe("two calls at once", () => {
     ["an installed program", split({}, "install(TARGETS app core)"), "unlikely"],
     ["installed headers", split({}, "install(FILES a.h DESTINATION include)"), "invited"],
     ["an installation in a comment", split({}, "# install(FILES a.h DESTINATION include)"), "unlikely"],
-    ["an export macro", split({ "a.cu": `#define OUT __attribute__((visibility("default")))\nOUT void other(); ${run()}` }), "invited"],
+    [
+      "an export macro",
+      split({ "a.cu": `#define OUT __attribute__((visibility("default")))\nOUT void other(); ${run()}` }),
+      "invited",
+    ],
     [
       "only an example",
       { "a.cu": run(), "examples/main.cpp": MAIN, "CMakeLists.txt": CMAKE.replace("main", "examples/main") },

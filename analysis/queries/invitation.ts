@@ -98,7 +98,7 @@ class Invitations {
     const [binding] = above.flatMap(bindings.of);
     const offered = (fn: FunctionFact): boolean =>
       entries.entry(fn)?.kind === "marked" ||
-      (products.installsHeaders && entries.isExported(fn) && overloads.declarations(fn).length > 1);
+      (products.installsHeaders(fn.file) && entries.isExported(fn) && overloads.declarations(fn).length > 1);
     if (!binding || above.some(offered)) return undefined;
     const reason =
       binding.language === "MATLAB" ? "MATLAB makes one call at a time" : "its Python binding keeps the GIL";

@@ -68,8 +68,9 @@ test("the nearest entry comes with each call from it", () => {
 
 test("a call that only a name supports is a guess", () => {
   const program = programOf("struct A { void work() {} }; void top() { find()->work(); }");
-  const { chain } = nearestEntry(program, functionNamed(program, "work"));
+  const chain = ["top", "work"].map((name) => functionNamed(program, name));
   expect(route(program, chain).guessed.name).toBe("work");
+  expect(nearestEntry(program, chain[1]).fn).toBe(chain[1]);
 });
 
 test("a private method that nothing calls has no entry", () => {
