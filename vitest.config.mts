@@ -2,9 +2,9 @@ import { configDefaults, defineConfig } from "vitest/config";
 
 const NO_TESTS = [...configDefaults.exclude, "dist/**", "rules/*/cases/**"];
 /** These need nvcc, g++, packaging or an editor. */
-const FULL = ["**/*.full.test.ts", "test/packages/**/*.test.ts", "test/editor/{neovim,vscode}*.test.ts"];
+const FULL = ["**/*.full.test.ts"];
 /** A file that calls `vi.mock` must be listed here, since it needs modules of its own. */
-const MOCKING = ["server/workspace/write.test.ts", "test/editor/faults.test.ts"];
+const MOCKING = ["server/workspace/write.test.ts", "test/editor/{faults,views}.test.ts"];
 
 const COMMON = {
   // As in server/cli/engine.ts: no optimising of the grammar's huge lexer function, and a large nursery.

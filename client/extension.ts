@@ -1,12 +1,21 @@
 import * as vscode from "vscode";
-import { FixtureRuns, mayRunFixtures } from "./fixture-runs";
-import { FIXTURE_SCHEME, FixtureSources, pickFixture } from "./fixture-sources";
-import { plainText } from "./plain-text";
+import type { Location } from "vscode-languageclient/node";
+import type { FindingAt } from "../server/lsp/protocol";
+import { writeBaseline } from "./baseline";
+import { FixtureRuns } from "./fixture-runs";
+import { FIXTURE_SCHEME, FixtureSources } from "./fixture-sources";
+import { Manual, OPEN_PAGE } from "./manual";
+import { messageOf, plainText } from "./plain-text";
+import { Runner } from "./running";
 import { Server } from "./server";
+import { REPLAY } from "./shake-page";
+import { ShakeRuns } from "./shake-runs";
 import { SHOW_MENU, StatusItem, summary } from "./status";
+import { View, reveal } from "./view";
+import { openWalkthrough, welcome } from "./walkthrough";
 
-/** `name` is a rule or a fixture, where a link or a code action gives one. */
-type Command = (name?: string) => unknown;
+/** A link or a code action gives an argument; the palette gives none. */
+type Command = (argument: never) => unknown;
 
 let running: Server | undefined;
 
@@ -14,8 +23,12 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
   const log = vscode.window.createOutputChannel("fencelint", { log: true });
   const server = (running = new Server(context, log));
   const status = new StatusItem(server);
+  const manual = new Manual(server);
+  const pictures = new View("fencelint.picture", ["fencelint.reveal", "fencelint.explainRule"]);
   const sources = new FixtureSources(server);
-  const runs = new FixtureRuns(server);
+  const runner = new Runner();
+  const fixtures = new FixtureRuns(server, runner);
+  const shakes = new ShakeRuns(server, runner, context.workspaceState);
 
   const commands: Readonly<Record<string, Command>> = {
     [SHOW_MENU]: () => status.showMenu(),
@@ -23,26 +36,26 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     "fencelint.showLog": () => log.show(),
     "fencelint.restartServer": () => server.restart(),
     "fencelint.checkWorkspace": () => checkWorkspace(server),
-    "fencelint.explainRule": (rule) => explainRule(server, rule),
-    "fencelint.tryFixture": (name) => sources.openCopy(name),
-    "fencelint.openFixture": (name) => sources.openBesideFix(name),
-    "fencelint.runAllFixtures": () => runs.run([]),
-    "fencelint.runFixture": async (name) => {
-      if (!mayRunFixtures()) return;
-      const chosen = name ?? (await pickFixture(server, "Run a fixture"))?.id;
-      if (chosen !== undefined) await runs.run([chosen]);
-    },
-    "fencelint.openWalkthrough": () => openWalkthrough(`${context.extension.id}#start`),
+    "fencelint.writeBaseline": () => writeBaseline(server),
+    "fencelint.explainRule": (rule?: string) => manual.explain(rule),
+    [OPEN_PAGE]: (uri: string) => manual.open(uri),
+    "fencelint.showPicture": (finding?: FindingAt) => showPicture(server, pictures, finding ?? atCursor()),
+    "fencelint.reveal": (place: Location) => reveal(place),
+    "fencelint.shake": (finding?: FindingAt) => shakes.shake(finding),
+    [REPLAY]: () => shakes.replay(),
+    "fencelint.tryFixture": (name?: string) => sources.openCopy(name),
+    "fencelint.openFixture": (name?: string) => sources.openBesideFix(name),
+    "fencelint.runFixture": (name?: string) => fixtures.runOne(name),
+    "fencelint.runAllFixtures": () => fixtures.run([]),
+    "fencelint.openWalkthrough": () => openWalkthrough(context),
   };
   context.subscriptions.push(
-    log,
-    status,
-    runs,
+    ...[log, server, status, manual, pictures, fixtures, shakes],
     vscode.workspace.registerTextDocumentContentProvider(FIXTURE_SCHEME, sources),
     ...Object.entries(commands).map(([id, command]) => register(id, command, log)),
   );
-  // The client library tells the user why a start failed. The commands stay, so that it can be tried again.
-  await server.restart().catch(() => undefined);
+  void welcome(context);
+  await server.restart();
 }
 
 export async function deactivate(): Promise<void> {
@@ -50,13 +63,12 @@ export async function deactivate(): Promise<void> {
 }
 
 function register(id: string, command: Command, log: vscode.LogOutputChannel): vscode.Disposable {
-  return vscode.commands.registerCommand(id, async (argument: unknown) => {
+  return vscode.commands.registerCommand(id, async (argument: never) => {
     try {
-      await command(typeof argument === "string" ? argument : undefined);
+      await command(argument);
     } catch (error) {
-      const message = error instanceof Error ? error.message : String(error);
-      log.error(`${id}: ${message}`);
-      void vscode.window.showErrorMessage(`fencelint: ${plainText(message)}`);
+      log.error(`${id}: ${messageOf(error)}`);
+      void vscode.window.showErrorMessage(`fencelint: ${plainText(messageOf(error))}`);
     }
   });
 }
@@ -68,15 +80,17 @@ async function checkWorkspace(server: Server): Promise<void> {
     await vscode.commands.executeCommand("workbench.panel.markers.view.focus");
 }
 
-async function explainRule(server: Server, id?: string): Promise<void> {
-  const pages = await server.request("fencelint/rules", { id });
-  const items = pages.map((page) => ({ label: page.id, detail: page.summary, uri: page.uri }));
-  const choice = id === undefined ? await vscode.window.showQuickPick(items, { title: "Explain a rule" }) : items[0];
-  if (choice) await vscode.commands.executeCommand("markdown.showPreviewToSide", vscode.Uri.parse(choice.uri));
+async function showPicture(server: Server, view: View, finding?: FindingAt): Promise<void> {
+  const page = finding && (await server.request("fencelint/picture", finding));
+  if (page) view.show(page);
+  else void vscode.window.showInformationMessage("fencelint has no race to draw on this line.");
 }
 
-/** VS Code reads the extensions' walkthroughs after the first such request, which therefore shows its own instead. */
-async function openWalkthrough(id: string): Promise<void> {
-  await vscode.commands.executeCommand("workbench.action.openWalkthrough", id);
-  await vscode.commands.executeCommand("workbench.action.openWalkthrough", id);
+/** The whole of the cursor's line. */
+function atCursor(): FindingAt | undefined {
+  const editor = vscode.window.activeTextEditor;
+  if (!editor) return undefined;
+  const { line } = editor.selection.active;
+  const end = { line, character: editor.document.lineAt(line).text.length };
+  return { uri: editor.document.uri.toString(), range: { start: { line, character: 0 }, end } };
 }

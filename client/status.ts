@@ -5,11 +5,12 @@ import type { Server } from "./server";
 
 export const SHOW_MENU = "fencelint.showMenu";
 
-const STARTING: Status = { checking: true, files: 0, findings: 0, setupErrors: 0, skipped: [] };
+const STARTING: Status = { checking: true, indexing: true, files: 0, findings: 0, setupErrors: 0, skipped: [] };
 const MENU = [
   { label: "$(warning) Show Problems", command: "workbench.actions.view.problems" },
   { label: "$(debug-step-over) Show Skipped Files", command: "fencelint.showSkipped" },
   { label: "$(refresh) Check Workspace", command: "fencelint.checkWorkspace" },
+  { label: "$(pulse) Shake a Command...", command: "fencelint.shake" },
   { label: "$(beaker) Run Fixture...", command: "fencelint.runFixture" },
   { label: "$(output) Show Log", command: "fencelint.showLog" },
   { label: "$(debug-restart) Restart Server", command: "fencelint.restartServer" },
@@ -24,7 +25,7 @@ export function summary({ files, findings, skipped, setupErrors }: Status): stri
 
 function label(status: Status | undefined): string {
   if (!status) return "$(error) fencelint: stopped";
-  if (status.checking) return "$(sync~spin) fencelint: indexing";
+  if (status.checking) return `$(sync~spin) fencelint: ${status.indexing ? "indexing" : "checking"}`;
   if (status.setupErrors > 0) return "$(error) fencelint: configuration error";
   const skipped = status.skipped.length > 0 ? `, ${status.skipped.length} skipped` : "";
   const icon = status.findings > 0 || skipped ? "warning" : "check";

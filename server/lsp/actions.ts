@@ -13,16 +13,16 @@ import {
 } from "vscode-languageserver/node";
 import { changesByFile } from "../workspace/changes";
 import { holdsAsUtf8 } from "../workspace/disk";
-import type { Change } from "../workspace/report";
+import type { Change, Problem } from "../workspace/report";
 import { rangeOf } from "./documents";
 import type { Fixtures } from "./fixtures";
 import type { Project } from "./project";
-import type { ExtensionCommand } from "./protocol";
+import type { ExtensionCommands } from "./protocol";
 import type { Found, Session } from "./session";
+import { canBeShaken } from "./shaking";
 
 export const APPLY_EDIT = "fencelint.server.applyEdit";
 export const RUN_FIXTURES = "fencelint.server.runFixtures";
-const RUN_IN_EXTENSION: ExtensionCommand = "fencelint.runFixture";
 const REASON = "TODO say why this is safe";
 
 /** An edit, and the place at which it was offered. */
@@ -33,7 +33,7 @@ export interface Offer {
   readonly edit: WorkspaceEdit;
 }
 
-/** Quick fixes, suppression, and running a finding's fixtures. */
+/** Quick fixes, suppression, and the ways to see a finding go wrong. */
 export class Actions {
   constructor(
     private readonly session: Session,
@@ -45,6 +45,7 @@ export class Actions {
     if (context.only?.some((kind) => kind === CodeActionKind.QuickFix || kind === "") === false) return [];
     const actions = await this.withFixes(textDocument.uri, range, token, (found) => [
       ...found.flatMap((one) => this.editActions(one)),
+      ...found.flatMap(({ problem }) => this.viewActions(problem)),
       ...this.fixtureActions(found),
     ]);
     const { textDocument: declared, workspace } = this.session.client.capabilities;
@@ -57,7 +58,10 @@ export class Actions {
   async apply(offer: Offer, token: CancellationToken): Promise<void> {
     const fresh = await this.withFixes(offer.uri, offer.range, token, (found) =>
       found.flatMap((one) => [...this.fixes(one), ...this.suppression(one)]),
-    );
+    ).catch((error: unknown) => {
+      if (error instanceof ResponseError && error.code === LSPErrorCodes.ContentModified) return [];
+      throw error;
+    });
     if (!fresh.some(({ edit }) => isDeepStrictEqual(edit, offer.edit))) {
       const message = "The code has changed since this fix was offered, so nothing was edited. Ask for it again.";
       throw new ResponseError(LSPErrorCodes.RequestFailed, message);
@@ -91,16 +95,31 @@ export class Actions {
     return capabilities.workspace?.applyEdit === true && (options.extension === true || !literals);
   }
 
+  /** These open views that only the extension has. */
+  private viewActions(problem: Problem): CodeAction[] {
+    if (!this.session.client.options.extension) return [];
+    const action = (title: string, command: keyof ExtensionCommands): CodeAction =>
+      this.commandAction([problem], { title, command, arguments: [this.session.findingAt(problem)] });
+    return [
+      ...(problem.race ? [action("Show a picture of this race", "fencelint.showPicture")] : []),
+      ...(canBeShaken(problem) ? [action("Confirm in my program...", "fencelint.shake")] : []),
+    ];
+  }
+
+  private commandAction(problems: readonly Problem[], command: Command): CodeAction {
+    const diagnostics = problems.map((problem) => this.session.diagnostics.of(problem));
+    return { title: command.title, kind: CodeActionKind.QuickFix, diagnostics, command };
+  }
+
   private fixtureActions(found: readonly Found[]): CodeAction[] {
-    const command = this.session.client.options.extension ? RUN_IN_EXTENSION : RUN_FIXTURES;
+    const inExtension: keyof ExtensionCommands = "fencelint.runFixture";
+    const command = this.session.client.options.extension ? inExtension : RUN_FIXTURES;
     const rules = new Set(found.map(({ problem }) => problem.rule));
     return [...rules]
       .filter((rule) => this.fixtures.ofRule(rule).length > 0)
       .map((rule) => {
-        const title = `Run the fixtures of ${rule}`;
         const problems = found.map(({ problem }) => problem).filter((problem) => problem.rule === rule);
-        const diagnostics = problems.map((problem) => this.session.diagnostics.of(problem));
-        return { title, kind: CodeActionKind.QuickFix, diagnostics, command: { title, command, arguments: [rule] } };
+        return this.commandAction(problems, { title: `Run the fixtures of ${rule}`, command, arguments: [rule] });
       });
   }
 
@@ -122,10 +141,12 @@ export class Actions {
         own.map((change) => ({ range: rangeOf(change), newText: change.text })),
       );
     }
-    const unsafe = [...files.keys()].filter((path) => !project.isOpen(path) && !opensAsChecked(project, path));
+    const unsafe = [...files.keys()].filter((path) =>
+      project.isOpen(path) ? !documents.mayEdit(path, problem.place.path) : !opensAsChecked(project, path),
+    );
     if (unsafe.length > 0) {
       // In case the cause is a change that the client did not report.
-      project.changedOnDisk(unsafe);
+      this.session.projects.changedOnDisk(unsafe);
       return [];
     }
     const edit: WorkspaceEdit = client.capabilities.workspace?.workspaceEdit?.documentChanges

@@ -23,7 +23,7 @@ export class Activity {
   busy(): void {
     this.since ??= performance.now();
     if (this.progress) return;
-    const indexing = this.projects.all().some(({ report, site }) => !report && site.lone === undefined);
+    const indexing = this.isIndexing();
     if (!indexing && performance.now() - this.since < ANNOUNCE_AFTER_MS) return;
     this.progress = this.client.beginProgress("fencelint", indexing ? "indexing the workspace" : "checking");
     this.sendStatus(this.status());
@@ -47,15 +47,21 @@ export class Activity {
     const reports = projects.flatMap(({ report }) => report ?? []);
     return {
       checking: projects.some(({ current }) => !current),
+      indexing: this.isIndexing(),
       files: reports.reduce((total, { files }) => total + files, 0),
       findings: projects.flatMap((project) =>
         project.problems().filter(({ place }) => this.projects.shows(project, place.path)),
       ).length,
-      setupErrors: projects.flatMap((project) => project.setupErrors()).length,
+      setupErrors: new Set(projects.flatMap((project) => project.setupErrors().map((error) => JSON.stringify(error))))
+        .size,
       skipped: reports
         .flatMap(({ skipped }) => skipped)
         .map(({ path, reason }) => ({ uri: this.documents.uri(path), reason })),
     };
+  }
+
+  private isIndexing(): boolean {
+    return this.projects.all().some(({ report, site }) => !report && site.lone === undefined);
   }
 
   private sendStatus(status: Status): void {

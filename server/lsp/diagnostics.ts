@@ -3,13 +3,12 @@ import type { Severity } from "../../rules/rule";
 import type { Problem } from "../workspace/report";
 import type { Client } from "./client";
 import { type Documents, rangeOf } from "./documents";
+import { commandLink } from "./links";
 import type { Project } from "./project";
 import type { Projects } from "./projects";
-import type { ExtensionCommand } from "./protocol";
 import { rulePageUri } from "./rule-pages";
 
 const SOURCE = "fencelint";
-const EXPLAIN: ExtensionCommand = "fencelint.explainRule";
 const SEVERITIES: Readonly<Record<Severity, DiagnosticSeverity>> = {
   error: DiagnosticSeverity.Error,
   warning: DiagnosticSeverity.Warning,
@@ -105,6 +104,6 @@ export class Diagnostics {
   private pageLink(rule: string): string | undefined {
     const page = rulePageUri(rule);
     if (page === undefined || !this.client.options.extension) return page;
-    return `command:${EXPLAIN}?${encodeURIComponent(JSON.stringify([rule]))}`;
+    return commandLink("fencelint.explainRule", rule);
   }
 }

@@ -10,7 +10,9 @@ import type {
 } from "vscode-languageserver/node";
 import { TextDocument } from "vscode-languageserver-textdocument";
 import { URI } from "vscode-uri";
+import { whyMissing } from "../workspace/disk";
 import type { Place } from "../workspace/report";
+import { Backing } from "./backing";
 
 /** The analysis tells languages apart by a file's name, which a new, unsaved document does not have. */
 const EXTENSIONS: ReadonlyMap<string, string> = new Map([
@@ -40,6 +42,12 @@ export interface OpenDocument {
   /** For a document that is no file, a made-up path in a folder of its own. */
   readonly path: string;
   readonly content: TextDocument;
+  readonly backing: Backing;
+}
+
+/** A tab with no unsaved edits, whose file was deleted or moved, is no part of the program. */
+export function isLeftOver({ content, backing }: OpenDocument): boolean {
+  return backing.isLeftOver(content.getText());
 }
 
 export class Documents {
@@ -55,7 +63,8 @@ export class Documents {
     const extension = EXTENSIONS.get(languageId);
     const path = file ? this.heldAt(file) : extension && resolve(sep, randomUUID(), `untitled${extension}`);
     if (!path) return undefined;
-    const document = { path, content: TextDocument.create(uri, languageId, version, text) };
+    const document = { path, content: TextDocument.create(uri, languageId, version, text), backing: new Backing(path) };
+    document.backing.compare(text);
     this.byUri.set(uri, document);
     this.byPath.set(path, document);
     return document;
@@ -65,8 +74,19 @@ export class Documents {
     const document = this.get(textDocument.uri);
     if (!document) return undefined;
     TextDocument.update(document.content, contentChanges, textDocument.version);
+    document.backing.compare(document.content.getText());
     this.byPath.set(document.path, document);
     return document;
+  }
+
+  saved(uri: string): void {
+    const document = this.get(uri);
+    document?.backing.saved(document.content.getText());
+  }
+
+  /** Saving an edit to a missing file would bring it back. Only a new document may have none, for its own findings. */
+  mayEdit(path: string, findingPath: string): boolean {
+    return whyMissing(path) === undefined || (path === findingPath && this.at(path)?.backing.isNew === true);
   }
 
   /** Returns the document that stands for the same path afterwards, if there is one. */

@@ -17,8 +17,9 @@ import type { Checker } from "../../rules/checker-api";
 import { loadGrammar, packagePath } from "../workspace/assets";
 import type { Client } from "./client";
 import type { FixtureRun, Tools } from "./protocol";
+import { type Runs, toolsOf } from "./runs";
 
-const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
+const NEVER_RECORDED = "Never recorded.";
 
 /** It waits a turn first, so that messages are read between the analyses of two fixtures. */
 async function newChecker(): Promise<Checker> {
@@ -30,9 +31,11 @@ async function newChecker(): Promise<Checker> {
 export class Fixtures {
   private catalog?: readonly Fixture[];
   private readonly evidence = new Map<string, Promise<ReadonlyMap<string, string>>>();
-  private readonly runs = new Set<AbortController>();
 
-  constructor(private readonly client: Client) {}
+  constructor(
+    private readonly client: Client,
+    private readonly runs: Runs,
+  ) {}
 
   select(names: readonly string[]): Fixture[] {
     this.catalog ??= listFixtures(packagePath("fixtures"));
@@ -49,12 +52,16 @@ export class Fixtures {
     return generateArms(fixture, newChecker);
   }
 
-  /** By fixture id, a sentence on each recording. Damaged evidence costs only these sentences. */
+  /** By fixture id, a sentence on its recording. Damaged evidence costs only these sentences. */
   recorded(rule: string): Promise<ReadonlyMap<string, string>> {
     const sentences =
       this.evidence.get(rule) ??
       loadEvidence(this.ofRule(rule), newChecker).then(
-        (all) => new Map(all.map((evidence) => [evidence.id, describeEvidence(evidence)])),
+        (all) =>
+          new Map([
+            ...this.ofRule(rule).map(({ id }) => [id, NEVER_RECORDED] as const),
+            ...all.map((evidence) => [evidence.id, describeEvidence(evidence)] as const),
+          ]),
         (error: unknown) => {
           this.client.logFailure("The recorded evidence was not read", error);
           return new Map<string, string>();
@@ -93,29 +100,14 @@ export class Fixtures {
     }
   }
 
-  abortAll(): void {
-    for (const run of this.runs) run.abort();
-  }
-
-  private async run(
+  private run(
     names: readonly string[],
-    { nvcc, cxx, launcher }: Tools,
+    tools: Tools,
     tokens: readonly CancellationToken[],
     onProgress: (progress: Progress) => void,
   ): Promise<FixtureResult[]> {
-    const run = new AbortController();
-    this.runs.add(run);
-    const listeners = tokens.map((token) => token.onCancellationRequested(() => run.abort()));
-    // The runner ends its processes on an exit, which a signal would bypass. At other times a signal must kill at once.
-    const exit = (): never => process.exit(1);
-    for (const signal of SIGNALS) process.on(signal, exit);
-    try {
-      const options = { createChecker: newChecker, nvcc, cxx, launcher, signal: run.signal, onProgress };
-      return await runFixtures(this.select(names), options);
-    } finally {
-      this.runs.delete(run);
-      for (const signal of SIGNALS) process.off(signal, exit);
-      for (const listener of listeners) listener.dispose();
-    }
+    return this.runs.start(tokens, (signal) =>
+      runFixtures(this.select(names), { ...toolsOf(tools), createChecker: newChecker, signal, onProgress }),
+    );
   }
 }

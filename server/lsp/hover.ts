@@ -3,6 +3,7 @@ import { type CancellationToken, type Hover, type HoverParams, MarkupKind } from
 import type { Problem } from "../workspace/report";
 import { rangeOf } from "./documents";
 import type { Fixtures } from "./fixtures";
+import { commandLink, lineName } from "./links";
 import { escapeMarkdown } from "./markdown";
 import { rulePageUri, ruleSummary } from "./rule-pages";
 import type { Session } from "./session";
@@ -43,7 +44,11 @@ export async function hover(
   const sections: string[] = [];
   for (const { problem } of found) {
     const evidence = await fixtures.recorded(problem.rule);
-    sections.push(explain(problem, evidence, style, options.extension !== true));
+    const picture = commandLink("fencelint.showPicture", session.findingAt(problem));
+    const details = options.extension
+      ? [problem.race && style.link("Show a picture of this race", picture)]
+      : inWords(problem, style);
+    sections.push(explain(problem, details, evidence, style));
   }
   return {
     contents: { kind: style.kind, value: sections.join("\n\n---\n\n") },
@@ -51,22 +56,33 @@ export async function hover(
   };
 }
 
-/** VS Code puts the diagnostic, its related places and its link in the same hover, so they are not repeated there. */
-function explain(problem: Problem, evidence: ReadonlyMap<string, string>, style: Style, standalone: boolean): string {
-  const list = (items: readonly string[]): string => items.map((item) => `- ${style.text(item)}`).join("\n");
+function explain(
+  problem: Problem,
+  details: readonly (string | undefined)[],
+  evidence: ReadonlyMap<string, string>,
+  style: Style,
+): string {
   const summary = ruleSummary(problem.rule);
-  const related = problem.related.map(
-    ({ place, message }) => `${basename(place.path)}:${place.start.line + 1}: ${message}`,
-  );
-  const page = rulePageUri(problem.rule);
   const paragraphs = [
     style.strong(problem.rule) + (summary && `: ${style.text(summary)}`),
-    standalone && style.text(problem.message),
-    standalone && list(related),
+    ...details,
     `${style.strong("What to do:")} ${style.text(problem.advice)}`,
     evidence.size > 0 && `${style.strong("Fixtures of this rule")} (recorded results, not a run of your code):`,
-    list([...evidence].map(([id, sentence]) => `\`${basename(id)}\`: ${sentence}`)),
-    standalone && page && style.link("The rule's page", page),
+    [...evidence].map(([id, sentence]) => `- ${style.text(`\`${basename(id)}\`: ${sentence}`)}`).join("\n"),
   ];
   return paragraphs.filter(Boolean).join("\n\n");
+}
+
+/** VS Code has the diagnostic, its related places and its link in the same hover, and a view for the race. */
+function inWords({ rule, message, related, race }: Problem, style: Style): (string | undefined)[] {
+  const page = rulePageUri(rule);
+  const steps = race?.steps.map(
+    ({ lane, label, place }, index) => `${index + 1}. ${style.text(`${lane}, ${lineName(place)}: ${label}`)}`,
+  );
+  return [
+    style.text(message),
+    related.map(({ place, message }) => `- ${style.text(`${lineName(place)}: ${message}`)}`).join("\n"),
+    steps && `${style.strong("One order that goes wrong:")}\n\n${steps.join("\n")}`,
+    page && style.link("The rule's page", page),
+  ];
 }

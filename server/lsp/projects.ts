@@ -2,7 +2,7 @@ import { basename, dirname, extname, join } from "node:path";
 import { realPathIn } from "../workspace/disk";
 import { isWithin } from "../workspace/paths";
 import { CONFIG_FILE, findProjectRoot } from "../workspace/roots";
-import type { Documents, OpenDocument } from "./documents";
+import { type Documents, type OpenDocument, isLeftOver } from "./documents";
 import { Project, type ProjectEvents, type Site } from "./project";
 
 /** Some clients report a branch switch one file at a time. */
@@ -39,6 +39,11 @@ export class Projects {
     return this.folderOf(path) !== undefined;
   }
 
+  /** The roots of the projects that the opened folders belong to. */
+  roots(): string[] {
+    return [...new Set(this.folders.map((folder) => findProjectRoot(folder) ?? folder))];
+  }
+
   /** The path by which its project knows a file that may be reached through a link. */
   heldAt(path: string): string {
     const { root } = this.siteOf(path);
@@ -58,8 +63,9 @@ export class Projects {
     return folder !== undefined && (isWithin(folder, root) || findProjectRoot(folder) === root);
   }
 
-  edited({ path, content }: OpenDocument): void {
-    this.owners.get(path)?.setText(path, content.getText());
+  edited(document: OpenDocument): void {
+    this.owners.get(document.path)?.setText(document.path, document.content.getText());
+    if (this.isMisplaced(document)) this.arrange();
   }
 
   changedOnDisk(paths: readonly string[]): void {
@@ -77,7 +83,8 @@ export class Projects {
     for (const project of this.projects.values()) {
       if (project.site.lone === undefined) project.changedOnDisk(paths);
     }
-    if (paths.some((path) => [CONFIG_FILE, ".git"].includes(basename(path)))) this.arrange();
+    const rootsChanged = paths.some((path) => [CONFIG_FILE, ".git"].includes(basename(path)));
+    if (rootsChanged || [...this.documents.all()].some((document) => this.isMisplaced(document))) this.arrange();
   }
 
   reload(): void {
@@ -94,13 +101,15 @@ export class Projects {
       projects.set(key, project);
       return project;
     };
-    for (const folder of this.folders) keep({ root: findProjectRoot(folder) ?? folder });
+    for (const root of this.roots()) keep({ root });
     for (const project of projects.values()) {
       for (const root of project.report?.nestedProjects ?? []) if (this.inFolders(root)) keep({ root });
     }
 
     const owners = new Map<string, Project>();
-    for (const { path, content } of this.documents.all()) {
+    for (const document of this.documents.all()) {
+      if (isLeftOver(document)) continue;
+      const { path, content } = document;
       const owner = keep(this.siteOf(path));
       owners.set(path, owner);
       if (!owner.isOpen(path)) owner.setText(path, content.getText());
@@ -110,6 +119,11 @@ export class Projects {
     this.projects = projects;
     this.owners = owners;
     this.events.arranged();
+  }
+
+  /** It is in a project and should have left, or the reverse. */
+  private isMisplaced(document: OpenDocument): boolean {
+    return this.owners.has(document.path) === isLeftOver(document);
   }
 
   private folderOf(path: string): string | undefined {

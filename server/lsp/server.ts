@@ -14,13 +14,17 @@ import {
 import { productVersion } from "../workspace/assets";
 import { APPLY_EDIT, Actions, type Offer, RUN_FIXTURES } from "./actions";
 import { Client } from "./client";
+import { fileUri } from "./documents";
 import { Fixtures } from "./fixtures";
 import { hover } from "./hover";
 import { LifeCycle } from "./life-cycle";
 import { validCodeAction, validHover } from "./params";
+import { picturePage } from "./pictures";
 import type { Status } from "./protocol";
 import { rulePages } from "./rule-pages";
+import { Runs } from "./runs";
 import { Session } from "./session";
+import { shakeForView } from "./shaking";
 import { followFiles, followFolders, initialFolders } from "./sync";
 
 const CHECK_WORKSPACE = "fencelint.server.checkWorkspace";
@@ -38,7 +42,7 @@ export function serve(connect: (options: ConnectionOptions) => Connection): Clie
   lifeCycle.attach(connection);
   const client = new Client(connection, lifeCycle);
   const session = new Session(client);
-  const fixtures = new Fixtures(client);
+  const runs = new Runs();
   let folders: readonly string[] = [];
 
   connection.onInitialize((params) => {
@@ -51,10 +55,10 @@ export function serve(connect: (options: ConnectionOptions) => Connection): Clie
   connection.onShutdown(() => {
     lifeCycle.shutDown();
     session.answerWaiting();
-    fixtures.abortAll();
+    runs.abortAll();
   });
   followFiles(session);
-  answerRequests(session, fixtures);
+  answerRequests(session, runs);
   connection.listen();
   return client;
 }
@@ -75,8 +79,9 @@ function capabilities({ options, capabilities: { textDocument } }: Client): Serv
   };
 }
 
-function answerRequests(session: Session, fixtures: Fixtures): void {
+function answerRequests(session: Session, runs: Runs): void {
   const { client } = session;
+  const fixtures = new Fixtures(client, runs);
   const actions = new Actions(session, fixtures);
 
   const check = (reload: boolean, token: CancellationToken): Promise<Status> => {
@@ -95,11 +100,14 @@ function answerRequests(session: Session, fixtures: Fixtures): void {
   client.connection.onCodeAction(client.guard((params, token) => actions.list(validCodeAction(params), token)));
   client.connection.onExecuteCommand(client.guard(execute));
   client.answer("fencelint/check", ({ reload }, token) => check(reload === true, token));
+  client.answer("fencelint/roots", () => session.projects.roots().map(fileUri));
+  client.answer("fencelint/picture", (at, token) => picturePage(session, at, token));
   client.answer("fencelint/rules", ({ id }) => rulePages(id));
   client.answer("fencelint/fixtures", ({ names }) => fixtures.select(names));
   client.answer("fencelint/fixtureArms", async ({ id }) => {
     const { hazard, fixed } = await fixtures.arms(id);
     return { hazard: hazard.source, fixed: fixed.source };
   });
+  client.answer("fencelint/shake", (request, token) => shakeForView(session, runs, request, token));
   client.answer("fencelint/runFixtures", ({ names, tools }, token) => fixtures.runForView(names, tools ?? {}, token));
 }

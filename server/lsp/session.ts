@@ -1,12 +1,13 @@
 import { type CancellationToken, LSPErrorCodes, type Range, ResponseError } from "vscode-languageserver/node";
+import { isWithin } from "../workspace/paths";
 import type { Problem } from "../workspace/report";
 import { Activity } from "./activity";
 import { type Client, unlessCancelled } from "./client";
 import { Diagnostics } from "./diagnostics";
-import { Documents, rangeOf } from "./documents";
+import { Documents, pathOf, rangeOf } from "./documents";
 import type { Project } from "./project";
 import { Projects } from "./projects";
-import type { Status } from "./protocol";
+import type { FindingAt, Status } from "./protocol";
 import { Scheduler } from "./scheduler";
 import { Watchers } from "./watchers";
 
@@ -83,6 +84,18 @@ export class Session {
     return use(here());
   }
 
+  withFindings<T>({ uri, range, rule }: FindingAt, token: CancellationToken, use: (found: Found[]) => T): Promise<T> {
+    return this.withProblems(uri, range, token, (found) =>
+      use(found.filter(({ problem }) => rule === undefined || problem.rule === rule)),
+    );
+  }
+
+  /** How the extension names a problem when it asks for it again. */
+  findingAt({ place, rule }: Problem): FindingAt {
+    const { uri, range } = this.documents.location(place);
+    return { uri, range: { start: range.start, end: range.start }, rule };
+  }
+
   /** No check runs after `shutdown`, so the requests that wait for one fail. */
   answerWaiting(): void {
     this.scheduler.wake();
@@ -106,9 +119,16 @@ export class Session {
 
   private arranged(): void {
     this.diagnostics.prune();
-    const roots = this.projects.all().flatMap(({ site }) => (site.lone === undefined ? [site.root] : []));
-    this.watchers.watchOutside(roots.filter((root) => !this.projects.inFolders(root)));
+    this.watch();
     this.scheduler.wake();
+  }
+
+  private watch(): void {
+    const outside = (path: string): boolean => !this.projects.inFolders(path);
+    const roots = this.projects.all().flatMap(({ site }) => (site.lone === undefined ? [site.root] : []));
+    const files = [...this.documents.all()].flatMap(({ content }) => pathOf(content.uri) ?? []);
+    const lone = files.filter((file) => outside(file) && !roots.some((root) => isWithin(root, file)));
+    this.watchers.watchOutside(roots.filter(outside), lone);
   }
 }
 

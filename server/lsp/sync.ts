@@ -41,6 +41,9 @@ export function followFiles({ client, documents, projects }: Session): void {
     projects.arrange();
   });
   // A client that watches no files still reports its own saves.
-  connection.onDidSaveTextDocument(({ textDocument }) => projects.changedOnDisk(pathsOf([textDocument])));
+  connection.onDidSaveTextDocument(({ textDocument }) => {
+    documents.saved(textDocument.uri);
+    projects.changedOnDisk(pathsOf([textDocument]));
+  });
   connection.onDidChangeWatchedFiles(({ changes }) => projects.changedOnDisk(pathsOf(changes)));
 }

@@ -1,3 +1,4 @@
+import { dirname } from "node:path";
 import { DidChangeWatchedFilesNotification, type Disposable, type GlobPattern } from "vscode-languageserver/node";
 import type { Client } from "./client";
 import { fileUri } from "./documents";
@@ -15,17 +16,21 @@ export class Watchers {
     void this.register(PATTERN);
   }
 
-  /** Roots of projects that the client's own folders do not cover. */
-  watchOutside(roots: readonly string[]): void {
+  /** What the client's own folders do not cover: whole projects, and single files. */
+  watchOutside(roots: readonly string[], files: readonly string[]): void {
     if (!this.client.capabilities.workspace?.didChangeWatchedFiles?.relativePatternSupport) return;
-    for (const [root, registration] of this.outside) {
-      if (roots.includes(root)) continue;
-      this.outside.delete(root);
+    const patterns = [
+      ...roots.map((root) => ({ baseUri: fileUri(root), pattern: PATTERN })),
+      // Not by its name, which may hold characters that a pattern cannot escape.
+      ...files.map((file) => ({ baseUri: fileUri(dirname(file)), pattern: "*" })),
+    ];
+    const wanted = new Map(patterns.map((pattern) => [JSON.stringify(pattern), pattern]));
+    for (const [key, registration] of this.outside) {
+      if (wanted.has(key)) continue;
+      this.outside.delete(key);
       void registration.then((watcher) => watcher?.dispose());
     }
-    for (const root of roots) {
-      if (!this.outside.has(root)) this.outside.set(root, this.register({ baseUri: fileUri(root), pattern: PATTERN }));
-    }
+    for (const [key, pattern] of wanted) if (!this.outside.has(key)) this.outside.set(key, this.register(pattern));
   }
 
   private async register(globPattern: GlobPattern): Promise<Disposable | undefined> {

@@ -2,9 +2,8 @@ import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { CAPABILITIES, uriOf } from "../support/lsp-client";
 import { BUSY, JOURNAL, PACK } from "./samples";
-import { serverOn } from "./session";
+import { EXTENSION, serverOn } from "./session";
 
-const EXTENSION = { initializationOptions: { extension: true } };
 const preferred = (actions) => actions.find(({ isPreferred }) => isPreferred);
 const execute = (server, { command, arguments: args }) =>
   server.connection.sendRequest("workspace/executeCommand", { command, arguments: args });
@@ -74,6 +73,13 @@ describe("code actions", () => {
     expect(await findings()).toEqual([]);
   });
 
+  test("a fix that the user types over while it is worked out again is refused in the same words", async () => {
+    const { server, path } = await packOpen(EXTENSION);
+    const { command } = preferred(await server.codeActions(path, BUSY));
+    const [, refused] = [server.replace(path, "2.0", "3.0"), execute(server, command), server.edit(path, 0, 0, " ")];
+    await expect(refused).rejects.toThrow("nothing was edited");
+  });
+
   test("a fix is refused when a closed file that it edits has changed on disk unreported", async () => {
     const { server, write, at, sent } = await serverOn(JOURNAL, EXTENSION);
     await server.settled();
@@ -113,7 +119,7 @@ describe("hover", () => {
     expect(range).toEqual(server.diagnostics(path)[0].range);
     expect(contents.kind).toBe("markdown");
     expect(contents.value).toMatch(
-      /^\*\*duplicated-static\*\*[^]*`busy`[^]*\n- pack[^]*What to do[^]*\]\(file:.*README\.md\)/,
+      /^\*\*duplicated-static\*\*[^]*`busy`[^]*\n- pack[^]*\]\(file:.*README\.md\)[^]*What to do/,
     );
     expect(await server.hover(path, { line: 0, character: 0 })).toBeNull();
   });

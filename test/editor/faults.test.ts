@@ -1,24 +1,16 @@
-// The server runs in this process here, so that the layers under it can be made to fail.
+// The layers under the server are made to fail.
 import { cpSync } from "node:fs";
 import { join } from "node:path";
-import { PassThrough } from "node:stream";
-import { afterEach, expect, onTestFinished, test, vi } from "vitest";
-import {
-  StreamMessageReader,
-  StreamMessageWriter,
-  createConnection,
-  createMessageConnection,
-} from "vscode-languageserver/node";
+import { afterEach, expect, test, vi } from "vitest";
 import { Scheduler } from "../../server/lsp/scheduler";
-import { serve } from "../../server/lsp/server";
 import { packagePath } from "../../server/workspace/assets";
 import { Workspace } from "../../server/workspace/workspace";
 import { generateArms, listFixtures, selectFixtures } from "../../native-checks/index";
 import { createChecker } from "../../rules/checker";
 import { folderWith, put } from "../support/folders";
 import { grammar } from "../support/grammar";
-import { LspClient } from "../support/lsp-client";
 import { BUSY, FIR, PACK } from "./samples";
+import { EXTENSION, serverOn } from "./session";
 
 const faults = vi.hoisted(() => ({ rule: false, uselessFixes: false, fixtures: undefined }));
 
@@ -52,17 +44,10 @@ afterEach(() => {
   vi.restoreAllMocks();
 });
 
-async function start() {
-  const root = folderWith({ "pack.cpp": PACK, "fir.cu": FIR });
-  const [up, down] = [new PassThrough(), new PassThrough()];
-  serve((options) => createConnection(new StreamMessageReader(up), new StreamMessageWriter(down), options));
-  const client = new LspClient(createMessageConnection(down, up));
-  onTestFinished(() => client.connection.sendRequest("shutdown"));
-  // With a process id the server would watch it for as long as this worker lives.
-  await client.initialize({ folders: [root], processId: null });
-  const pack = join(root, "pack.cpp");
-  await client.open(pack);
-  return { client, pack, fir: join(root, "fir.cu") };
+async function start(options) {
+  const { server: client, at } = await serverOn({ "pack.cpp": PACK, "fir.cu": FIR }, options);
+  await client.open(at("pack.cpp"));
+  return { client, pack: at("pack.cpp"), fir: at("fir.cu") };
 }
 
 test("a failing rule is named in its file, and the other rules still report", async () => {
@@ -130,6 +115,20 @@ test("a check that never ends blocks no request, an edit abandons it, and then n
   expect(turns).not.toHaveBeenCalled();
 });
 
+test("the status says indexing for the first check alone", async () => {
+  const { client, pack } = await start(EXTENSION);
+  const busy = () => client.received.filter(({ params }) => params?.checking).map(({ params }) => params.indexing);
+  await client.settled();
+  await client.until(() => client.received.some(({ params }) => params?.checking === false));
+  expect(busy()).toEqual([true]);
+  vi.spyOn(Workspace.prototype, "steps").mockImplementation(function* () {
+    for (;;) yield [];
+  });
+  await client.replace(pack, "2.0", "3.0");
+  await client.until(() => busy().length > 1);
+  expect(busy()).toEqual([true, false]);
+});
+
 test("trying a fix blocks no request, and an edit takes the tried text back", async () => {
   const { client, pack } = await start();
   await client.checked(pack);
@@ -150,7 +149,7 @@ test("trying a fix blocks no request, and an edit takes the tried text back", as
 
   endless.mockRestore();
   await client.open(pack.replace("pack.cpp", "fir.cu"));
-  expect((await actions).map(({ title }) => title)).toHaveLength(3);
+  expect((await actions).some(({ isPreferred }) => isPreferred)).toBe(true);
   expect(await client.checked(pack)).toHaveLength(1);
 });
 
@@ -177,6 +176,7 @@ test("a fix that leaves its finding is not offered", async () => {
 test.each([
   ["as recorded", (hash) => hash, /Recorded on Test CPU: 57\/60 trials wrong, 0\/60 after the fix/],
   ["as stale once the sources differ", () => "other", /Recorded on Test CPU \(stale/],
+  ["as missing for the fixtures that have none", (hash) => hash, /\n- `[\w-]+`: Never recorded/],
 ])("the hover cites fixture evidence %s", async (_, stored, expected) => {
   const folder = folderWith();
   cpSync(packagePath("fixtures"), folder, { recursive: true });

@@ -3,7 +3,7 @@ import { relative } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { packagePath } from "../../server/workspace/assets";
-import { checkJson } from "../support/command";
+import { Workspace } from "../../server/workspace/workspace";
 import { folderWith } from "../support/folders";
 import { FIR, JOURNAL, PACK } from "./samples";
 import { serverOn } from "./session";
@@ -84,14 +84,18 @@ function inEditor({ server, root }) {
   return findings.sort();
 }
 
-function fromScratch({ server, at }) {
+async function fromScratch({ server, at }) {
   const texts = NAMES.filter((name) => existsSync(at(name))).map((name) => [
     name,
     server.isOpen(at(name)) ? server.document(at(name)).getText() : readFileSync(at(name)),
   ]);
-  return checkJson(folderWith(Object.fromEntries(texts)))
-    .findings.map(({ path, line, column, rule, message, related }) =>
-      [path, line, column, rule, message, ...related.map((r) => r.message)].join("|"),
+  const root = folderWith(Object.fromEntries(texts));
+  return (await Workspace.open(root, { once: true }))
+    .check()
+    .problems.map(({ place: { path, start }, rule, message, related }) =>
+      [relative(root, path), start.line + 1, start.column + 1, rule, message, ...related.map((r) => r.message)].join(
+        "|",
+      ),
     )
     .sort();
 }
@@ -105,7 +109,7 @@ test.each([1, 2, 3])("after any sequence of edits the findings equal a fresh che
       if (change.wait) await session.server.settled();
     }
     await session.server.settled();
-    expect(inEditor(session), JSON.stringify(burst)).toEqual(fromScratch(session));
+    expect(inEditor(session), JSON.stringify(burst)).toEqual(await fromScratch(session));
     seen.add(inEditor(session).join());
   }
   expect(seen.size, "the edits must change the findings").toBeGreaterThan(2);

@@ -42,3 +42,4 @@ void filter(const float* weights, const float* in, float* out, cudaStream_t stre
     fir<<<1, 256, 0, stream>>>(in, out);
 }
 `;
+export const COPY = { start: { line: 9, character: 4 }, end: { line: 9, character: 4 } };

@@ -5,7 +5,7 @@ import { ErrorCodes } from "vscode-languageserver/node";
 import { folderWith } from "../support/folders";
 import { CAPABILITIES, ServerProcess, uriOf } from "../support/lsp-client";
 import { BUSY, FIR, PACK } from "./samples";
-import { serverOn } from "./session";
+import { serverOn, startServer } from "./session";
 
 const refused = (request, code) => expect(request).rejects.toMatchObject({ code });
 
@@ -142,8 +142,7 @@ describe("URIs", () => {
   test("a closed file answers through a link, as an open one does", async () => {
     const root = folderWith({ "src/pack.cpp": PACK });
     symlinkSync("src/pack.cpp", `${root}/link.cpp`);
-    const server = await ServerProcess.start({ folders: [root] });
-    onTestFinished(() => server.stop());
+    const server = await startServer({ folders: [root] });
     await server.settled();
     expect(await server.hover(`${root}/link.cpp`, BUSY.start)).not.toBeNull();
   });

@@ -5,7 +5,9 @@ import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { CancellationTokenSource, ErrorCodes, LSPErrorCodes } from "vscode-languageserver/node";
 import { ServerProcess, uriOf } from "../support/lsp-client";
 import { BUSY, FIR, PACK } from "./samples";
-import { serverOn } from "./session";
+import { serverOn, startProcess } from "./session";
+
+const processOn = (files, options) => serverOn(files, { start: startProcess, ...options });
 
 describe("the server survives", () => {
   test("a file that is typed one character at a time", async () => {
@@ -85,13 +87,13 @@ describe("the life cycle", () => {
   });
 
   test("ends with 1 on an exit without shutdown", async () => {
-    const { server } = await serverOn({});
+    const { server } = await processOn({});
     await server.connection.sendNotification("exit");
     expect(await server.exitCode).toBe(1);
   });
 
   test("ends when the client closes the pipe", async () => {
-    const { server } = await serverOn({ "pack.cpp": PACK });
+    const { server } = await processOn({ "pack.cpp": PACK });
     await server.settled();
     server.child.stdin.end();
     expect(await server.exitCode).toBe(1);
@@ -99,7 +101,7 @@ describe("the life cycle", () => {
 
   test("ends when the client's process dies and the pipe stays open", async () => {
     const editor = spawn(process.execPath, ["-e", "process.stdin.resume()"]);
-    const { server } = await serverOn({}, { processId: editor.pid });
+    const { server } = await processOn({}, { processId: editor.pid });
     await server.settled();
     editor.kill();
     await once(editor, "exit");
@@ -109,7 +111,7 @@ describe("the life cycle", () => {
 
 describe.runIf(process.platform === "linux")("a fixture's hung compiler", () => {
   async function hungRun() {
-    const { server, at } = await serverOn({ cxx: `#!/bin/sh\necho $$ > "$0.pid"\nexec sleep 600\n` });
+    const { server, at } = await processOn({ cxx: `#!/bin/sh\necho $$ > "$0.pid"\nexec sleep 600\n` });
     chmodSync(at("cxx"), 0o755);
     const source = new CancellationTokenSource();
     const params = { names: ["lock-per-variant-host"], tools: { cxx: at("cxx") } };

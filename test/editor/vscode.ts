@@ -9,7 +9,7 @@ import { chromium } from "playwright-core";
 import { packagePath } from "../../server/workspace/assets";
 import { put } from "../support/folders";
 import { onPath } from "../support/tools";
-import { Workbench } from "./workbench";
+import { PATIENCE, Workbench } from "./workbench";
 
 const run = promisify(execFile);
 const prefix = process.env.FENCELINT_CODE_SERVER;
@@ -29,8 +29,8 @@ const BROWSER_FLAGS = [
 const SETTINGS = {
   "workbench.startupEditor": "none",
   "workbench.secondarySideBar.defaultVisibility": "hidden",
-  "workbench.welcomePage.walkthroughs.openOnInstall": false,
   "workbench.reduceMotion": "on",
+  "workbench.editor.useModal": "off",
   "chat.disableAIFeatures": true,
   "security.workspace.trust.startupPrompt": "never",
   "extensions.ignoreRecommendations": true,
@@ -43,8 +43,8 @@ const SETTINGS = {
   "editor.suggestOnTriggerCharacters": false,
 };
 
-/** Packs the .vsix, installs it in a new profile and starts the editor. With `restricted`, no folder is trusted at first. */
-export async function startVsCode({ restricted = false } = {}) {
+/** Packs the .vsix, installs it in a new profile and starts the editor. No folder is trusted at first. */
+export async function startVsCode() {
   const home = mkdtempSync(join(tmpdir(), "fencelint-vscode-"));
   const data = join(home, "data");
   put(data, { "User/settings.json": SETTINGS });
@@ -61,19 +61,11 @@ export async function startVsCode({ restricted = false } = {}) {
     XDG_CACHE_HOME: xdg,
   };
   const vsix = join(home, "fencelint.vsix");
-  const pack = [
-    "package",
-    "--no-dependencies",
-    "--allow-missing-repository",
-    "--no-rewrite-relative-links",
-    "-o",
-    vsix,
-  ];
-  await run(process.execPath, [packagePath("node_modules/@vscode/vsce/vsce"), ...pack], { cwd: packagePath() });
+  const vsce = packagePath("node_modules/@vscode/vsce/vsce");
+  await run(process.execPath, [vsce, "package", "--out", vsix], { cwd: packagePath() });
   await run(node, [...args, "--install-extension", vsix], { env });
 
-  const flags = restricted ? SERVER_FLAGS : [...SERVER_FLAGS, "--disable-workspace-trust"];
-  const server = spawn(node, [...args, ...flags], { env, detached: true, stdio: ["ignore", "pipe", "pipe"] });
+  const server = spawn(node, [...args, ...SERVER_FLAGS], { env, detached: true, stdio: ["ignore", "pipe", "pipe"] });
   const exited = once(server, "exit");
   let browser;
   async function stop() {
@@ -87,9 +79,8 @@ export async function startVsCode({ restricted = false } = {}) {
     const url = await address(server);
     browser = await chromium.launch({ executablePath: browserPath, args: BROWSER_FLAGS });
     // Windows share one context, and so its cache of the workbench's scripts.
-    const windows = await browser.newContext({ viewport: { width: 1280, height: 800 } });
-    windows.setDefaultTimeout(120_000);
-    const closeAllBut = ({ page }) => Promise.all(windows.pages().map((other) => other !== page && other.close()));
+    const windows = await browser.newContext({ viewport: { width: 1440, height: 900 } });
+    windows.setDefaultTimeout(PATIENCE.timeout);
     /** `query` is `{ folder }`, `{ workspace }` or whatever else code-server takes in its address. */
     async function open(query) {
       const page = await windows.newPage();
@@ -101,7 +92,7 @@ export async function startVsCode({ restricted = false } = {}) {
       put(join(home, name), files);
       return join(home, name);
     }
-    return { folder, open, closeAllBut, stop };
+    return { folder, open, stop };
   } catch (error) {
     await stop();
     throw error;

@@ -2,7 +2,7 @@
 import { join } from "node:path";
 import { vi } from "vitest";
 
-const PATIENCE = { timeout: 120_000, interval: 100 };
+export const PATIENCE = { timeout: 90_000, interval: 100 };
 /** How long one try of a key press may take to show its effect, before the key is pressed again. */
 const TRY = { timeout: 15_000 };
 
@@ -21,6 +21,10 @@ export class Workbench {
 
   get squiggles() {
     return this.editor.locator(".squiggly-warning, .squiggly-error");
+  }
+
+  tab(text) {
+    return this.page.locator(".tabs-container .tab", { hasText: text });
   }
 
   notification(text) {
@@ -90,16 +94,37 @@ export class Workbench {
     await this.page.locator(".statusbar-item", { hasText: `Ln ${line}, Col ${column}` }).waitFor();
   }
 
-  async quickFix(title) {
+  /** `meanwhile` runs while the menu is open. */
+  async quickFix(title, meanwhile) {
     const row = this.page.locator(".action-widget .monaco-list-row.action", { hasText: title }).first();
     await eventually(async () => {
       await this.page.keyboard.press("Escape");
       await this.page.keyboard.press("Control+.");
       await row.waitFor(TRY);
     });
+    await meanwhile?.();
     // The menu ignores the mouse until it has moved.
     await row.hover({ force: true });
     await row.click();
+  }
+
+  /** Types into an input box with a title, once it is open. Returns what it held before. */
+  async answer(title, text) {
+    await this.page.locator(".quick-input-title", { hasText: title }).waitFor();
+    const input = this.page.locator(".quick-input-widget input");
+    const before = await input.inputValue();
+    await input.fill(text);
+    await input.press("Enter");
+    return before;
+  }
+
+  async trust() {
+    await this.command("Workspaces: Manage Workspace Trust");
+    await this.page
+      .locator(".workspace-trust-editor .monaco-button", { hasText: /^Trust/ })
+      .first()
+      .click();
+    await this.page.locator(".statusbar-item", { hasText: "Restricted Mode" }).waitFor({ state: "detached" });
   }
 
   async hover(text) {
