@@ -103,7 +103,9 @@ describe.runIf(needs("nvcc", nvcc))("the CUDA rows against the installed headers
 
   it("gives the constants their values", () => {
     // The special streams are casts to a pointer, which are no constant expressions.
-    const numbers = [...GPU_CONSTANTS].filter(([name]) => !/^hip|Legacy|LEGACY|PerThread|PER_THREAD/.test(name));
+    const numbers = [...GPU_CONSTANTS].filter(
+      ([name]) => !/^hip|^cuda_stream|Legacy|LEGACY|PerThread|PER_THREAD/.test(name),
+    );
     const asserts = numbers.map(([name, value]) => `static_assert(${name} == ${value}, "${name}");`);
     expect(() => compile(asserts.join("\n"), "-ptx")).not.toThrow();
   }, 120_000);

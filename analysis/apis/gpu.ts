@@ -1,5 +1,7 @@
 /** The CUDA runtime and driver APIs, and HIP, which mirrors both. */
-import { each, type CopyRow, type Dialect, type Direction, type Table } from "./rows";
+import { STREAM_CLASS } from "./classes";
+import { LIBRARY_HANDLE_TYPE } from "./libraries";
+import { each, signature, type CopyRow, type Dialect, type Direction, type Row, type Table } from "./rows";
 
 type Operands = Omit<CopyRow, "does" | "stream" | "blocking">;
 
@@ -23,7 +25,36 @@ const FILL: Operands = { ...linear("on-device"), fill: true };
 const PITCHED_FILL: Operands = { target: 0, source: 2, direction: "on-device", fill: true };
 const PACKED: Operands = { target: 0, source: 0, direction: "unknown", packed: true };
 
+const FREE_ASYNC: Row = { does: "work", ...signature("ws"), frees: true };
+const SET_ATTRIBUTE: Row = { does: "configure", object: 0, setting: "", which: 1, value: 2 };
+
+/** What the runtime and the driver spell alike for graphs. */
+function graphs(prefix: string): Table {
+  return {
+    [`${prefix}GraphAddMemcpyNode`]: { does: "graph-node", adds: { does: "copy", ...PACKED } },
+    [`${prefix}GraphAddMemsetNode`]: {
+      does: "graph-node",
+      adds: { does: "copy", ...PACKED, direction: "on-device", fill: true },
+    },
+    [`${prefix}GraphAddKernelNode`]: { does: "graph-node", adds: { does: "launch", kernel: 0, node: true } },
+    [`${prefix}GraphAddChildGraphNode`]: { does: "graph-node", adds: { does: "launch", kernel: 0, graph: true } },
+    ...each(
+      "Instantiate InstantiateWithFlags InstantiateWithParams Clone ExecUpdate".replace(/\w+/g, `${prefix}Graph$&`),
+      { does: "graph-copy" },
+    ),
+  };
+}
+
 const RUNTIME: Table = {
+  ...graphs("cuda"),
+  cudaGraphAddMemcpyNode1D: { does: "graph-node", adds: { does: "copy", ...linear(3) } },
+  cudaGraphAddMemcpyNodeToSymbol: {
+    does: "graph-node",
+    adds: { does: "copy", ...linear("to-device"), symbolOffset: 3, kind: 4 },
+  },
+  cudaGraphAddMemcpyNodeFromSymbol: { does: "graph-node", adds: { does: "copy", ...linear("to-host"), kind: 4 } },
+  cudaFreeAsync: FREE_ASYNC,
+  cudaFuncSetAttribute: SET_ATTRIBUTE,
   ...copies("cudaMemcpy", linear(3), 4),
   ...copies("cudaMemcpyToSymbol", { ...linear("to-device"), symbolOffset: 3, kind: 4 }, 5),
   ...copies("cudaMemcpyFromSymbol", { ...linear("to-host"), kind: 4 }, 5),
@@ -59,7 +90,11 @@ const RUNTIME: Table = {
   }),
   // CUDA's return at once. HIP's header lets `hipStreamDestroy` wait or not, so it is no wait either.
   ...each("cudaEventDestroy cudaStreamDestroy", { does: "destroy" }),
-  ...each("cudaMalloc cudaMallocPitch cudaMallocAsync", { does: "allocate", memory: "device", target: 0 }),
+  ...each("cudaMalloc cudaMallocPitch cudaMallocAsync cudaMallocFromPoolAsync", {
+    does: "allocate",
+    memory: "device",
+    target: 0,
+  }),
   ...each("cudaMallocHost cudaHostAlloc", { does: "allocate", memory: "pinned", target: 0 }),
   cudaHostRegister: { does: "allocate", memory: "pinned", target: 0, existing: true },
   cudaMallocManaged: { does: "allocate", memory: "managed", target: 0 },
@@ -77,6 +112,12 @@ const RUNTIME: Table = {
 };
 
 const DRIVER: Table = {
+  ...graphs("cu"),
+  cuMemFreeAsync: FREE_ASYNC,
+  cuFuncSetAttribute: SET_ATTRIBUTE,
+  cuKernelSetAttribute: { does: "configure", object: 2, setting: "", which: 0, value: 1 },
+  ...each("cuStreamWriteValue32 cuStreamWriteValue64", { does: "flag", sets: true }),
+  ...each("cuStreamWaitValue32 cuStreamWaitValue64", { does: "flag", sets: false }),
   ...copies("cuMemcpy", linear("unknown"), 3),
   ...copies("cuMemcpyHtoD", linear("to-device"), 3),
   ...copies("cuMemcpyDtoH", linear("to-host"), 3),
@@ -106,7 +147,11 @@ const DRIVER: Table = {
   cuIpcOpenEventHandle: { does: "create", what: "event", imported: true },
   ...each("cuStreamCreate cuStreamCreateWithPriority", { does: "create", what: "stream", flags: 1 }),
   ...each("cuEventDestroy cuStreamDestroy", { does: "destroy" }),
-  ...each("cuMemAlloc cuMemAllocPitch cuMemAllocAsync", { does: "allocate", memory: "device", target: 0 }),
+  ...each("cuMemAlloc cuMemAllocPitch cuMemAllocAsync cuMemAllocFromPoolAsync", {
+    does: "allocate",
+    memory: "device",
+    target: 0,
+  }),
   ...each("cuMemAllocHost cuMemHostAlloc", { does: "allocate", memory: "pinned", target: 0 }),
   cuMemHostRegister: { does: "allocate", memory: "pinned", target: 0, existing: true },
   cuMemAllocManaged: { does: "allocate", memory: "managed", target: 0 },
@@ -199,7 +244,7 @@ export const DEVICE_ONLY_IN_HIP = ["atomicInc", "atomicDec"];
 export const PACKED_COPY = {
   hostTarget: ["dstHost"],
   hostSource: ["srcHost"],
-  target: ["dstDevice", "dstPtr", "dstArray"],
+  target: ["dstDevice", "dstPtr", "dstArray", "dst"],
   source: ["srcDevice", "srcPtr", "srcArray"],
   kind: ["kind"],
 } as const;
@@ -226,6 +271,9 @@ const VALUES: readonly (readonly [number, string])[] = [
   [NON_BLOCKING_FLAG, "cudaStreamNonBlocking CU_STREAM_NON_BLOCKING hipStreamNonBlocking"],
   [LEGACY_STREAM, "cudaStreamLegacy CU_STREAM_LEGACY hipStreamLegacy"],
   [PER_THREAD_STREAM, "cudaStreamPerThread CU_STREAM_PER_THREAD hipStreamPerThread"],
+  [DEFAULT_STREAM, "cuda_stream_default"],
+  [LEGACY_STREAM, "cuda_stream_legacy"],
+  [PER_THREAD_STREAM, "cuda_stream_per_thread"],
   [NOT_READY, "cudaErrorNotReady CUDA_ERROR_NOT_READY hipErrorNotReady"],
   [HOST_TO_HOST, "cudaMemcpyHostToHost hipMemcpyHostToHost"],
   [ON_DEVICE_WITHOUT_COMPUTE_UNITS, "hipMemcpyDeviceToDeviceNoCU"],
@@ -256,20 +304,19 @@ export function directionNamed(name: string): Direction | undefined {
 /** The `srcAccessOrder` of a batch copy whose sources are read before the call returns. */
 export const READ_DURING_CALL = 2;
 
+function anyOf(...patterns: readonly RegExp[]): RegExp {
+  return new RegExp(patterns.map(({ source }) => source).join("|"));
+}
+
 export const MODULE_TYPE = /^(CUmodule|CUlibrary|hipModule_t)$/;
-export const STREAM_TYPE = /^(cudaStream_t|CUstream|hipStream_t|CUstream_st|ihipStream_t)$/;
+export const STREAM_TYPE = anyOf(/^(cudaStream_t|CUstream|hipStream_t|CUstream_st|ihipStream_t)$/, STREAM_CLASS);
 export const EVENT_TYPE = /^(cudaEvent_t|CUevent|hipEvent_t)$/;
-export const HANDLE_TYPE =
-  /^((cuda|hip)(Event|Stream|Module|Function|Deviceptr)_t|CU(event|stream|module|function|deviceptr|library|kernel))$/;
+export const HANDLE_TYPE = anyOf(
+  /^((cuda|hip)(Event|Stream|Module|Function|Deviceptr|Graph|GraphExec)_t|CU(event|stream|module|function|deviceptr|library|kernel))$/,
+  LIBRARY_HANDLE_TYPE,
+);
 /** Functions of the GPU vendors' libraries, which work in stream order. */
 export const GPU_LIBRARY_CALL = /^(cu|hip|nccl)[a-z]*[A-Z]/;
-/** Namespaces whose algorithms launch the functors that they are given. */
-export const ALGORITHM_SCOPE = /^(thrust|cub|hipcub|rocprim)$/;
-/** What those namespaces hold beside algorithms: iterators, policies, functors, tuples and errors. */
-export const NO_ALGORITHM =
-  /^make_|_(iterator|vector|ptr|error|category)$|^(par(_nosync)?|get|tie|tuple|pair|complex|min|max|swap|distance|advance|next|prev|plus|minus|multiplies|divides|negate|identity|minimum|maximum|(less|greater)(_equal)?|(not_)?equal_to)$/;
-/** Allocators and containers that hand out page-locked memory. */
-export const PINNED_TYPE = /^(pinned_allocator|universal_host_pinned_(allocator|vector|memory_resource))$/;
 export const CURRENT_DEVICE = /^((cuda|hip)GetDevice|cuCtxGet(Device|Current))$/;
 export const PUSH_CONTEXT = "cuCtxPushCurrent";
 export const POP_CONTEXT = "cuCtxPopCurrent";

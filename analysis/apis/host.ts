@@ -17,9 +17,10 @@ export const HOST: Table = {
     "pthread_mutex_unlock pthread_spin_unlock pthread_rwlock_unlock mtx_unlock sem_post omp_unset_lock omp_unset_nest_lock LeaveCriticalSection ReleaseSRWLockExclusive ReleaseSRWLockShared",
     { does: "unlock", mutex: 0 },
   ),
-  ...each("pthread_create CreateThread _beginthreadex", { does: "spawn", callable: 2 }),
+  pthread_create: { does: "spawn", thread: 0, callable: 2 },
+  ...each("CreateThread _beginthreadex", { does: "spawn", callable: 2 }),
   __sync_lock_release: { does: "unlock", mutex: 0 },
-  thrd_create: { does: "spawn", callable: 1 },
+  thrd_create: { does: "spawn", thread: 0, callable: 1 },
   ...each("pthread_join thrd_join", { does: "join" }),
   ...each("pthread_once call_once InitOnceExecuteOnce", { does: "once", callable: 1 }),
   ...each(SYNC.replace(/\w+/g, "__sync_fetch_and_$& __sync_$&_and_fetch __atomic_fetch_$& __atomic_$&_fetch"), {
@@ -73,7 +74,10 @@ export const SCOPED: Readonly<Record<string, Table>> = {
   },
   tbb: each("parallel_for parallel_for_each parallel_reduce parallel_invoke", { does: "spawn", many: true }),
   boost: { thread: { does: "spawn" } },
-  thrust: each("raw_pointer_cast device_pointer_cast", { does: "identity" }),
+  thrust: {
+    raw_pointer_cast: { does: "identity", device: false },
+    device_pointer_cast: { does: "identity", device: true },
+  },
   sycl: {
     // Whether it blocks is unspecified, so it is no wait.
     free: { does: "release", target: 0, dialect: "sycl" },
@@ -120,11 +124,18 @@ export const STREAM_READ: Row = { does: "access", writes: 0, reads: [], input: t
 export const GUARD_TYPE = /^(lock_guard|unique_lock|scoped_lock|shared_lock)$/;
 export const SHARED_GUARD_TYPE = "shared_lock";
 export const THREAD_TYPE = /^(thread|jthread|task_group|pthread_t)$/;
+export const FUTURE_TYPE = /^(shared_)?future$/;
+/** What waits for its thread when its life ends. */
+export const JOINS_ITSELF = /^(jthread|async|future)$/;
+/** The methods of a thread, a future or a pool that wait for it. */
+export const ENDS_THREADS = /^(join|get|wait|join_all|wait_for_(all|tasks))$/;
+export const DEFERRED = /launch::deferred$/;
+export const EXECUTION_POLICY = /execution::(un)?(seq|par|par_unseq)$/;
 export const SMART_POINTER_TYPE = /^(unique_ptr|shared_ptr|optional|reference_wrapper)$/;
 /** These point into memory that something else owns. */
 export const VIEW_TYPE = /^(span|mdspan|string_view)$/;
 export const CONTAINER_TYPE =
-  /^(vector|array|deque|list|queue|stack|span|map|unordered_map|set|string|valarray|host_vector)$/;
+  /^(vector|array|deque|list|queue|stack|span|map|unordered_map|set|string|valarray|host_vector|universal_vector|universal_host_pinned_vector)$/;
 export const ARITHMETIC_TYPE =
   /^(bool|_Bool|char|short|int|long|float|double|signed|unsigned|s?size_t|ptrdiff_t|u?int\d*(_t)?|(cuda|hip)Error(_t)?|CUresult)( |$)/;
 /** Vendor and standard namespaces: nothing in them is looked for in the workspace. */
@@ -136,7 +147,6 @@ export type MethodRole =
   | "try-lock"
   | "lock-shared"
   | "unlock"
-  | "join"
   | "self"
   | "element"
   | "insert"
@@ -151,7 +161,6 @@ const METHOD_ROLES: readonly (readonly [MethodRole, string])[] = [
   ["try-lock", "try_lock try_lock_for try_lock_until"],
   ["lock-shared", "lock_shared"],
   ["unlock", "unlock unlock_shared"],
-  ["join", "join"],
   ["self", "get data begin cbegin c_str value has_value"],
   ["element", "at front back top"],
   ["insert", "push_back emplace_back push emplace push_front insert"],

@@ -1,12 +1,26 @@
 import type { Model } from "../settings";
+import { ALGORITHM_SCOPES } from "./algorithms";
+import { CLASS_WORD } from "./classes";
 import { DEVICE_ATOMICS, GPU } from "./gpu";
 import { GUARD_TYPE, HOST, SCOPED } from "./host";
+import { familyRow, LIBRARIES } from "./libraries";
 import type { MemoryKind, Row } from "./rows";
 
-const ENQUEUES = new Set(["copy", "launch", "work"]);
-const CONFIGURES = new Set(["configure"]);
-
-const BUILT_IN: ReadonlyMap<string, Row> = new Map(Object.entries({ ...HOST, ...GPU, ...DEVICE_ATOMICS }));
+const ENQUEUES: readonly Row["does"][] = ["copy", "launch", "work"];
+const OF_LIBRARIES = new Set<Row["does"]>([
+  "work",
+  "configure",
+  "use",
+  "message",
+  "complete",
+  "flag",
+  "capture",
+  "graph-node",
+  "graph-copy",
+]);
+const BUILT_IN: ReadonlyMap<string, Row> = new Map(
+  Object.entries({ ...HOST, ...GPU, ...LIBRARIES, ...DEVICE_ATOMICS }),
+);
 
 /** Everything that is known about functions outside the workspace: the tables, and the user's models. */
 export class Apis {
@@ -44,12 +58,12 @@ export class Apis {
 
   /** The words by which a function may enqueue GPU work. */
   enqueuers(): string[] {
-    return ["<<<", "thrust", "cub", "hipcub", "rocprim", ...this.names(({ does }) => ENQUEUES.has(does))];
+    return ["<<<", ...ALGORITHM_SCOPES, ...this.names(({ does }) => ENQUEUES.includes(does))];
   }
 
   /** The functions that set a value on a handle or a kernel. */
   configurers(): string[] {
-    return this.names(({ does }) => CONFIGURES.has(does));
+    return ["setArg", ...this.names(({ does }) => does === "configure")];
   }
 
   /** The functions that allocate memory of some kinds. */
@@ -57,16 +71,33 @@ export class Apis {
     return this.names((row) => row.does === "allocate" && kinds.includes(row.memory));
   }
 
-  /** The names of the functions whose row passes a test. */
+  /** The names of the functions whose row passes a test, in all their spellings. */
   names(test: (row: Row, name: string) => boolean): string[] {
-    return [...this.rows].filter(([name, row]) => test(row, name)).map(([name]) => name);
+    return [...this.rows]
+      .filter(([name, row]) => test(row, name))
+      .flatMap(([name, row]) => suffixesOf(name, row).map((suffix) => name + suffix));
+  }
+
+  /** Whether a function may enqueue or order work through a library, by a word that it holds. */
+  isLibraryWord(word: string): boolean {
+    const row = this.row(word) ?? familyRow(word);
+    return row ? OF_LIBRARIES.has(row.does) : ALGORITHM_SCOPES.includes(word) || CLASS_WORD.test(word);
   }
 }
 
-const VERSION_SUFFIX = /(_v\d)?(_ptsz|_ptds|_spt)?$/;
+const VERSION_SUFFIX = /(_v\d)?(_64|_ptsz|_ptds|_spt)?$/;
 
 function isVersioned(name: string): boolean {
-  return name.includes("_v") || name.includes("_pt") || name.endsWith("_spt");
+  return name.includes("_v") || name.includes("_pt") || name.endsWith("_spt") || name.endsWith("_64");
+}
+
+/** Headers map the plain names to these, and code that loads a library at run time writes them out. */
+function suffixesOf(name: string, row: Row): readonly string[] {
+  if (name.includes("blas")) return name.startsWith("cu") ? ["", "_v2", "_64", "_v2_64"] : [""];
+  if (!row.dialect || !/^(cu|cuda|hip)[A-Z]/.test(name)) return [""];
+  if (row.dialect === "hip") return ["", "_spt"];
+  const perThread = row.does === "copy" && row.stream === undefined ? "_ptds" : "_ptsz";
+  return row.dialect === "driver" ? ["", "_v2", perThread, `_v2${perThread}`] : ["", perThread];
 }
 
 function modelRow(model: Exclude<Model, { effect: "lock-guard" }>): Row {

@@ -35,19 +35,65 @@ export interface LaunchRow {
   readonly stream?: number;
   /** A launch configuration that holds the stream. */
   readonly config?: number;
+  /** The parameters of a graph's node, which hold the kernel and its arguments. */
+  readonly node?: boolean;
   /** An array of pointers to the arguments. */
   readonly packed?: number;
   /** The first of the arguments, when they follow one by one. */
   readonly rest?: number;
-  /** It launches a graph, and with it the copies that were captured. */
+  /** It launches a graph, and with it that graph's nodes. */
   readonly graph?: boolean;
   /** Events that the launch records, before and after the kernel. */
   readonly events?: readonly [start: number, stop: number];
 }
 
+/** A library's work. Its stream is an argument, or is kept in a handle, in a context or in the library itself. */
+export interface WorkRow {
+  readonly does: "work";
+  readonly stream?: number;
+  readonly handle?: number;
+  readonly context?: number;
+  readonly global?: boolean;
+  readonly reads: readonly number[];
+  readonly writes: readonly number[];
+  /** A number that goes to the host, which then waits, unless the handle's pointer mode says otherwise. */
+  readonly result?: number;
+  /** Which memory it touches is not known. */
+  readonly guessed?: boolean;
+  readonly frees?: boolean;
+}
+
+/** Without `object`, it is the library itself that is set. The argument at `which` completes the setting's name. */
+export interface ConfigureRow {
+  readonly does: "configure";
+  readonly object?: number;
+  readonly setting: string;
+  readonly which?: number;
+  readonly value: number;
+}
+
 export type Row = { readonly dialect?: Dialect } & (
   | CopyRow
   | LaunchRow
+  | WorkRow
+  | ConfigureRow
+  /** Without `target`, the handle or the stream is the result. */
+  | { readonly does: "create-handle"; readonly target?: number }
+  | { readonly does: "get-stream"; readonly object?: number; readonly target?: number }
+  | { readonly does: "use"; readonly object: number }
+  | {
+      readonly does: "message";
+      readonly reads: readonly number[];
+      readonly writes: readonly number[];
+      readonly request?: number;
+    }
+  | { readonly does: "complete"; readonly requests: number }
+  /** The stream in argument 0 sets the flag in argument 1, or waits for it. */
+  | { readonly does: "flag"; readonly sets: boolean }
+  /** Adds to the graph in argument 1 what another row does with the arguments from 4 on. */
+  | { readonly does: "graph-node"; readonly adds: CopyRow | LaunchRow }
+  /** Gives the graph in argument 0 the nodes of that in argument 1. */
+  | { readonly does: "graph-copy" }
   | { readonly does: "record"; readonly event: number; readonly stream?: number }
   /** The host waits, unless `by` names a stream that does. A poll returns without waiting. */
   | {
@@ -80,8 +126,8 @@ export type Row = { readonly dialect?: Dialect } & (
   /** Without `mutex`, every argument is one. */
   | { readonly does: "lock"; readonly mutex?: number; readonly shared?: boolean; readonly tries?: boolean }
   | { readonly does: "unlock"; readonly mutex: number }
-  /** `many` runs the callable on several threads at once and returns when they are done. */
-  | { readonly does: "spawn"; readonly callable?: number; readonly many?: boolean }
+  /** `many` runs the callable on several threads at once and returns when they are done. Without `thread`, that is the result. */
+  | { readonly does: "spawn"; readonly callable?: number; readonly many?: boolean; readonly thread?: number }
   | { readonly does: "join" }
   | { readonly does: "once"; readonly callable: number }
   /** With "given", the last argument is one of `HIP_SCOPES`. */
@@ -96,7 +142,8 @@ export type Row = { readonly dialect?: Dialect } & (
   | { readonly does: "each" }
   /** Calls its first argument with the others. */
   | { readonly does: "invoke" }
-  | { readonly does: "identity" }
+  /** With `device`, the result is a pointer that Thrust knows to be the GPU's. */
+  | { readonly does: "identity"; readonly device?: boolean }
   | { readonly does: "swap" }
   | { readonly does: "stop" }
   | { readonly does: "nothing" }
@@ -112,6 +159,13 @@ export function each(names: string, row: Row): Table {
       .split(/\s+/)
       .map((name) => [name, row]),
   );
+}
+
+/** Positions from a letter for each argument: handle, stream, read, written, x for both, value returned, or a dot. */
+export function signature(operands: string): Omit<WorkRow, "does"> {
+  const at = (letters: string): number[] =>
+    operands.split("").flatMap((letter, position) => (letters.includes(letter) ? [position] : []));
+  return { handle: at("h")[0], stream: at("s")[0], result: at("v")[0], reads: at("rx"), writes: at("wx") };
 }
 
 /** Whether a call may return while it still uses host memory. */

@@ -1,22 +1,27 @@
 /** Works out what a call expression calls. */
-import { ALGORITHM_SCOPE } from "../apis/gpu";
-import { IF_UNDEFINED, lockingByName, THREAD_TYPE } from "../apis/host";
+import { ALGORITHM_SCOPES } from "../apis/algorithms";
+import { IF_UNDEFINED, lockingByName } from "../apis/host";
+import { familyRow } from "../apis/libraries";
 import type { Call, Expr, Name } from "../facts/code";
 import { flatMapped } from "../lists";
 import { isDeviceOnly } from "../program/calls";
 import { namedType, refOf, type TypeRef } from "../program/types";
-import { algorithm, launch } from "./gpu-calls";
+import { algorithm } from "./algorithms";
+import { launch } from "./gpu-calls";
+import { gpuMethod, isGpuClass } from "./gpu-objects";
 import { argumentOf, type Argument } from "./declarations";
 import { evaluate } from "./expressions";
-import { callTargets, enterClosure, spawn, type Invocation } from "./inlining";
+import { callTargets, enterClosure, type Invocation } from "./inlining";
 import { libraryCall } from "./library";
 import { libraryMethod } from "./library-methods";
 import type { Lowering } from "./lowering";
 import { construct } from "./objects";
 import { cutCall, opaqueCall } from "./opaque";
 import { apiNamedBy, classesOf, enclosing, functionsNamed, member, read, selfOf, variableNamed } from "./places";
-import { syclMethod } from "./sycl";
+import { mklCall, syclMethod } from "./sycl";
 import { methodTargets, onlyMethod, slotTargets } from "./targets";
+import { threadMethod } from "./threads";
+import { torchCall } from "./torch";
 import { computed, describe, either, isStatic, options, paths, typed, UNKNOWN, type Value } from "./values";
 import { throughArrow } from "./wrappers";
 
@@ -110,18 +115,24 @@ function callName(lowering: Lowering, callee: Name, call: Call): Value {
     (type.classes.length > 0 ||
       type.name !== name ||
       apis.isGuard(name) ||
+      isGpuClass(name) ||
       lowering.isPointer(ref) ||
       lowering.isNumeric(ref) ||
       /^(dim3|queue|atomic_ref|vector|\w+_ptr)$/.test(name));
   if (isType && !type.open) return construct(lowering, ref, args, call.at);
   if (!type?.open && variableNamed(lowering, callee))
     return callValue(lowering, evaluate(lowering, callee), invocation);
-  const fallback = Object.hasOwn(IF_UNDEFINED, name) ? IF_UNDEFINED[name] : undefined;
+  const fallback = Object.hasOwn(IF_UNDEFINED, name) ? IF_UNDEFINED[name] : familyRow(name);
   if (fallback) return libraryCall(lowering, fallback, invocation);
+  const known = torchCall(lowering, callee, invocation) ?? mklCall(lowering, callee, invocation);
+  if (known) return known;
   const locking = invocation.args.length === 1 ? lockingByName(name) : undefined;
   if (locking && args.operands.some((arg) => arg.kind === "address" || paths(arg).some(({ root }) => isStatic(root))))
     return libraryCall(lowering, { does: locking, mutex: 0 }, invocation);
-  if (scope.some((part) => ALGORITHM_SCOPE.test(part)) || args.operands.some((arg) => isDeviceFunctor(lowering, arg))) {
+  if (
+    scope.some((part) => ALGORITHM_SCOPES.includes(part)) ||
+    args.operands.some((arg) => isDeviceFunctor(lowering, arg))
+  ) {
     const launched = algorithm(lowering, callee, invocation);
     if (launched) return launched;
   }
@@ -173,16 +184,11 @@ function callMember(lowering: Lowering, callee: Extract<Expr, { kind: "member" }
   if (members.field)
     return callValue(lowering, read(lowering, member(lowering, self, name)), { ...invocation, self: undefined });
   if (members.hasMethod) return opaqueCall(lowering, invocation);
-  const element = self.type && lowering.resolve(meanings.element(self.type));
-  if (THREAD_TYPE.test(element?.name ?? "") && /^(emplace_back|emplace|run)$/.test(name)) {
-    spawn(
-      lowering,
-      invocation.args.map(({ value }) => value),
-      call.at,
-    );
-    return self;
-  }
-  const known = syclMethod(lowering, invocation, self) ?? libraryMethod(lowering, invocation, self);
+  const known =
+    threadMethod(lowering, invocation, self) ??
+    gpuMethod(lowering, invocation, self) ??
+    syclMethod(lowering, invocation, self) ??
+    libraryMethod(lowering, invocation, self);
   if (known) return known;
   const guessed = !type || type.open ? onlyMethod(lowering, name) : [];
   if (guessed.length > 0) return callTargets(lowering, guessed, invocation);

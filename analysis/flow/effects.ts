@@ -54,6 +54,9 @@ export interface Launch extends Enqueued {
   readonly args: readonly Value[];
   readonly grid?: Value;
   readonly block?: Value;
+  readonly sharedBytes?: Value;
+  /** The declaration of a kernel whose body is not in the workspace. */
+  readonly prototype?: FunctionFact;
   /** It is a function that the host runs in stream order. */
   readonly onHost?: boolean;
   readonly blocking?: boolean;
@@ -61,6 +64,8 @@ export interface Launch extends Enqueued {
   readonly library?: string;
   /** What a library's row says that it uses, beside what its functors do. */
   readonly touches?: Touches;
+  /** No row says which memory it uses, so `touches` goes by the types of its arguments. */
+  readonly guessed?: boolean;
   /** It gives the memory that it writes back to a pool, in stream order. */
   readonly frees?: boolean;
   /** What the fields of local objects and the captures of lambdas among its operands hold, by `partKey`. */

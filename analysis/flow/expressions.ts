@@ -5,6 +5,7 @@ import { atomicMethod } from "./atomics";
 import { evaluateCall } from "./calls";
 import { splitOn } from "./conditions";
 import { declareLocal } from "./declarations";
+import { deviceElement } from "./gpu-objects";
 import type { Lowering } from "./lowering";
 import { construct, destroy, handTo } from "./objects";
 import { not, numberOf, operate } from "./operators";
@@ -150,10 +151,12 @@ export function placeOf(lowering: Lowering, expr: Expr, addressed = false): Valu
     addressed || lowering.watches(object) ? selected(lowering, object, index, expr.at) : undefined;
   if (expr.kind === "index") {
     const [object, index] = [container(lowering, expr.object), evaluate(lowering, expr.index)];
+    if (!addressed) deviceElement(lowering, object, expr.at);
     return inside(object, index) ?? element(lowering, unwrapped(lowering, object, expr.at), index);
   }
   if (expr.kind !== "unary" || expr.op !== "*") return evaluate(lowering, expr);
   const operand = evaluate(lowering, expr.operand);
+  if (!addressed) deviceElement(lowering, operand, expr.at);
   const pointee = inside(operand);
   if (pointee) return pointee;
   const pointer = unwrapped(lowering, operand, expr.at);

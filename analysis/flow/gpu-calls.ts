@@ -1,25 +1,19 @@
 /** Copies and launches of the CUDA and HIP APIs, as effects. */
-import {
-  ALGORITHM_SCOPE,
-  DIRECTIONS,
-  HOST_TO_HOST,
-  LAUNCH_STREAM,
-  NO_ALGORITHM,
-  PACKED_COPY,
-  READ_DURING_CALL,
-  STREAM_TYPE,
-} from "../apis/gpu";
-import type { CopyRow, Dialect, Direction, LaunchRow } from "../apis/rows";
-import type { Call, Name } from "../facts/code";
+import { DIRECTIONS, HOST_TO_HOST, LAUNCH_STREAM, PACKED_COPY, READ_DURING_CALL } from "../apis/gpu";
+import type { CopyRow, Dialect, Direction, LaunchRow, MemoryKind } from "../apis/rows";
+import type { Call } from "../facts/code";
 import { within } from "./alias";
 import type { Argument } from "./declarations";
+import type { Launch } from "./effects";
 import { evaluate } from "./expressions";
+import { enqueue, Graphs } from "./graphs";
+import { stateOf } from "./library-state";
 import type { Invocation } from "./inlining";
 import type { Lowering } from "./lowering";
 import { numberOf } from "./operators";
-import { classesOf, member, read } from "./places";
-import { methodTargets } from "./targets";
-import { constant, either, options, paths, pathsIn, recast, UNKNOWN, ZERO, type Value } from "./values";
+import { partsOf } from "./parts";
+import { member, read } from "./places";
+import { either, options, paths, recast, UNKNOWN, ZERO, type Value } from "./values";
 import { unwrapped } from "./wrappers";
 
 /** The memory that a pointer argument points to. */
@@ -53,13 +47,11 @@ function directionOf(kind: Value | undefined): Direction {
   return DIRECTIONS[numberOf(kind) ?? -1] ?? "unknown";
 }
 
-/** Whether the flow has allocated what one of some pointers points to as pinned or managed memory. */
-function anyOnHost({ graph }: Lowering, pointers: readonly Value[]): boolean {
+/** Whether the flow has allocated what a pointer points to as one of some kinds of memory. */
+export function isAllocatedAs({ graph }: Lowering, pointer: Value, ...kinds: readonly MemoryKind[]): boolean {
   return graph.nodes.some(
     ({ effect }) =>
-      effect.kind === "allocate" &&
-      (effect.memory === "pinned" || effect.memory === "managed") &&
-      pointers.some((pointer) => within(memoryOf(pointer), effect.target) !== "no"),
+      effect.kind === "allocate" && kinds.includes(effect.memory) && within(memoryOf(pointer), effect.target) !== "no",
   );
 }
 
@@ -77,7 +69,7 @@ export function copy(lowering: Lowering, row: CopyRow, dialect: Dialect, { args,
       fieldOf(lowering, target, PACKED_COPY.hostTarget),
       fieldOf(lowering, source, PACKED_COPY.hostSource),
     ];
-    direction = hostTarget ? "to-host" : hostSource ? "to-device" : directionOf(kind);
+    if (!row.fill) direction = hostTarget ? "to-host" : hostSource ? "to-device" : directionOf(kind);
     [target, source] = [
       hostTarget ?? fieldOf(lowering, target, PACKED_COPY.target) ?? UNKNOWN,
       hostSource ?? fieldOf(lowering, source, PACKED_COPY.source) ?? UNKNOWN,
@@ -87,10 +79,16 @@ export function copy(lowering: Lowering, row: CopyRow, dialect: Dialect, { args,
   const reachesHost =
     direction === "on-device" &&
     (row.blocking === true || row.blocksOnHostMemory === true) &&
-    anyOnHost(lowering, row.fill ? [target] : [target, source]);
+    (row.fill ? [target] : [target, source]).some((pointer) => isAllocatedAs(lowering, pointer, "pinned", "managed"));
   if (reachesHost) direction = "unknown";
   // CUDA finishes a copy between host buffers within the call, in the `Async` form too. HIP enqueues pinned ones.
-  const withinHost = dialect === "cuda" && numberOf(kind) === HOST_TO_HOST && !lowering.capturing;
+  const stream = streamOf(lowering, arg(row.stream));
+  const hostToHost =
+    numberOf(kind) === HOST_TO_HOST ||
+    (direction === "unknown" &&
+      row.attributes === undefined &&
+      [target, source].every((pointer) => isAllocatedAs(lowering, pointer, "pinned", "heap")));
+  const withinHost = dialect === "cuda" && hostToHost && !stateOf(lowering, Graphs).defers(stream);
   const attributes = arg(row.attributes);
   const order = attributes && (fieldOf(lowering, attributes, ["srcAccessOrder"]) ?? itemsOf(lowering, attributes)[0]);
   const single = (list: Value): Value[] =>
@@ -100,22 +98,23 @@ export function copy(lowering: Lowering, row: CopyRow, dialect: Dialect, { args,
   const symbolOffset = row.symbolOffset === undefined ? undefined : (arg(row.symbolOffset) ?? ZERO);
   const shared = {
     dialect,
-    captured: lowering.capturing,
     symbolOffset,
     direction,
     status,
-    stream: streamOf(lowering, arg(row.stream)),
+    stream,
     bytes: arg(row.bytes),
     blocking: row.blocking === true || reachesHost || withinHost,
   };
   targets.forEach((to, index) => {
     const from = sources[index] ?? UNKNOWN;
     const staged = attributes && (order === undefined || numberOf(order) === READ_DURING_CALL);
-    lowering.emit(
+    enqueue(
+      lowering,
       {
         kind: "copy",
         ...shared,
         staged,
+        unstaged: attributes && !staged && numberOf(order) !== undefined,
         target: memoryOf(to),
         source: row.fill ? undefined : memoryOf(from),
         data: lowering.plain(from),
@@ -127,24 +126,34 @@ export function copy(lowering: Lowering, row: CopyRow, dialect: Dialect, { args,
   return status;
 }
 
+/** The part of a launch that says what runs, and on what. */
+function running(
+  lowering: Lowering,
+  callee: Value,
+  given: readonly Value[],
+): Pick<Launch, "kind" | "kernel" | "args" | "parts" | "prototype"> {
+  const kernel = lowering.plain(callee);
+  // `&array[i]` is a pointer into the array, and not what that element holds.
+  const args = given.map((value) =>
+    value.kind === "address" && value.target.offset ? value.target : lowering.plain(value),
+  );
+  const undefinedName =
+    kernel.kind === "path" && kernel.root.kind === "global" && !kernel.root.fact ? kernel.root.name : undefined;
+  const prototype =
+    undefinedName === undefined
+      ? undefined
+      : lowering.program.names.declaration(undefinedName.replace(/.*::/, ""), lowering.context.file);
+  return { kind: "launch", kernel, args, parts: partsOf(lowering, args), prototype };
+}
+
 /** `kernel<<<grid, block, bytes, stream>>>(args)` */
 export function launch(lowering: Lowering, call: Call, args: readonly Argument[]): Value {
-  const kernel = lowering.plain(evaluate(lowering, call.callee));
-  const [grid, block, , stream] = (call.launch ?? []).map((expr) => evaluate(lowering, expr));
+  const kernel = evaluate(lowering, call.callee);
+  const [grid, block, sharedBytes, written] = (call.launch ?? []).map((expr) => evaluate(lowering, expr));
   const dialect = /\.hip$/i.test(call.at.file) ? "hip" : "cuda";
-  lowering.emit(
-    {
-      kind: "launch",
-      dialect,
-      kernel,
-      grid,
-      block,
-      stream: streamOf(lowering, stream && unwrapped(lowering, stream, call.at)),
-      args: args.map(({ value }) => lowering.plain(unwrapped(lowering, value, call.at))),
-    },
-    call.at,
-    call,
-  );
+  const stream = streamOf(lowering, written && unwrapped(lowering, written, call.at));
+  const given = args.map(({ value }) => unwrapped(lowering, value, call.at));
+  enqueue(lowering, { ...running(lowering, kernel, given), dialect, grid, block, sharedBytes, stream }, call.at, call);
   return UNKNOWN;
 }
 
@@ -161,66 +170,27 @@ export function launchCall(
     config && (fieldOf(lowering, config, LAUNCH_STREAM.fields) ?? itemsOf(lowering, config)[LAUNCH_STREAM.position]);
   const unreadable =
     config && paths(config).some(({ root }) => root.kind !== "local") ? member(lowering, config, "stream") : undefined;
-  const given =
-    row.rest === undefined ? itemsOf(lowering, arg(row.packed)) : args.slice(row.rest).map(({ value }) => value);
+  const named = arg(row.kernel) ?? UNKNOWN;
+  const kernel = row.node ? (fieldOf(lowering, named, ["func"]) ?? UNKNOWN) : named;
+  const packed = row.node ? fieldOf(lowering, named, ["kernelParams"]) : arg(row.packed);
+  const given = row.rest === undefined ? itemsOf(lowering, packed) : args.slice(row.rest).map(({ value }) => value);
   const stream = streamOf(lowering, configured ?? unreadable ?? arg(row.stream));
   const record = (position: number | undefined): void => {
     const event = arg(position);
     if (event && event.kind !== "constant")
-      lowering.emit({ kind: "record", dialect, event: lowering.plain(event), stream }, at, call);
+      enqueue(lowering, { kind: "record", dialect, event: lowering.plain(event), stream }, at, call);
+  };
+  const shape = {
+    grid: arg(row.grid) ?? (config && fieldOf(lowering, config, ["gridDim"])),
+    block: row.grid === undefined ? undefined : arg(row.grid + 1),
+    sharedBytes:
+      row.stream === undefined || row.graph
+        ? config && fieldOf(lowering, config, ["dynamicSmemBytes", "sharedMemBytes"])
+        : arg(row.stream - 1),
   };
   record(row.events?.[0]);
-  lowering.emit(
-    {
-      kind: "launch",
-      dialect,
-      kernel: lowering.plain(arg(row.kernel) ?? UNKNOWN),
-      grid: arg(row.grid) ?? (config && fieldOf(lowering, config, ["gridDim"])),
-      block: row.grid === undefined ? undefined : arg(row.grid + 1),
-      stream,
-      args: given.map((value) => lowering.plain(value)),
-    },
-    at,
-    call,
-  );
+  enqueue(lowering, { ...running(lowering, kernel, given), dialect, ...shape, stream }, at, call);
   record(row.events?.[1]);
-  if (row.graph)
-    for (const copied of lowering.captured) lowering.emit({ ...copied, stream, captured: false }, at, call);
+  if (row.graph) stateOf(lowering, Graphs).launch(lowering.plain(kernel), stream, at, call);
   return lowering.temporary("result", "status", at);
-}
-
-/** A Thrust or CUB algorithm, or any unknown function that is given a device functor, launches that functor. */
-export function algorithm(lowering: Lowering, callee: Name, { args, at, call }: Invocation): Value | undefined {
-  if (NO_ALGORITHM.test(callee.name)) return undefined;
-  const values = args.map(({ value }) => lowering.plain(value));
-  const inner = [
-    ...values,
-    ...values.flatMap((value) => paths(value).flatMap(({ root }) => root.args ?? root.items ?? [])),
-  ];
-  const kernels = inner.flatMap((value): Value[] => {
-    const targets = methodTargets(lowering, classesOf(lowering, value), "operator()", false);
-    if (targets.length > 0) return [{ kind: "functions", key: value.key, targets, args: [] }];
-    return value.kind === "closure" || value.kind === "functions" ? [value] : [];
-  });
-  const mentioned = values.flatMap(pathsIn);
-  const policy = mentioned.find(({ root }) => root.kind === "result" && root.name === "on")?.root.args?.[0];
-  const stream = policy ?? values.find(({ type }) => STREAM_TYPE.test(lowering.resolve(type)?.name ?? ""));
-  const thrust = callee.scope.includes("thrust");
-  if (mentioned.some(({ root }) => /thrust::(host|seq)$/.test(root.name))) return undefined;
-  if (kernels.length === 0 && !callee.scope.some((part) => ALGORITHM_SCOPE.test(part))) return undefined;
-  // Thrust waits for its algorithms unless the policy says otherwise; CUB never does.
-  const blocking = thrust && !mentioned.some(({ root }) => root.name.includes("nosync"));
-  lowering.emit(
-    {
-      kind: "launch",
-      dialect: "cuda",
-      kernel: kernels.length > 0 ? either(kernels) : constant(callee.name),
-      args: values,
-      stream: streamOf(lowering, stream),
-      blocking,
-    },
-    at,
-    call,
-  );
-  return lowering.temporary("result", callee.name, at, undefined, values);
 }

@@ -3,7 +3,6 @@ import type { Block, Call, Lambda, List, Local } from "../facts/code";
 import type { FunctionFact } from "../facts/outline";
 import type { Span } from "../facts/span";
 import { namedType, refOf, type TypeRef } from "../program/types";
-import { callValue } from "./calls";
 import { declareParameter, type Argument } from "./declarations";
 import { Exits } from "./exits";
 import { listOf } from "./expressions";
@@ -23,7 +22,6 @@ import {
   computed,
   digest,
   either,
-  options,
   pathOf,
   paths,
   recast,
@@ -126,33 +124,6 @@ export function enterClosure(lowering: Lowering, closure: Closure, invocation: I
   return run(lowering, frame, scope.activation.setting, scope, lambda.body, () => {
     bindParameters(lowering, lambda.params, invocation, isVariadic(lambda));
   });
-}
-
-/** Runs the first callable among `args` on a thread of its own, with the others as its arguments. */
-export function spawn(lowering: Lowering, args: readonly Value[], at: Span, many = false): void {
-  const { graph } = lowering;
-  const position = args.findIndex((arg) => options(arg).some(({ kind }) => kind === "closure" || kind === "functions"));
-  const [callable, ...rest] = args.slice(Math.max(position, 0));
-  if (!callable || !graph.alive) return;
-  const { inside } = graph;
-  graph.inside = { ...inside, thread: graph.force({ kind: "spawn", many }, lowering.site(at)) };
-  const started = graph.branch;
-  const method =
-    callable.kind === "functions" &&
-    callable.targets.some(({ fn, owner }) =>
-      owner?.methods.some(({ name, specifiers }) => name === fn.name && !specifiers.includes("static")),
-    );
-  const self = method && rest[0] ? lowering.plain(rest[0]) : undefined;
-  callValue(lowering, callable, {
-    name: "thread",
-    args: rest.slice(method ? 1 : 0).map((value) => ({ value })),
-    self,
-    at,
-  });
-  graph.inside = inside;
-  // A thread that never ends does not stop the one that started it.
-  if (graph.branch.tails.length === 0) graph.branch = started;
-  if (many) lowering.emit({ kind: "join" }, at);
 }
 
 function newFrame(

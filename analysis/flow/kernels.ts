@@ -1,11 +1,19 @@
 /** What a launch runs, and what that does to its arguments. */
+import { ARITHMETIC_TYPE } from "../apis/host";
+import type { Type } from "../facts/code";
 import type { FunctionFact } from "../facts/outline";
-import { Device } from "../program/device";
+import { MAX_DEVICE_DEPTH } from "../limits";
+import { NONE } from "../lists";
+import { DeviceTouches, type DeviceSummary, type Mode, type Part } from "../program/device-touches";
 import type { Program } from "../program/program";
-import type { TypeRef } from "../program/types";
+import { contextOf, refOf, typeOfField, type Instance, type TypeRef } from "../program/types";
 import type { Copy, Launch, Touches } from "./effects";
+import { numberOf, operate } from "./operators";
+import { partKey } from "./parts";
+import { globalKey } from "./places";
 import { storeOf } from "./stores";
-import { options, paths, type Value } from "./values";
+import { isVariadic } from "./targets";
+import { options, pathOf, paths, stepped, truncated, typed, withOffset, type Path, type Value } from "./values";
 
 /** The kernels in the workspace that a launch may start. */
 export function kernelsOf(program: Program, { kernel }: Launch): FunctionFact[] {
@@ -44,28 +52,181 @@ export interface Footprint extends Touches {
   readonly guessed: boolean;
 }
 
-/** The memory that a copy or a launch reads and writes. A kernel that cannot be seen writes what is not `const`. */
+/** What the parameters of some device code, and the object that it belongs to, stand for. */
+interface Given {
+  readonly args: readonly Value[];
+  readonly self?: Value;
+  readonly offset: readonly Value[];
+  readonly depth: number;
+}
+
+const MOST_KERNELS = 4;
+
+/** The memory that a copy or a launch touches. A kernel whose body cannot be seen writes what is not `const`. */
 export function footprint(program: Program, effect: Copy | Launch): Footprint {
-  if (effect.kind === "copy")
+  if (effect.kind === "launch") return new Collector(program, effect).collect();
+  const reads = effect.source ? [effect.source] : NONE;
+  return { reads, writes: [effect.target], updates: NONE, polls: NONE, guessed: false };
+}
+
+/** All that a footprint changes, atomically or not. */
+export function changed({ writes, updates }: Footprint): Value[] {
+  return [...writes, ...updates];
+}
+
+/** All whose earlier contents it depends on. */
+export function consumed({ reads, updates }: Footprint): Value[] {
+  return [...reads, ...updates];
+}
+
+/** Puts a launch's values in place of the parameters in its kernels' summaries. */
+class Collector {
+  private readonly found = new Map<string, { readonly value: Value; readonly modes: Set<Mode> }>();
+  private readonly device: DeviceTouches;
+
+  constructor(
+    private readonly program: Program,
+    private readonly launch: Launch,
+  ) {
+    this.device = program.shared(DeviceTouches);
+  }
+
+  collect(): Footprint {
+    const { kernel, args, touches, prototype, guessed = false } = this.launch;
+    const start = { args, offset: NONE, depth: 0 };
+    const closures = options(kernel).filter(({ kind }) => kind === "closure");
+    if (touches ?? closures.length > 0) {
+      for (const value of touches?.reads ?? []) this.add(value, "read");
+      for (const value of touches?.writes ?? []) this.add(value, "write");
+      for (const functor of touches ? args : closures) this.run(functor, "operator()", start);
+      return this.lists(guessed);
+    }
+    const all = kernelsOf(this.program, this.launch).filter((fn) => fn.params.length >= args.length || isVariadic(fn));
+    const exact = all.filter(({ params }) => params.length === args.length);
+    const kernels = (exact.length > 0 ? exact : all).slice(0, MOST_KERNELS);
+    for (const fn of kernels) {
+      const declared = args.map((arg, index) => {
+        const type = arg.type ? undefined : fn.params[index]?.type;
+        return type ? typed(arg, refOf(type, contextOf(fn))) : arg;
+      });
+      this.apply(this.device.of(fn), { ...start, args: declared });
+      if (isVariadic(fn)) for (const arg of args.slice(fn.params.length - 1)) this.byType(arg, arg.type?.type);
+    }
+    if (kernels.length === 0)
+      args.forEach((arg, index) => this.byType(arg, prototype?.params[index]?.type ?? arg.type?.type));
+    return this.lists(kernels.length === 0 ? !prototype : kernels.some(isVariadic));
+  }
+
+  private lists(guessed: boolean): Footprint {
+    const entries = [...this.found.values()];
+    const having = (test: (modes: ReadonlySet<Mode>) => boolean): Value[] =>
+      entries.filter(({ modes }) => !modes.has("poll") && test(modes)).map(({ value }) => value);
+    const mixed = (modes: ReadonlySet<Mode>): boolean => modes.has("update") && modes.size > 1;
     return {
-      reads: effect.source ? [effect.source] : [],
-      writes: [effect.target],
-      updates: [],
-      polls: [],
-      guessed: false,
+      reads: having((modes) => modes.has("read") || mixed(modes)),
+      writes: having((modes) => modes.has("write") || mixed(modes)),
+      updates: having((modes) => modes.has("update") && !mixed(modes)),
+      polls: entries.filter(({ modes }) => modes.has("poll")).map(({ value }) => value),
+      guessed,
     };
-  const [kernel] = kernelsOf(program, effect).filter(({ params }) => params.length === effect.args.length);
-  const accesses = kernel && program.shared(Device).accesses(kernel);
-  const touched = (kind: "reads" | "writes"): Value[] =>
-    effect.args.filter((arg, index) => {
-      const type = kernel?.params[index]?.type ?? arg.type?.type;
-      const memory =
-        paths(arg).length > 0 &&
-        (!type ||
-          type.pointers > 0 ||
-          type.array ||
-          !/^(bool|char|short|int|long|float|double|unsigned|size_t|u?int\d+_t)/.test(type.name));
-      return memory && (accesses?.[index]?.[kind] ?? (kind === "reads" || !type?.constant));
-    });
-  return { reads: touched("reads"), writes: touched("writes"), updates: [], polls: [], guessed: !kernel };
+  }
+
+  private add(memory: Value, mode: Mode): void {
+    const value = memory.kind === "address" ? memory.target : memory;
+    if (paths(value).length === 0) return;
+    const entry = this.found.get(value.key) ?? { value, modes: new Set() };
+    this.found.set(value.key, entry);
+    entry.modes.add(mode);
+  }
+
+  private byType(arg: Value, type: Type | undefined): void {
+    if (type?.pointers === 0 && !type.array && ARITHMETIC_TYPE.test(type.name)) return;
+    this.add(arg, "read");
+    if (!type?.constant) this.add(arg, "write");
+  }
+
+  private apply({ touches }: DeviceSummary, given: Given): void {
+    for (const { part, offset, mode } of touches) {
+      const terms = [...given.offset, ...offset.flatMap((term) => this.resolve(term, given))];
+      const numbers = terms.filter((term) => numberOf(term) !== 0 && !this.isPointer(term));
+      if (mode === "run") {
+        const name = part.steps.at(-1)?.slice(0, -"()".length) ?? "";
+        for (const object of this.resolve({ root: part.root, steps: part.steps.slice(0, -1) }, given))
+          this.run(object, name, { ...given, offset: numbers });
+      } else {
+        for (const value of this.resolve(part, given))
+          for (const path of numbers.length > 0 ? paths(value) : [value]) this.add(sliced(path, numbers), mode);
+      }
+    }
+  }
+
+  private isPointer({ type }: Value): boolean {
+    return type !== undefined && (type.type.pointers > 0 || type.type.array);
+  }
+
+  private run(self: Value, name: string, { offset, depth }: Given): void {
+    if (depth >= MAX_DEVICE_DEPTH) return;
+    for (const summary of this.methods(self, name) ?? [])
+      this.apply(summary, { args: NONE, self, offset, depth: depth + 1 });
+  }
+
+  /** Nothing if the object's class is not in the workspace. */
+  private methods(object: Value, name: string): DeviceSummary[] | undefined {
+    if (object.kind === "closure") return [this.device.ofLambda(object.scope.activation.frame.fn, object.lambda)];
+    const { calls, types } = this.program;
+    const bodies = types
+      .methods(this.classesOf(object), name)
+      .flatMap(({ fact, instance }) => calls.definitions(fact, instance.fact));
+    return bodies.length > 0 ? bodies.slice(0, MOST_KERNELS).map(this.device.of) : undefined;
+  }
+
+  private classesOf({ type }: Value): readonly Instance[] {
+    return type ? this.program.types.resolve(type).classes : NONE;
+  }
+
+  private resolve({ root, steps }: Part, given: Given): readonly Value[] {
+    const start =
+      typeof root === "object"
+        ? pathOf(
+            { kind: "global", key: globalKey(root), name: root.name, variable: root, fact: root },
+            refOf(root.type, contextOf(root)),
+          )
+        : root === "this"
+          ? given.self
+          : given.args[root];
+    return steps.reduce<readonly Value[]>(
+      (values, step) => values.flatMap((value) => this.step(value, step, given)),
+      start ? [start] : NONE,
+    );
+  }
+
+  private step(object: Value, step: string, given: Given): readonly Value[] {
+    if (step.endsWith("()")) {
+      const summaries = this.methods(object, step.slice(0, -"()".length));
+      // A view from outside the workspace gives access to the memory that it stands for.
+      if (!summaries) return [object];
+      const inner = { args: NONE, self: object, offset: NONE, depth: given.depth + 1 };
+      return inner.depth > MAX_DEVICE_DEPTH
+        ? NONE
+        : summaries.flatMap(({ returns }) => returns.flatMap((part) => this.resolve(part, inner)));
+    }
+    const held = this.launch.parts?.get(partKey(object, step));
+    if (held) return [held];
+    const field = this.program.types.field(this.classesOf(object), step);
+    return paths(object).map((path) =>
+      stepped(path, { kind: "field", name: step, fact: field?.fact }, field && typeOfField(field)),
+    );
+  }
+}
+
+/** The pointer that adding some numbers to another gives. */
+function sliced(pointer: Value, terms: readonly Value[]): Value {
+  if (pointer.kind !== "path" || terms.length === 0) return pointer;
+  const last = pointer.offset ? pointer.steps.at(-1) : undefined;
+  const array: Path = last ? truncated(pointer, pointer.steps.length - 1) : pointer;
+  const distinct = [...new Map(terms.map((term) => [term.key, term])).values()];
+  const index = [...(last?.kind === "index" ? [last.index] : []), ...distinct].reduce((sum, term) =>
+    operate("+", sum, term),
+  );
+  return withOffset(stepped(array, { kind: "index", index }, pointer.type), true);
 }

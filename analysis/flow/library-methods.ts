@@ -4,11 +4,12 @@ import { reshaped } from "../facts/code";
 import type { FunctionFact } from "../facts/outline";
 import { refOf } from "../program/types";
 import { atomicMethod } from "./atomics";
-import { spawn, type Invocation } from "./inlining";
+import type { Invocation } from "./inlining";
 import { libraryCall, lock } from "./library";
 import type { Lowering } from "./lowering";
 import { construct, handTo, readRange, release } from "./objects";
 import { element, read, store } from "./places";
+import { spawn } from "./threads";
 import { computed, constant, paths, typed, UNKNOWN, withOffset, ZERO, type Value } from "./values";
 
 export function libraryMethod(lowering: Lowering, invocation: Invocation, self: Value): Value | undefined {
@@ -34,9 +35,6 @@ export function libraryMethod(lowering: Lowering, invocation: Invocation, self: 
     case "unlock":
       lock(lowering, role === "unlock" ? role : "lock", self, invocation, role === "lock-shared");
       return role === "try-lock" ? constant(1) : UNKNOWN;
-    case "join":
-      lowering.emit({ kind: "join" }, at, call);
-      return UNKNOWN;
     case "self": {
       if (given.length > 0) return undefined;
       const inner = self.type && lowering.meanings.element(self.type);
@@ -53,7 +51,8 @@ export function libraryMethod(lowering: Lowering, invocation: Invocation, self: 
       return read(lowering, place);
     }
     case "insert":
-      if (isThreadPool(lowering) && given.some(({ kind }) => kind === "closure")) spawn(lowering, given, at);
+      if (isThreadPool(lowering) && given.some(({ kind }) => kind === "closure"))
+        spawn(lowering, given, at, lowering.frame.self ?? self);
       if (CONTAINER_TYPE.test(typeName) && lowering.watches(self))
         lowering.emit({ kind: "release", target: self, how: "discard" }, at, call);
       for (const target of paths(element(lowering, self, UNKNOWN))) {

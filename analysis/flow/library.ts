@@ -1,17 +1,26 @@
 /** Calls of vendor and standard functions, as the effects that their rows name. */
 import { HIP_SCOPES, INTERPROCESS_FLAG, NON_BLOCKING_FLAG } from "../apis/gpu";
+import { EXECUTION_POLICY } from "../apis/host";
 import type { Row } from "../apis/rows";
 import { usmKindNamed } from "../apis/sycl";
+import { VOID_POINTER } from "../program/allocators";
+import { mayBe } from "./alias";
 import { takesSpinLock } from "./atomics";
 import { callValue } from "./calls";
 import { selectedBy } from "./devices";
 import type { Effect } from "./effects";
 import { copy, launchCall, memoryOf, streamOf } from "./gpu-calls";
-import { spawn, type Invocation } from "./inlining";
+import { asDevicePointer } from "./gpu-objects";
+import { is } from "./graph";
+import { enqueue, Graphs } from "./graphs";
+import { configure, createHandle, libraryWork, NPP, settingOf, touchesAt } from "./handles";
+import type { Invocation } from "./inlining";
+import { stateOf } from "./library-state";
 import type { Lowering } from "./lowering";
 import { numberOf } from "./operators";
 import { element, nextElement, overwrite, read, store } from "./places";
-import { computed, constant, describe, pathOf, paths, UNKNOWN, ZERO, type Value } from "./values";
+import { join, spawn, spawnMany, startThread } from "./threads";
+import { computed, constant, describe, pathOf, paths, typed, UNKNOWN, ZERO, type Value } from "./values";
 import { unwrapped } from "./wrappers";
 
 const TAKES_OBJECTS = new Set<Row["does"]>(["lock", "unlock", "spawn", "once", "invoke", "identity"]);
@@ -19,6 +28,9 @@ const TAKES_OBJECTS = new Set<Row["does"]>(["lock", "unlock", "spawn", "once", "
 /** Calls that order work are taken to succeed, so an error check on them leads nowhere. */
 export function libraryCall(lowering: Lowering, row: Row, written: Invocation): Value {
   const { name, at, call } = written;
+  const policy = written.args[0]?.value;
+  if (policy?.kind === "path" && EXECUTION_POLICY.test(policy.root.name))
+    return withPolicy(lowering, row, policy.root.name.includes("::par"), { ...written, args: written.args.slice(1) });
   const invocation = TAKES_OBJECTS.has(row.does)
     ? written
     : { ...written, args: written.args.map(({ value, place }) => ({ value: unwrapped(lowering, value, at), place })) };
@@ -27,7 +39,8 @@ export function libraryCall(lowering: Lowering, row: Row, written: Invocation): 
   const stream = (position: number | undefined): Value =>
     streamOf(lowering, position === undefined ? undefined : given[position]);
   const emit = (effect: Effect): Value => {
-    lowering.emit(effect, at, call);
+    if (effect.kind === "record" || effect.kind === "launch") enqueue(lowering, effect, at, call);
+    else lowering.emit(effect, at, call);
     return ZERO;
   };
   const dialect = row.dialect ?? "cuda";
@@ -37,10 +50,53 @@ export function libraryCall(lowering: Lowering, row: Row, written: Invocation): 
       return copy(lowering, row, dialect, invocation);
     case "launch":
       return launchCall(lowering, row, dialect, invocation);
+    case "work":
+      return libraryWork(lowering, row, dialect, invocation);
+    case "configure":
+      return configure(lowering, row, invocation);
+    case "create-handle": {
+      const result = row.target === undefined ? lowering.temporary("fresh", name, at) : undefined;
+      createHandle(lowering, result ?? overwrite(lowering, out), dialect, invocation);
+      return result ?? ZERO;
+    }
+    case "get-stream": {
+      const kept = settingOf(lowering, row.object === undefined ? NPP : arg(row.object), "stream");
+      return row.target === undefined ? kept : storeThrough(lowering, given[row.target] ?? UNKNOWN, kept, invocation);
+    }
+    case "use":
+      return emit({ kind: "use", object: arg(row.object) });
+    case "message": {
+      const request = row.request === undefined ? undefined : memoryOf(given.at(row.request) ?? UNKNOWN);
+      const touches = touchesAt(given, row);
+      for (const position of row.writes) overwrite(lowering, given[position] ?? UNKNOWN);
+      for (const target of touches.writes.flatMap(paths))
+        if (lowering.isNumeric(target.type) && !target.offset)
+          emit({ kind: "assign", target, value: lowering.temporary("result", name, at), bound: false });
+      return emit({ kind: "message", name, request, ...touches });
+    }
+    case "complete":
+      return emit({ kind: "complete", requests: memoryOf(given[row.requests] ?? UNKNOWN) });
+    case "flag": {
+      // A flag that one stream sets and another waits for is an event. One that a kernel or the host sets is not seen.
+      if (row.sets) return emit({ kind: "record", dialect, event: arg(1), stream: stream(0) });
+      const set = lowering.graph.nodes.some((node) => is(node, "record") && mayBe(node.effect.event, arg(1)));
+      return set
+        ? emit({ kind: "wait", dialect, on: "event", target: arg(1), by: stream(0) })
+        : libraryWork(lowering, { does: "work", stream: 0, reads: [], writes: [] }, dialect, invocation);
+    }
+    case "graph-node":
+      stateOf(lowering, Graphs).add(arg(1), () =>
+        libraryCall(lowering, { ...row.adds, dialect }, { ...written, args: written.args.slice(4) }),
+      );
+      return ZERO;
+    case "graph-copy":
+      stateOf(lowering, Graphs).derive(overwrite(lowering, out), arg(1));
+      return ZERO;
     case "record":
       return emit({ kind: "record", dialect, event: arg(row.event), stream: stream(row.stream) });
     case "wait": {
       const poll = row.poll ? lowering.temporary("result", "query", at) : undefined;
+      if (row.by !== undefined) stateOf(lowering, Graphs).fork(stream(row.by), arg(row.target));
       emit({
         kind: "wait",
         dialect,
@@ -65,8 +121,9 @@ export function libraryCall(lowering: Lowering, row: Row, written: Invocation): 
     case "load-module":
       return emit({ kind: "create", dialect, what: "module", target: overwrite(lowering, out) });
     case "capture":
-      lowering.capturing = row.begins;
-      return ZERO;
+      if (row.begins) stateOf(lowering, Graphs).begin(stream(0));
+      else stateOf(lowering, Graphs).end(stream(0), overwrite(lowering, given[1] ?? UNKNOWN));
+      return emit({ kind: "capture", stream: stream(0), begins: row.begins });
     case "destroy":
       return emit({ kind: "destroy", target: arg(0) });
     case "allocate": {
@@ -117,11 +174,22 @@ export function libraryCall(lowering: Lowering, row: Row, written: Invocation): 
       return row.tries ? lowering.temporary("result", name, at) : ZERO;
     case "unlock":
       return emit({ kind: "unlock", mutex: arg(row.mutex) });
-    case "spawn":
-      spawn(lowering, given.slice(row.callable ?? 0), at, row.many);
-      return lowering.temporary("result", name, at);
+    case "spawn": {
+      const result = lowering.temporary("result", name, at);
+      const job = given.slice(row.callable ?? 0);
+      if (row.many)
+        spawnMany(
+          lowering,
+          job.find(({ kind }) => kind === "closure" || kind === "functions") ?? job.at(-1) ?? UNKNOWN,
+          at,
+        );
+      else if (row.thread === undefined) startThread(lowering, name, job, result, at);
+      else spawn(lowering, job, at, overwrite(lowering, given[row.thread] ?? UNKNOWN));
+      return result;
+    }
     case "join":
-      return emit({ kind: "join" });
+      join(lowering, arg(0), invocation);
+      return ZERO;
     case "once":
       return runOnce(lowering, arg(0), given.slice(row.callable), invocation);
     case "atomic": {
@@ -137,7 +205,8 @@ export function libraryCall(lowering: Lowering, row: Row, written: Invocation): 
     case "invoke":
       return callValue(lowering, out, { ...written, args: written.args.slice(1) });
     case "identity":
-      return out;
+      if (row.device === undefined) return out;
+      return row.device ? asDevicePointer(lowering, out) : typed(memoryOf(out), lowering.ref(VOID_POINTER));
     case "swap": {
       const [a, b] = invocation.args;
       if (a?.place && b?.place)
@@ -154,6 +223,15 @@ export function libraryCall(lowering: Lowering, row: Row, written: Invocation): 
     case "nothing":
       return ZERO;
   }
+}
+
+/** A standard algorithm with an execution policy, which under a parallel one runs its callable on many threads. */
+function withPolicy(lowering: Lowering, row: Row, parallel: boolean, invocation: Invocation): Value {
+  const [range = UNKNOWN, ...rest] = invocation.args.map(({ value }) => value);
+  const callable = row.does === "each" ? rest.at(-1) : rest.findLast(({ kind }) => kind === "closure");
+  if (parallel && callable)
+    spawnMany(lowering, callable, invocation.at, (index) => read(lowering, element(lowering, range, index)));
+  return parallel && row.does === "each" ? UNKNOWN : libraryCall(lowering, row, invocation);
 }
 
 function moduleSymbol(module: Value, symbol: Value): Value {

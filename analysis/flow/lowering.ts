@@ -13,7 +13,7 @@ import type { Program } from "../program/program";
 import type { Context, Resolved, TypeRef } from "../program/types";
 import { within } from "./alias";
 import { Builder } from "./builder";
-import type { Copy, Effect } from "./effects";
+import type { Effect } from "./effects";
 import type { Frame, Site } from "./graph";
 import type { Meanings, Setting } from "./meanings";
 import { QuietCalls } from "./quiet";
@@ -49,9 +49,6 @@ export class Lowering {
   /** The local objects that have a lambda or a function in a field. */
   readonly callbackHolders = new Set<string>();
   readonly globals = new Map<string, Root>();
-  /** Work goes into a graph instead of running. */
-  capturing = false;
-  readonly captured: Copy[] = [];
   /** What a smart pointer was told to call instead of `delete`, by the root of its memory. */
   readonly deleters = new Map<string, Value>();
   stmt: Stmt | undefined;
@@ -123,7 +120,6 @@ export class Lowering {
 
   emit(effect: Effect, at: Span, call?: Call): void {
     if (this.isMuted && this.muted.includes(effect.kind)) return;
-    if (effect.kind === "copy" && effect.captured && !effect.symbolOffset) this.captured.push(effect);
     this.graph.emit(effect, this.site(at, call));
   }
 

@@ -1,18 +1,27 @@
 /** The start and the end of objects' lives: constructors, aggregates, lock guards, threads and destructors. */
-import { CONTAINER_TYPE, SHARED_GUARD_TYPE, SMART_POINTER_TYPE, THREAD_TYPE, VIEW_TYPE } from "../apis/host";
+import {
+  CONTAINER_TYPE,
+  JOINS_ITSELF,
+  SHARED_GUARD_TYPE,
+  SMART_POINTER_TYPE,
+  THREAD_TYPE,
+  VIEW_TYPE,
+} from "../apis/host";
 import { IN_ORDER } from "../apis/sycl";
 import type { Local } from "../facts/code";
 import type { Span } from "../facts/span";
-import { isPinned } from "../program/allocators";
+import { hostMemoryIn } from "../program/allocators";
 import type { Resolved, TypeRef } from "../program/types";
 import { callValue } from "./calls";
 import { listOf } from "./expressions";
-import { callTargets, spawn } from "./inlining";
+import { constructGpuObject } from "./gpu-objects";
+import { callTargets } from "./inlining";
 import type { Lowering } from "./lowering";
 import { classesOf, member, store } from "./places";
 import { Scope } from "./scope";
 import { isSyclType } from "./sycl";
 import { methodTargets } from "./targets";
+import { joinAtEnd, startThread } from "./threads";
 import { constant, describe, pathsIn, paths, typed, type Computed, type Path, type Value } from "./values";
 import { converted } from "./wrappers";
 
@@ -40,11 +49,15 @@ export function construct(lowering: Lowering, ref: TypeRef, list: Computed, at: 
   if ((lowering.program.apis.isGuard(type.name) || onMutex) && type.classes.length === 0)
     return guard(lowering, type, object, args, at);
   if (type.classes.length > 0) return constructClass(lowering, type, object, list, at);
-  if (THREAD_TYPE.test(type.name) && first) spawn(lowering, args, at);
+  const onGpu = constructGpuObject(lowering, ref, type, object, args, at);
+  if (onGpu) return onGpu;
+  const memory = hostMemoryIn(lowering.program, type);
+  if (CONTAINER_TYPE.test(type.name) && JOINS_ITSELF.test(type.args[0]?.type.name ?? "")) joinAtEnd(lowering, object);
+  if (THREAD_TYPE.test(type.name) && first) startThread(lowering, type.name, args, object, at);
   else if (isSyclType(lowering, type, "queue")) return queue(lowering, object, args, at);
   else if ((SMART_POINTER_TYPE.test(type.name) || VIEW_TYPE.test(type.name)) && first && paths(first).length > 0)
     return smartPointer(lowering, ref, lowering.plain(first), args[1]);
-  else if (isPinned(lowering.program, type)) lowering.emit({ kind: "allocate", target: object, memory: "pinned" }, at);
+  else if (memory) lowering.emit({ kind: "allocate", target: object, memory }, at);
   else if (type.name === "atomic_ref" && first) lowering.atomicRefs.set(object.key, first);
   else if (CONTAINER_TYPE.test(type.name) && first) {
     readRange(lowering, args, at);

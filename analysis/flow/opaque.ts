@@ -1,10 +1,15 @@
 /** Calls that are not followed. */
 import { STREAM_TYPE } from "../apis/gpu";
 import { WAITS_FOR_ALL } from "../apis/host";
-import { enterClosure, spawn, type Invocation } from "./inlining";
+import { streamOf } from "./gpu-calls";
+import { enqueue } from "./graphs";
+import { loseHandles } from "./handles";
+import { enterClosure, type Invocation } from "./inlining";
 import type { Lowering } from "./lowering";
 import { classesOf, overwrite } from "./places";
-import { addressOf, computed, pathOf, paths, typed, UNKNOWN, ZERO, type Target, type Value } from "./values";
+import { partsOf } from "./parts";
+import { spawn } from "./threads";
+import { addressOf, paths, resultOfCall, typed, UNKNOWN, ZERO, type Target, type Value } from "./values";
 import { unwrapped } from "./wrappers";
 
 /** Leaves a "call" node, so that rules see what was handed over, and makes up the result. */
@@ -20,6 +25,7 @@ export function opaqueCall(lowering: Lowering, invocation: Invocation, target?: 
   if (!idle && (cut || (!target && WAITS_FOR_ALL.test(name)) || handed.some((value) => value.kind !== "constant"))) {
     lowering.emit({ kind: "call", name, args, receiver: self, callee: target?.fn, cut }, at, call);
   }
+  loseHandles(lowering, name, handed, cut);
   const handler = lowering.handlers.at(-1);
   if (handler && target && lowering.program.sources.words(target.fn).all.has("throw"))
     handler.arrivals.push(lowering.graph.branch);
@@ -40,7 +46,7 @@ export function opaqueCall(lowering: Lowering, invocation: Invocation, target?: 
     overwrite(lowering, out);
     lowering.emit({ kind: "assign", target: out.target, value: result, bound: false }, at);
   });
-  for (const value of given) if (value.kind === "closure" && !target) runCallback(lowering, value, invocation);
+  for (const value of given) if (value.kind === "closure" && !target) runCallback(lowering, value, invocation, result);
   // An unknown `CHECK(call)` gives what the call gave.
   if (!target && !self && given.length === 1 && given[0]?.key === ZERO.key) return ZERO;
   return typed(result, type);
@@ -58,7 +64,7 @@ export function cutCall(lowering: Lowering, { name, args, at, call }: Invocation
  */
 function resultOf(lowering: Lowering, { name, at }: Invocation, args: readonly Value[], distinct: boolean): Value {
   if (distinct) return lowering.temporary("result", name, at, undefined, args);
-  return pathOf({ kind: "result", key: `<${computed(name, args).key}>`, name, args });
+  return resultOfCall(name, args);
 }
 
 /** A lambda that is given to unknown code is taken to run there and then; given to a pool of threads, on one of them. */
@@ -66,14 +72,23 @@ function runCallback(
   lowering: Lowering,
   closure: Extract<Value, { kind: "closure" }>,
   { name, at, self, call, args }: Invocation,
+  result: Value,
 ): void {
   if (closure.lambda.device) {
-    lowering.emit({ kind: "launch", dialect: "cuda", kernel: closure, args: [], stream: ZERO }, at, call);
+    // Unseen code chooses the stream, and takes one that it is given.
+    const given = args.find(({ value }) => STREAM_TYPE.test(lowering.resolve(value.type)?.name ?? ""))?.value;
+    const place = { stream: streamOf(lowering, given), streamUnknown: !given };
+    enqueue(
+      lowering,
+      { kind: "launch", dialect: "cuda", kernel: closure, args: [], parts: partsOf(lowering, [closure]), ...place },
+      at,
+      call,
+    );
   } else if (
     self &&
     paths(self).some(({ type }) => /pool|task_group|executor/i.test(lowering.resolve(type)?.name ?? ""))
   ) {
-    spawn(lowering, [closure], at);
+    spawn(lowering, [closure], at, self, result);
   } else {
     const before = lowering.graph.branch;
     // One that comes with a stream may run in that stream's order, when its touches are safe.

@@ -9,7 +9,19 @@ export function operandsOf(effect: Effect): Value[] {
     case "copy":
       return present(effect.target, effect.source, effect.stream);
     case "launch":
-      return [effect.kernel, effect.stream, ...effect.args];
+      return [
+        effect.kernel,
+        effect.stream,
+        ...effect.args,
+        ...(effect.touches?.reads ?? []),
+        ...(effect.touches?.writes ?? []),
+      ];
+    case "message":
+      return [...effect.reads, ...effect.writes];
+    case "configure":
+      return [effect.object, effect.value];
+    case "use":
+      return [effect.object];
     case "record":
       return [effect.event, effect.stream];
     case "wait":

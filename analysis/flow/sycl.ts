@@ -1,9 +1,13 @@
 /** The members of SYCL's queue, handler and event, as effects. */
+import { MKL_BLAS } from "../apis/libraries";
 import { COMMANDS, SYCL_TYPE, UNMISTAKABLE } from "../apis/sycl";
+import type { Name } from "../facts/code";
 import { namedType, type Resolved } from "../program/types";
 import { memoryOf } from "./gpu-calls";
+import { touchesAt } from "./handles";
 import { enterClosure, type Invocation } from "./inlining";
 import type { Lowering } from "./lowering";
+import { partsOf } from "./parts";
 import { constant, UNKNOWN, type Value } from "./values";
 
 export function isSyclType(lowering: Lowering, type: Resolved, name?: string): boolean {
@@ -22,6 +26,34 @@ function eventsIn(lowering: Lowering, values: readonly Value[]): Value[] {
 function asksFor({ program }: Lowering, { at, call }: Invocation, descriptor: string): boolean {
   const places = [at, call?.callee.at ?? at].map((span) => span.macro ?? span);
   return places.some((place) => program.spelling(place).includes(descriptor));
+}
+
+/** A oneMKL routine is a command on the queue that it is given first, after the events that it is given last. */
+export function mklCall(lowering: Lowering, { name, scope }: Name, { args, at, call }: Invocation): Value | undefined {
+  const given = args.map(({ value }) => value);
+  const [queue] = given;
+  const type = lowering.resolve(queue?.type);
+  const ofMkl = scope.some((part) => /^(mkl|blas|lapack|column_major|row_major)$/.test(part));
+  if (!queue || !type || !ofMkl || !isSyclType(lowering, type, "queue")) return undefined;
+  const row = Object.hasOwn(MKL_BLAS, name) ? MKL_BLAS[name] : undefined;
+  const touches =
+    row?.does === "work"
+      ? touchesAt(given, { reads: row.reads, writes: [...row.writes, row.result ?? -1] })
+      : { reads: [], writes: [] };
+  const completion = lowering.temporary("result", name, at, lowering.ref(namedType("event", ["sycl"])));
+  const library = [...scope, name].join("::");
+  const queued = {
+    dialect: "sycl",
+    stream: lowering.plain(queue),
+    completion,
+    after: eventsIn(lowering, given.slice(-1)),
+  } as const;
+  lowering.emit(
+    { kind: "launch", ...queued, kernel: constant(library), library, args: [], touches, guessed: !row },
+    at,
+    call,
+  );
+  return completion;
 }
 
 export function syclMethod(lowering: Lowering, invocation: Invocation, self: Value): Value | undefined {
@@ -74,6 +106,7 @@ export function syclMethod(lowering: Lowering, invocation: Invocation, self: Val
           ...queued,
           kernel: command.does === "kernel" ? kernel : constant(name),
           args: [],
+          parts: partsOf(lowering, [kernel]),
           onHost: command.does === "host-task",
           grid: given[0],
           after: after(0),

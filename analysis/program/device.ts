@@ -1,10 +1,11 @@
-/** What device code does with symbols and with its parameters, read from the syntax of its bodies. */
+/** What device code does with symbols, read from the syntax of its bodies. */
 import { DEVICE_SYMBOL } from "../apis/gpu";
 import type { Expr } from "../facts/code";
 import type { FunctionFact, VariableFact } from "../facts/outline";
 import type { Span } from "../facts/span";
 import { declared, walk, type Code } from "../facts/walk";
 import { isKernel } from "./calls";
+import { DeviceTouches } from "./device-touches";
 import { sameScope, type Place } from "./names";
 import type { Program } from "./program";
 
@@ -18,11 +19,6 @@ export interface SymbolUse {
   readonly written: boolean;
 }
 
-export interface Access {
-  readonly reads: boolean;
-  readonly writes: boolean;
-}
-
 /** The variable at the bottom of `a.b[i]`, `*(a + i)` or `&a`. */
 export function baseOf(expr: Expr): Extract<Expr, { kind: "name" }> | undefined {
   if (expr.kind === "name") return expr;
@@ -34,17 +30,9 @@ export function baseOf(expr: Expr): Extract<Expr, { kind: "name" }> | undefined 
 
 export class Device {
   readonly usesOf: (symbol: VariableFact) => SymbolUse;
-  /** What a kernel does to the memory behind each of its parameters. */
-  readonly accesses: (kernel: FunctionFact) => readonly Access[];
 
   constructor(private readonly program: Program) {
     this.usesOf = program.memory.remember((symbol: VariableFact) => this.findUses(symbol));
-    this.accesses = program.memory.remember((kernel: FunctionFact) =>
-      kernel.params.map(({ name, type }) => {
-        const access = this.accessIn(program.sources.body(kernel).block, name, 0);
-        return type.constant ? { reads: true, writes: false } : access;
-      }),
-    );
   }
 
   /** Marked for the device, or marked by a macro that is not in the workspace and doing nothing on the host. */
@@ -96,7 +84,11 @@ export class Device {
       if (!at) continue;
       readers.set(fn, at);
       written ||=
-        !symbol.specifiers.includes("__constant__") && this.accessIn(sources.body(fn).block, symbol.name, 0).writes;
+        !symbol.specifiers.includes("__constant__") &&
+        this.program
+          .shared(DeviceTouches)
+          .of(fn)
+          .touches.some(({ part, mode }) => part.root === symbol && mode !== "read");
     }
     for (const [fn, at] of readers) {
       const callers = isKernel(fn)
@@ -115,35 +107,5 @@ export class Device {
 
   private mayCall(caller: FunctionFact, fn: FunctionFact): boolean {
     return fn.name.startsWith("operator") || this.program.sources.words(caller).all.has(fn.name);
-  }
-
-  /** A pointer that is passed on, or copied to another, may be read and written. */
-  private accessIn(body: Code, name: string, depth: number): Access {
-    const stores = new Set<Expr>();
-    const aliases: string[] = [];
-    let [reads, writes] = [false, false];
-    const named = (expr: Expr | undefined): boolean => expr !== undefined && baseOf(expr)?.name === name;
-    const pointer = (expr: Expr): boolean =>
-      named(expr) && expr.kind !== "index" && expr.kind !== "member" && !(expr.kind === "unary" && expr.op === "*");
-    walk(body, (code) => {
-      if (code.kind === "assign" && named(code.target)) {
-        writes = true;
-        const base = baseOf(code.target);
-        if (code.op === "=" && base) stores.add(base);
-      } else if (code.kind === "unary" && (code.op === "++" || code.op === "--")) writes ||= named(code.operand);
-      else if (code.kind === "call") writes ||= code.args.some(pointer);
-      else if (code.kind === "name") reads ||= code.name === name && !stores.has(code);
-      for (const local of declared(code))
-        if (
-          local.name !== name &&
-          named(local.init) &&
-          (local.type.pointers > 0 || local.type.reference || local.type.name === "auto")
-        )
-          aliases.push(local.name);
-    });
-    return {
-      reads,
-      writes: writes || (depth < 2 && aliases.some((alias) => this.accessIn(body, alias, depth + 1).writes)),
-    };
   }
 }

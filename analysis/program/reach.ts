@@ -1,5 +1,4 @@
 import type { Apis } from "../apis";
-import { ALGORITHM_SCOPE } from "../apis/gpu";
 import { THREAD_TYPE } from "../apis/host";
 import { isAsyncCopy, type Row } from "../apis/rows";
 import { COMMANDS, SYCL_HEADER } from "../apis/sycl";
@@ -65,7 +64,7 @@ export class Reach {
     const locking = (word: string): boolean =>
       LOCK_WORD.test(word) || apis().isGuard(word) || does(word, "lock", "unlock");
     const gpuWord = (word: string): boolean =>
-      word === "<<<" || ALGORITHM_SCOPE.test(word) || ordersWork(apis().row(word));
+      word === "<<<" || ordersWork(apis().row(word)) || apis().isLibraryWord(word);
     this.seesSycl = memory.remember((file: string) =>
       sources.filesMentioning("sycl").some((other) => sources.visibleFrom(file).has(other)),
     );
@@ -121,7 +120,12 @@ export class Reach {
       ),
     );
     const spawning = (word: string): boolean =>
-      word === "#omp" || word === "tbb" || word === "async" || THREAD_TYPE.test(word) || does(word, "spawn");
+      word === "#omp" ||
+      word === "tbb" ||
+      word === "async" ||
+      word === "execution" ||
+      THREAD_TYPE.test(word) ||
+      does(word, "spawn");
     // A container of threads that is a member shows only as `emplace_back`.
     this.spawns = memory.remember((fn: FunctionFact) =>
       some(sources.words(fn).all, (word) => spawning(word) || word === "emplace_back"),

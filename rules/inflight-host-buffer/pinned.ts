@@ -9,7 +9,7 @@ import { indexOfFlow } from "../../analysis/flow/per-flow";
 import { isIn, storeOf, Stores, type Origin, type Store } from "../../analysis/flow/stores";
 import { paths, type Value } from "../../analysis/flow/values";
 import type { Span } from "../../analysis/facts/span";
-import { isPinned } from "../../analysis/program/allocators";
+import { hostMemoryIn } from "../../analysis/program/allocators";
 import { hasBody } from "../../analysis/program/calls";
 import type { Program } from "../../analysis/program/program";
 
@@ -89,9 +89,12 @@ export class Pins {
   }
 
   private isPinnedType(type: Type, { file, scope }: Declared, owner: ClassFact | undefined): boolean {
-    return isPinned(
-      this.program,
-      this.program.types.resolve({ type, context: { file, scope, bindings: new Map(), owner } }),
+    return (
+      "pinned" ===
+      hostMemoryIn(
+        this.program,
+        this.program.types.resolve({ type, context: { file, scope, bindings: new Map(), owner } }),
+      )
     );
   }
 

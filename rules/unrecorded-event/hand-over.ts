@@ -4,7 +4,7 @@ import { spanKey } from "../../analysis/facts/span";
 import { inContexts } from "../../analysis/flow/contexts";
 import { Flows } from "../../analysis/flow/flows";
 import { guardsOf, is, nodesOf, type Flow, type Node, type NodeOf } from "../../analysis/flow/graph";
-import { footprint } from "../../analysis/flow/kernels";
+import { changed, footprint } from "../../analysis/flow/kernels";
 import { isFailure } from "../../analysis/flow/operands";
 import { search } from "../../analysis/flow/search";
 import { isIn, storeOf, type Found, type Store } from "../../analysis/flow/stores";
@@ -70,8 +70,8 @@ function fills(program: Program, { flow, node }: Found<NodeOf<"record">>): boole
   return [...nodesOf(flow, "copy"), ...nodesOf(flow, "launch")].some(
     ({ id, effect }) =>
       id < node.id &&
-      footprint(program, effect)
-        .writes.flatMap(paths)
+      changed(footprint(program, effect))
+        .flatMap(paths)
         .some(({ root }) => owners.includes(root.key)),
   );
 }

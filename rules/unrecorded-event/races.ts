@@ -3,7 +3,7 @@ import { mayBe, same, within } from "../../analysis/flow/alias";
 import { exclusive } from "../../analysis/flow/branches";
 import { Flows } from "../../analysis/flow/flows";
 import { is, nodesOf, type Flow, type Node, type NodeOf } from "../../analysis/flow/graph";
-import { footprint } from "../../analysis/flow/kernels";
+import { changed, consumed, footprint } from "../../analysis/flow/kernels";
 import { isFailure, operandsOf } from "../../analysis/flow/operands";
 import { isEnqueued, Order, pendingKey, type Enqueued, type Pending } from "../../analysis/flow/order";
 import { carefully, searchFrom } from "../../analysis/flow/search";
@@ -51,7 +51,7 @@ function explore(program: Program, flow: Flow): { races: Map<string, Race>; down
     const pending = producer.id < last && sharesData(producer) ? order.start(producer) : undefined;
     if (!pending) continue;
     let written: readonly Value[] | undefined;
-    const writes = (): readonly Value[] => (written ??= footprint(program, producer.effect).writes);
+    const writes = (): readonly Value[] => (written ??= changed(footprint(program, producer.effect)));
     searchFrom<State>(flow, program.memory, producer, {
       start: { pending, passed: [] },
       key: (state) => `${pendingKey(state.pending)} ${state.passed.map(({ node }) => node.id).join()}`,
@@ -153,7 +153,7 @@ function readsUnordered(
       : effect.kind === "call"
         ? effect.args
         : (is(node, "copy") || is(node, "launch")) && !order.precedes(pending, node)
-          ? footprint(program, node.effect).reads
+          ? consumed(footprint(program, node.effect))
           : [];
   return reads.length === 0
     ? undefined

@@ -5,7 +5,7 @@ import { contains, type Range } from "../../../analysis/facts/span";
 import { declared } from "../../../analysis/facts/walk";
 import { mayBe } from "../../../analysis/flow/alias";
 import { is } from "../../../analysis/flow/graph";
-import { footprint } from "../../../analysis/flow/kernels";
+import { changed, footprint } from "../../../analysis/flow/kernels";
 import { isNumber, paths } from "../../../analysis/flow/values";
 import type { Program } from "../../../analysis/program/program";
 import { lex } from "../../../analysis/syntax/lexer";
@@ -45,7 +45,7 @@ export function uploadOf(program: Program, { node, flow }: Staging, symbol: Vari
       (is(other, "copy") || is(other, "launch")) &&
       other !== node &&
       memory &&
-      footprint(program, other.effect).writes.some((written) =>
+      changed(footprint(program, other.effect)).some((written) =>
         paths(written).some((path) => paths(memory).some((it) => mayBe(path, it) && path.root.key === it.root.key)),
       ),
   );

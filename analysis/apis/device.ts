@@ -1,0 +1,10 @@
+/** What device code may call without its body in the workspace. */
+
+/** A function or method that only reads through the pointers that it is given. */
+export const ONLY_READS = /^(__ld\w+|.*(load|read|fetch|print|tex[123c]|cmp|assert).*)$/i;
+/** A method of a view that gives a pointer into its memory. */
+export const GIVES_POINTER = /^(data|data_handle|get|ptr|c?begin|c?end|get_(multi_)?p(oin)?te?r)$/;
+/** One that tells its shape, and touches no memory. */
+export const TELLS_SHAPE = /^(size|stride|extent|rows|cols|width|height|length|empty|dim|numel|get_\w*(id|range))$/;
+/** Names that have one value in every thread of a launch. */
+export const UNIFORM = /^(blockDim|gridDim|warpSize)$/;
