@@ -68,7 +68,7 @@ export class Names {
   private readonly declarations: (from: string, name: string) => FunctionFact | undefined;
   private readonly hasPrototype: (file: string, name: string) => boolean;
   private readonly seesPrototype: (from: string, name: string) => boolean;
-  private readonly neighbours: Neighbours;
+  readonly neighbours: Neighbours;
   private readonly usings: Usings;
   private readonly candidates: ReadonlyMap<Kind, (from: string, name: string) => Ring | undefined>;
 

@@ -140,8 +140,7 @@ export class References {
     if (!this.selects(caller, mention, fn, [fn, ...inReach])) return undefined;
     if (belongs || (all.has("using") && all.has(home))) return "resolved";
     // An argument of unknown type must have found it, if nothing else in sight takes these arguments.
-    const visible = this.sources.visibleFrom(caller.file);
-    const declared = mention.args?.length && this.overloads.declarations(fn).some(({ file }) => visible.has(file));
+    const declared = mention.args?.length && this.overloads.declarations(fn).some(({ file }) => this.names.neighbours.maySee(caller.file, file));
     return declared && this.selected(caller, mention, [fn, ...inReach]).length === 1 ? "resolved" : undefined;
   }
 
