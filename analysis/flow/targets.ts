@@ -1,6 +1,5 @@
 /** Which bodies a call may run. */
 import { METHODS } from "../apis/host";
-import type { Variable } from "../facts/code";
 import type { FunctionFact } from "../facts/outline";
 import { flatMapped, NONE } from "../lists";
 import { hasBody } from "../program/calls";
@@ -8,6 +7,8 @@ import { isTestOf } from "../program/folders";
 import { NO_BINDINGS, type Bindings, type Instance, type TypeRef } from "../program/types";
 import type { Lowering } from "./lowering";
 import { lastField, type Path, type Target, type Value } from "./values";
+
+export { isVariadic } from "../program/overloads";
 
 /** The bodies of a method, and with `dispatch`, those that override it. */
 export function methodTargets(
@@ -68,26 +69,18 @@ export function slotTargets(lowering: Lowering, pointer: Path): Target[] {
   return found.filter(({ file }) => !isTestOf(file, start)).map((fn) => plainTarget(lowering, fn));
 }
 
-export function isVariadic({ params }: { readonly params: readonly Variable[] }): boolean {
-  return params.some(({ specifiers }) => specifiers.includes("..."));
-}
-
 /** The overloads that suit the arguments best, by their number and then by the names of their types. */
 export function bestOverloads(
   lowering: Lowering,
   targets: readonly Target[],
   args: readonly Value[],
 ): readonly Target[] {
-  const possible = targets.filter(({ fn }) => fn.params.length >= args.length || isVariadic(fn));
-  if (possible.length < 2) return possible;
-  const names = args.map((arg) => arg.type?.type.name);
-  const score = ({ fn }: Target): number =>
-    (fn.params.slice(args.length).every(({ at }) => lowering.program.spelling(at).includes("=")) ? 100 : 0) +
-    (fn.params.length === args.length ? 50 : 0) +
-    fn.params.filter(({ type }, index) => type.name === names[index]).length;
-  const scores = possible.map(score);
-  const best = Math.max(...scores);
-  return possible.filter((_, index) => scores[index] === best);
+  const best = lowering.program.overloads.best(
+    targets.map(({ fn }) => fn),
+    args.length,
+    (index) => lowering.resolve(args[index]?.type),
+  );
+  return best.length === targets.length ? targets : targets.filter(({ fn }) => best.includes(fn));
 }
 
 /** A function's template parameters: those written at the call, then those that its arguments show. */

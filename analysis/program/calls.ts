@@ -3,13 +3,10 @@ import { ARITHMETIC_TYPE, METHODS } from "../apis/host";
 import type { Memory } from "../facts/memory";
 import type { ClassFact, FunctionFact, VariableFact } from "../facts/outline";
 import type { Sources } from "../facts/sources";
-import type { Range } from "../facts/span";
 import { isUnit } from "../file-kinds";
 import { MAX_RESOLVED_CALLERS } from "../limits";
 import { flatMapped } from "../lists";
-import { matchesAt, wordEnds } from "../syntax/chars";
 import { isMacroLike } from "../syntax/token";
-import { uncommented } from "../syntax/uncommented";
 import { standsApart } from "./folders";
 import { named, type Names } from "./names";
 import type { Reference, References } from "./references";
@@ -33,11 +30,6 @@ export function hasBody(fn: FunctionFact): boolean {
   return fn.bodyAt !== undefined;
 }
 
-/** The text of a range, without comments. */
-export function codeAt(sources: Sources, at: Range | undefined): string {
-  return uncommented((at && sources.text(at.file)?.slice(at.start, at.end)) ?? "");
-}
-
 /** Such a member holds a functor, which the flow finds from the template's arguments. */
 function isTemplateParameter({ type, owner }: VariableFact): boolean {
   return owner?.template?.some(({ name }) => name === type.name) ?? false;
@@ -46,16 +38,6 @@ function isTemplateParameter({ type, owner }: VariableFact): boolean {
 /** What `T(x)` calls is the caller's choice. */
 function standsForType({ template, owner }: FunctionFact, word: string): boolean {
   return [template, owner?.template].some((list) => list?.some(({ name }) => name === word));
-}
-
-const AFTER_POINTER = /(?<=\*\s*\w+)\s*(\[\w*\])?\)/y;
-const AFTER_VARIABLE = /(?<=[\w>]\s+\w+)\s*(\[\w*\]\s*)?[;=]/y;
-
-/** `(*name)` or `Type name;`. */
-function declaresVariable(code: string, name: string): boolean {
-  return wordEnds(code, name).some(
-    (end) => matchesAt(AFTER_POINTER, code, end) || matchesAt(AFTER_VARIABLE, code, end),
-  );
 }
 
 /** Who calls whom. Callees are judged by the words in a body, and err towards too many; callers are read and resolved. */
@@ -74,7 +56,6 @@ export class Calls {
   private readonly isVendors: (word: string) => boolean;
   private readonly named: (file: string, word: string) => readonly FunctionFact[];
   private readonly constructed: (file: string, word: string) => readonly FunctionFact[];
-  private readonly mayDeclare: (file: string, word: string) => boolean;
   private readonly outOfClass: (method: FunctionFact) => FunctionFact[];
 
   constructor(
@@ -94,7 +75,6 @@ export class Calls {
     this.constructed = memory.rememberPairs((file: string, word: string) =>
       this.special(names.nearest("class", word, file, () => true)),
     );
-    this.mayDeclare = memory.rememberPairs((file: string, word: string) => declaresVariable(sources.code(file), word));
     this.outOfClass = memory.remember((method: FunctionFact) => this.findOutOfClass(method));
     this.isVendors = (word: string): boolean => METHODS.has(word) || apis().row(word) !== undefined;
     const declaredIn = memory.remember((file: string) => {
@@ -123,13 +103,12 @@ export class Calls {
     const { all, called, objects } = sources.words(fn);
     const found = new Set(flatMapped(this.localWords(fn), (word) => this.local(fn.file, word)));
     const owner = fn.name === fn.scope.at(-1) ? types.ownerOf(fn) : undefined;
-    const text = owner ? codeAt(sources, fn.bodyAt) : "";
     for (const word of all) {
       const table = names.inFile("function", word, fn.file).length > 0;
       if (!table && !called.has(word) && !objects.has(word)) continue;
       if (this.isVendors(word) || KEYWORD.test(word) || standsForType(fn, word) || !wanted(word)) continue;
       // In a constructor's initialiser list, `member(value)` calls nothing by that name.
-      const initialised = owner && named(owner.fields, word).length > 0 && !text.includes(`${word}(`);
+      const initialised = owner && named(owner.fields, word).length > 0;
       if ((called.has(word) && !initialised) || table)
         for (const callee of this.named(fn.file, word)) found.add(callee);
       if (called.has(word) || objects.has(word))
@@ -155,18 +134,12 @@ export class Calls {
     if (!owner) return [];
     const fits = (fn: FunctionFact): boolean =>
       hasBody(fn) && !fn.owner && fn.scope.at(-1) === owner.name && fn.params.length === method.params.length;
-    const special = method.name.startsWith("~") || method.name.startsWith("operator");
-    const { sources } = this;
-    if (!special) return this.names.nearestAmong(sources.filesNaming(owner.name), method.name, owner.file, fits);
-    const start = method.name.startsWith("~") ? "~" : "operator";
-    const written = new RegExp(
-      `::\\s*${start}(?<=(\\b${owner.name.replace(/\W/g, "")}\\b[^;{}()]{0,200}|\\bdefine\\b.*)::\\s*${start})`,
-    );
-    return sources
-      .filesDefining("function", method.name)
-      .filter((file) => written.test(sources.text(file) ?? "") && sources.visibleFrom(file).has(owner.file))
-      .flatMap((file) => this.names.inFile("function", method.name, file))
-      .filter(fits);
+    const { sources, names } = this;
+    const naming = sources.filesNaming(owner.name);
+    // Thousands of files have some operator, but few of them can see this class.
+    const special = /^(~|operator\b)/.test(method.name);
+    const files = special ? naming.filter((file) => sources.visibleFrom(file).has(owner.file)) : naming;
+    return names.nearestAmong(files, method.name, owner.file, fits);
   }
 
   /** The methods that override a virtual one. */
@@ -224,22 +197,14 @@ export class Calls {
     if (!isUnit(file) || this.names.inFile("function", word, file).some((fn) => !defined.includes(signature(fn))))
       return true;
     const visible = this.sources.visibleFrom(file);
-    return this.sources.filesMentioning(word).some((other) => other !== file && visible.has(other));
+    return this.names.declaring(word).some((other) => other !== file && visible.has(other));
   }
 
   /** Whether a word that names no function is declared, where this file can see it, as a field or a global. */
   private isSlot(word: string, file: string): boolean {
-    const visible = this.sources.visibleFrom(file);
-    return this.sources
-      .filesMentioning(word)
-      .some(
-        (other) =>
-          visible.has(other) &&
-          this.mayDeclare(other, word) &&
-          this.names
-            .inFile("variable", word, other)
-            .some((fact) => !isTemplateParameter(fact) && this.slots.mayHoldFunction(fact.type, fact)),
-      );
+    return this.names
+      .declaredInSight("variable", word, file)
+      .some((fact) => !isTemplateParameter(fact) && this.slots.mayHoldFunction(fact.type, fact));
   }
 
   /** What a word may run in its own file: a function, the entries of a table, or the special members of a class. */

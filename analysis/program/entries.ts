@@ -1,5 +1,5 @@
 import type { Memory } from "../facts/memory";
-import type { FunctionFact } from "../facts/outline";
+import type { ClassFact, FunctionFact } from "../facts/outline";
 import type { Range } from "../facts/span";
 import { isUnit } from "../file-kinds";
 import { MAX_CLIMBED_CALLERS } from "../limits";
@@ -18,11 +18,11 @@ const MAIN = /^(w?main|_tmain|w?WinMain)$/;
 const EXPORT_MARK = /^exported$|(API|EXPORTS?(_\w+)?|PUBLIC|DLL)$/;
 const PRIVATE_NAMESPACE = /^(details?|impl|internal)$/i;
 
-function isMarked({ specifiers }: FunctionFact): boolean {
+function isMarked({ specifiers }: FunctionFact | ClassFact): boolean {
   return specifiers.some((word) => EXPORT_MARK.test(word));
 }
 
-type Parts = Pick<Program, "sources" | "types" | "overloads" | "calls" | "products" | "bindings">;
+type Parts = Pick<Program, "sources" | "names" | "types" | "overloads" | "calls" | "products" | "bindings">;
 
 /** Tells a library's entry points from the parts of a program. */
 export class Entries {
@@ -57,7 +57,10 @@ export class Entries {
   /** Whether anything is marked for export in the files that declare a function. */
   isAmongMarked(fn: FunctionFact): boolean {
     const { sources, overloads } = this.program;
-    return overloads.declarations(fn).some(({ file }) => sources.outline(file).functions.some(isMarked));
+    return overloads
+      .declarations(fn)
+      .map(({ file }) => sources.outline(file))
+      .some(({ functions, classes }) => functions.some(isMarked) || classes.some(isMarked));
   }
 
   private offered(fn: FunctionFact): Entry | undefined {
@@ -67,11 +70,14 @@ export class Entries {
     const declarations = overloads.declarations(fn);
     const hidden = declarations.some((fact) => fact.access !== "public" || (fact.internal && isUnit(fact.file)));
     if (hidden || owner?.internal) return this.overridden(fn, declarations);
-    const marked = declarations.find(isMarked);
+    const marked = declarations.find(isMarked) ?? (owner && isMarked(owner) ? declarations.at(-1) : undefined);
     if (marked) return { kind: "marked", at: marked.nameAt, reason: "is marked for export" };
     const isSure = (caller: FunctionFact): boolean => this.program.calls.reference(caller, fn)?.proof !== "name";
     const callers = this.ownCallers(fn).some(isSure) && !this.onlyCallsItself(fn) ? this.ownCallers(fn) : [];
-    if (!fn.scope.some((part) => PRIVATE_NAMESPACE.test(part)) && callers.every(({ file }) => products.hasMain(file))) {
+    if (
+      !fn.scope.some((part) => PRIVATE_NAMESPACE.test(part)) &&
+      callers.every(({ file }) => this.program.names.hasMain(file))
+    ) {
       const published = declarations.find((fact) => isPublicHeader(fact.file) && !products.inProgram(fn.file));
       if (published) return { kind: "header", at: published.nameAt, reason: "is declared in a public header" };
       const library = products.library(fn.file);

@@ -14,7 +14,6 @@ import { isUnit } from "../file-kinds";
 import { MAX_CANDIDATE_FILES, MAX_FILES_OF_RARE_NAME, MAX_OUTER_RINGS } from "../limits";
 import { flatMapped, NONE } from "../lists";
 import { folderOf } from "../paths";
-import { matchesAt, wordEnds } from "../syntax/chars";
 import { byNearness, isTestOf } from "./folders";
 import { Neighbours } from "./neighbours";
 import { Usings } from "./usings";
@@ -42,9 +41,6 @@ const LISTS: { readonly [K in Kind]: (outline: Outline) => readonly Facts[K][] }
   enumerator: (outline) => outline.enumerators,
 };
 
-const MAIN = /^int\s+main\s*\(/m;
-const IMPORT = /^using std::(\w+);/gm;
-const AFTER_PROTOTYPE_NAME = /(?<=[\w*&>]\s+[*&]*\w+)\s*\([^{};]*\)\s*;/y;
 const DRIVER_CALL = /^(cu|nvrtc)[A-Z]/;
 const NO_NAME = /^(__[A-Z]\w*__|__(func|attribute|asm)__|void|auto|const|constexpr|this|sizeof|asm|operator)$/;
 
@@ -59,15 +55,10 @@ interface Ring {
  * file includes wins, and otherwise the one in the nearest folder. A common name needs a link to that folder too.
  */
 export class Names {
-  /** The namespace that a qualifier stands for, after `namespace short = long::name;`. */
-  private readonly unaliased: (from: string, name: string) => readonly string[];
-  /** The names that a file takes from the standard library with `using`. */
-  private readonly imported: (file: string) => ReadonlySet<string | undefined>;
   private readonly hasExtern: (file: string) => boolean;
-  private readonly isProgram: (file: string) => boolean;
+  readonly hasMain: (file: string) => boolean;
+  readonly declaring: (name: string) => readonly string[];
   private readonly declarations: (from: string, name: string) => FunctionFact | undefined;
-  private readonly hasPrototype: (file: string, name: string) => boolean;
-  private readonly seesPrototype: (from: string, name: string) => boolean;
   readonly neighbours: Neighbours;
   private readonly usings: Usings;
   private readonly candidates: ReadonlyMap<Kind, (from: string, name: string) => Ring | undefined>;
@@ -78,32 +69,19 @@ export class Names {
   ) {
     this.neighbours = new Neighbours(sources, memory);
     this.usings = new Usings(sources, memory);
-    const aliasesIn = memory.remember((file: string) => [
-      ...sources.code(file).matchAll(/\bnamespace\s+(\w+)\s*=\s*([\w:]+)\s*;/g),
-    ]);
-    this.unaliased = memory.rememberPairs((from: string, name: string) => {
-      const homes = sources
-        .filesMentioning(`namespace ${name} =`)
-        .filter((file) => sources.visibleFrom(from).has(file));
-      const target = homes.flatMap(aliasesIn).find(([, alias]) => alias === name)?.[2];
-      return target?.split("::").filter((part) => part !== "") ?? [name];
-    });
-    this.imported = memory.remember(
-      (file: string) => new Set([...(sources.text(file) ?? "").matchAll(IMPORT)].map(([, name]) => name)),
+    this.hasExtern = memory.remember(
+      (file: string) =>
+        sources.outline(file).variables.some(({ specifiers }) => specifiers.includes("extern")) ||
+        sources.functionsUsing(file, "extern").length > 0,
     );
-    this.hasExtern = memory.remember((file: string) => /\bextern\s+\w/.test(sources.code(file)));
-    this.isProgram = memory.remember((file: string) => isUnit(file) && MAIN.test(sources.text(file) ?? ""));
-    this.declarations = memory.rememberPairs((from: string, name: string) => this.findDeclaration(name, from));
-    this.hasPrototype = memory.rememberPairs((file: string, name: string) => {
-      const code = sources.code(file);
-      return wordEnds(code, name).some((end) => matchesAt(AFTER_PROTOTYPE_NAME, code, end));
-    });
-    this.seesPrototype = memory.rememberPairs((from: string, name: string) => {
-      const declares = (file: string): boolean =>
-        this.inFile("function", name, file).some(({ owner, bodyAt }) => !owner && !bodyAt);
-      // One that stands inside a function is in no outline.
-      return this.hasPrototype(from, name) || this.mentionedInSight(name, from).some(declares);
-    });
+    this.hasMain = memory.remember(
+      (file: string) =>
+        sources.filesDefining("function", "main").includes(file) && this.defines("function", "main", file),
+    );
+    this.declaring = memory.remember((name: string) => sources.filesDeclaring(name));
+    this.declarations = memory.rememberPairs((from: string, name: string) =>
+      this.declaredInSight("function", name, from).find(({ owner, bodyAt }) => !owner && !bodyAt),
+    );
     this.candidates = new Map(
       (Object.keys(LISTS) as Kind[]).map((kind) => [
         kind,
@@ -150,7 +128,7 @@ export class Names {
     if (NO_NAME.test(name) || (kind !== "alias" && ARITHMETIC_TYPE.test(name))) return undefined;
     const files = this.sources.filesDefining(kind, name);
     if (files.length === 0) return undefined;
-    const imported = this.imported(from).has(name);
+    const imported = this.usings.imported(from).has(name);
     if (imported && kind !== "function") return { facts: this.inFile(kind, name, from) };
     const visible = this.sources.visibleFrom(from);
     const seen = files.filter((file) => visible.has(file));
@@ -203,7 +181,7 @@ export class Names {
   }
 
   private isDeclared(kind: Kind, name: string, from: string): boolean {
-    if (kind === "function") return this.seesPrototype(from, name);
+    if (kind === "function") return this.declaration(name, from) !== undefined;
     return this.candidates.get(kind)?.(from, name)?.facts.length !== 0 || this.hasExtern(from);
   }
 
@@ -225,7 +203,7 @@ export class Names {
 
   /** False if two files are surely parts of different programs: each has a `main`. */
   mayLink(file: string, home: string): boolean {
-    return !(this.isProgram(file) && this.isProgram(home)) || this.sources.visibleFrom(file).has(home);
+    return !(this.hasMain(home) && this.hasMain(file)) || this.sources.visibleFrom(file).has(home);
   }
 
   /** What `qualifiers::name` means at a place. */
@@ -239,33 +217,38 @@ export class Names {
     const outermost = qualifiers[0];
     if (outermost && LIBRARY_SCOPE.test(outermost) && !place.scope.includes(outermost)) return [];
     if (!this.candidates.get(kind)?.(place.file, name)) return [];
-    const wanted =
-      qualifiers.length === 0
-        ? qualifiers
-        : flatMapped(qualifiers, (part) => (part ? this.unaliased(place.file, part) : []));
+    const wanted = this.unaliased(qualifiers, place);
     const found = this.nearest(kind, name, place.file, (fact) => endsLike(fact.scope, wanted) && accept(fact));
-    const last = wanted.at(-1);
-    if (found.length === 0 && last !== undefined)
-      return this.nearest(kind, name, place.file, (fact) => accept(fact) && this.usings.offers(last, fact, place.file));
+    if (found.length === 0 && wanted.length > 0)
+      return this.nearest(kind, name, place.file, (fact) => accept(fact) && this.reaches(fact, qualifiers, place));
     if (found.length < 2) return found;
-    const depth = (fact: Declared): number => {
+    const from = outermost === "" ? [] : place.scope;
+    /** The innermost scope around the place wins, then one that `using` opens, then one with all the qualifiers. */
+    const rank = (fact: Declared): number => {
       const outer = fact.scope.slice(0, fact.scope.length - wanted.length);
-      return outer.every((part, index) => place.scope[index] === part) ? outer.length : -1;
+      if (!wanted.every((part) => fact.scope.includes(part))) return -3;
+      if (outer.every((part, index) => from[index] === part)) return outer.length;
+      return wanted.length === 0 && this.reaches(fact, wanted, place) ? -1 : -2;
     };
-    const deepest = Math.max(...found.map(depth));
-    return found.filter((fact) => depth(fact) === deepest);
+    const ranks = found.map(rank);
+    const best = Math.max(...ranks);
+    return found.filter((_, index) => ranks[index] === best);
   }
 
-  /** Whether `qualifiers::name`, written at a place, can mean a declaration. With `nested`, one in a class counts too. */
-  reaches(fact: Declared, qualifiers: readonly string[], place: Place, nested = false): boolean {
+  /** Whether `qualifiers::name`, written at a place, can mean a declaration outside classes. */
+  reaches(fact: Declared, qualifiers: readonly string[], place: Place): boolean {
     const [outermost] = qualifiers;
     if (outermost && LIBRARY_SCOPE.test(outermost) && !fact.scope.includes(outermost)) return false;
-    const wanted = flatMapped(qualifiers, (part) => (part ? this.unaliased(place.file, part) : []));
+    const wanted = this.unaliased(qualifiers, place);
     const [home, last] = [fact.scope.at(-1), wanted.at(-1)];
-    if (nested && fact.owner) return true;
-    if (last !== undefined) return endsLike(fact.scope, wanted) || this.usings.offers(last, fact, place.file);
+    if (last !== undefined) return endsLike(fact.scope, wanted) || this.usings.takers(fact, place.file).includes(last);
     if (home === undefined || (qualifiers.length === 0 && place.scope.includes(home))) return true;
-    return this.usings.opens(fact, place.file);
+    return this.usings.takers(fact, place.file).length > 0;
+  }
+
+  private unaliased(qualifiers: readonly string[], { file }: Place): readonly string[] {
+    if (qualifiers.length === 0) return qualifiers;
+    return flatMapped(qualifiers, (part) => (part ? this.usings.unaliased(file, part) : []));
   }
 
   /** The definition of a variable at namespace scope, or its `extern` declaration if the workspace has no more. */
@@ -289,11 +272,10 @@ export class Names {
     return this.sources.filesMentioning(name).filter((file) => visible.has(file));
   }
 
-  private findDeclaration(name: string, from: string): FunctionFact | undefined {
-    return this.mentionedInSight(name, from)
-      .filter((file) => this.hasPrototype(file, name))
-      .flatMap((file) => this.inFile("function", name, file))
-      .find(({ owner }) => !owner);
+  /** What a file and all that it includes declare under a name, members and prototypes too. */
+  declaredInSight<K extends Kind>(kind: K, name: string, from: string): Facts[K][] {
+    const visible = this.sources.visibleFrom(from);
+    return flatMapped(this.declaring(name), (file) => (visible.has(file) ? this.inFile(kind, name, file) : NONE));
   }
 
   /** The prototypes of a function that its own file can see. */

@@ -43,7 +43,9 @@ export class Neighbours {
   /** It includes a file, or one of that name which the build's search path may make this one. */
   maySee(from: string, file: string): boolean {
     const visible = this.sources.visibleFrom(from);
-    return this.sightOf(from).files.has(file) || this.sources.filesNamed(nameOf(file)).some((other) => visible.has(other));
+    return (
+      this.sightOf(from).files.has(file) || this.sources.filesNamed(nameOf(file)).some((other) => visible.has(other))
+    );
   }
 
   /** It lies beside something that `from` sees, or is a header that only a generated file can be including. */

@@ -1,8 +1,9 @@
 /** Which of several functions of one name the arguments of a call select. */
+import type { Memory } from "../facts/memory";
 import type { FunctionFact } from "../facts/outline";
 import type { Sources } from "../facts/sources";
 import type { Names } from "./names";
-import { contextOf, refOf, type TypeRef, type Types } from "./types";
+import { contextOf, refOf, type Resolved, type Types } from "./types";
 
 export function isVariadic({ params }: Pick<FunctionFact, "params">): boolean {
   return params.some(({ specifiers }) => specifiers.includes("..."));
@@ -12,21 +13,32 @@ export function isVariadic({ params }: Pick<FunctionFact, "params">): boolean {
 const Fit = { other: 0, unknown: 1, exact: 2 } as const;
 
 export class Overloads {
-  constructor(
-    private readonly sources: Sources,
-    private readonly names: Names,
-    private readonly types: Types,
-  ) {}
-
   /** A function with the prototypes of that very overload, in its class or in sight of its file. */
-  declarations(fn: FunctionFact): FunctionFact[] {
-    const owner = this.types.ownerOf(fn);
-    if (fn.owner) return [fn];
-    const alike = (owner?.methods ?? this.names.prototypes(fn)).filter(
-      ({ name, params }) => name === fn.name && params.length === fn.params.length,
-    );
-    const exact = alike.filter(({ params }) => params.every(({ type }, at) => type.name === fn.params[at]?.type.name));
-    return [fn, ...(exact.length > 0 ? exact : alike)];
+  readonly declarations: (fn: FunctionFact) => readonly FunctionFact[];
+  private readonly parameters: (fn: FunctionFact) => readonly Resolved[];
+
+  constructor(
+    sources: Sources,
+    names: Names,
+    private readonly types: Types,
+    memory: Memory,
+  ) {
+    this.declarations = memory.remember((fn: FunctionFact) => {
+      sources.outline(fn.file);
+      if (fn.owner) return [fn];
+      const alike = (types.ownerOf(fn)?.methods ?? names.prototypes(fn)).filter(
+        ({ name, params }) => name === fn.name && params.length === fn.params.length,
+      );
+      const exact = alike.filter(({ params }) =>
+        params.every(({ type }, at) => type.name === fn.params[at]?.type.name),
+      );
+      return [fn, ...(exact.length > 0 ? exact : alike)];
+    });
+    this.parameters = memory.remember((fn: FunctionFact) => {
+      sources.outline(fn.file);
+      const context = contextOf(fn, types.ownerOf(fn));
+      return fn.params.map(({ type }) => types.resolve(refOf(type, context)));
+    });
   }
 
   /**
@@ -36,7 +48,7 @@ export class Overloads {
   best(
     candidates: readonly FunctionFact[],
     count: number,
-    typeAt: (index: number) => TypeRef | undefined,
+    typeAt: (index: number) => Resolved | undefined,
   ): FunctionFact[] {
     const roomy = candidates.filter((fn) => fn.params.length >= count || isVariadic(fn));
     if (roomy.length < 2) return roomy;
@@ -52,22 +64,18 @@ export class Overloads {
   }
 
   private needsAtMost(fn: FunctionFact, count: number): boolean {
-    const optional = ({ params, file }: FunctionFact): boolean => {
-      const next = params[count];
-      if (!next || next.specifiers.includes("...")) return true;
-      return this.sources.text(file)?.slice(next.at.start, next.at.end).includes("=") ?? false;
-    };
+    const optional = ({ params: { [count]: next } }: FunctionFact): boolean =>
+      !next || next.defaultAt !== undefined || next.specifiers.includes("...");
     return optional(fn) || this.declarations(fn).some(optional);
   }
 
-  private fit(arg: TypeRef | undefined, fn: FunctionFact, index: number): number {
+  private fit(given: Resolved | undefined, fn: FunctionFact, index: number): number {
     const { types } = this;
-    const param = fn.params[index];
-    if (!arg || !param) return Fit.unknown;
-    const [given, wanted] = [types.resolve(arg), types.resolve(refOf(param.type, contextOf(fn, types.ownerOf(fn))))];
+    const wanted = given && this.parameters(fn)[index];
+    if (!given || !wanted) return Fit.unknown;
     if (given.open || wanted.open) return Fit.unknown;
+    if (given.name === wanted.name) return given.indirect === wanted.indirect ? Fit.exact : Fit.unknown;
     if (given.indirect !== wanted.indirect) return Fit.other;
-    if (given.name === wanted.name) return Fit.exact;
     const derived = given.classes.some(({ fact }) => wanted.classes.some((base) => types.derivesFrom(fact, base.fact)));
     return derived || (given.arithmetic && wanted.arithmetic) || wanted.name === "void" ? Fit.unknown : Fit.other;
   }

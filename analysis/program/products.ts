@@ -4,7 +4,6 @@ import type { Memory } from "../facts/memory";
 import type { Sources } from "../facts/sources";
 import { isCython, isUnit } from "../file-kinds";
 import { folderOf, isInside } from "../paths";
-import { hasBody } from "./calls";
 import { auxiliaryPart, isTest, standsApart, vendoredPart } from "./folders";
 import type { Names } from "./names";
 
@@ -88,20 +87,13 @@ export class Products {
     return programs.find(({ name }) => this.ownPrograms(true).has(name))?.name;
   }
 
-  hasMain(file: string): boolean {
-    return (
-      this.sources.filesDefining("function", "main").includes(file) &&
-      this.names.inFile("function", "main", file).some(hasBody)
-    );
-  }
-
   private findInProgram(file: string): boolean {
-    if (this.hasMain(file)) return true;
+    if (this.names.hasMain(file)) return true;
     if (this.library(file)) return false;
     if (auxiliaryPart(file) !== undefined || this.builds.compilations(file).some(({ target }) => target)) return true;
     return this.sources
       .filesDefining("function", "main")
-      .some((other) => folderOf(other) === folderOf(file) && !standsApart(other, file) && this.hasMain(other));
+      .some((other) => folderOf(other) === folderOf(file) && !standsApart(other, file) && this.names.hasMain(other));
   }
 
   /** Whether the project installs a vendored library, or links it so that its own users get it too. */

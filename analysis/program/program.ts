@@ -9,8 +9,9 @@ import type { Sources } from "../facts/sources";
 import type { Range } from "../facts/span";
 import { nameOf } from "../paths";
 import { DEFAULT_SETTINGS, type Settings } from "../settings";
+import { uncommented } from "../syntax/uncommented";
 import { Bindings } from "./bindings";
-import { Calls, codeAt } from "./calls";
+import { Calls } from "./calls";
 import { Entries } from "./entries";
 import { Names } from "./names";
 import { Overloads } from "./overloads";
@@ -49,7 +50,7 @@ export class Program {
     this.names = new Names(sources, memory);
     this.types = new Types(this.names);
     this.slots = new Slots(sources, this.names, this.types, memory);
-    this.overloads = new Overloads(sources, this.names, this.types);
+    this.overloads = new Overloads(sources, this.names, this.types, memory);
     const references = new References(sources, this.names, this.types, this.overloads);
     this.calls = new Calls(sources, this.names, this.types, this.slots, references, apis, memory);
     this.reach = new Reach(sources, this.calls, apis, memory);
@@ -88,7 +89,7 @@ export class Program {
 
   /** The code of a function's body as written, without comments. */
   bodyText({ bodyAt }: FunctionFact): string {
-    return codeAt(this.sources, bodyAt?.macro ?? bodyAt);
+    return bodyAt ? uncommented(this.spelling(bodyAt.macro ?? bodyAt)) : "";
   }
 
   /** "on line 11", or "in fir.cu on line 11" when seen from another file. */

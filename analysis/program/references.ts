@@ -48,8 +48,7 @@ export class References {
         caller,
         owner.name,
         (mention) => {
-          if (mention.member || !this.names.reaches(owner, mention.qualifiers, mention.scope.context, true))
-            return undefined;
+          if (mention.member || !this.mayName(mention, owner)) return undefined;
           return !constructs || this.selectsMethod(caller, mention, fn, owner) ? "resolved" : undefined;
         },
         !constructs,
@@ -119,6 +118,13 @@ export class References {
     return found.sort((a, b) => STRONGEST_FIRST.indexOf(a.proof) - STRONGEST_FIRST.indexOf(b.proof))[0];
   }
 
+  /** False if a type's name means another class here. */
+  private mayName({ name, qualifiers, scope }: Mention, owner: ClassFact): boolean {
+    const found = this.names.lookup("class", name, qualifiers, scope.context);
+    if (found.length > 0) return found.some((fact) => isSameClass(fact, owner));
+    return this.names.reaches(owner, qualifiers, scope.context);
+  }
+
   private hasMember(classes: readonly Instance[], name: string): boolean {
     return this.types.field(classes, name) !== undefined || this.types.methods(classes, name).length > 0;
   }
@@ -140,7 +146,9 @@ export class References {
     if (!this.selects(caller, mention, fn, [fn, ...inReach])) return undefined;
     if (belongs || (all.has("using") && all.has(home))) return "resolved";
     // An argument of unknown type must have found it, if nothing else in sight takes these arguments.
-    const declared = mention.args?.length && this.overloads.declarations(fn).some(({ file }) => this.names.neighbours.maySee(caller.file, file));
+    const declared =
+      mention.args?.length &&
+      this.overloads.declarations(fn).some(({ file }) => this.names.neighbours.maySee(caller.file, file));
     return declared && this.selected(caller, mention, [fn, ...inReach]).length === 1 ? "resolved" : undefined;
   }
 
@@ -203,7 +211,10 @@ export class References {
   ): readonly FunctionFact[] {
     // A pack stands for any number of arguments.
     if (!args || isVariadic(caller)) return rivals;
-    return this.overloads.best(rivals, args.length, (index) => args[index] && this.typing.of(args[index], scope));
+    return this.overloads.best(rivals, args.length, (index) => {
+      const type = args[index] && this.typing.of(args[index], scope);
+      return type && this.types.resolve(type);
+    });
   }
 }
 

@@ -1,42 +1,41 @@
 /** Names that one namespace takes over from another. */
 import type { Memory } from "../facts/memory";
-import type { Declared } from "../facts/outline";
+import type { Declared, Using } from "../facts/outline";
 import type { Sources } from "../facts/sources";
 
-const LAST_NAME_USED = /\busing\s+(?:namespace\s+)?[\w:]*?(\w+)\s*;/g;
-
 export class Usings {
-  /** The last names of a file's `using` lines, which say whether it is worth outlining. */
-  private readonly used: (file: string) => ReadonlySet<string | undefined>;
+  /** The namespace that a qualifier stands for, after `namespace short = long::name;`. */
+  readonly unaliased: (from: string, name: string) => readonly string[];
+  /** The names that a file takes from the standard library. */
+  readonly imported: (file: string) => ReadonlySet<string | undefined>;
+  /** The `using` lines that a file can see and that end in a name. */
+  private readonly ending: (from: string, name: string) => readonly Using[];
 
-  constructor(
-    private readonly sources: Sources,
-    memory: Memory,
-  ) {
-    this.used = memory.remember(
-      (file: string) => new Set([...(sources.text(file) ?? "").matchAll(LAST_NAME_USED)].map(([, name]) => name)),
+  constructor(sources: Sources, memory: Memory) {
+    const inSight = (phrase: string, from: string): string[] =>
+      sources.filesMentioning(phrase).filter((file) => sources.visibleFrom(from).has(file));
+    this.unaliased = memory.rememberPairs((from: string, name: string) => {
+      const aliases = inSight(`namespace ${name} =`, from).flatMap((file) => sources.outline(file).namespaceAliases);
+      return aliases.find((alias) => alias.name === name)?.target ?? [name];
+    });
+    this.imported = memory.remember(
+      (file: string) => new Set(sources.outline(file).usings.flatMap(({ from, name }) => (from === "std" ? name : []))),
+    );
+    this.ending = memory.rememberPairs((from: string, name: string) =>
+      inSight(`using ${name}`, from)
+        .flatMap((file) => sources.outline(file).usings)
+        .filter((using) => (using.name ?? using.from) === name),
     );
   }
 
-  /** Whether a file can see a `using` of a declaration, or of its namespace. */
-  opens({ name, scope }: Declared, from: string): boolean {
-    const home = scope.at(-1) ?? "";
-    const visible = this.sources.visibleFrom(from);
-    return this.sources
-      .filesMentioning(home)
-      .some((file) => visible.has(file) && (this.used(file).has(name) || this.used(file).has(home)));
-  }
-
-  /** Whether a file can reach a declaration through a namespace, by `using home::name` or `using namespace home`. */
-  offers(namespace: string, { name, scope, owner }: Declared, from: string): boolean {
+  /** The namespaces, by their last names, that take a declaration over in a file's sight. "" is the global one. */
+  takers({ name, scope, owner }: Declared, from: string): string[] {
     const home = scope.at(-1);
-    if (home === undefined || owner) return false;
-    const { sources } = this;
-    const visible = sources.visibleFrom(from);
-    return sources
-      .filesMentioning(namespace)
-      .filter((file) => visible.has(file) && (this.used(file).has(name) || this.used(file).has(home)))
-      .flatMap((file) => sources.outline(file).usings)
-      .some((using) => using.into === namespace && using.from === home && (using.name ?? name) === name);
+    if (home === undefined || owner) return [];
+    const isHome = (using: Using): boolean => using.from === home || this.unaliased(from, using.from).at(-1) === home;
+    return [
+      ...this.ending(from, name).filter((using) => using.name !== undefined && isHome(using)),
+      ...this.ending(from, home).filter((using) => using.name === undefined),
+    ].map(({ into }) => into);
   }
 }
