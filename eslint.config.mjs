@@ -5,6 +5,9 @@ import tseslint from "typescript-eslint";
 
 const TESTS = ["**/*.test.ts", "test/**"];
 
+/** Only fixes read source text and flows. */
+const FIXES = ["rules/fixing/**", "rules/*/fixes/**", "rules/*/fix*.ts"];
+
 const folders = (names, message) => ({ regex: `^(\\.\\./)+(${names.join("|")})(/|$)`, message });
 const above = (...names) => folders(names, "Imports run one way: server -> native-checks -> rules -> analysis.");
 const io = { regex: `^(node:.*|${builtinModules.join("|")})$`, message: "analysis/ and rules/ do no I/O." };
@@ -18,6 +21,11 @@ const layer = (glob, ...patterns) => ({
   ignores: TESTS,
   rules: { "@typescript-eslint/no-restricted-imports": ["error", { patterns }] },
 });
+const belowQueries = {
+  regex: "^(\\.\\./)+analysis/(?!queries$)",
+  message: "A rule's logic imports only analysis/queries.",
+};
+const belowFlows = folders(["queries"], "The queries stand on top of the analysis.");
 const belowRules = above("rules", "native-checks", "server", "client");
 
 export default defineConfig(
@@ -47,8 +55,26 @@ export default defineConfig(
     rules: { "no-restricted-globals": ["error", "process", "console", "fetch", "require"] },
   },
   layer("analysis/**", belowRules, io, parser, protocol, editor),
+  layer("analysis/{apis,build,facts,flow,program,summaries}/**", belowRules, belowFlows, io, parser, protocol, editor),
   layer("analysis/syntax/**", belowRules, io, protocol, editor),
   layer("rules/**", above("native-checks", "server", "client"), io, parser, protocol, editor),
+  {
+    ...layer("rules/*/**", above("native-checks", "server", "client"), io, parser, protocol, editor, belowQueries),
+    ignores: [...TESTS, ...FIXES],
+  },
+  {
+    files: ["rules/*/**", "rules/{evidence,severity,streams}.ts"],
+    ignores: [...TESTS, ...FIXES],
+    rules: {
+      "no-restricted-syntax": [
+        "error",
+        ...["MemberExpression > Identifier.property", "ObjectPattern > Property > Identifier.key"].map((place) => ({
+          selector: `${place}[name=/^(id|key|stmt|call|nodes)$/]`,
+          message: "A rule's logic sees no syntax, node id or key: ask analysis/queries.",
+        })),
+      ],
+    },
+  },
   layer("native-checks/**", above("server", "client"), parser, protocol, editor),
   layer(
     "server/workspace/**",

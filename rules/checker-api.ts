@@ -13,6 +13,8 @@ export interface CheckRequest {
   readonly rules?: readonly string[];
   /** Files whose tasks run before the others. */
   readonly first?: ReadonlySet<string>;
+  /** Told before each task how many are done. */
+  readonly progress?: (done: number, total: number) => void;
 }
 
 /** One project's texts in, findings out. Paths are relative to the project's root, with forward slashes. */

@@ -8,7 +8,8 @@ import { loadParser } from "../analysis/syntax/parser";
 import type { Checker, CheckRequest, CheckResult, Grammar } from "./checker-api";
 import { applyEdits, editsByFile } from "./edits";
 import { RULES } from "./index";
-import type { Finding, Fix, Rule, Severity, Task } from "./rule";
+import { compare, merged } from "./merging";
+import type { Finding, Fix, Rule, Task } from "./rule";
 
 export interface CheckerOptions {
   /** Outline every file instead of those that a question needs. The findings are the same; only tests want this. */
@@ -17,8 +18,6 @@ export interface CheckerOptions {
   readonly once?: boolean;
   readonly rules?: readonly Rule[];
 }
-
-const RANK: Readonly<Record<Severity, number>> = { error: 0, warning: 1, note: 2 };
 
 export async function createChecker(
   grammar: Grammar,
@@ -45,11 +44,11 @@ class ProgramChecker implements Checker {
   constructor(
     private readonly store: SourceStore,
     private readonly memory: Memory,
-    rules: readonly Rule[],
+    private readonly known: readonly Rule[],
     private readonly once: boolean,
   ) {
     this.program = new Program(store, memory);
-    this.rules = new Map(rules.map((rule) => [rule.id, rule.prepare(this.program)]));
+    this.rules = new Map(known.map((rule) => [rule.id, rule.prepare(this.program)]));
   }
 
   setFile(path: string, text: string): void {
@@ -76,7 +75,7 @@ class ProgramChecker implements Checker {
     return finish(this.steps(request));
   }
 
-  *steps({ rules, first }: CheckRequest = {}): Generator<readonly Finding[], CheckResult> {
+  *steps({ rules, first, progress }: CheckRequest = {}): Generator<readonly Finding[], CheckResult> {
     this.memory.frozen = this.once;
     const skipped: Skip[] = [...this.store.skippedFiles()];
     const attempt = <T>(rule: string, file: string, work: () => readonly T[]): readonly T[] => {
@@ -97,7 +96,8 @@ class ProgramChecker implements Checker {
     }
     const urgent = ([, task]: readonly [string, Task]): number => Number(first?.has(task.file) ?? false);
     const findings: Finding[] = [];
-    for (const [rule, task] of tasks.toSorted((a, b) => urgent(b) - urgent(a))) {
+    for (const [done, [rule, task]] of tasks.toSorted((a, b) => urgent(b) - urgent(a)).entries()) {
+      progress?.(done, tasks.length);
       const before = skipped.length;
       const raw = attempt(rule, task.file, () => task.run());
       const cutShort = new Set(skipped.slice(before).map(({ file }) => file));
@@ -107,7 +107,7 @@ class ProgramChecker implements Checker {
       findings.push(...found);
       yield found;
     }
-    return { findings: distinct(findings), skipped: distinctSkips(skipped) };
+    return { findings: merged(findings, this.known), skipped: distinctSkips(skipped) };
   }
 
   private demandChangeable(): void {
@@ -179,28 +179,6 @@ function tally(findings: readonly Finding[], repaired: Finding): Map<string, num
     if (counted) counts.set(identity(finding), (counts.get(identity(finding)) ?? 0) + 1);
   }
   return counts;
-}
-
-function compare(a: string, b: string): number {
-  return a < b ? -1 : Number(a > b);
-}
-
-/** Of one rule's findings at one place, the most severe stands. The order in which tasks ran makes no difference. */
-function distinct(findings: readonly Finding[]): Finding[] {
-  const evidence = ({ related }: Finding): string => related.map(({ at }) => `${at.file}:${at.start}`).join();
-  const sorted = findings.toSorted(
-    (a, b) =>
-      compare(a.at.file, b.at.file) ||
-      a.at.start - b.at.start ||
-      compare(a.rule, b.rule) ||
-      RANK[a.severity] - RANK[b.severity] ||
-      compare(a.message, b.message) ||
-      compare(evidence(a), evidence(b)),
-  );
-  return sorted.filter(({ at, rule }, index) => {
-    const previous = sorted[index - 1];
-    return previous?.at.file !== at.file || previous.at.start !== at.start || previous.rule !== rule;
-  });
 }
 
 function distinctSkips(skips: readonly Skip[]): Skip[] {

@@ -1,12 +1,8 @@
 /** Wording and related locations that all rules share. */
-import type { FunctionFact } from "../analysis/facts/outline";
-import { spanKey } from "../analysis/facts/span";
-import { chainOf, type Site } from "../analysis/flow/graph";
+import { chainOf, code, type FunctionFact, type Site } from "../analysis/queries";
 import type { Related } from "./rule";
 
-export function code(name: string): string {
-  return `\`${name}\``;
-}
+export { code };
 
 export function qualified(fn: FunctionFact): string {
   return [...fn.scope, fn.name].join("::");
@@ -26,12 +22,16 @@ export function trail(from: Site, effect: Site, message: string): Related[] {
 
 /** Drops repeats, and anything at the finding's own place. */
 export function tidy(own: Related["at"], related: readonly (Related | undefined)[]): Related[] {
-  const seen = new Set([spanKey({ file: own.file, start: own.start, end: own.end })]);
+  const seen = new Set([placeOf(own)]);
   return related.flatMap((item) => {
     if (!item) return [];
     const at = { file: item.at.file, start: item.at.start, end: item.at.end };
-    if (seen.has(spanKey(at))) return [];
-    seen.add(spanKey(at));
+    if (seen.has(placeOf(at))) return [];
+    seen.add(placeOf(at));
     return [{ at, message: item.message }];
   });
+}
+
+export function placeOf({ file, start }: Related["at"]): string {
+  return `${file}:${start}`;
 }

@@ -44,6 +44,8 @@ export interface Finding {
   /** The symbol, lock, event or buffer alone, as the user names it. */
   readonly resource?: string;
   readonly race?: Race;
+  /** A rule's findings in one file that name the same cause become one. */
+  readonly cause?: string;
   /** Other places with this cause. A baseline entry or a suppression for one of them covers this finding too. */
   readonly merged?: readonly Pick<Finding, "at" | "subject">[];
   /** The preferred fix comes first. Computed on request, and only valid until a file changes. */
@@ -60,6 +62,8 @@ export interface Rule {
   /** Also the name of its folder under rules/ and fixtures/. */
   readonly id: string;
   readonly summary: string;
+  /** Where two rules apply to the same steps, the one with the lower number reports. Absent: 0. */
+  readonly generality?: number;
   /** Called once for each program; the result lists the tasks of one check, and may remember answers between checks. */
   prepare(program: Program): () => Iterable<Task>;
 }

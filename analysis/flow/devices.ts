@@ -1,7 +1,9 @@
 /** Which GPU a thread has selected. */
 import { CURRENT_DEVICE } from "../apis/gpu";
-import { chainOf, guardsOf, is, type Node, type Site } from "./graph";
-import { keyed, paths, ZERO, type Value } from "./values";
+import { familyOf } from "./alias";
+import { chainOf, guardsOf, is, nodesOf, type Flow, type Node, type NodeOf, type Site } from "./graph";
+import { numberOf } from "./operators";
+import { indexesOf, keyed, lastField, paths, ZERO, type Path, type Value } from "./values";
 
 /** The device that was current when the flow began. */
 const FIRST_DEVICE = keyed("?", "<first device>", []);
@@ -41,6 +43,33 @@ function startOfGuard(nodes: readonly Node[], site: Site): Node | undefined {
   if (!ending || guard?.kind !== "path" || guard.root.kind !== "local") return undefined;
   const builds = ({ frame }: Site): boolean => frame.self?.key === guard.key && `~${frame.fn.name}` === ending.fn.name;
   return nodes.find((node) => is(node, "set-device") && chainOf(node).some(builds));
+}
+
+/** The call that selected the device of a step. A new thread starts on device 0, whatever its parent has selected. */
+export function deviceAt(flow: Flow, { id, inside }: Node): NodeOf<"set-device"> | undefined {
+  return nodesOf(flow, "set-device").findLast((node) => node.id < id && node.inside.thread === inside.thread);
+}
+
+/** Whether two numbers, or two entries of one table, surely differ: `0` and `1`, `ids[i]` and `ids[i + 1]`. */
+export function areApart(a: Value, b: Value): boolean {
+  if (a.kind === "path" && b.kind === "path") {
+    const picks = (path: Path): readonly Value[] => [...(path.root.args ?? []), ...indexesOf(path)];
+    const [mine, theirs] = [picks(a), picks(b)];
+    const alike = familyOf(a) === familyOf(b) && lastField(a)?.name === lastField(b)?.name;
+    return alike && mine.some((pick, index) => areApart(pick, theirs[index] ?? pick));
+  }
+  const [[left, x], [right, y]] = [shifted(a), shifted(b)];
+  return left === right && x !== y;
+}
+
+/** A number as the key of what varies in it, and the constant that is added. */
+function shifted(value: Value): readonly [string, number] {
+  const [base, step] = value.kind === "computed" && (value.op === "+" || value.op === "-") ? value.operands : [];
+  const [whole, added] = [numberOf(value), numberOf(step)];
+  if (whole !== undefined) return ["", whole];
+  return base && added !== undefined && value.kind === "computed"
+    ? [base.key, value.op === "+" ? added : -added]
+    : [value.key, 0];
 }
 
 /** Equal keys mean one device. Where the flow has selected none, that is taken to be device 0. */

@@ -1,13 +1,15 @@
 /** Happens-before: follows one piece of enqueued work along a path, until the host has waited for it. */
-import { NOT_READY } from "../apis/gpu";
+import { NOT_READY, STREAM_TYPE } from "../apis/gpu";
 import { ARITHMETIC_TYPE, WAITS_FOR_ALL, WAITS_FOR_OPERAND } from "../apis/host";
+import { NONE } from "../lists";
 import type { Program } from "../program/program";
 import { mayBe, same, within } from "./alias";
+import { areApart, deviceAt } from "./devices";
 import type { Copy, Launch, OpaqueCall, Record, Wait } from "./effects";
-import { nodesOf, type Flow, type Node } from "./graph";
+import { is, type Flow, type Node, type NodeOf } from "./graph";
 import { operandsOf } from "./operands";
 import { isLegacy, Streams } from "./streams";
-import { dependsOn, pathsIn, type Value } from "./values";
+import { dependsOn, pathsIn, ZERO, type Value } from "./values";
 
 export type Enqueued = Copy | Launch | Record;
 
@@ -15,6 +17,8 @@ interface Handle {
   readonly value: Value;
   /** A variable in it has changed since, as `i` does in `streams[i]`, so the same words now name another one. */
   readonly stale: boolean;
+  /** It came behind the work while another GPU was selected. Each GPU has a default stream of its own. */
+  readonly abroad?: boolean;
 }
 
 /** Work that may not have finished, as the streams and events that are known to come after it. */
@@ -29,6 +33,13 @@ export interface Pending {
   readonly polled?: Value;
   /** A host function runs after it, and may tell the host so in any way. */
   readonly announced?: boolean;
+  /** Code outside the workspace was given one of these streams or events, and may have waited. */
+  readonly unseen?: NodeOf<"call">;
+}
+
+/** Work that is not in the flow, and may still be running on a stream. */
+export function pendingOn(stream: Value): Pending {
+  return { streams: [{ value: stream, stale: false }], events: [], sycl: false };
 }
 
 export function isEnqueued(node: Node): node is Node<Enqueued> {
@@ -36,23 +47,27 @@ export function isEnqueued(node: Node): node is Node<Enqueued> {
   return kind === "copy" || kind === "launch" || kind === "record";
 }
 
-export function pendingKey({ streams, events, polled, device, announced }: Pending): string {
+export function pendingKey({ streams, events, polled, device, announced, unseen }: Pending): string {
   const keys = (handles: readonly Handle[]): string =>
     handles
-      .map(({ value, stale }) => value.key + (stale ? "'" : ""))
+      .map(({ value, stale, abroad }) => value.key + (stale ? "'" : "") + (abroad ? "!" : ""))
       .sort()
       .join();
-  const marks = `${device?.stale ? "'" : ""}${device?.left ? "!" : ""}${announced ? "+" : ""}`;
+  const marks = `${device?.stale ? "'" : ""}${device?.left ? "!" : ""}${announced ? "+" : ""}${unseen ? "?" : ""}`;
   return `${keys(streams)}/${keys(events)}/${polled?.key ?? ""}${marks}`;
 }
 
-/** Where an identity or a stream's kind is unknown, it takes the answer that orders the work. */
+/**
+ * Where an identity is unknown, it takes the answer that orders the work. So it does for the kind of a stream, unless
+ * it is `wary`.
+ */
 export class Order {
   readonly streams: Streams;
 
   constructor(
     program: Program,
     private readonly flow: Flow,
+    private readonly wary = false,
   ) {
     this.streams = new Streams(program, flow);
   }
@@ -66,7 +81,7 @@ export class Order {
     const { effect } = node;
     if (effect.kind !== "record" && effect.blocking) return undefined;
     const event = effect.kind === "record" ? effect.event : effect.completion;
-    const selected = nodesOf(this.flow, "set-device").findLast(({ id }) => id < node.id);
+    const selected = deviceAt(this.flow, node);
     return {
       device: selected && { node: selected, value: selected.effect.device, stale: false, left: false },
       streams: [{ value: this.streamOf(node), stale: false }],
@@ -103,7 +118,7 @@ export class Order {
       const other =
         value.key === effect.device.key
           ? stale && node.inside.loops.length > 0 && node === pending.device.node
-          : value.kind === "constant" && effect.device.kind === "constant";
+          : !stale && areApart(value, effect.device);
       return other === pending.device.left ? pending : { ...pending, device: { ...pending.device, left: other } };
     }
     if (
@@ -114,16 +129,15 @@ export class Order {
     ) {
       return this.advance({ ...pending, device: { ...pending.device, stale: true } }, node);
     }
-    if (effect.kind === "call") return effect.cut || this.mayWait(pending, effect) ? undefined : pending;
+    if (is(node, "call")) {
+      if (node.effect.cut || this.mayWait(pending, node.effect)) return undefined;
+      return pending.unseen || !isGivenHandle(pending, node.effect) ? pending : { ...pending, unseen: node };
+    }
     if (effect.kind === "assume" && effect.subject.key === pending.polled?.key) {
       const ready = effect.relation === "==" ? effect.value !== NOT_READY : effect.value === NOT_READY;
       return ready ? undefined : pending;
     }
-    // An event that has captured the work is not null.
-    if (effect.kind === "assume" && effect.relation === "==" && effect.value === 0)
-      return pending.events.some(({ value, stale }) => !stale && value.key === effect.subject.key)
-        ? undefined
-        : pending;
+    if (is(node, "assume")) return this.assume(pending, node);
     if (effect.kind === "assign" && pending.polled && effect.value.key.includes(pending.polled.key)) return undefined;
     if (effect.kind !== "assign" || node.inside.once) return pending;
     const { target, value, bound, inserts } = effect;
@@ -144,6 +158,19 @@ export class Order {
     return streams === pending.streams && events === pending.events ? pending : { ...pending, streams, events };
   }
 
+  /** An event that has captured the work is not null. Two streams that compare equal are one. */
+  private assume(pending: Pending, node: NodeOf<"assume">): Pending | undefined {
+    const { subject, relation, value } = node.effect;
+    const isNull = relation === "==" && value === 0;
+    if (isNull && pending.events.some((event) => !event.stale && event.value.key === subject.key)) return undefined;
+    const compared = subject.kind === "computed" && subject.op === "==" && relation === "!=" ? subject.operands : NONE;
+    const equal = isNull && STREAM_TYPE.test(subject.type?.type.name ?? "") ? [subject, ZERO] : compared;
+    const names = equal.map((stream) => this.streams.named(stream, node));
+    if (!names.some((stream) => pending.streams.some((held) => held.value.key === stream.key))) return pending;
+    const streams = names.reduce((all, stream) => adding(all, stream), pending.streams);
+    return streams === pending.streams ? pending : { ...pending, streams };
+  }
+
   private enqueue(pending: Pending, node: Node<Enqueued>): Pending | undefined {
     const { effect } = node;
     const event = effect.kind === "record" ? effect.event : effect.completion;
@@ -161,7 +188,8 @@ export class Order {
       return undefined;
     if (after && effect.kind === "launch" && effect.onHost && !pending.announced)
       return { ...pending, announced: true };
-    const streams = after && !holds(pending.streams, stream) ? adding(pending.streams, stream) : pending.streams;
+    const known = holds(pending.streams, stream);
+    const streams = after && !known ? adding(pending.streams, stream, pending.device?.left) : pending.streams;
     const events = !event ? pending.events : after ? adding(pending.events, event) : without(pending.events, event);
     return streams === pending.streams && events === pending.events ? pending : { ...pending, streams, events };
   }
@@ -182,11 +210,12 @@ export class Order {
     if (poll && node.stmt?.kind !== "loop" && (!loop || (loop.kind === "loop" && loop.step && loop.test)))
       return { ...pending, polled: poll };
     if (!by) return undefined;
-    const streams = adding(pending.streams, this.streams.named(by, node));
+    const streams = adding(pending.streams, this.streams.named(by, node), pending.device?.left);
     return streams === pending.streams ? pending : { ...pending, streams };
   }
 
-  private mayBeAmong({ streams }: Pending, stream: Value, node: Node): boolean {
+  private mayBeAmong(pending: Pending, stream: Value, node: Node): boolean {
+    const streams = stream.kind === "constant" ? onThisDevice(pending) : pending.streams;
     return holds(streams, stream) || streams.some(({ value }) => this.streams.mayBeOne(value, stream, node));
   }
 
@@ -209,13 +238,23 @@ export class Order {
   }
 
   /** Whether a stream comes after the pending work, itself or through the legacy default stream. */
-  private covers({ streams }: Pending, stream: Value, waits: boolean): boolean {
-    return streams.some(({ value, stale }) => {
+  covers(pending: Pending, stream: Value, waits = false): boolean {
+    const blocks = (other: Value): boolean => this.streams.isBlocking(other) ?? !this.wary;
+    return (stream.kind === "constant" ? onThisDevice(pending) : pending.streams).some(({ value, stale }) => {
       if (mayBe(value, stream) && (waits || !stale || value.key !== stream.key)) return true;
-      if (isLegacy(stream)) return this.streams.isBlocking(value) !== false;
-      return !waits && isLegacy(value) && this.streams.isBlocking(stream) !== false;
+      return isLegacy(stream) ? blocks(value) : !waits && isLegacy(value) && blocks(stream);
     });
   }
+}
+
+/** The pending streams that the selected GPU's default stream can be, or wait for. A stream keeps its own GPU. */
+function onThisDevice({ streams, device }: Pending): readonly Handle[] {
+  return streams.filter(({ value, abroad = false }) => value.kind !== "constant" || abroad === (device?.left ?? false));
+}
+
+function isGivenHandle({ streams, events }: Pending, call: OpaqueCall): boolean {
+  const given = call.callee ? [] : operandsOf(call).filter(({ kind }) => kind !== "constant");
+  return given.some((value) => holds(streams, value) || holds(events, value));
 }
 
 /** The event that a SYCL command returns, as opposed to its queue. */
@@ -227,11 +266,12 @@ function holds(handles: readonly Handle[], value: Value): boolean {
   return handles.some((handle) => mayBe(handle.value, value));
 }
 
-function adding(handles: readonly Handle[], value: Value): readonly Handle[] {
-  const known = handles.some((handle) => !handle.stale && handle.value.key === value.key);
+function adding(handles: readonly Handle[], value: Value, left = false): readonly Handle[] {
+  const abroad = left && value.kind === "constant";
+  const known = handles.some((handle) => !handle.stale && handle.value.key === value.key && !handle.abroad === !abroad);
   return known
     ? handles
-    : [...handles, { value, stale: false }].filter((handle) => !handle.stale || handle.value.key !== value.key);
+    : [...handles, { value, stale: false, abroad }].filter((handle) => !handle.stale || handle.value.key !== value.key);
 }
 
 function without(handles: readonly Handle[], value: Value): readonly Handle[] {

@@ -7,7 +7,7 @@ import { chainOf } from "../../analysis/flow/graph";
 import type { Program } from "../../analysis/program/program";
 import { spelling } from "../fixing/style";
 import type { Edit, Fix } from "../rule";
-import type { Atomic } from "./kernels";
+import type { Atomic } from "../../analysis/queries";
 
 type Scope = "device" | "system";
 

@@ -9,9 +9,9 @@ import { code } from "../evidence";
 import { streamOperand } from "../fixing/calls";
 import { inLoopWithout, insertAt, isWholeBody, removeAt, spotsAround, type Spot } from "../fixing/spots";
 import type { Fix } from "../rule";
-import { recordsIn, type Wait } from "./events";
-import type { Race } from "./hazard";
-import { aloneAt, recordAt, waitAt, workStream } from "./statements";
+import { recordsIn, type Wait } from "../../analysis/queries";
+import type { UncoveredRead as Race } from "../../analysis/queries";
+import { aloneAt, recordAt, waitAt, workStream } from "./fix-statements";
 
 export function coverRace(program: Program, wait: Wait, found: Race): Fix | undefined {
   const race = inFlowOf(wait, found);

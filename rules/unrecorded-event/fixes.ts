@@ -12,10 +12,10 @@ import { eventOperand, gpuCall, streamOperand } from "../fixing/calls";
 import { spell } from "../fixing/operands";
 import { inLoopWithout, insertAt, rangeOf, removeAt, spotsAround, type Spot } from "../fixing/spots";
 import type { Edit, Fix } from "../rule";
-import { recordsIn, waitsIn, type Wait } from "./events";
+import { recordsIn, waitsIn, type Wait } from "../../analysis/queries";
 import { coverRace } from "./fix-race";
-import type { Cause, Hazard } from "./hazard";
-import { aloneAt, inContext, recordAt, waitAt, workStream } from "./statements";
+import type { Cause, EmptyWait as Hazard } from "../../analysis/queries";
+import { aloneAt, inContext, recordAt, waitAt, workStream } from "./fix-statements";
 
 type CompiledOut = Extract<Cause, { kind: "compiled-out" }>;
 type Replaced = Extract<Cause, { kind: "replaced" }>;

@@ -1,7 +1,6 @@
 /** The symbols that have to be repaired at once, with all their writes. */
 import type { Program } from "../../../analysis/program/program";
-import { launchesOf, Stagings, type Staging } from "../stagings";
-import type { DeviceSymbol } from "../symbols";
+import { launchesOf, Symbols, type DeviceSymbol, type SymbolStaging as Staging } from "../../../analysis/queries";
 
 export interface Group {
   readonly symbols: readonly [DeviceSymbol, ...DeviceSymbol[]];
@@ -9,10 +8,10 @@ export interface Group {
 }
 
 export function groupOf(program: Program, lead: Staging, together: readonly Staging[]): Group {
-  const others = new Map(together.map(({ symbol }) => [symbol.key, symbol]));
-  others.delete(lead.symbol.key);
-  const symbols = [lead.symbol, ...others.values()] as const;
-  const all = symbols.flatMap((symbol) => program.shared(Stagings).ofSymbol(symbol));
+  const others = new Map(together.map(({ resource }) => [resource.key, resource]));
+  others.delete(lead.resource.key);
+  const symbols = [lead.resource, ...others.values()] as const;
+  const all = symbols.flatMap((symbol) => program.shared(Symbols).stagings.ofResource(symbol));
   return { symbols, stagings: [...new Set([lead, ...together, ...all])] };
 }
 

@@ -5,7 +5,7 @@ import { chainOf, guardsOf, type Node } from "../../../analysis/flow/graph";
 import type { Program } from "../../../analysis/program/program";
 import { indentAt, indentUnit, lineEnd, lineStart, nextLine } from "../../fixing/style";
 import type { Edit } from "../../rule";
-import { launchesOf, type Staging } from "../stagings";
+import { launchesOf, type SymbolStaging as Staging } from "../../../analysis/queries";
 import type { Handover } from "./carriers";
 import { demand } from "./demand";
 import { isLaunched } from "./group";

@@ -9,7 +9,7 @@ import { gpuCall, type GpuCall } from "../../fixing/calls";
 import type { Spot } from "../../fixing/spots";
 import { distinctEdits } from "../../fixing/style";
 import type { Edit } from "../../rule";
-import { launchesOf } from "../stagings";
+import { launchesOf } from "../../../analysis/queries";
 import { moveCopy } from "./copies";
 import { isC } from "./definitions";
 import { demand } from "./demand";

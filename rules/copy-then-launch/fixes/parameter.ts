@@ -6,7 +6,7 @@ import { Device } from "../../../analysis/program/device";
 import type { Program } from "../../../analysis/program/program";
 import { addInclude, distinctEdits, indentAt, insertBefore, lineEnd } from "../../fixing/style";
 import type { Edit, Fix } from "../../rule";
-import type { Staging } from "../stagings";
+import type { SymbolStaging as Staging } from "../../../analysis/queries";
 import { argumentSlot, carriersOf, goesFirst, parameterSlot, type Slot } from "./carriers";
 import { isC } from "./definitions";
 import { demand } from "./demand";
@@ -38,7 +38,7 @@ export function parameterFix(program: Program, group: Group): Fix {
     return changeFor(
       program,
       fact,
-      group.stagings.filter(({ symbol }) => symbol.key === key),
+      group.stagings.filter(({ resource }) => resource.key === key),
     );
   });
   for (const kernel of new Set(changes.flatMap(({ kernels }) => kernels))) {

@@ -9,8 +9,7 @@ import { chainOf, is, meeting, type Node, type Site } from "../../../analysis/fl
 import { search } from "../../../analysis/flow/search";
 import type { Program } from "../../../analysis/program/program";
 import { nesting, rangeOf, type Spot } from "../../fixing/spots";
-import type { Staging, Use } from "../stagings";
-import { Symbols } from "../symbols";
+import { Symbols, type SymbolStaging as Staging } from "../../../analysis/queries";
 import { demand } from "./demand";
 
 /** A staging, and where its copy stands in the function of a region. */
@@ -85,7 +84,7 @@ function memberOf(program: Program, reached: Staging, site: Site): Member {
     return enqueued.filter((other) => route(other, 0) === wanted);
   };
   const [node] = twins(reached.node);
-  const uses = reached.uses.map((use): Use[] => twins(use.node).map((twin) => ({ ...use, node: twin })));
+  const uses = reached.uses.map((use): Staging["uses"] => twins(use.node).map((twin) => ({ ...use, node: twin })));
   if (!node || !is(node, "copy") || uses.some((found) => found.length === 0)) return unchanged;
   return { staging: { ...reached, flow, node, uses: uses.flat() }, site: chainOf(node)[0] ?? node, reached };
 }
@@ -145,12 +144,12 @@ export function nodesWithin({ members }: Region, at: Range): Node[] {
 /** Whether every path from the start of a region to a use passes a copy. If not, the symbol keeps state. */
 export function isSelfContained(program: Program, region: Region): boolean {
   return region.members.every((member) => {
-    const { flow, symbol, uses } = member.staging;
+    const { flow, resource, uses } = member.staging;
     const inside = new Set(nodesWithin({ ...region, members: [member] }, region.at));
     const copies = program
       .shared(Symbols)
-      .writesIn(flow)
-      .filter((write) => write.symbol.key === symbol.key);
+      .writesIn({ flow })
+      .filter((write) => write.resource.key === resource.key);
     const stale: Node[] = [];
     search<boolean>(flow, program.memory, {
       start: false,

@@ -9,8 +9,8 @@ import type { Program } from "../../../analysis/program/program";
 import { streamOperand } from "../../fixing/calls";
 import { canName, spell } from "../../fixing/operands";
 import type { Spot } from "../../fixing/spots";
-import { identityOf } from "../identity";
-import { sharingOf } from "../protection";
+import { identityOf, Scene } from "../../../analysis/queries";
+import { sharingOf } from "../../../analysis/queries/staging/protection";
 import { spotOf, type Member, type Region } from "./regions";
 
 const HANDS_OUT_ANOTHER = /next|acquire|create|new|make|pool/i;
@@ -28,7 +28,8 @@ export function isOrdered(program: Program, regions: readonly Region[]): boolean
         const stream = order.streamOf(node);
         if (isLegacy(copy) && order.streams.isBlocking(stream) === true) return copy.key;
         const identity = identityOf(staging.flow, stream);
-        return identityOf(staging.flow, copy) === identity && sharingOf(staging.flow, stream, node) === "one"
+        return identityOf(staging.flow, copy) === identity &&
+          sharingOf(new Scene(program, staging.flow), stream, node) === "one"
           ? identity
           : undefined;
       });

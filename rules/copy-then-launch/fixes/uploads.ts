@@ -10,7 +10,7 @@ import { isNumber, paths } from "../../../analysis/flow/values";
 import type { Program } from "../../../analysis/program/program";
 import { lex } from "../../../analysis/syntax/lexer";
 import { rangeOf } from "../../fixing/spots";
-import type { Staging } from "../stagings";
+import type { SymbolStaging as Staging } from "../../../analysis/queries";
 import { demand } from "./demand";
 import { find } from "./regions";
 import { sizeOfVariable, builtInSize, valueOf } from "./sizes";

@@ -1,0 +1,189 @@
+/** The atomic operations that a kernel performs, itself or through device functions. */
+import type { Lambda, Variable } from "../../facts/code";
+import type { FunctionFact } from "../../facts/outline";
+import { walk } from "../../facts/walk";
+import { configurations, exclusive } from "../../flow/branches";
+import { isPopular } from "../../flow/contexts";
+import { Flows } from "../../flow/flows";
+import { chainOf, nodesOf, type Flow, type NodeOf } from "../../flow/graph";
+import { kernelsOf } from "../../flow/kernels";
+import { numberOf } from "../../flow/operators";
+import { perFlow } from "../../flow/per-flow";
+import { indexesOf, paths, stepped, type Computed, type Path, type Value } from "../../flow/values";
+import { MAX_CALLER_LEVELS, MAX_DEVICE_CALLERS } from "../../limits";
+import { isKernel } from "../../program/calls";
+import { Device } from "../../program/device";
+import type { Program } from "../../program/program";
+import { valuesOf } from "./assignments";
+
+export type Atomic = NodeOf<"atomic">;
+
+/** An atomic of a launched kernel, with its target in the terms of the host code that launches it. */
+export interface Update {
+  readonly flow: Flow;
+  readonly atomic: Atomic;
+  readonly object: Path;
+  /** The argument or variable that the object is reached through. */
+  readonly base: Value;
+  /** The launch's arguments that the target's index depends on. */
+  readonly selectors: readonly Value[];
+}
+
+/** A smaller shift divides an index, as by the warp size. */
+const FOLDING_SHIFT = 16;
+
+/** The kernels that reach a function, and the host functions whose SYCL kernels do. */
+export function kernelsAbove(program: Program, fn: FunctionFact): FunctionFact[] {
+  const levels = new Map([[fn, 0]]);
+  const found: FunctionFact[] = [];
+  for (const [current, level] of levels) {
+    if (isKernel(current) || isLaunched(program, current) || submitsSycl(program, current)) found.push(current);
+    else if (
+      level < MAX_CALLER_LEVELS &&
+      levels.size < MAX_DEVICE_CALLERS &&
+      !isPopular(program, current) &&
+      (program.shared(Device).runsOnDevice(current) || program.reach.seesSycl(current.file))
+    ) {
+      for (const caller of program.calls.callers(current)) if (!levels.has(caller)) levels.set(caller, level + 1);
+    }
+  }
+  return found;
+}
+
+/** A kernel that is marked by a macro from outside the workspace shows itself at its launch. */
+function isLaunched(program: Program, fn: FunctionFact): boolean {
+  if (fn.specifiers.includes("__device__") || !program.shared(Device).runsOnDevice(fn)) return false;
+  if (fn.owner || fn.returns.name !== "void" || isPopular(program, fn)) return false;
+  const launches = (caller: FunctionFact): boolean =>
+    [...program.sources.words(caller).all].some((word) => word === "<<<" || program.apis.row(word)?.does === "launch");
+  return launchesOf(program, fn, launches).length > 0;
+}
+
+export function submitsSycl(program: Program, fn: FunctionFact): boolean {
+  if (!program.sources.words(fn).called.has("parallel_for") || !program.reach.seesSycl(fn.file)) return false;
+  // Other libraries have a free function of that name.
+  let member = false;
+  walk(program.sources.body(fn).block, (part) => (member ||= part.kind === "member" && part.name === "parallel_for"));
+  return member;
+}
+
+export function launchesOf(
+  program: Program,
+  kernel: FunctionFact,
+  among: (caller: FunctionFact) => boolean = () => true,
+): NodeOf<"launch">[] {
+  return program.calls
+    .callers(kernel)
+    .filter(among)
+    .flatMap((caller) => nodesOf(program.shared(Flows).of(caller), "launch"))
+    .filter(({ effect }) => kernelsOf(program, effect).includes(kernel));
+}
+
+/** The SYCL launch whose lambda a node stands in. */
+export function syclLaunchOf(flow: Flow, atomic: Atomic): NodeOf<"launch"> | undefined {
+  const lambdas = chainOf(atomic).map(({ frame }) => frame.lambda);
+  return nodesOf(flow, "launch").find(
+    ({ effect: { kernel } }) => kernel.kind === "closure" && lambdas.includes(kernel.lambda),
+  );
+}
+
+export function updatesOf(program: Program, host: Flow, { effect }: NodeOf<"launch">): Update[] {
+  const flows = program.shared(Flows);
+  if (effect.kernel.kind === "closure")
+    return effect.dialect === "sycl" ? updatesInLambda(flows.atomicsOf(host.fn), effect.kernel.lambda) : [];
+  const overloads = kernelsOf(program, effect);
+  const fitting = overloads.filter(
+    ({ params }) => params.length >= effect.args.length && params.slice(effect.args.length).every(hasDefault),
+  );
+  return (fitting.length > 0 ? fitting : overloads)
+    .filter(program.reach.atomics)
+    .flatMap((kernel) => updatesInKernel(flows.atomicsOf(kernel), effect.args));
+}
+
+function hasDefault({ at, nameAt, type }: Variable): boolean {
+  return at.end > nameAt.end && !type.array;
+}
+
+/** Whether a kernel has a device-scope atomic on memory that its launcher can share. */
+export function mayUpdateShared(program: Program, kernel: FunctionFact): boolean {
+  return nodesOf(program.shared(Flows).atomicsOf(kernel), "atomic").some(
+    ({ effect }) =>
+      effect.scope === "device" && paths(effect.target).some((path) => path.root.kind === "param" || isManaged(path)),
+  );
+}
+
+export function isManaged({ root }: Path): boolean {
+  return root.fact?.specifiers.includes("__managed__") ?? false;
+}
+
+/** A SYCL kernel is a lambda in the host function, so its targets are in the host's terms already. */
+function updatesInLambda(flow: Flow, lambda: Lambda): Update[] {
+  return nodesOf(flow, "atomic")
+    .filter((atomic) => chainOf(atomic).some(({ frame }) => frame.lambda === lambda))
+    .flatMap((atomic) =>
+      paths(atomic.effect.target).map((object) => ({ flow, atomic, object, base: rootOf(object), selectors: [] })),
+    );
+}
+
+function updatesInKernel(flow: Flow, args: readonly Value[]): Update[] {
+  const argument = ({ root }: Path): Value | undefined =>
+    root.kind === "param" ? args[flow.fn.params.findIndex(({ name }) => name === root.name)] : undefined;
+  const inHost = (path: Path): Value[] => {
+    const given = argument(path);
+    return !given ? [] : path.steps.length === 0 ? [given] : rebased(path, given);
+  };
+  return nodesOf(flow, "atomic").flatMap((atomic) =>
+    paths(atomic.effect.target).flatMap((target) => {
+      const base = isManaged(target) ? rootOf(target) : argument(target);
+      if (!base || (atomic.effect.scope === "device" && isFallback(flow, atomic))) return [];
+      const selectors = selectorsOf(flow, target).flatMap(inHost);
+      return rebased(target, base).map((object) => ({ flow, atomic, object, base, selectors }));
+    }),
+  );
+}
+
+function rootOf(path: Path): Path {
+  return { ...path, key: path.root.key, steps: [] };
+}
+
+/** A path's steps, taken from another value instead of its root. */
+function rebased({ steps }: Path, base: Value): Path[] {
+  return paths(base).map((start) => steps.reduce<Path>((outer, step) => stepped(outer, step), start));
+}
+
+/** The parameters, and fields of them, that move an index directly rather than through data that is loaded. */
+function findSelectors(flow: Flow, target: Path): Path[] {
+  const seen = new Set<string>();
+  const movers = (index: Value): Path[] => {
+    if (index.kind !== "path") return index.kind === "computed" && !folds(index) ? index.operands.flatMap(movers) : [];
+    const { root } = index;
+    if (root.kind === "param") return indexesOf(index).length === 0 ? [index] : [];
+    if (seen.has(root.key)) return [];
+    seen.add(root.key);
+    return valuesOf(flow, root).flatMap(movers);
+  };
+  return [
+    ...new Map(
+      indexesOf(target)
+        .flatMap(movers)
+        .map((path) => [path.key, path]),
+    ).values(),
+  ];
+}
+
+/** Whether an operation takes far apart numbers to the same result, as `i % 256`, `i & 255` and `hash >> 24` do. */
+function folds({ op, operands }: Computed): boolean {
+  return op === "%" || op === "&" || (op === ">>" && (numberOf(operands[1]) ?? 0) >= FOLDING_SHIFT);
+}
+
+const selectorsOf = perFlow(({ key }: Path) => key, findSelectors);
+
+/** Whether another arm of an `#if` does the same with system scope, so that this one is for a single GPU. */
+function isFallback(flow: Flow, atomic: Atomic): boolean {
+  return nodesOf(flow, "atomic").some(
+    (other) =>
+      other.effect.scope === "system" &&
+      other.effect.target.key === atomic.effect.target.key &&
+      exclusive(other, atomic, configurations),
+  );
+}

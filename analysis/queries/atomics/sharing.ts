@@ -1,0 +1,40 @@
+/** Which host functions can give a kernel a rival. Only their flows are worth lowering. */
+import type { FunctionFact } from "../../facts/outline";
+import { isDeviceOnly } from "../../program/calls";
+import type { Program } from "../../program/program";
+
+const HOST_ATOMICS = "atomic atomic_ref fetch_add fetch_sub fetch_and fetch_or fetch_xor fetch_min fetch_max".split(
+  " ",
+);
+
+/** Get it with `program.shared(Sharing)`. */
+export class Sharing {
+  /** Whether a host function, or one that it calls, selects a GPU or updates memory atomically. */
+  readonly mayShare: (host: FunctionFact) => boolean;
+
+  constructor(private readonly program: Program) {
+    const { calls, memory, sources } = program;
+    const words = memory.remember(() => [
+      ...HOST_ATOMICS,
+      ...program.apis.names((row) => row.does === "set-device" || (row.does === "atomic" && row.scope === "host")),
+    ]);
+    const files = memory.remember(() => new Set(words(undefined).flatMap((word) => sources.filesUsing(word))));
+    const shares = (fn: FunctionFact): boolean =>
+      files(undefined).has(fn.file) &&
+      !isDeviceOnly(fn) &&
+      words(undefined).some((word) => sources.words(fn).all.has(word));
+    const definedBesideSharer = memory.remember((word: string) =>
+      (["function", "class"] as const).some((kind) =>
+        sources.filesDefining(kind, word).some((file) => files(undefined).has(file)),
+      ),
+    );
+    this.mayShare = memory.remember(
+      (host: FunctionFact) => shares(host) || calls.calleesAmong(host, definedBesideSharer).some(shares),
+    );
+  }
+
+  /** Whether a function calls one of some others. */
+  callsAny(host: FunctionFact, others: ReadonlySet<FunctionFact>): boolean {
+    return [...others].some((other) => this.program.calls.callers(other).includes(host));
+  }
+}

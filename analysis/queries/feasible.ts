@@ -1,0 +1,53 @@
+/** Whether the conditions that a path needs can hold together. The search has ruled out those that plainly cannot. */
+import { contains } from "../facts/span";
+import { opposite } from "../flow/branches";
+import { chainOf, guardsOf, nodesOf, type Guard, type Node } from "../flow/graph";
+import { pathsIn, type Path } from "../flow/values";
+import { doubtful, type Link } from "./answer";
+import type { Scene } from "./scene";
+
+/** A doubt about the path from `first` to `second` that passes none of the `skipped` steps, if there is one. */
+export function feasibility(scene: Scene, first: Node, second: Node, skipped: readonly Node[]): Link | undefined {
+  const [before, after] = [choicesOf(scene, first), choicesOf(scene, second)];
+  const taken = new Set([...before, ...after]);
+  const sides = [
+    before.filter((guard) => !after.includes(guard)),
+    after.filter((guard) => !before.includes(guard)),
+    skipped.flatMap((node) => choicesOf(scene, node).filter((guard) => !taken.has(guard))),
+  ];
+  for (const [index, side] of sides.entries()) {
+    const others = sides.slice(index + 1).flat();
+    const guard = side.find((one) => others.some((other) => mayExclude(one, other)));
+    if (guard) return doubtful("it needs several conditions that may exclude each other", guard.at);
+  }
+  // Only the turns of a loop lead from one arm of a condition to the other, and then its input decides.
+  const [own = [], other = []] = sides;
+  const command = own.find((one) => other.some((guard) => opposite(one, guard)) && inputsOf(one).some(isGiven));
+  return command && doubtful("it needs the input to take one branch and then the other", command.at);
+}
+
+/** The conditions of the statements around a node. An early return that it merely follows chooses nothing. */
+function choicesOf({ flow }: Scene, node: Node): Guard[] {
+  const chain = chainOf(node);
+  return guardsOf(node).filter((guard) => {
+    const test = nodesOf(flow, "assume").find(({ effect }) => effect === guard.test);
+    const around = test?.stmt?.at;
+    return around && chain.some(({ frame, at }) => frame === test.frame && contains(around, at));
+  });
+}
+
+function inputsOf({ test }: Guard): Path[] {
+  return pathsIn(test.subject);
+}
+
+function isGiven({ root }: Path): boolean {
+  return root.kind === "param" || root.kind === "this";
+}
+
+/** Two tests of one number are compared exactly. Two that are worked out from one input, or by unseen code, are not. */
+function mayExclude(a: Guard, b: Guard): boolean {
+  if (a.test.subject.key === b.test.subject.key) return false;
+  const [left, right] = [inputsOf(a), inputsOf(b)];
+  const isUnseen = ([whole]: readonly Path[]): boolean => whole?.root.kind === "result";
+  return (isUnseen(left) && isUnseen(right)) || left.some(({ key }) => right.some((input) => input.key === key));
+}

@@ -1,0 +1,155 @@
+/** A caller's work on the stream that it hands over is out of sight, and still has to be waited for. */
+import { STREAM_TYPE } from "../apis/gpu";
+import { mayBe, within } from "../flow/alias";
+import { nodesOf, type Node } from "../flow/graph";
+import { operandsOf } from "../flow/operands";
+import { pendingOn, type Pending } from "../flow/order";
+import { currentStreamOf, isCurrentStream } from "../flow/torch";
+import { pathOf, paths, type Path } from "../flow/values";
+import { contextOf } from "../program/types";
+import { accessesOf, workIn, type Access } from "./accesses";
+import { doubtful, likely, type Link } from "./answer";
+import { pendingAfter } from "./conflicts";
+import { doubtsOn, fromEntry, overtakes, watching, whileRunning } from "./ordered";
+import { isDefaultStream, isGiven, nameOfStream, streamsDiffer } from "./same";
+import type { Scene } from "./scene";
+import { strayLink } from "./strays";
+
+/** Work on the caller's memory, on another stream than the caller's, that is not ordered after it or before it. */
+export interface Gap {
+  readonly missing: "fork" | "join";
+  readonly access: Access;
+  readonly given: Path;
+  readonly links: readonly Link[];
+}
+
+/** In the order of the source. The scene must be wary. */
+export function gapsIn(scene: Scene): Gap[] {
+  const [given, second] = givenStreams(scene);
+  if (!given) return [];
+  const accesses = workIn(scene).flatMap((node) => {
+    const { stream, streamUnknown, dialect } = node.effect;
+    // Of two streams that are handed over, either may be the one that the caller works on.
+    if (streamUnknown || dialect === "sycl" || isGiven(stream) || (second && !isDefaultStream(stream))) return [];
+    return accessesOf(scene, node)
+      .filter((access) => isCallers(scene, access, given))
+      .slice(0, 1);
+  });
+  if (accesses.length === 0) return [];
+  const early = unforked(scene, given, accesses);
+  return accesses.flatMap((access): Gap[] => {
+    const { node } = access;
+    const { stream } = node.effect;
+    const apart = isDefaultStream(stream) ? strayLink(scene, node, given) : streamsDiffer(scene, given, stream, node);
+    if (!apart) return [];
+    const links = [apart, likely(`the caller's work is on ${nameOfStream(given)}`, given.root.variable?.nameAt)];
+    if (access.guessed && !isDefaultStream(stream)) links.push(doubtful("what the kernel touches is guessed"));
+    const [before, after] = [early.get(node), unjoined(scene, given, access)];
+    return [
+      ...(before ? [{ missing: "fork" as const, access, given, links: [...links, ...before] }] : []),
+      ...(after ? [{ missing: "join" as const, access, given, links: [...links, ...after] }] : []),
+    ];
+  });
+}
+
+function givenStreams({ program, flow }: Scene): Path[] {
+  const used = [...nodesOf(flow, "copy"), ...nodesOf(flow, "launch"), ...nodesOf(flow, "record")].map(
+    ({ effect }) => effect.stream,
+  );
+  const declared = flow.fn.params.flatMap((variable): Path[] => {
+    const { name, type } = variable;
+    const resolved = program.types.resolve({ type, context: contextOf(flow.fn) });
+    if (name === "" || !STREAM_TYPE.test(resolved.name) || resolved.indirect) return [];
+    const named = flow.nodes
+      .flatMap(({ effect }) => (effect.kind === "assume" ? [effect.subject] : operandsOf(effect)))
+      .flatMap(paths);
+    const own = named.find(({ root, steps }) => root.kind === "param" && root.name === name && steps.length === 0);
+    return [own ?? pathOf({ kind: "param", key: `<unused ${name}>`, name, variable })];
+  });
+  const current = currentStreamOf(program, flow);
+  const all = [...declared, ...used.filter(isGiven).filter(({ steps }) => steps.length === 0)];
+  const explicit = all.filter((stream) => !isCurrentStream(stream));
+  return [
+    ...new Map(
+      (explicit.length > 0 ? explicit : current ? paths(current) : all).map((stream) => [stream.key, stream]),
+    ).values(),
+  ];
+}
+
+/** Device memory that the caller passes in, or a tensor. What the side stream's own object holds is that object's affair. */
+function isCallers({ flow }: Scene, { node: { effect }, place, mode }: Access, given: Path): boolean {
+  if (effect.kind === "copy") {
+    const onHost = effect.direction === (mode === "write" ? "to-host" : "to-device");
+    if (onHost || (effect.blocking && effect.direction !== "to-host" && effect.direction !== "on-device")) return false;
+  }
+  const made = nodesOf(flow, "allocate").find((node) => within(place, node.effect.target) !== "no");
+  if (made)
+    return isCurrentStream(given) && made.effect.memory === "device" && made.effect.target.type?.type.name === "Tensor";
+  if (paths(effect.stream).some(({ root }) => root.key === place.root.key)) return false;
+  return place.root.kind === "param" || (isCurrentStream(given) && place.root.kind === "result");
+}
+
+function unforked(scene: Scene, given: Path, accesses: readonly Access[]): Map<Node, Link[]> {
+  const found = new Map<Node, Link[]>();
+  const skipped = new Set<Node>();
+  const arrivals = new Map<Node, Pending>();
+  const watch = watching((node, pending) => {
+    if (accesses.some((access) => access.node === node) && overtakes(scene, pending, node)) arrivals.set(node, pending);
+    return true;
+  });
+  fromEntry(scene.careful, pendingOn(given), { ...watch, orders: (node) => skipped.add(node) });
+  for (const [node, pending] of arrivals) {
+    const { stream } = accesses.find((access) => access.node === node)?.node.effect ?? {};
+    // An event that this function does not record may stand for the caller's work.
+    const relayed = nodesOf(scene.flow, "wait").find(
+      ({ id, effect: { by, target } }) =>
+        id < node.id &&
+        by &&
+        stream &&
+        target &&
+        mayBe(by, stream) &&
+        !nodesOf(scene.flow, "record").some(({ effect }) => mayBe(effect.event, target)),
+    );
+    found.set(node, [
+      ...doubtsOn(
+        scene,
+        scene.flow.nodes[0] ?? node,
+        node,
+        pending,
+        [...skipped].filter(({ id }) => id < node.id),
+      ),
+      ...(relayed ? [doubtful("this wait may be for the caller's work", relayed.at)] : []),
+    ]);
+  }
+  return found;
+}
+
+function unjoined(scene: Scene, given: Path, { node: work }: Access): Link[] | undefined {
+  const { flow, order } = scene;
+  const skipped = new Set<Node>();
+  const left: Pending[] = [];
+  const watch = watching((node, pending) => {
+    const joined = order.covers(pending, given);
+    if (node === flow.exit && !joined) left.push(pending);
+    return !joined;
+  });
+  const start = pendingAfter(scene, work);
+  if (start) whileRunning(scene.careful, work, { ...watch, orders: (node) => skipped.add(node) }, start);
+  const [pending] = left;
+  if (!pending) return undefined;
+  const kept = left.every(({ events }) =>
+    events.some(({ value }) => paths(value).some(({ root }) => root.kind !== "local")),
+  );
+  const fails = skipped.size > 0 && flow.fn.returns.name !== "void";
+  const handedOut = flow.nodes.some(
+    ({ effect }) =>
+      effect.kind === "assign" &&
+      !effect.bound &&
+      operandsOf(effect).some((value) => mayBe(value, work.effect.stream) && value.kind !== "constant"),
+  );
+  return [
+    ...doubtsOn(scene, work, flow.exit, pending, skipped),
+    ...(kept || handedOut ? [doubtful("a later call may join it")] : []),
+    ...(fails ? [doubtful("only an early return skips the join, which may be a failure")] : []),
+  ];
+}

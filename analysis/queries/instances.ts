@@ -1,0 +1,84 @@
+/** How many of a thing there are. */
+import { CURRENT_DEVICE } from "../apis/gpu";
+import { THREAD_IDENTITY } from "../apis/host";
+import type { ClassFact } from "../facts/outline";
+import { chainOf, nodesOf, type Flow, type Node } from "../flow/graph";
+import { isStatic, isThreadLocal, keyed, paths, pathsIn, substitute, type Path, type Value } from "../flow/values";
+import type { Scene } from "./scene";
+
+/** One for each of these. "copy" is a compiled copy of the code; "argument" is whatever a caller passes. */
+export type Instances = "process" | "device" | "copy" | "thread" | "object" | "argument" | "call" | "unknown";
+
+/** A project's own accessor, which often keeps the number in a thread-local variable. */
+const DEVICE_ACCESSOR = /^(get_?)?((current|active)_?)?(cuda_?|hip_?)?(device|gpu)_?(id|index|ordinal)?$/i;
+
+const THIS_DEVICE = keyed("?", "<current device>", []);
+
+/** Of the whole object that a place is part of, as a step sees it. Where it may be several things, the most numerous. */
+export function instances(scene: Scene, place: Value, node: Node): Instances {
+  const counts = paths(place).map((path) => instancesOfPath(scene, path, node));
+  return counts.find((count) => count !== "process") ?? counts[0] ?? "unknown";
+}
+
+function instancesOfPath({ program: { types }, flow }: Scene, path: Path, node: Node): Instances {
+  const { root, steps } = path;
+  if (isThreadLocal(root)) return "thread";
+  if (root.kind === "result") return "unknown";
+  if (root.kind === "local" || root.kind === "fresh") return isShared(flow, path, node) ? "process" : "call";
+  if (root.kind === "this" || root.kind === "param") {
+    if (isSingleton(steps.find((step) => step.kind === "field")?.fact?.owner)) return "process";
+    return steps.length > 0 ? "object" : "argument";
+  }
+  const home = root.kind === "static" ? root.frame?.fn : undefined;
+  const templates = [home?.template, (home ? types.ownerOf(home) : root.fact?.owner)?.template];
+  return templates.some((parameters) => parameters?.some(({ fallback }) => !fallback)) ? "copy" : "process";
+}
+
+/** Of one element of a table: `handles[thread]` is one for each thread, `streams[activeDevice()]` for each device. */
+export function instancesOfElement(scene: Scene, place: Value, node: Node): Instances {
+  const [own, ...inputs] = pathsIn(place);
+  if (!own) return "unknown";
+  const whole = instances(scene, own, node);
+  if (whole !== "process" && whole !== "copy" && whole !== "unknown") return whole;
+  const devices = nodesOf(scene.flow, "set-device").map(({ effect }) => effect.device.key);
+  const picks = inputs.map((input): Instances => {
+    if (devices.includes(input.key) || isCurrentDevice(scene.flow, input)) return "device";
+    if (isPerThread(input)) return "thread";
+    return isStatic(input.root) ? "process" : input.root.kind === "result" ? "unknown" : "argument";
+  });
+  const weakest = (["thread", "argument", "unknown"] as const).find((count) => picks.includes(count));
+  return weakest ?? (whole === "process" && picks.includes("device") ? "device" : whole);
+}
+
+/** Whether a place is thread-local, or is picked by the thread's identity. */
+export function isPerThread(place: Value): boolean {
+  return pathsIn(place).some(
+    ({ root }, depth) =>
+      THREAD_IDENTITY.test(root.name) ||
+      (isThreadLocal(root) && (depth === 0 || root.kind !== "global" || root.fact !== undefined)),
+  );
+}
+
+/** A class that only its own code can construct is taken to have one object. */
+export function isSingleton(owner: ClassFact | undefined): boolean {
+  const constructors = owner?.methods.filter(({ name }) => name === owner.name) ?? [];
+  return constructors.some(({ access, params }) => access === "private" && params[0]?.type.name !== owner?.name);
+}
+
+/** Whether all threads see one local: `main` made it before the threads that run a node started. */
+function isShared(flow: Flow, { root }: Path, { inside: { thread } }: Node): boolean {
+  if (!thread || root.kind !== "local" || !root.frame || root.frame.caller || flow.fn.name !== "main") return false;
+  return (root.variable?.at.start ?? Infinity) < (chainOf(thread.inside.loops[0] ?? thread)[0]?.at.start ?? 0);
+}
+
+export function isCurrentDevice(flow: Flow, path: Path): boolean {
+  const asks = ({ root: { kind, name, args } }: Path): boolean =>
+    CURRENT_DEVICE.test(name) || (kind === "result" && args?.length === 0 && DEVICE_ACCESSOR.test(name));
+  const assigned = nodesOf(flow, "assign").filter(({ effect }) => effect.target.key === path.key);
+  return asks(path) || assigned.some(({ effect }) => paths(effect.value).some(asks));
+}
+
+/** A name for a place that is the same for each reading of the current device, in any flow. */
+export function identityOf(flow: Flow, value: Value): string {
+  return substitute(value, (input) => (isCurrentDevice(flow, input) ? THIS_DEVICE : undefined)).key;
+}

@@ -1,0 +1,76 @@
+/** Whether two places, streams or events are one. */
+import { mayBe, same as sameName } from "../flow/alias";
+import { is, type Node } from "../flow/graph";
+import { isIn, storeOf, Stores, type Origin } from "../flow/stores";
+import { isCurrentStream } from "../flow/torch";
+import { describe, isNumber, lastField, paths, type Path, type Value } from "../flow/values";
+import { certain, code, doubtful, likely, type Link, type Truth } from "./answer";
+import type { Scene } from "./scene";
+
+export function same(a: Value, b: Value): Truth {
+  const answer = sameName(a, b);
+  return answer === "maybe" ? "unknown" : answer;
+}
+
+/** The stream of a step that names none, or names 0. */
+export function isDefaultStream(stream: Value): boolean {
+  return isNumber(stream, 0);
+}
+
+/** A stream that the caller hands over as an argument, or as PyTorch's current stream. */
+export function isGiven(stream: Value): stream is Path {
+  return stream.kind === "path" && (isCurrentStream(stream) || (stream.root.kind === "param" && !lastField(stream)));
+}
+
+export function nameOfStream(stream: Value): string {
+  if (stream.kind === "constant") return "the default stream";
+  return isCurrentStream(stream) ? "PyTorch's current stream" : code(describe(stream));
+}
+
+/**
+ * Why two streams differ, if they do. Nothing means that they may be one, or that only a caller can tell. Work that
+ * overtakes other work under the same name has come to another element of an array of streams.
+ */
+export function streamsDiffer(scene: Scene, a: Value, b: Value, node: Node): Link | undefined {
+  const { program, flow, order } = scene;
+  const [left, right] = [nameOfStream(a), nameOfStream(b)];
+  const isEntry = (): boolean => program.entries.entry(flow.fn) !== undefined;
+  if (a.kind === "constant" && b.kind === "constant") return certain("each GPU has a default stream of its own");
+  if (a.kind === "either" || b.kind === "either" || (a.key !== b.key && order.streams.mayBeOne(a, b, node)))
+    return undefined;
+  if (isGiven(a) && isGiven(b))
+    return isEntry() ? likely(`callers may pass two streams as ${left} and ${right}`, flow.fn.nameAt) : undefined;
+  const [mine = [], theirs = []] = [a, b].map((stream) => program.shared(Stores).origins(flow, stream));
+  const isMade = (origins: readonly Origin[]): boolean =>
+    origins.length > 0 && origins.every((origin) => is(origin.node, "create"));
+  const madeAt = (origins: readonly Origin[], name: string): Link =>
+    certain(`${name} is created here`, origins[0]?.node.at);
+  const unknown = doubtful(`${left} and ${right} may be one stream`);
+  if (isGiven(a) || isGiven(b) || a.kind === "constant" || b.kind === "constant") {
+    const [other, origins, name] = paths(a).length === 0 || isGiven(a) ? [a, theirs, right] : [b, mine, left];
+    const inside = origins.every((origin) => origin.flow === flow);
+    if (!isMade(origins)) return isEntry() ? unknown : undefined;
+    return other.kind === "constant" || inside || isEntry() ? madeAt(origins, name) : undefined;
+  }
+  if (!isMade(mine) || !isMade(theirs)) return unknown;
+  const shareCall = mine.some(({ node: { at } }) =>
+    theirs.some(({ node: other }) => other.at.file === at.file && other.at.start === at.start),
+  );
+  return !shareCall || (isOwnedBy(a, mine) && isOwnedBy(b, theirs) && areSiblings(a, b))
+    ? madeAt(theirs, right)
+    : unknown;
+}
+
+/** Whether a stream was created straight into its variable, so that no other holds it. */
+function isOwnedBy(stream: Value, origins: readonly Origin[]): boolean {
+  const stores = paths(stream).flatMap((path) => storeOf(path) ?? []);
+  return origins.every(
+    ({ node: { effect } }) => mayBe(effect.target, stream) || stores.some((store) => isIn(store, effect.target)),
+  );
+}
+
+/** Two parts of one object, or two objects that this code made. Two arguments may be one object. */
+function areSiblings(a: Value, b: Value): boolean {
+  const roots = [a, b].flatMap(paths).map(({ root }) => root);
+  return roots[0]?.key === roots[1]?.key || roots.some(({ kind }) => kind === "local" || kind === "fresh");
+}

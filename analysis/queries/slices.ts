@@ -1,0 +1,46 @@
+/** Which part of a buffer a name stands for, as the variables in it change. */
+import { within } from "../flow/alias";
+import type { Node } from "../flow/graph";
+import { numberOf } from "../flow/operators";
+import { dependsOn, indexesOf, inputsOf, startsWith, type Path, type Value } from "../flow/values";
+import { MAX_RING } from "../limits";
+
+/** After how many turns an index such as `i % 2` comes back to the same slot. */
+export function periodOf(place: Path): number | undefined {
+  const find = (value: Value): number | undefined => {
+    if (value.kind !== "computed") return undefined;
+    const modulus = numberOf(value.operands[1]);
+    if (value.op === "%") return modulus ?? 2;
+    if (value.op === "&" && modulus !== undefined) return modulus + 1;
+    return value.operands.map(find).find((period) => period !== undefined);
+  };
+  return indexesOf(place)
+    .map(find)
+    .find((period) => period !== undefined);
+}
+
+/**
+ * How many slots the name of a place has moved on after a step; 0 when it names the same memory again. `undefined`
+ * if it will never do so: the pointer is replaced, or its index does not come round.
+ */
+export function ageAfter(place: Path, age: number, { effect, inside }: Node): number | undefined {
+  if (effect.kind === "allocate") return within(place, effect.target) === "no" ? age : undefined;
+  if (effect.kind !== "assign") return age;
+  const { target, bound } = effect;
+  if (startsWith(place, target)) return bound && inside.loops.length === 0 ? age : undefined;
+  if (!dependsOn(place, target)) return age;
+  const period = periodOf(place);
+  return period === undefined ? undefined : (age + 1) % Math.min(Math.max(period, 1), MAX_RING);
+}
+
+/** Whether one index picks both, as in `streams[i % 2]` and `buffers[i % 2]`. */
+export function areIndexedAlike(stream: Value, place: Path): boolean {
+  const own = indexesOf(place);
+  const picks = inputsOf(stream)
+    .flatMap(indexesOf)
+    .filter((index) => numberOf(index) === undefined);
+  const holds = (whole: Value, part: Value): boolean =>
+    whole.key === part.key ||
+    (whole.kind === "computed" && whole.op !== "%" && whole.operands.some((operand) => holds(operand, part)));
+  return picks.length > 0 && picks.every((pick) => own.some((index) => holds(index, pick)));
+}

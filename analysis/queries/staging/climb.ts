@@ -1,0 +1,130 @@
+/** Looks at each write from its own function and then from its callers, nearest first, up to where overlap shows. */
+import type { FunctionFact } from "../../facts/outline";
+import { spanKey } from "../../facts/span";
+import { Flows } from "../../flow/flows";
+import { chainOf, type Node } from "../../flow/graph";
+import { pathsIn } from "../../flow/values";
+import { MAX_READER_DISTANCE, MAX_STAGING_CALLERS, MAX_STAGING_FLOWS } from "../../limits";
+import type { Program } from "../../program/program";
+import { concurrentCallers } from "../concurrent";
+import { shareLock } from "../locks";
+import { Scene } from "../scene";
+import { sameResource, type Medium, type Write } from "./medium";
+import { stagingsIn, type Staging } from "./stagings";
+
+interface Visit<S> {
+  /** From the function that is visited down to the writer. */
+  readonly chain: readonly [FunctionFact, ...FunctionFact[]];
+  readonly below: readonly S[];
+}
+
+export class Stagings<W extends Write, U extends Node> {
+  /** A function's writes, once for each way in which they are reached. */
+  readonly of: (writer: FunctionFact) => readonly Staging<W, U>[];
+  /** Every write of a resource, in any function. */
+  readonly ofResource: (resource: W["resource"]) => readonly Staging<W, U>[];
+  private readonly seenFrom: (fn: FunctionFact) => readonly Staging<W, U>[];
+
+  constructor(
+    private readonly program: Program,
+    private readonly medium: Medium<W, U>,
+  ) {
+    const { memory } = program;
+    /** Remembers by a resource's key, since each flow makes its own description of it. */
+    const byResource = (of: (writer: FunctionFact) => readonly Staging<W, U>[]): Stagings<W, U>["ofResource"] => {
+      let asked: W["resource"];
+      const remembered = memory.remember((key: string) =>
+        medium
+          .writersOf(asked)
+          .flatMap(of)
+          .filter(({ resource }) => resource.key === key),
+      );
+      return (resource) => remembered((asked = resource).key);
+    };
+    this.seenFrom = memory.remember((fn: FunctionFact) => stagingsIn(Scene.of(program, fn), medium));
+    // At first a write is not followed further up once it is harmless by itself.
+    const briefly = memory.remember((writer: FunctionFact) => this.climb(writer, isHarmless));
+    const allBriefly = byResource(briefly);
+    this.of = memory.remember((writer: FunctionFact) => {
+      const disputed = briefly(writer).some(
+        (staging) => isHarmless(staging) && allBriefly(staging.resource).some((other) => disagree(staging, other)),
+      );
+      return disputed ? this.climb(writer, () => false) : briefly(writer);
+    });
+    this.ofResource = byResource(this.of);
+  }
+
+  private climb(writer: FunctionFact, rests: (staging: Staging) => boolean): Staging<W, U>[] {
+    const { entries, reach } = this.program;
+    const found: Staging<W, U>[] = [];
+    const settled = new Set<string>();
+    const keep = (staging: Staging<W, U>): void => {
+      found.push(staging);
+      const { overlap, data, protection } = staging;
+      const sure = overlap?.grade === "shown" && overlap.links.every(({ strength }) => strength === "certain");
+      if (sure && data.varies && protection.locks.length === 0) settled.add(placeOf(staging));
+    };
+    const visits = new Map<FunctionFact, Visit<Staging<W, U>>>([[writer, { chain: [writer], below: [] }]]);
+    let lowered = 0;
+    for (const [fn, { chain, below }] of visits) {
+      const unsettled =
+        below.some(({ data, uses }) => !data.varies || uses.length === 0) && chain.length <= MAX_READER_DISTANCE + 1;
+      const tells = chain.length <= 2 || unsettled || entries.isMain(fn) || reach.spawns(fn) || reach.guards(fn);
+      const waiting = fn === writer || below.some((staging) => !settled.has(placeOf(staging)));
+      const seen = waiting && tells && lowered++ < MAX_STAGING_FLOWS ? this.through(fn, writer) : undefined;
+      const here = (seen ?? below).filter((staging) => !settled.has(placeOf(staging)));
+      for (const staging of seen ? here : []) if (staging.overlap ?? rests(staging)) keep(staging);
+      const open = here.filter((staging) => !staging.overlap && !rests(staging));
+      if (open.length === 0) continue;
+      const isEntry = entries.entry(fn) !== undefined;
+      const callers = entries.ownCallers(fn);
+      for (const caller of callers)
+        if ((!isEntry || reach.spawns(caller)) && !visits.has(caller) && visits.size < MAX_STAGING_CALLERS)
+          visits.set(caller, { chain: [caller, ...chain], below: open });
+      for (const staging of isEntry || callers.length === 0 ? open : []) {
+        const callersOf = isEntry ? concurrentCallers(this.program, chain, this.question(staging)) : undefined;
+        keep(callersOf ? { ...staging, overlap: { ...callersOf, kind: "entry" } } : staging);
+      }
+    }
+    return found;
+  }
+
+  /** A writer's stagings in a caller's scene, if that follows the calls down to it. */
+  private through(fn: FunctionFact, writer: FunctionFact): Staging<W, U>[] | undefined {
+    if (
+      !this.program
+        .shared(Flows)
+        .of(fn)
+        .frames.some((frame) => frame.fn === writer)
+    )
+      return undefined;
+    return this.seenFrom(fn).filter(({ node }) => chainOf(node).some(({ frame }) => frame.fn === writer));
+  }
+
+  /** Data that an object leaves for its later calls needs no threads to be lost, only a second object. */
+  private question({ kept, content, node }: Staging<W, U>): "threads" | "kept-state" {
+    const { types, settings } = this.program;
+    const ofObject =
+      chainOf(node).some(({ frame }) => types.ownerOf(frame.fn)) ||
+      pathsIn(content).some(({ steps }) => steps.some(({ kind }) => kind === "field"));
+    return kept && this.medium.onDevice && (ofObject || settings.concurrentExports === false)
+      ? "kept-state"
+      : "threads";
+  }
+}
+
+export function placeOf({ site, node, resource }: Staging): string {
+  return [spanKey(site.at), spanKey(node.at), resource.key].join();
+}
+
+function isHarmless({ matters, kept, protection: { locks, device } }: Staging): boolean {
+  return !matters || (!kept && locks.length > 0 && device !== "nothing" && device !== "unknown");
+}
+
+/** Whether two writes that are each harmless may harm each other: other bytes, with no lock and order in common. */
+function disagree(a: Staging, b: Staging): boolean {
+  if (a === b || !sameResource(a, b)) return false;
+  return shareLock(a.protection, b.protection)
+    ? a.protection.through !== b.protection.through
+    : a.data.varies || b.data.varies || a.data.bytes !== b.data.bytes;
+}

@@ -1,0 +1,119 @@
+/** Library handles and kernels that threads share, and the values that calls set on them. */
+import type { FunctionFact } from "../../facts/outline";
+import { mayBe } from "../../flow/alias";
+import { guardsOf, is, nodesOf, type Flow, type Node, type NodeOf } from "../../flow/graph";
+import { kernelsOf } from "../../flow/kernels";
+import {
+  constant,
+  dependsOn,
+  isStatic,
+  mentions,
+  options,
+  paths,
+  pathsIn,
+  type Path,
+  type Value,
+} from "../../flow/values";
+import type { Program } from "../../program/program";
+import { nameOfWork } from "../accesses";
+import { instances, isPerThread } from "../instances";
+import { locksAcross } from "../locks";
+import { Scene } from "../scene";
+import { Stagings } from "./climb";
+import type { Medium, Resource, Use, Write } from "./medium";
+import { callersWhile, isFromCaller, keptAt } from "./statics";
+
+export interface Setting extends Write {
+  readonly node: NodeOf<"configure">;
+}
+
+export class Handles implements Medium<Setting, Node> {
+  readonly onDevice = false;
+  readonly stagings: Stagings<Setting, Node>;
+  /** The innermost functions that name a shared object which this one's API calls configure. */
+  readonly writersFrom: (seed: FunctionFact) => readonly FunctionFact[];
+
+  constructor(private readonly program: Program) {
+    this.stagings = new Stagings(program, this);
+    const isGeneric = (flow: Flow): boolean =>
+      nodesOf(flow, "configure").some(({ effect }) => isFromCaller(effect.object));
+    this.writersFrom = program.memory.remember((seed: FunctionFact) =>
+      callersWhile(program, seed, isGeneric).filter((fn) => this.writesIn(Scene.of(program, fn)).length > 0),
+    );
+  }
+
+  writersOf(): FunctionFact[] {
+    return [...new Set(this.program.apis.configurers().flatMap(this.program.calls.using).flatMap(this.writersFrom))];
+  }
+
+  writesIn(scene: Scene): Setting[] {
+    return nodesOf(scene.flow, "configure").flatMap((node) => {
+      const resource = isOnlyRaised(scene, node) ? undefined : sharedObject(scene, node.effect.object, node);
+      return resource ? [{ resource, node, content: node.effect.value, offset: [constant(node.effect.setting)] }] : [];
+    });
+  }
+
+  useAt(scene: Scene, node: Node, { node: { effect } }: Setting): Use | undefined {
+    if (is(node, "use")) {
+      const callee = node.call?.callee;
+      const name = callee && "name" in callee ? callee.name : "";
+      return mayBe(node.effect.object, effect.object) ? { node, reader: { name } } : undefined;
+    }
+    if (!is(node, "launch")) return undefined;
+    const kernels = options(effect.object).flatMap((value) => (value.kind === "functions" ? value.targets : []));
+    const launches =
+      mayBe(node.effect.kernel, effect.object) ||
+      kernelsOf(this.program, node.effect).some((kernel) => kernels.some(({ fn }) => fn === kernel));
+    return launches ? { node, reader: { name: nameOfWork(scene, node) } } : undefined;
+  }
+
+  isChangedByUse(): boolean {
+    return false;
+  }
+
+  anyReader(): undefined {
+    return undefined;
+  }
+}
+
+/** A kernel; or a handle that is static, or is put in or taken from a static table whose key has no thread in it. */
+function sharedObject(scene: Scene, object: Value, node: Node): Resource | undefined {
+  const [kernel] = options(object).flatMap((value) => (value.kind === "functions" ? value.targets : []));
+  if (kernel) return { key: object.key, name: kernel.fn.name, declared: kernel.fn.nameAt };
+  const stored = nodesOf(scene.flow, "assign").filter(
+    ({ effect }) => !effect.bound && paths(object).some((path) => mentions(effect.value, path)),
+  );
+  const homes = [...paths(object).flatMap(sourcesOf), ...stored.map(({ effect }) => effect.target)];
+  if (homes.some((home) => isPerThread(home))) return undefined;
+  const home = homes.find((path) => ["process", "copy"].includes(instances(scene, path, node)) && isDeclared(path));
+  return home && keptAt(home);
+}
+
+/** A place itself, or the container that a library's `find` or `at` took it from. */
+function sourcesOf(path: Path): Path[] {
+  const [container] = path.root.kind === "result" ? (path.root.args ?? []).slice(-1).flatMap(paths) : [];
+  return container ? [path, ...sourcesOf(container)] : [path];
+}
+
+/** A name that the workspace does not declare may be a macro, or thread-local. */
+function isDeclared({ root }: Path): boolean {
+  return root.kind !== "global" || root.fact !== undefined || root.variable !== undefined;
+}
+
+/** Whether a limit is set only if it is above the kept one, with the comparison and the set under one lock. */
+function isOnlyRaised(scene: Scene, node: NodeOf<"configure">): boolean {
+  const { raises, value } = node.effect;
+  const [lock] = raises ? locksAcross(scene, node, []).locks : [];
+  return guardsOf(node).some(({ test }) => {
+    const { subject } = test;
+    const comparison = nodesOf(scene.flow, "assume").find(({ effect }) => effect === test);
+    return (
+      lock !== undefined &&
+      (comparison?.id ?? 0) > lock.id &&
+      subject.kind === "computed" &&
+      subject.op === "<" &&
+      pathsIn(value).some((input) => dependsOn(subject, input)) &&
+      pathsIn(subject).some(({ root }) => isStatic(root) || root.kind !== "param")
+    );
+  });
+}

@@ -1,0 +1,39 @@
+import { describe, nameOfStream, type Program, type Stray } from "../../analysis/queries";
+import { qualified, trail } from "../evidence";
+import type { Finding, Rule } from "../rule";
+import { findingOf } from "../severity";
+import { doing, raceOf, streamOf, tasksOnStreams } from "../streams";
+
+const ID = "stray-default-stream";
+
+export const strayDefaultStream: Rule = {
+  id: ID,
+  summary: "One step goes to the default stream while the work around it, on the same memory, is on another.",
+  generality: 1,
+  prepare: (program) => tasksOnStreams(program, ({ strays }) => strays.map((stray) => report(program, stray))),
+};
+
+function report(program: Program, { step, site, cause }: Stray): Finding {
+  const other = "earlier" in cause ? (cause.earlier === step ? cause.later : cause.earlier) : undefined;
+  const stream = "given" in cause ? nameOfStream(cause.given) : streamOf(other ?? step);
+  const beside = other
+    ? `the work ${program.where(other.node.at, site.at)} ${doing(other)} on ${stream}`
+    : `the caller's work on it is on ${stream}`;
+  const subject = qualified(site.frame.fn);
+  return findingOf({
+    rule: ID,
+    links: cause.links,
+    message: `this ${doing(step)} on the default stream, while ${beside}`,
+    at: site.at,
+    related: [
+      ...trail(site, step.node, "the default stream is used here"),
+      other && { at: other.node.at, message: `this ${doing(other)} on ${stream}` },
+    ],
+    advice: `Put this on ${stream}. A blocking copy becomes an asynchronous one and a wait for that stream.`,
+    subject,
+    resource: describe(step.place),
+    cause: subject,
+    race: raceOf(cause),
+    fixes: () => [],
+  });
+}
