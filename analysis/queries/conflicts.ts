@@ -113,11 +113,12 @@ function confirm(scene: Scene, earlier: Access, later: Access): Conflict | undef
   const [arrival] = apart ? arrivals(scene.careful, earlier, [later], skipped) : [];
   if (!apart || !arrival) return undefined;
   const guess = [earlier, later].find(({ guessed }) => guessed);
+  const writesIt = (node: Work): boolean => accessesOf(scene, node).some(({ mode, place }) => mode === "write" && place.key === later.place.key);
   const links = [
     apart,
     ...doubtsOn(scene, first, second, arrival.pending, skipped),
     ...(guess ? [doubtful("what the kernel reads and writes is guessed", guess.node.at)] : []),
-    ...(mayDivide(scene, first, second)
+    ...([first, second].every(writesIt) && mayDivide(scene, first, second)
       ? [doubtful("the kernel's other arguments may give each launch its own part")]
       : []),
   ];

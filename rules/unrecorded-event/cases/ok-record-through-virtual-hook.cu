@@ -9,7 +9,7 @@ class Stage {
 public:
     Stage() { cudaEventCreate(&done_); cudaStreamCreate(&comm_); }
     void run(float* p, cudaStream_t s) {
-        produce(p, comm_, done_);
+        produce(p, comm_, done_);  // expect: unordered-streams
         cudaStreamWaitEvent(s, done_);
         use<<<1, 1, 0, s>>>(p);
     }

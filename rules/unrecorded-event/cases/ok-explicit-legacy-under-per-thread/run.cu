@@ -6,7 +6,7 @@ void run(int* v, int* out, cudaStream_t b) {
     cudaStreamCreate(&a);
     cudaEvent_t e;
     cudaEventCreate(&e);
-    produce<<<1, 1, 0, a>>>(v);
+    produce<<<1, 1, 0, a>>>(v);  // expect: unordered-streams
     cudaEventRecord(e, cudaStreamLegacy);
     cudaStreamWaitEvent(b, e, 0);
     consume<<<1, 1, 0, b>>>(v, out);
