@@ -113,7 +113,8 @@ function confirm(scene: Scene, earlier: Access, later: Access): Conflict | undef
   const [arrival] = apart ? arrivals(scene.careful, earlier, [later], skipped) : [];
   if (!apart || !arrival) return undefined;
   const guess = [earlier, later].find(({ guessed }) => guessed);
-  const writesIt = (node: Work): boolean => accessesOf(scene, node).some(({ mode, place }) => mode === "write" && place.key === later.place.key);
+  const writesIt = (node: Work): boolean =>
+    accessesOf(scene, node).some(({ mode, place }) => mode === "write" && place.key === later.place.key);
   const links = [
     apart,
     ...doubtsOn(scene, first, second, arrival.pending, skipped),
