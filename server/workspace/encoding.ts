@@ -1,102 +1,77 @@
 import { isAscii, isUtf8 } from "node:buffer";
+import { analyse } from "chardet";
+import { binary, gb18030, shiftjis, utf16be, utf16le, utf8 } from "iconv-lite/codecs";
 
-export type Encoding = "utf8" | "latin1" | "utf16le" | "utf16be" | "shift_jis" | "gb18030";
+const CODECS = { utf8, utf16le, utf16be, latin1: binary, Shift_JIS: shiftjis, GB18030: gb18030 };
+type Encoding = keyof typeof CODECS;
 
 export interface Decoded {
   /** Without the byte order mark. Line ends are as they were. */
   readonly text: string;
   readonly encoding: Encoding;
-  readonly markLength: number;
 }
 
 /** As much as git reads to tell text from binary data. */
 const SAMPLE = 8000;
+const MARK = "\ufeff";
 
 /** Undefined for binary data. Text in an unknown single-byte encoding is read as Latin-1, which loses nothing. */
 export function decode(bytes: Buffer): Decoded | undefined {
-  if (bytes[0] === 0xff && bytes[1] === 0xfe) return decodeUtf16(bytes, "utf16le", 2);
-  if (bytes[0] === 0xfe && bytes[1] === 0xff) return decodeUtf16(bytes, "utf16be", 2);
-  const zero = bytes.indexOf(0);
-  if (zero >= 0 && zero < SAMPLE) return decodeUnmarkedUtf16(bytes);
-  if (isAscii(bytes)) return { text: bytes.toString("latin1"), encoding: "utf8", markLength: 0 };
-
-  const markLength = bytes[0] === 0xef && bytes[1] === 0xbb && bytes[2] === 0xbf ? 3 : 0;
-  const body = bytes.subarray(markLength);
-  if (isUtf8(body)) return { text: body.toString("utf8"), encoding: "utf8", markLength };
-  return { markLength, ...(decodeEastAsian(body) ?? { text: body.toString("latin1"), encoding: "latin1" }) };
+  if (bytes.subarray(0, SAMPLE).includes(0) || markOf(bytes, "utf16le").length + markOf(bytes, "utf16be").length > 0) {
+    const encoding = (["utf16le", "utf16be"] as const).find((order) => isUtf16(bytes.subarray(0, SAMPLE), order));
+    return encoding && read(bytes, encoding);
+  }
+  if (isAscii(bytes)) return { text: bytes.toString("latin1"), encoding: "utf8" };
+  return isUtf8(bytes) ? read(bytes, "utf8") : (readEastAsian(bytes) ?? read(bytes, "latin1"));
 }
 
 /** `text` in the encoding of `original`. Undefined if that would change a byte outside the edits, or lose a letter. */
 export function encodeLike(original: Buffer, text: string): Buffer | undefined {
-  const decoded = decode(original);
-  if (!decoded) return undefined;
-  const mark = original.subarray(0, decoded.markLength);
-  const body = original.subarray(decoded.markLength);
-  const encode = encoder(decoded.encoding, body);
-  const result = encode(text);
-  return result && encode(decoded.text)?.equals(body) ? Buffer.concat([mark, result]) : undefined;
+  const old = decode(original);
+  if (!old) return undefined;
+  const encode = (text: string): Buffer =>
+    Buffer.concat([markOf(original, old.encoding), CODECS[old.encoding].encode(text)]);
+  // Any other encoding is a guess, which is only sure to spell the letters that the file already has.
+  const sure =
+    old.encoding.startsWith("utf") ||
+    [...new Set(text.match(/\P{ASCII}/gu))].every((letter) => old.text.includes(letter));
+  return sure && encode(old.text).equals(original) ? encode(text) : undefined;
 }
 
-function decodeUtf16(bytes: Buffer, encoding: "utf16le" | "utf16be", markLength: number): Decoded | undefined {
-  const units = bytes.subarray(markLength, bytes.length - (bytes.length % 2));
-  const text = (encoding === "utf16be" ? Buffer.from(units).swap16() : units).toString("utf16le");
-  return text.slice(0, SAMPLE).includes("\0") ? undefined : { text, encoding, markLength };
+function read(bytes: Buffer, encoding: Encoding): Decoded {
+  const body = bytes.subarray(markOf(bytes, encoding).length);
+  return { text: CODECS[encoding].decode(body, { stripBOM: false }), encoding };
+}
+
+/** Empty if there is none. A file that tools have mixed may have UTF-8's mark before other text. */
+function markOf(bytes: Buffer, encoding: Encoding): Uint8Array {
+  const mark = (encoding.startsWith("utf") ? CODECS[encoding] : utf8).encode(MARK);
+  return bytes.subarray(0, mark.length).equals(mark) ? mark : new Uint8Array();
 }
 
 /** Source code is mostly ASCII, so the right byte order gives mostly ASCII, and binary data gives neither. */
-function decodeUnmarkedUtf16(bytes: Buffer): Decoded | undefined {
-  const encoding = (["utf16le", "utf16be"] as const).find((order) => {
-    const sample = decodeUtf16(bytes.subarray(0, SAMPLE), order, 0)?.text ?? "";
-    return count(sample, /[\t-\r -~]/g) > sample.length / 2;
-  });
-  return encoding && decodeUtf16(bytes, encoding, 0);
+function isUtf16(sample: Buffer, order: Encoding): boolean {
+  const { text } = read(sample, order);
+  return !text.includes("\0") && (markOf(sample, order).length > 0 || count(text, /[\t-\r -~]/g) > text.length / 2);
 }
 
 /** The second byte of a Shift-JIS or GBK character can be a backslash, which as Latin-1 would swallow the next line. */
-function decodeEastAsian(bytes: Buffer): Pick<Decoded, "text" | "encoding"> | undefined {
-  const readings = (["shift_jis", "gb18030"] as const).flatMap((encoding) => {
-    try {
-      const text = new TextDecoder(encoding, { fatal: true }).decode(bytes);
-      return looksEastAsian(text) ? [{ text, encoding }] : [];
-    } catch {
-      return [];
-    }
-  });
-  // GBK is often valid Shift-JIS too, and then reads as half-width katakana.
-  return readings.find(({ text }) => count(text, /[\uff61-\uff9f]/g) * 3 < count(text, /\P{ASCII}/gu)) ?? readings[0];
+function readEastAsian(bytes: Buffer): Decoded | undefined {
+  const readings = (["Shift_JIS", "GB18030"] as const)
+    .map((encoding) => read(bytes, encoding))
+    .filter(({ text }) => !text.includes("\ufffd") && comesInRuns(text));
+  const guesses = readings.length > 1 ? analyse(bytes) : [];
+  const confidence = ({ encoding }: Decoded): number => guesses.find(({ name }) => name === encoding)?.confidence ?? 0;
+  // A few letters are too few to tell by. GBK that is misread falls apart into half-width katakana, and so is longer.
+  return readings.sort((a, b) => confidence(b) - confidence(a) || a.text.length - b.text.length)[0];
 }
 
-/** Accented Latin letters stand alone inside words; Chinese and Japanese characters come in runs. */
-function looksEastAsian(text: string): boolean {
-  const inRuns = count(text, /\P{ASCII}(?=\P{ASCII})/gu);
+/** chardet takes all source code for English. Its accented letters stand alone in words, where East Asian ones do not. */
+function comesInRuns(text: string): boolean {
   const inWords = count(text, /[A-Za-z]\P{ASCII}(?!\P{ASCII})|(?<!\P{ASCII})\P{ASCII}[A-Za-z]/gu);
-  return inRuns >= inWords;
+  return count(text, /\P{ASCII}(?=\P{ASCII})/gu) >= inWords;
 }
 
 function count(text: string, pattern: RegExp): number {
   return text.match(pattern)?.length ?? 0;
-}
-
-function encoder(encoding: Encoding, sample: Buffer): (text: string) => Buffer | undefined {
-  if (encoding === "utf16be") return (text) => Buffer.from(text, "utf16le").swap16();
-  if (encoding === "utf8" || encoding === "utf16le") return (text) => Buffer.from(text, encoding);
-  const spellings = encoding === "latin1" ? undefined : spellingsIn(sample, encoding);
-  return (text) => {
-    // A letter with no known spelling becomes one that no byte can hold.
-    const bytes = spellings ? text.replace(/[^\t-\r -~]/gu, (letter) => spellings.get(letter) ?? "\ufffd") : text;
-    return /[\u0100-\uffff]/.test(bytes) ? undefined : Buffer.from(bytes, "latin1");
-  };
-}
-
-/** Node has no encoder for these, but a fix only adds ASCII and text that it moves: the file itself is the table. */
-function spellingsIn(bytes: Buffer, encoding: Encoding): Map<string, string> {
-  const spellings = new Map<string, string>();
-  const decoder = new TextDecoder(encoding);
-  for (let start = 0, end = 1; end <= bytes.length; end++) {
-    const letter = decoder.decode(bytes.subarray(end - 1, end), { stream: true });
-    if (letter === "") continue;
-    spellings.set(letter, bytes.toString("latin1", start, end));
-    start = end;
-  }
-  return spellings;
 }
