@@ -199,6 +199,40 @@ describe("per-thread default streams", () => {
     expect(flag({ "CMakeLists.txt": `add_compile_definitions(${macro})\n${target}` })).toBe(macro);
     expect(flag({ Makefile: "NVCCFLAGS += --default-stream=per-thread" })).toBe("--default-stream=per-thread");
     expect(flag({ Makefile: "# --default-stream per-thread" })).toBeUndefined();
+    expect(flag({ "k.vcxproj": "<!--\n--default-stream per-thread -->" })).toBeUndefined();
+  });
+
+  it.each([
+    [{ "setup.py": 'nvcc = [\n    "--default-stream",\n    "per-thread",\n]' }],
+    [{ "src/BUILD": 'cuda_library(copts = ["--default-stream=per-thread"])' }],
+    [{ "src/BUILD": 'load("//tools:cuda.bzl", "COPTS")', "tools/cuda.bzl": 'COPTS = ["--default-stream=per-thread"]' }],
+    [{ "CMakeLists.txt": target, "CMakePresets.json": '{"CMAKE_CUDA_FLAGS": "--default-stream per-thread"}' }],
+    [{ "vs/k.vcxproj": '<CudaCompile Include="..\\src\\k.cu"/><Options>--default-stream per-thread</Options>' }],
+    [{ Makefile: "NVCCFLAGS += @$(TOP)/cfg/flags.rsp", "cfg/flags.rsp": "--default-stream\nper-thread\n" }],
+  ])("searches files that it has no reader for, %#", (files) => {
+    expect(flag(files)).toMatch(/^--default-stream[^]*per-thread$/);
+  });
+
+  it("keeps such a flag to its folder", () => {
+    expect(flag({ "python/setup.py": '"--default-stream=per-thread"' })).toBeUndefined();
+  });
+
+  it.each([
+    [{ Makefile: "k.o: src/k.cu\n\tnvcc -c @cfg/flags.rsp $<\na.o: a.c\n\tcc -c $<" }],
+    [
+      {
+        "CMakeLists.txt": `${target}target_compile_options(k PRIVATE --options-file \${CMAKE_SOURCE_DIR}/cfg/flags.rsp)`,
+      },
+    ],
+    [
+      {
+        "compile_commands.json":
+          '[{"file": "src/k.cu", "command": "nvcc -optf=x.rsp,/ci/cfg/flags.rsp"}, {"file": "a.c"}]',
+      },
+    ],
+  ])("gives a response file's flag to the commands that take it, %#", (build) => {
+    const files = { ...build, "cfg/flags.rsp": "--default-stream per-thread" };
+    expect([flag(files), flag(files, "a.c")]).toEqual(["--default-stream per-thread", undefined]);
   });
 });
 

@@ -15,6 +15,8 @@ export interface Compilation {
   readonly targets: readonly Target[];
   /** Its flags give each thread its own default stream. */
   readonly perThread: boolean;
+  /** The response files that hold more of its flags, as they are written. */
+  readonly optionFiles: readonly string[];
   /** The rule, command or database entry. */
   readonly at: Range;
 }

@@ -2,7 +2,10 @@
 import type { Compilation } from "./builds";
 
 export const PER_THREAD_FLAG =
-  /--?(?:fgpu-)?default-stream["']?[ \t=;,]{1,4}["']?per-thread|\b(?:CUDA|HIP)_API_PER_THREAD_DEFAULT_STREAM\b/;
+  /--?(?:fgpu-)?default-stream["']?[\s=;,\\]{1,80}["']?per-thread|\b(?:CUDA|HIP)_API_PER_THREAD_DEFAULT_STREAM\b/;
+
+const OPTION_FILES =
+  /(?:(?<=[\s"'=:(])@(?=[^\s"']{0,200}\.\w)|(?:--options-file|-optf)["']?[\s=;,]{1,80}\\?["']?)((?:\$[({]\w+[)}]|[\w.,+~/\\-])+)/g;
 
 /** Splits shell text into commands, and those into words. A backslash escapes only quotes, for Windows paths' sake. */
 export function shellCommands(text: string): string[][] {
@@ -28,7 +31,7 @@ export function shellCommands(text: string): string[][] {
   return commands;
 }
 
-export function readFlags(words: readonly string[]): Pick<Compilation, "defines" | "perThread"> {
+export function readFlags(words: readonly string[]): Pick<Compilation, "defines" | "perThread" | "optionFiles"> {
   const defines = new Map<string, string>();
   words.forEach((word, index) => {
     const flag = /^(?:[-/]([DU])|--define-macro=?)(.*)$/s.exec(word);
@@ -41,7 +44,20 @@ export function readFlags(words: readonly string[]): Pick<Compilation, "defines"
   return {
     defines: Object.fromEntries(defines),
     perThread: PER_THREAD_FLAG.test([...others, ...defines.keys()].join(" ")),
+    optionFiles: optionFilesOf(words.join(" ")),
   };
+}
+
+/** The response files in command lines, as `@FILE` or after nvcc's `--options-file`, less any leading variable. */
+export function optionFilesOf(text: string): string[] {
+  return Array.from(text.matchAll(OPTION_FILES), ([, list = ""]) => list.split(","))
+    .flat()
+    .map((path) =>
+      path
+        .replace(/\\+/g, "/")
+        .replace(/^.*[)}]\/?/, "")
+        .replace(/\/$/, ""),
+    );
 }
 
 /** The file that a command writes. */

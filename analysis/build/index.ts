@@ -1,20 +1,17 @@
 /** Picks the build files that can matter to a source file, and asks their readers about it. */
 import type { Memory } from "../facts/memory";
-import type { Range } from "../facts/span";
-import { isUnit } from "../file-kinds";
 import type { Builds, Compilation } from "./builds";
 import { CMakeRun } from "./cmake/interpreter";
 import { parseCMake } from "./cmake/parse";
-import { PER_THREAD_FLAG } from "./command-line";
 import { readDatabase } from "./database";
 import { Makefile } from "./make/makefile";
 import { Recipes } from "./make/recipes";
 import { MesonRun } from "./meson/interpreter";
 import { folderOf, isInside, nameOf } from "../paths";
+import { perThreadStreams } from "./per-thread";
 import type { Options, Reading } from "./reading";
+import { type System, isInterpreted, systemOf } from "./systems";
 import { type BuildSources, Tree } from "./tree";
-
-type System = "database" | "make" | "cmake" | "meson";
 
 /** Reads the files named in a key, which holds one on each line. */
 type Reader<R extends Reading> = Readonly<Record<Options, (key: string) => R>>;
@@ -33,7 +30,7 @@ export function createBuilds(sources: BuildSources, memory: Memory): Builds {
 
   /** The build files in a source's folder and above it, or in and above the folder of one that names it. */
   const relevant = memory.remember((path: string): readonly string[] => {
-    const anchors = [path, ...tree.mentioning(path)];
+    const anchors = [path, ...tree.mentioning(path).filter(isInterpreted)];
     return sources
       .buildPaths()
       .filter((file) => systemOf(file) === "database" || anchors.some((anchor) => isInside(anchor, folderOf(file))))
@@ -67,36 +64,9 @@ export function createBuilds(sources: BuildSources, memory: Memory): Builds {
     [...configurations(path)].reduce((best, list) => (rank(list) > rank(best) ? list : best), []),
   );
 
-  const flags = memory.remember((): readonly Range[] =>
-    sources.buildPaths().flatMap((file) => findFlag(file, sources.text(file) ?? "")),
-  );
-
-  const perThreadDefaultStream = memory.remember((path: string): Range | undefined => {
-    const written = flags(undefined);
-    if (written.length === 0) return undefined;
-    const files = new Set([path]);
-    for (const file of files) if (!isUnit(file)) for (const includer of sources.includers(file)) files.add(includer);
-    const nearest = written.findLast((flag) => isInside(path, folderOf(flag.file)));
-    let compiled = false;
-    for (const file of [...files].filter(isUnit)) {
-      const all = [...configurations(file)].flat();
-      const at = all.find((compilation) => compilation.perThread)?.at;
-      if (at) return written.find((flag) => flag.file === at.file) ?? nearest ?? at;
-      compiled ||= all.length > 0;
-    }
-    // Where the rules cannot be followed, a flag counts for its whole folder.
-    return compiled || systemOf(nearest?.file ?? "") === "database" ? undefined : nearest;
-  });
+  const perThreadDefaultStream = memory.remember(perThreadStreams(tree, configurations));
 
   return { configurations, compilations, perThreadDefaultStream };
-}
-
-function systemOf(file: string): System | undefined {
-  const name = nameOf(file);
-  if (name.endsWith(".json")) return "database";
-  if (name === "CMakeLists.txt") return "cmake";
-  if (name === "meson.build") return "meson";
-  return /^(gnu)?makefile|\.mk$/i.test(name) ? "make" : undefined;
 }
 
 function* variants<R extends Reading>(reader: Reader<R>, key: string): Generator<R> {
@@ -125,16 +95,4 @@ function* projects(
 /** More compilations first; among equals, those that know their target. */
 function rank(list: readonly Compilation[]): number {
   return list.length + (list[0]?.target ? 0.5 : 0);
-}
-
-/** The first flag for per-thread default streams that is not in a comment. */
-function findFlag(file: string, text: string): Range[] {
-  if (!text.includes("per-thread") && !text.includes("PER_THREAD")) return [];
-  let start = 0;
-  for (const line of text.split("\n")) {
-    const flag = PER_THREAD_FLAG.exec(line.split("#", 1)[0] ?? "");
-    if (flag) return [{ file, start: start + flag.index, end: start + flag.index + flag[0].length }];
-    start += line.length + 1;
-  }
-  return [];
 }
