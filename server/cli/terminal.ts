@@ -1,3 +1,5 @@
+import { resolve } from "node:path";
+import { spelledFrom } from "../workspace/disk";
 import { relativePath } from "../workspace/paths";
 import type { Place } from "../workspace/report";
 
@@ -24,6 +26,11 @@ export function printable(text: string): string {
 /** One line on standard error. */
 export function complain(line: string): void {
   process.stderr.write(`fencelint: ${printable(line)}\n`);
+}
+
+/** A path from the command line, made absolute. The working folder has no link in its name, and the shell's may. */
+export function givenPath(path: string): string {
+  return spelledFrom(process.cwd(), resolve(path));
 }
 
 /** How every format names a file: from the working folder, with forward slashes. */

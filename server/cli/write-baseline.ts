@@ -22,7 +22,7 @@ export async function writeBaseline(path: string, projects: readonly CheckedProj
   complain(`wrote ${plural(kept.length + added.length, "finding")} to ${shownPath(path)}`);
   const outcome = merge(projects);
   const problems = outcome.problems.filter((problem) => !isFailure(problem));
-  return { ...outcome, problems, baselined: outcome.problems.length - problems.length };
+  return { ...outcome, problems, stale: 0, baselined: outcome.problems.length - problems.length };
 }
 
 /** Refusing a file that is no baseline keeps `--write-baseline src/a.cu` from destroying it. */

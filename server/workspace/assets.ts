@@ -1,7 +1,9 @@
+import { randomUUID } from "node:crypto";
 import { existsSync, readFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import type { Grammar } from "../../rules/checker-api";
+import { digestOf } from "./cache";
 
 const HERE = dirname(fileURLToPath(import.meta.url));
 const BUNDLED = basename(HERE) === "dist";
@@ -25,6 +27,15 @@ export function loadGrammar(): Grammar {
   const read = (file: string): Uint8Array =>
     readFileSync(BUNDLED ? join(HERE, basename(file)) : packagePath("node_modules", file));
   return { runtime: read(GRAMMAR_FILES.runtime), language: read(GRAMMAR_FILES.language) };
+}
+
+let build: string | undefined;
+
+/** Tells this build from every other. Run from its sources, fencelint is a new build each time. */
+export function buildId(): string {
+  if (build !== undefined) return build;
+  const { runtime, language } = loadGrammar();
+  return (build = BUNDLED ? digestOf([readFileSync(fileURLToPath(import.meta.url)), runtime, language]) : randomUUID());
 }
 
 /** The Markdown page of a rule, or of the note on unused suppressions. Undefined for any other name. */

@@ -28,7 +28,7 @@ export function readBaseline(path: string): Parsed<readonly Entry[]> {
     return { errors: [{ place: { path, start, end: start }, message }] };
   }
   const parsed = readJsonFile<{ findings: Entry[] }>(path, SCHEMA);
-  if ("errors" in parsed) return parsed;
+  if ("errors" in parsed) return { errors: parsed.errors };
   return { value: parsed.value.findings.map((entry) => ({ ...entry, path: entry.path.replaceAll("\\", "/") })) };
 }
 

@@ -5,10 +5,13 @@ import { expect, test } from "vitest";
 import { folderWith } from "../../test/support/folders";
 import { ENCODINGS } from "../../test/support/hazards";
 import { packagePath } from "./assets";
-import { readConfig } from "./config-file";
+import { readConfigFile, toConfig } from "./config-file";
 import { CONFIG_SCHEMA } from "./config-schema";
 
-const read = (contents) => readConfig(join(folderWith({ "fencelint.json": contents }), "fencelint.json"));
+function read(contents) {
+  const parsed = readConfigFile(join(folderWith({ "fencelint.json": contents }), "fencelint.json"));
+  return parsed.errors ? parsed : { value: toConfig(parsed.value, "") };
+}
 const errors = (contents) => read(contents).errors.map(({ place, message }) => `${place.start.line + 1}: ${message}`);
 
 test("the schema is valid JSON Schema", () => {
@@ -31,7 +34,7 @@ test.each(Object.entries(ENCODINGS))("reads %s, with comments and a trailing com
 });
 
 test("an empty file means the defaults", () => {
-  expect(read("// nothing\n").value.settings.concurrentExports).toBe(true);
+  expect(read("// nothing\n").value.settings.concurrentExports).toBeUndefined();
 });
 
 test("the example in the manual is valid", () => {
@@ -65,6 +68,15 @@ test.each([
   ["\0\0\0\0", "1: This file is unusable (binary data, not text)."],
 ])("explains %j", (text, message) => {
   expect(errors(text)).toEqual([message]);
+});
+
+test.each([
+  ['{"exlude": [], "rules": {"copy-then-launch": "off", "nonsense": "off"}}'],
+  ['{"exclude": [] "rules": {"copy-then-launch": "off"}, "overrides": [{"files": ["a"]}], "include": [""]}'],
+])("keeps the valid part of %j", (text) => {
+  const config = toConfig(read(text).salvaged, "");
+  expect(config).toMatchObject({ rules: { "copy-then-launch": "off" }, overrides: [] });
+  expect([Object.keys(config.rules).length, config.included.has("a.c")]).toEqual([1, true]);
 });
 
 test("survives any depth of nesting", () => {

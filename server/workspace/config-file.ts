@@ -1,10 +1,10 @@
 import { DEFAULT_SETTINGS, type Settings } from "../../analysis/settings";
-import { type Config, DEFAULT_CONFIG, type Levels } from "./config";
+import { type Config, DEFAULT_CONFIG, type Levels, type PathSet } from "./config";
 import { CONFIG_SCHEMA } from "./config-schema";
 import { pathSet } from "./globs";
 import { type Parsed, readJsonFile } from "./json-file";
 
-interface ConfigFile extends Partial<Omit<Settings, "macros">> {
+export interface ConfigFile extends Partial<Omit<Settings, "macros">> {
   readonly include?: readonly string[];
   readonly exclude?: readonly string[];
   readonly rules?: Levels;
@@ -14,27 +14,30 @@ interface ConfigFile extends Partial<Omit<Settings, "macros">> {
   readonly baseline?: string;
 }
 
-export function readConfig(path: string): Parsed<Config> {
-  const parsed = readJsonFile<ConfigFile>(path, CONFIG_SCHEMA);
-  if ("errors" in parsed) return parsed;
-  const file = parsed.value;
+export function readConfigFile(path: string): Parsed<ConfigFile> {
+  return readJsonFile<ConfigFile>(path, CONFIG_SCHEMA);
+}
+
+/** `folder` leads from the file to the root of the project that it governs. */
+export function toConfig(file: ConfigFile, folder: string): Config {
+  const paths = (globs: readonly string[]): PathSet => pathSet(globs, folder);
   const macros = Object.entries(file.macros ?? {}).map(([name, value]) => [name, macroValue(value)] as const);
   const settings: Settings = {
-    concurrentExports: file.concurrentExports ?? DEFAULT_SETTINGS.concurrentExports,
+    concurrentExports: file.concurrentExports,
     macros: Object.fromEntries(macros),
     perThreadDefaultStream: file.perThreadDefaultStream,
     models: file.models ?? DEFAULT_SETTINGS.models,
   };
-  const value: Config = {
+  return {
     settings,
-    included: file.include ? pathSet(file.include) : DEFAULT_CONFIG.included,
-    excluded: pathSet(file.exclude ?? []),
+    included: file.include ? paths(file.include) : DEFAULT_CONFIG.included,
+    excluded: paths(file.exclude ?? []),
     rules: file.rules ?? {},
-    overrides: (file.overrides ?? []).map(({ files, rules }) => ({ files: pathSet(files), rules })),
-    compileCommands: file.compileCommands?.replaceAll("\\", "/"),
+    overrides: (file.overrides ?? []).map(({ files, rules }) => ({ files: paths(files), rules })),
+    // The outer project's entries would be taken for files of the same name in this one.
+    compileCommands: folder === "" ? file.compileCommands?.replaceAll("\\", "/") : undefined,
     baseline: file.baseline?.replaceAll("\\", "/"),
   };
-  return { value };
 }
 
 function macroValue(value: boolean | number | string): string | false {

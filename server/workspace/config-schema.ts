@@ -79,9 +79,9 @@ export const CONFIG_KEYS = {
     default: [],
   },
   concurrentExports: {
-    description: "Whether code outside the project may call its exported functions from several threads at once.",
+    description:
+      "Whether outside code calls exported functions from several threads at once. Without it, the project's own signs decide between a warning and a note.",
     type: "boolean",
-    default: true,
   },
   macros: {
     description: "Macros known to be set (true, a number or a string) or unset (false).",

@@ -1,16 +1,13 @@
-import { type Dirent, type Stats, existsSync, readdirSync, realpathSync, statSync } from "node:fs";
-import { basename, join } from "node:path";
-import ignore, { type Ignore } from "ignore";
+import { type Dirent, type Stats, readdirSync, statSync } from "node:fs";
+import { basename, join, sep } from "node:path";
 import { isBuildFile, isSource } from "../../analysis/file-kinds";
 import type { PathSet } from "./config";
-import { isWithin, relativePath } from "./paths";
-import { describeError, readText } from "./read";
+import { realPath, realPathIn } from "./disk";
+import { Ignores, type Patterns } from "./ignores";
+import { describeError } from "./read";
 import { CONFIG_FILE, isProjectRoot } from "./roots";
 
 const VERSION_CONTROL = new Set([".git", ".hg", ".svn"]);
-
-/** The ignore files in force in a folder, innermost first. */
-type Ignores = readonly { readonly prefix: string; readonly patterns: Ignore }[];
 
 export function isWanted(path: string): boolean {
   return isSource(path) || isBuildFile(path);
@@ -24,77 +21,93 @@ export class Discovery {
   readonly folders = new Set<string>();
   /** Folders that were seen and not entered. */
   readonly pruned = new Set<string>();
-  private readonly links: { readonly path: string; readonly ignores: Ignores }[] = [];
-  /** The real paths of what links led to. */
-  private readonly linked = new Set<string>();
+  readonly ignores: Ignores;
+  private readonly links: { readonly path: string; readonly target: string; readonly patterns: Patterns }[] = [];
+  /** The one name of each file and folder that was reached, by its real path. */
+  private readonly names = new Map<string, string>();
 
   constructor(
     private readonly root: string,
     private readonly excluded: PathSet,
-  ) {}
+  ) {
+    this.ignores = new Ignores(root, isWanted);
+  }
 
   /** Walks from each start that no earlier one reached, so a later start overrides .gitignore. Yields per folder. */
   *walk(starts: readonly string[]): Generator<void> {
-    for (const start of starts) {
-      if (!this.reached(start))
-        yield* this.visitUnknown(start, start === "" ? this.ignoresIn("", ".git/info/exclude") : []);
+    // What goes through a link comes last, so that a file with two names is known by its own.
+    const direct = starts.filter((start) => realPathIn(this.root, join(this.root, start)) === start);
+    for (const group of [direct, starts]) {
+      for (const start of group) yield* this.visit(start, []);
+      while (this.links.length > 0) {
+        // Of two links, the one to the outer folder names what lies under both.
+        const links = this.links.splice(0).sort((a, b) => a.target.length - b.target.length);
+        for (const { path, target, patterns } of links) if (!this.leadsAway(target)) yield* this.visit(path, patterns);
+      }
     }
-    // Links come last, so that a file with two names is known by its own. The list grows meanwhile.
-    for (const { path, ignores } of this.links) if (this.isNewTarget(path)) yield* this.visitUnknown(path, ignores);
   }
 
-  private reached(path: string): boolean {
-    if (this.files.has(path) || this.folders.has(path)) return true;
-    return path !== "" && this.links.some((link) => `${path}/`.startsWith(`${link.path}/`));
+  /** The name under which an absolute path was reached, whichever links it goes through. */
+  nameOf(path: string): string | undefined {
+    return this.names.get(realPath(path) ?? "");
   }
 
-  private *visitUnknown(path: string, ignores: Ignores): Generator<void> {
+  private real(path: string): string {
+    return realPath(join(this.root, path)) ?? join(this.root, path);
+  }
+
+  private *visit(path: string, patterns: Patterns): Generator<void> {
     try {
       const stats = statSync(join(this.root, path));
-      if (stats.isDirectory()) yield* this.visitFolder(path, ignores);
-      else if (isWanted(path)) this.visitFile(path, stats, ignores);
+      const real = this.real(path);
+      if (stats.isDirectory()) yield* this.visitFolder(path, real, patterns);
+      else if (isWanted(path)) this.visitFile(path, real, stats, patterns);
     } catch (error) {
       if (isWanted(path) && !this.excluded.has(path)) this.skipped.set(path, `cannot be read: ${describeError(error)}`);
     }
   }
 
-  private visitFile(path: string, kind: Dirent | Stats, ignores: Ignores): void {
-    if (this.excluded.has(path) || isIgnored(path, ignores)) return;
+  private visitFile(path: string, real: string, kind: Dirent | Stats, patterns: Patterns): void {
+    if (this.names.has(real) || this.excluded.has(path) || this.ignores.has(path, patterns)) return;
+    this.names.set(real, path);
     if (kind.isFile()) this.files.add(path);
     else this.skipped.set(path, "not a regular file");
   }
 
-  private *visitFolder(folder: string, outer: Ignores): Generator<void> {
-    const entries = this.enter(folder, outer);
+  private *visitFolder(folder: string, real: string, outer: Patterns): Generator<void> {
+    if (this.names.has(real)) return;
+    const entries = this.enter(folder, real, outer);
     if (!entries) {
       this.pruned.add(folder);
       return;
     }
+    this.names.set(real, folder);
     this.folders.add(folder);
     const prefix = folder === "" ? "" : `${folder}/`;
-    const own = entries.some((entry) => entry.name === ".gitignore") ? this.ignoresIn(prefix, ".gitignore") : [];
-    const ignores = [...own, ...outer];
-    const folders: string[] = [];
+    const realPrefix = real.endsWith(sep) ? real : real + sep;
+    const patterns = this.ignores.inside(prefix, entries, outer);
     for (const entry of entries) {
       const path = prefix + entry.name;
-      if (entry.isDirectory()) folders.push(path);
-      else if (!entry.isSymbolicLink()) {
-        if (isWanted(entry.name)) this.visitFile(path, entry, ignores);
-      } else if (!isIgnored(path, ignores)) this.links.push({ path, ignores });
+      if (entry.isSymbolicLink()) {
+        if (!this.ignores.has(path, patterns)) this.links.push({ path, patterns, target: this.real(path) });
+      } else if (!entry.isDirectory() && isWanted(entry.name))
+        this.visitFile(path, realPrefix + entry.name, entry, patterns);
     }
     yield;
-    for (const path of folders) yield* this.visitFolder(path, ignores);
+    for (const entry of entries) {
+      if (entry.isDirectory()) yield* this.visitFolder(prefix + entry.name, realPrefix + entry.name, patterns);
+    }
   }
 
-  private enter(folder: string, ignores: Ignores): Dirent[] | undefined {
+  private enter(folder: string, real: string, patterns: Patterns): Dirent[] | undefined {
     const inner = folder !== "";
     if (VERSION_CONTROL.has(basename(folder))) return undefined;
-    if (inner && (this.excluded.hasAllUnder(folder) || isIgnored(`${folder}/`, ignores))) return undefined;
-    const path = join(this.root, folder);
+    if (inner && (this.excluded.hasAllUnder(folder) || this.ignores.has(`${folder}/`, patterns))) return undefined;
     try {
-      const entries = readdirSync(path, { withFileTypes: true });
+      const entries = readdirSync(real, { withFileTypes: true });
       const marked = entries.some(({ name }) => name === ".git" || name === CONFIG_FILE);
-      if (!inner || !marked || !isProjectRoot(path)) return entries;
+      if (!inner || !marked || !isProjectRoot(real)) return entries;
+      this.names.set(real, folder);
       this.nestedProjects.push(folder);
     } catch (error) {
       this.skipped.set(folder, `cannot be read: ${describeError(error)}`);
@@ -102,31 +115,11 @@ export class Discovery {
     return undefined;
   }
 
-  /** False for a link that loops, leads above the root, or leads to something that is read under another name. */
-  private isNewTarget(link: string): boolean {
-    const path = join(this.root, link);
-    if (!existsSync(path)) return true;
-    const target = realpathSync.native(path);
-    const root = realpathSync.native(this.root);
-    const own = relativePath(root, target);
-    if (isWithin(target, root) || this.files.has(own) || this.folders.has(own)) return false;
-    if (this.nestedProjects.some((project) => isWithin(join(root, project), target))) return false;
-    if ([...this.linked].some((seen) => isWithin(seen, target) || isWithin(target, seen))) return false;
-    if (isWanted(link) || statSync(target).isDirectory()) this.linked.add(target);
-    return true;
+  /** Whether a link's target lies above the root, or in another project. */
+  private leadsAway(target: string): boolean {
+    return (
+      realPathIn(target, this.root) !== undefined ||
+      this.nestedProjects.some((project) => realPathIn(join(this.root, project), target) !== undefined)
+    );
   }
-
-  private ignoresIn(prefix: string, name: string): Ignores {
-    const file = readText(join(this.root, prefix, name));
-    if (!("text" in file)) return [];
-    return [{ prefix, patterns: ignore({ ignorecase: false, allowRelativePaths: true }).add(file.text) }];
-  }
-}
-
-function isIgnored(path: string, ignores: Ignores): boolean {
-  for (const { prefix, patterns } of ignores) {
-    const { ignored, unignored } = patterns.test(path.slice(prefix.length));
-    if (ignored || unignored) return ignored;
-  }
-  return false;
 }

@@ -1,8 +1,9 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { applyEdits, editsByFile } from "../../rules/edits";
-import type { Fix } from "../../rules/rule";
+import type { Finding, Fix } from "../../rules/rule";
 import { decode, encodeLike } from "./encoding";
+import { type Attempt, Batch, filesOf, footprint } from "./fix-batch";
 import { type Problem, type Report, type Skipped, isFailure } from "./report";
 import type { Request, Workspace } from "./workspace";
 import { CHANGED_ON_DISK, type Write, WriteError, assertWritable, blaming } from "./write";
@@ -20,75 +21,129 @@ interface Draft extends Required<Write> {
   readonly text: string;
 }
 
+export interface FixOptions {
+  /** The plan will never be written, so it may include read-only files. */
+  readonly preview?: boolean;
+  /** Apply one fix, to the first of these problems that has one. It may be a note. */
+  readonly only?: (problem: Problem) => boolean;
+  /** Take fixes of this kind alone. */
+  readonly kind?: string;
+  readonly progress?: (applied: number, total: number) => void;
+}
+
+interface Trial extends Attempt {
+  readonly drafts: readonly Draft[];
+  /** Names the fix from one check to the next. */
+  readonly key: string;
+}
+
 /**
- * Applies each error's and warning's preferred fix to the workspace's overlays, checking again after each, until no
- * fix is left. Nothing is written. A `preview` never will be, so it may include read-only files.
+ * Applies each error's and warning's preferred fix to the workspace's overlays, until no fix is left. A fix is kept if
+ * its finding goes and no new one appears. Independent fixes share one check. Nothing is written.
  */
-export function planFixes(workspace: Workspace, request: Request, preview = false): FixPlan {
-  return new Fixer(workspace, request, preview).run();
+export function planFixes(workspace: Workspace, request: Request, options: FixOptions = {}): FixPlan {
+  return new Fixer(workspace, request, options).run();
 }
 
 class Fixer {
   private readonly drafts = new Map<string, Draft>();
   private readonly refused = new Map<string, string>();
+  private readonly failed = new Set<string>();
+  private applied = 0;
   private report: Report;
 
   constructor(
     private readonly workspace: Workspace,
     private readonly request: Request,
-    private readonly preview: boolean,
+    private readonly options: FixOptions,
   ) {
     this.report = workspace.check(request);
   }
 
   run(): FixPlan {
-    let applied = 0;
     // One fix can make another possible, so go round until a whole round changes nothing.
-    for (let before = -1; before < applied;) {
-      before = applied;
-      for (let index = 0, problem; (problem = this.failures()[index]);) {
-        if (this.repair(problem)) applied++;
-        else index++;
+    for (let before = -1; before < this.applied; this.failed.clear()) {
+      before = this.applied;
+      for (let limit = Infinity, trials; (trials = this.nextTrials(limit)).length > 0;) {
+        limit = this.attempt(trials) ? limit * 2 : Math.ceil(trials.length / 2);
       }
     }
     const refused = [...this.refused].map(([path, reason]) => ({ path, reason }));
-    return { writes: [...this.drafts.values()], applied, refused, report: this.report };
+    return { writes: [...this.drafts.values()], applied: this.applied, refused, report: this.report };
   }
 
-  private failures(): Problem[] {
-    return this.report.problems.filter(isFailure);
+  private findings(wanted: (problem: Problem) => boolean): Finding[] {
+    return this.report.problems.filter(wanted).flatMap((problem) => this.workspace.findingOf(problem) ?? []);
   }
 
-  private repair(problem: Problem): boolean {
-    if (problem.fixes().length === 0) return false;
-    const before = this.failures().length;
-    for (const fix of this.workspace.provenEdits(problem)) {
-      const drafts = this.draft(fix);
-      if (!drafts) continue;
-      const texts = drafts.map(({ path }) => ({ path, text: this.workspace.text(path) ?? "" }));
-      this.show(drafts);
-      // The checker knows nothing of suppressions or the baseline, and an edit can part a finding from either.
-      if (this.failures().length < before) {
-        for (const draft of drafts) this.drafts.set(draft.path, draft);
-        return true;
-      }
-      this.show(texts);
+  /** The best fix that has not failed, for as many findings as can be tried together. */
+  private nextTrials(limit: number): Trial[] {
+    const { only } = this.options;
+    const targets = only && this.applied > 0 ? [] : this.findings(only ?? isFailure);
+    this.options.progress?.(this.applied, this.applied + targets.length);
+    const batch = new Batch(this.workspace);
+    const trials: Trial[] = [];
+    for (const finding of targets) {
+      if (trials.length >= (only ? 1 : limit)) break;
+      const trial = batch.touches(filesOf(finding)) ? undefined : this.trialFor(finding);
+      if (trial && batch.admit(trial)) trials.push(trial);
     }
-    // Trying a fix changes files for a moment, after which the report's other fixes are out of date.
-    this.show([]);
-    return false;
+    return trials;
+  }
+
+  private trialFor(finding: Finding): Trial | undefined {
+    for (const fix of finding.fixes()) {
+      const key = JSON.stringify([identity(finding), fix.edits]);
+      if (this.failed.has(key) || (this.options.kind ?? fix.kind) !== fix.kind) continue;
+      const drafts = this.draft(fix);
+      if (drafts) return { finding, fix, drafts, key };
+    }
+    return undefined;
+  }
+
+  /** Keeps all of the fixes or none. False if something went wrong that none of them can be blamed for. */
+  private attempt(trials: readonly Trial[]): boolean {
+    const drafts = trials.flatMap((trial) => trial.drafts);
+    const texts = drafts.map(({ path }) => ({ path, text: this.workspace.text(path) ?? "" }));
+    const notes = new Set(trials.flatMap(({ finding }) => (finding.severity === "note" ? identity(finding) : [])));
+    const counted = (finding: Finding): boolean => finding.severity !== "note" || notes.has(identity(finding));
+    // The checker knows nothing of suppressions or the baseline, and an edit can part a finding from either.
+    const survey = (): Record<"found" | "shown", Finding[]> => ({
+      found: this.workspace.findings().filter(counted),
+      shown: this.findings(() => true).filter(counted),
+    });
+    const before = survey();
+    this.show(drafts);
+    const after = survey();
+
+    const arisen = [...surplus(after.found, before.found), ...surplus(after.shown, before.shown)];
+    const gone = new Set(surplus(before.shown, after.shown).map(identity));
+    const troubled = new Set(arisen.flatMap(filesOf));
+    const blamed = trials.filter(
+      (trial) =>
+        !gone.has(identity(trial.finding)) ||
+        (trials.length === 1 ? arisen.length > 0 : footprint(trial).some((file) => troubled.has(file))),
+    );
+    if (blamed.length === 0 && arisen.length === 0) {
+      for (const draft of drafts) this.drafts.set(draft.path, draft);
+      this.applied += trials.length;
+      return true;
+    }
+    for (const { key } of blamed) this.failed.add(key);
+    this.show(texts);
+    return blamed.length > 0;
   }
 
   private show(texts: readonly { readonly path: string; readonly text: string }[]): void {
     for (const { path, text } of texts) this.workspace.setOverlay(path, text);
-    this.report = this.workspace.check(this.request);
+    this.report = this.workspace.check({ ...this.request, progress: undefined });
   }
 
   private draft(fix: Fix): Draft[] | undefined {
     try {
       return [...editsByFile(fix.edits)].map(([file, edits]) => {
         const path = join(this.workspace.root, file);
-        if (!this.preview) assertWritable(path);
+        if (!this.options.preview) assertWritable(path);
         const checked = this.workspace.text(path) ?? "";
         const before = this.drafts.get(path)?.before ?? readUnchanged(path, checked);
         const text = applyEdits(checked, edits);
@@ -102,6 +157,21 @@ class Fixer {
       return undefined;
     }
   }
+}
+
+function identity({ rule, at, subject }: Finding): string {
+  return [rule, at.file, subject].join("\n");
+}
+
+/** The findings of which there are more than among `others`. */
+function surplus(findings: readonly Finding[], others: readonly Finding[]): Finding[] {
+  const counts = new Map<string, number>();
+  for (const key of others.map(identity)) counts.set(key, (counts.get(key) ?? 0) + 1);
+  return findings.filter((finding) => {
+    const left = counts.get(identity(finding)) ?? 0;
+    counts.set(identity(finding), left - 1);
+    return left <= 0;
+  });
 }
 
 function readUnchanged(path: string, checked: string): Buffer {

@@ -12,10 +12,11 @@ import { readText } from "./read";
 import type { SetupError } from "./report";
 import { didYouMean } from "./rule-names";
 
-export type Parsed<T> = { readonly value: T } | { readonly errors: readonly SetupError[] };
+/** `salvaged` is what remains once the faulty parts are dropped, if that is valid. */
+export type Parsed<T> = { readonly value: T } | { readonly errors: readonly SetupError[]; readonly salvaged?: T };
 
 interface Fault {
-  readonly at: Pick<Node, "offset" | "length">;
+  readonly at: Pick<Node, "offset" | "length" | "parent">;
   readonly message: string;
 }
 
@@ -26,7 +27,7 @@ const FORMAT_VERSION = 1;
 export function readJsonFile<T>(path: string, schema: SchemaObject): Parsed<T> {
   const file = readText(path);
   const text = "text" in file ? file.text : "";
-  const fail = (faults: readonly Fault[]): Parsed<T> => {
+  const fail = (faults: readonly Fault[], salvaged?: T): Parsed<T> => {
     const lines = new Lines(text);
     const errors = faults
       .toSorted((a, b) => a.at.offset - b.at.offset)
@@ -34,7 +35,7 @@ export function readJsonFile<T>(path: string, schema: SchemaObject): Parsed<T> {
         place: { path, start: lines.position(at.offset), end: lines.position(at.offset + at.length) },
         message,
       }));
-    return { errors };
+    return { errors, salvaged };
   };
   if ("reason" in file) return fail([{ at: START, message: `This file is unusable (${file.reason}).` }]);
 
@@ -42,9 +43,12 @@ export function readJsonFile<T>(path: string, schema: SchemaObject): Parsed<T> {
     const syntax: ParseError[] = [];
     const options = { allowTrailingComma: true, allowEmptyContent: true };
     const tree = parseTree(text, syntax, options) ?? { type: "object", children: [], ...START };
-    if (syntax[0]) return fail([syntaxFault(syntax[0], text)]);
-    const faults = newerVersion(tree) ?? [...repeatedKeys(tree), ...schemaFaults(tree, schema)];
-    return faults.length > 0 ? fail(faults) : { value: getNodeValue(tree) as T };
+    const check = validator(schema);
+    const faults = syntax[0]
+      ? [syntaxFault(syntax[0], text)]
+      : (newerVersion(tree) ?? [...repeatedKeys(tree), ...check(tree)]);
+    if (faults.length === 0) return { value: getNodeValue(tree) as T };
+    return fail(faults, dropFaults(tree, check) ? (getNodeValue(tree) as T) : undefined);
   } catch (error) {
     if (!(error instanceof RangeError)) throw error;
     return fail([{ at: START, message: "This file is nested too deeply." }]);
@@ -77,7 +81,21 @@ function repeatedKeys(node: Node): Fault[] {
   ];
 }
 
-function schemaFaults(tree: Node, schema: SchemaObject): Fault[] {
+/** Takes keys and items out of the tree until the rest is valid. False if it never is. */
+function dropFaults(tree: Node, check: (tree: Node) => Fault[]): boolean {
+  for (let faults; (faults = check(tree)).length > 0;) {
+    for (const { at } of faults) {
+      const member = at.parent?.type === "property" ? at.parent : at;
+      const siblings = member.parent?.children;
+      if (!siblings) return false;
+      const index = siblings.findIndex((sibling) => sibling === member);
+      if (index >= 0) siblings.splice(index, 1);
+    }
+  }
+  return true;
+}
+
+function validator(schema: SchemaObject): (tree: Node) => Fault[] {
   // The schemas are the product's own and tested, so start-up need not pay for checking or optimising them.
   const ajv = new Ajv({
     allErrors: true,
@@ -88,8 +106,10 @@ function schemaFaults(tree: Node, schema: SchemaObject): Fault[] {
     code: { optimize: false },
   });
   const validate = ajv.compile(schema);
-  validate(getNodeValue(tree));
-  return ((validate.errors ?? []) as DefinedError[]).flatMap((error) => explain(error, tree) ?? []);
+  return (tree) => {
+    validate(getNodeValue(tree));
+    return ((validate.errors ?? []) as DefinedError[]).flatMap((error) => explain(error, tree) ?? []);
+  };
 }
 
 function explain(error: DefinedError, tree: Node): Fault | undefined {

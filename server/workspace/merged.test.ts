@@ -2,6 +2,7 @@ import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { RULES } from "../../rules/index";
 import { projectWith } from "../../test/support/folders";
+import { selectNew } from "./since";
 import { Workspace } from "./workspace";
 
 const rule = RULES[0].id;
@@ -10,13 +11,16 @@ const entry = (name) => ({ path: `${name}.c`, rule, subject: name, code: "bad" }
 /** A project in which the word `bad` in a.c and in b.c is one finding, whose fix edits both. */
 function open(files) {
   const prepare = vi.spyOn(RULES[0], "prepare").mockImplementation(({ sources }) => () => {
-    const [first, other] = ["a", "b"].map((subject) => ({
-      subject,
-      at: { file: `${subject}.c`, start: sources.text(`${subject}.c`).indexOf("bad"), end: 3 },
-    }));
-    const fix = { kind: "mend", title: "Mend it", edits: [first, other].map(({ at }) => ({ ...at, text: "good" })) };
+    const [first, ...merged] = ["a", "b"]
+      .map((subject) => ({ subject, at: { file: `${subject}.c`, start: 0, end: 3 } }))
+      .filter(({ at }) => sources.text(at.file).startsWith("bad"));
+    const fix = {
+      kind: "mend",
+      title: "Mend it",
+      edits: [first, ...merged].map(({ at }) => ({ ...at, text: "good" })),
+    };
     const finding = { rule, severity: "warning", message: "", advice: "", related: [], fixes: () => [fix] };
-    return [{ file: "a.c", run: () => [{ ...finding, ...first, merged: [other] }] }];
+    return [{ file: "a.c", run: () => [{ ...finding, ...first, merged }] }];
   });
   onTestFinished(() => prepare.mockRestore());
   return Workspace.open(projectWith({ "a.c": "bad;\n", "b.c": "bad;\n", ...files }));
@@ -27,7 +31,7 @@ test.each([[["a"]], [["b"]], [["a", "b"]]])("baseline entries for %j hide a merg
     "fencelint.json": { baseline: "known.json" },
     "known.json": { version: 1, findings: names.map(entry) },
   });
-  expect(workspace.check()).toMatchObject({ problems: [], baselined: 1 });
+  expect(workspace.check()).toMatchObject({ problems: [], baselined: 1, stale: 0 });
 });
 
 test.each([[["b.c"]], [["a.c", "b.c"]]])(
@@ -39,6 +43,12 @@ test.each([[["b.c"]], [["a.c", "b.c"]]])(
     expect(workspace.check()).toMatchObject({ problems: [], suppressed: 1 });
   },
 );
+
+test("--since knows a finding by a place that was merged into it", async () => {
+  const workspace = await open();
+  const select = selectNew(workspace, new Map([["a.c", "fine;\n"]]), {});
+  expect(workspace.check({ select })).toMatchObject({ problems: [], unselected: 1 });
+});
 
 test("a merged finding is reported for any of its files", async () => {
   const workspace = await open({ "c.c": "" });

@@ -7,6 +7,8 @@ import { type Config, DEFAULT_CONFIG } from "./config";
 import { chooseDatabase, isDatabase } from "./database";
 import { Discovery, isWanted } from "./discovery";
 import { realPathIn } from "./disk";
+import type { OldTexts } from "./history";
+import { optionFilesIn } from "./option-files";
 import { foldersOf, relativePath } from "./paths";
 import { type Reading, readText } from "./read";
 import { CONFIG_FILE } from "./roots";
@@ -15,15 +17,21 @@ import { SUPPRESSION_MARK } from "./suppressions";
 const FILES_PER_STEP = 50;
 const SHAPE_THE_PROJECT = new Set([".gitignore", ".git", CONFIG_FILE]);
 
-/** Keeps a checker's texts equal to a project's files and unsaved edits. A "key" is a path relative to the root. */
+/** The texts of a project's files and unsaved edits. A "key" is a path relative to the root. */
 export class ProjectFiles {
-  /** Source files that the checker holds. */
+  readonly texts = new Map<string, string>();
+  /** The keys of source files. */
   readonly sources = new Set<string>();
   /** Those that may hold a suppression comment. */
   readonly annotated = new Set<string>();
   private readonly unreadable = new Map<string, string>();
   private readonly overlays = new Map<string, string>();
+  private supposed: OldTexts = new Map();
   private readonly stale = new Set<string>();
+  /** Keys whose texts the checker has yet to be told. */
+  private readonly unsent = new Set<string>();
+  private optionFiles: ReadonlySet<string> = new Set();
+  private buildChanged = false;
   private config = DEFAULT_CONFIG;
   private found: Discovery;
   private onDisk: ReadonlySet<string> = new Set();
@@ -32,7 +40,6 @@ export class ProjectFiles {
 
   constructor(
     readonly root: string,
-    private readonly checker: Checker,
     private readonly only: readonly string[] = [root],
     private readonly named: readonly string[] = [],
   ) {
@@ -43,12 +50,12 @@ export class ProjectFiles {
   key(path: string): string {
     const given = relativePath(this.root, path);
     if (this.onDisk.has(given)) return given;
-    const own = realPathIn(this.root, path);
+    const own = this.found.nameOf(path) ?? realPathIn(this.root, path);
     return own !== undefined && isSource(own) === isSource(given) ? own : given;
   }
 
   text(key: string): string | undefined {
-    return this.checker.text(key);
+    return this.texts.get(key);
   }
 
   skipped(): Skip[] {
@@ -57,6 +64,13 @@ export class ProjectFiles {
 
   nestedProjects(): readonly string[] {
     return this.found.nestedProjects;
+  }
+
+  /** The absolute paths of files that shape the project, and that no walk finds. */
+  inputs(): string[] {
+    const { compileCommands } = this.config;
+    const database = compileCommands && chooseDatabase(this.root, compileCommands, this.found);
+    return [...this.found.ignores.excludeFiles, ...(database ? [join(this.root, database)] : [])];
   }
 
   configure(config: Config): void {
@@ -77,10 +91,16 @@ export class ProjectFiles {
     this.stale.add(key);
   }
 
+  /** Puts these texts, and the absence of those that have none, in place of the last such ones. */
+  suppose(texts: OldTexts): void {
+    for (const key of [...this.supposed.keys(), ...texts.keys()]) this.stale.add(key);
+    this.supposed = texts;
+  }
+
   changedOnDisk(paths: readonly string[]): boolean {
     const changed = new Set(paths.map((path) => this.key(path)).filter((key) => this.matters(key)));
     if (changed.size === 0) return false;
-    for (const key of this.onDisk) {
+    for (const key of [...this.onDisk, ...this.optionFiles]) {
       if (changed.has(key) || foldersOf(key).some((folder) => changed.has(folder))) this.stale.add(key);
     }
     const onlyRewritten = [...changed].every((key) => this.onDisk.has(key) && this.kindOf(key) === "file");
@@ -88,7 +108,7 @@ export class ProjectFiles {
     return true;
   }
 
-  /** Brings the checker up to date, pausing often. */
+  /** Brings the texts up to date, pausing often. */
   *update(): Generator<readonly never[]> {
     while (this.walk?.next().done === false) yield [];
     this.walk = undefined;
@@ -98,6 +118,32 @@ export class ProjectFiles {
       this.load(key);
       if (++done % FILES_PER_STEP === 0) yield [];
     }
+    if (this.buildChanged) this.loadOptionFiles();
+  }
+
+  /** Tells the checker what has changed. It scans each text, which a result from the cache spares. */
+  *send(checker: Checker, progress?: (done: number, total: number) => void): Generator<readonly never[]> {
+    let done = 0;
+    for (const key of this.unsent) {
+      progress?.(done, done + this.unsent.size);
+      this.unsent.delete(key);
+      const text = this.texts.get(key);
+      if (text === undefined) checker.removeFile(key);
+      else checker.setFile(key, text);
+      if (++done % FILES_PER_STEP === 0) yield [];
+    }
+  }
+
+  /** Response files may have any name, and lie in an ignored build folder. */
+  private loadOptionFiles(): void {
+    const old = this.optionFiles;
+    const builds = [...this.texts].filter(([key]) => !isSource(key) && (!old.has(key) || this.onDisk.has(key)));
+    const named = new Set(builds.flatMap(([key, text]) => optionFilesIn(this.root, key, text)));
+    this.optionFiles = new Set(
+      [...named].filter((key) => !this.config.excluded.has(key) && this.kindOf(key) === "file"),
+    );
+    for (const key of [...old, ...this.optionFiles]) this.load(key);
+    this.buildChanged = false;
   }
 
   private *discover(): Generator<void> {
@@ -115,6 +161,7 @@ export class ProjectFiles {
   /** A build that writes thousands of files into an ignored folder must cost nothing. */
   private matters(key: string): boolean {
     if (this.onDisk.has(key) || this.found.folders.has(key) || this.found.pruned.has(key)) return true;
+    if (this.optionFiles.has(key) || this.found.ignores.excludeFiles.includes(join(this.root, key))) return true;
     if (key.startsWith("../")) return false;
     if (isDatabase(key)) return true;
     if (!this.walk && foldersOf(key).some((folder) => this.isShut(folder, key))) return false;
@@ -137,22 +184,32 @@ export class ProjectFiles {
   }
 
   private read(key: string): Reading | undefined {
-    const text = this.overlays.get(key);
-    if (this.onDisk.has(key)) return text === undefined ? readText(`${this.root}/${key}`) : { text };
-    return text !== undefined && isSource(key) && !this.config.excluded.has(key) ? { text } : undefined;
+    const held = this.onDisk.has(key) || this.optionFiles.has(key);
+    const text = this.overlays.get(key) ?? this.supposed.get(key);
+    if (text === undefined) return held && !this.supposed.has(key) ? readText(`${this.root}/${key}`) : undefined;
+    return held || this.wouldHold(key) ? { text } : undefined;
+  }
+
+  /** Whether a file that the walk did not find is part of the project, if it has a text all the same. */
+  private wouldHold(key: string): boolean {
+    if (this.config.excluded.has(key)) return false;
+    if (this.overlays.has(key)) return isSource(key);
+    return !isDatabase(key) && !foldersOf(key).some((folder) => this.found.nestedProjects.includes(folder));
   }
 
   private load(key: string): void {
     const reading = this.read(key);
-    for (const record of [this.sources, this.annotated, this.unreadable]) record.delete(key);
-    if (!reading || "reason" in reading) {
-      if (reading) this.unreadable.set(key, reading.reason);
-      this.checker.removeFile(key);
-      return;
+    const text = reading && "text" in reading ? reading.text : undefined;
+    if (text !== this.texts.get(key)) {
+      this.unsent.add(key);
+      this.buildChanged ||= !isSource(key);
     }
-    if (this.checker.text(key) !== reading.text) this.checker.setFile(key, reading.text);
+    for (const record of [this.texts, this.sources, this.annotated, this.unreadable]) record.delete(key);
+    if (reading && "reason" in reading) this.unreadable.set(key, reading.reason);
+    if (text === undefined) return;
+    this.texts.set(key, text);
     if (!isSource(key)) return;
     this.sources.add(key);
-    if (reading.text.includes(SUPPRESSION_MARK)) this.annotated.add(key);
+    if (text.includes(SUPPRESSION_MARK)) this.annotated.add(key);
   }
 }

@@ -10,12 +10,15 @@ export type Reading = { readonly text: string } | { readonly reason: string };
 
 export function readText(path: string): Reading {
   try {
-    const bytes = readIntoScratch(path);
-    if (bytes.length > MAX_FILE_SIZE) return { reason: `larger than the limit of ${MAX_FILE_SIZE / 2 ** 20} MB` };
-    return decode(bytes) ?? { reason: "binary data, not text" };
+    return textOf(readIntoScratch(path));
   } catch (error) {
     return { reason: `cannot be read: ${describeError(error)}` };
   }
+}
+
+export function textOf(bytes: Buffer): Reading {
+  if (bytes.length > MAX_FILE_SIZE) return { reason: `larger than the limit of ${MAX_FILE_SIZE / 2 ** 20} MB` };
+  return decode(bytes) ?? { reason: "binary data, not text" };
 }
 
 /** Stops just past the size limit, and does not wait if a FIFO has taken the file's place. */

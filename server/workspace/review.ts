@@ -5,13 +5,16 @@ import type { CheckResult } from "../../rules/checker-api";
 import type { Finding } from "../../rules/rule";
 import { type Config, type Level, isOffEverywhere, levelOf } from "./config";
 import { isWanted } from "./discovery";
-import { compareText, foldersOf } from "./paths";
+import type { Entry } from "./pairing";
+import { compareText, foldersOf, relativePath } from "./paths";
 import { Places } from "./places";
 import type { ProjectFiles } from "./project-files";
 import type { Problem, Report, Skipped } from "./report";
+import { CONFIG_FILE } from "./roots";
 import { RULE_NAMES, UNUSED_SUPPRESSION, unknownRule } from "./rule-names";
 import type { Setup } from "./setup";
 import { SUPPRESSION_MARK, type Suppression, findSuppressions, hiddenBy } from "./suppressions";
+import type { Request } from "./workspace";
 
 /** What the checker blames when a rule fails as a whole. */
 const WHOLE_PROJECT = ".";
@@ -21,6 +24,7 @@ export class Review {
   /** The rules that the checker has to run. */
   readonly rules: readonly string[];
   private readonly config: Config;
+  private readonly chosenPaths: ReadonlySet<string> | undefined;
   private readonly places: Places;
   private readonly suppressions: readonly Suppression[];
 
@@ -28,9 +32,10 @@ export class Review {
     private readonly files: ProjectFiles,
     private readonly setup: Setup,
     private readonly origins: WeakMap<Problem, Finding>,
-    private readonly chosenRules: readonly string[] | undefined,
-    private readonly chosenPaths: ReadonlySet<string> | undefined,
+    private readonly request: Request,
   ) {
+    const chosenRules = request.rules;
+    this.chosenPaths = request.paths && new Set(request.paths.map((path) => files.key(path)));
     this.places = new Places(files);
     // Asking for a rule by name switches it on.
     const levels = Object.entries(setup.config.rules).filter(
@@ -38,8 +43,10 @@ export class Review {
     );
     this.config = { ...setup.config, rules: Object.fromEntries(levels) };
     const all = !chosenRules || chosenRules.includes(UNUSED_SUPPRESSION);
+    const reports =
+      setup.config.included.hasAllUnder("") || [...files.sources].some((file) => setup.config.included.has(file));
     this.rules = (all ? RULE_NAMES : chosenRules).filter(
-      (rule) => rule !== UNUSED_SUPPRESSION && !isOffEverywhere(this.config, rule),
+      (rule) => reports && rule !== UNUSED_SUPPRESSION && !isOffEverywhere(this.config, rule),
     );
     this.suppressions = [...files.annotated].flatMap((file) => findSuppressions(file, files.text(file) ?? ""));
   }
@@ -48,7 +55,8 @@ export class Review {
   preview(findings: readonly Finding[]): readonly Problem[] {
     if (findings.length === 0) return [];
     const hidden = new Set(this.suppressions.flatMap((suppression) => hiddenBy(suppression, findings)));
-    return this.notInBaseline(this.problems(findings.filter((finding) => !hidden.has(finding))));
+    const problems = this.problems(findings.filter((finding) => !hidden.has(finding)));
+    return this.setup.baseline?.compare(problems).fresh ?? problems;
   }
 
   report({ findings, skipped }: CheckResult): Report {
@@ -61,16 +69,22 @@ export class Review {
       (a, b) => compareText(a.at.file, b.at.file) || a.at.start - b.at.start || compareText(a.rule, b.rule),
     );
     const candidates = this.problems(visible);
-    const problems = this.notInBaseline(candidates);
+    const { fresh, unused: entries } = this.setup.baseline?.compare(candidates) ?? { fresh: candidates, unused: [] };
+    const selected = new Set(this.request.select?.(candidates) ?? candidates);
+    const problems = fresh.filter((problem) => selected.has(problem));
     return {
       files: [...this.files.sources].filter((file) => this.covers(file)).length,
       problems,
       skipped: this.skipped(skipped),
       suppressed: this.problems([...hidden]).length,
-      baselined: candidates.length - problems.length,
+      baselined: candidates.length - fresh.length,
+      stale: entries.filter((entry) => this.wasChecked(entry, skipped)).length,
+      unselected: fresh.length - problems.length,
       nestedProjects: this.files
         .nestedProjects()
-        .filter((folder) => this.covers(folder))
+        .filter(
+          (folder) => this.covers(folder) || (this.isChosen(folder) && !this.files.kindOf(`${folder}/${CONFIG_FILE}`)),
+        )
         .map((folder) => this.absolute(folder)),
     };
   }
@@ -84,11 +98,20 @@ export class Review {
     return this.isChosen(file) && this.config.included.has(file);
   }
 
-  private notInBaseline(problems: readonly Problem[]): readonly Problem[] {
-    return this.setup.baseline?.compare(problems).fresh ?? problems;
+  /** A comment or a baseline entry is only known to be unused if its rule ran, on the whole of its file. */
+  private ranOn(rule: string, file: string, skipped: readonly Skip[]): boolean {
+    if (!this.rules.includes(rule) || levelOf(this.config, rule, file) === "off") return false;
+    return !skipped.some((skip) => skip.file === file || skip.file === WHOLE_PROJECT);
   }
 
-  /** A comment is only known to be unused if its rule ran, on the whole of its file. */
+  /** A file that is gone was checked. One that exists and was not read belongs to another project, or was left out. */
+  private wasChecked(entry: Entry, skipped: readonly Skip[]): boolean {
+    const file = relativePath(this.files.root, this.setup.baseline?.fileOf(entry) ?? "");
+    const nested = foldersOf(file).some((folder) => this.files.nestedProjects().includes(folder));
+    if (nested || file.startsWith("../") || !this.covers(file) || !this.ranOn(entry.rule, file, skipped)) return false;
+    return this.files.sources.has(file) || !this.files.kindOf(file);
+  }
+
   private unusedNote({ rule, at }: Suppression, skipped: readonly Skip[]): Finding[] {
     const note = (message: string, advice: string): Finding[] => [
       { rule: UNUSED_SUPPRESSION, severity: "note", message, advice, at, related: [], subject: rule, fixes: () => [] },
@@ -96,8 +119,7 @@ export class Review {
     const form = `Write it as "${SUPPRESSION_MARK} RULE: reason".`;
     if (rule === "") return note("This suppression names no rule, so it hides nothing.", form);
     if (!RULE_NAMES.includes(rule)) return note(unknownRule(rule), form);
-    if (!this.rules.includes(rule) || levelOf(this.config, rule, at.file) === "off") return [];
-    if (skipped.some(({ file }) => file === at.file || file === WHOLE_PROJECT)) return [];
+    if (!this.ranOn(rule, at.file, skipped)) return [];
     return note(
       `This suppression of ${rule} hides no finding.`,
       "Remove it, or move it to the finding's line or the line above.",
@@ -107,10 +129,10 @@ export class Review {
   /** That of the first of its places that is reported on. */
   private level(finding: Finding): Level {
     const { rule, severity, merged = [] } = finding;
-    if (this.chosenRules?.includes(rule) === false) return "off";
+    if (this.request.rules?.includes(rule) === false) return "off";
     const level =
       [finding, ...merged]
-        .filter(({ at }) => this.covers(at.file))
+        .filter(({ at }) => (this.request.select ? this.config.included.has(at.file) : this.covers(at.file)))
         .map(({ at }) => levelOf(this.config, rule, at.file) ?? severity)
         .find((level) => level !== "off") ?? "off";
     // A rule's note marks a gap in its evidence, which no setting closes.
@@ -142,8 +164,8 @@ export class Review {
 
   /** Silence about a path that the user asked for would read as "no findings". */
   private whyLeftOut(path: string): string | undefined {
-    if (path === "") return undefined;
     if (this.config.excluded.has(path)) return "excluded by fencelint.json";
+    if (path === "") return undefined;
     if (isSource(path) && !this.config.included.has(path)) return "not included by fencelint.json";
     return isWanted(path) || this.files.kindOf(path) === "folder" ? undefined : "not a C, C++, CUDA or HIP file";
   }

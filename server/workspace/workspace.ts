@@ -1,21 +1,21 @@
 import { join, resolve } from "node:path";
 import { createChecker, finish } from "../../rules/checker";
-import type { Checker } from "../../rules/checker-api";
-import type { Finding, Fix } from "../../rules/rule";
+import type { CheckResult, Checker } from "../../rules/checker-api";
+import type { Finding } from "../../rules/rule";
 import { loadGrammar } from "./assets";
+import type { OldTexts } from "./history";
 import { ProjectFiles } from "./project-files";
 import type { Change, Problem, Repair, Report, SetupError } from "./report";
 import { Review } from "./review";
-import { DEFAULT_SETUP, type Setup, loadSetup } from "./setup";
+import { DEFAULT_SETUP, type Setup, type SetupOptions, loadSetup } from "./setup";
+import { type Question, StoredResult } from "./stored-results";
 import { suppressionEdit } from "./suppressions";
 
-export interface OpenOptions {
+export interface OpenOptions extends SetupOptions {
   /** Read only these files and folders under the root: for a lone file, or for paths outside any project. */
   readonly only?: readonly string[];
   /** Files and folders to read even if .gitignore names them. */
   readonly named?: readonly string[];
-  /** A baseline file in place of the configured one, or `false` for none. */
-  readonly baseline?: string | false;
   /** Nothing will be changed, and no fix proven, after the first check. That makes it faster and smaller. */
   readonly once?: boolean;
 }
@@ -27,6 +27,9 @@ export interface Request {
   readonly paths?: readonly string[];
   /** Files to check before the others. */
   readonly first?: readonly string[];
+  /** Picks what to report in place of `paths`, from the whole project's problems, those in the baseline included. */
+  readonly select?: (problems: readonly Problem[]) => readonly Problem[];
+  readonly progress?: (stage: "indexing" | "checking", done: number, total: number) => void;
 }
 
 /**
@@ -35,9 +38,10 @@ export interface Request {
  */
 export class Workspace {
   private setup: Setup = DEFAULT_SETUP;
-  private errors: readonly SetupError[] = [];
   private readonly files: ProjectFiles;
   private readonly origins = new WeakMap<Problem, Finding>();
+  /** The last check, if it ran to its end and no text has been read since. */
+  private last: { readonly rules: readonly string[]; readonly result: CheckResult } | undefined;
 
   /** `root` is `findProjectRoot(path)`, or else the folder that the user opened. */
   static async open(root: string, options: OpenOptions = {}): Promise<Workspace> {
@@ -55,21 +59,25 @@ export class Workspace {
     private readonly checker: Checker,
     private readonly options: OpenOptions,
   ) {
-    this.files = new ProjectFiles(root, checker, options.only, options.named);
+    this.files = new ProjectFiles(root, options.only, options.named);
   }
 
   /** While fencelint.json has errors, the last good configuration stays in force. */
   setupErrors(): readonly SetupError[] {
-    return this.errors;
+    return this.setup.errors;
   }
 
   /** Reads the configuration, the baseline and every file again. */
   async reload(): Promise<void> {
-    const { setup, errors } = await loadSetup(this.root, this.setup, this.options.baseline);
-    this.setup = setup;
-    this.errors = errors;
-    this.checker.configure(setup.config.settings);
-    this.files.configure(setup.config);
+    this.setup = await loadSetup(this.root, this.setup, this.options);
+    this.last = undefined;
+    this.checker.configure(this.setup.config.settings);
+    this.files.configure(this.setup.config);
+  }
+
+  /** The files that shape the project, such as its configuration. They need not exist, nor lie under the root. */
+  inputs(): string[] {
+    return [...this.setup.inputs, ...this.files.inputs()];
   }
 
   /** Notes that files or folders were created, changed or deleted on disk. False if none of them matters. */
@@ -88,13 +96,45 @@ export class Workspace {
     this.files.closeOverlay(path);
   }
 
-  /** A file's text as it was last checked. */
-  text(path: string): string | undefined {
-    return this.checker.text(this.files.key(path));
+  /** Lets the next checks see the files as they once were. An empty map ends that. */
+  suppose(texts: OldTexts): void {
+    this.files.suppose(texts);
   }
 
-  check(request: Request = {}, beforeStep?: () => void): Report {
-    return finish(this.steps(request), beforeStep);
+  /** The path by which reports name a file or folder that may be reached through a link. */
+  heldAt(path: string): string {
+    return join(this.root, this.files.key(path));
+  }
+
+  /** A file's text as it was last checked. */
+  text(path: string): string | undefined {
+    return this.files.text(this.files.key(path));
+  }
+
+  check(request: Request = {}): Report {
+    return finish(this.steps(request));
+  }
+
+  /** A check that reads and fills the cache. Its problems cannot be proven, and have fixes only on request. */
+  checkOrRecall(request: Request, withFixes: boolean): Report {
+    const review = finish(this.review(request));
+    const stored = this.stored(review.rules);
+    const known = stored?.read(withFixes);
+    if (known) return review.report(known);
+    const result = finish(this.analysis(review, request));
+    return review.report(stored?.write(result, withFixes) ?? result);
+  }
+
+  /** Reads the files in steps, and returns the report that the cache holds for them, if any. It may lack fixes. */
+  *cached(request: Request = {}): Generator<readonly Problem[], Report | undefined> {
+    const review = yield* this.review(request);
+    const result = this.stored(review.rules)?.read(false);
+    return result && review.report(result);
+  }
+
+  /** Puts the findings of the last check into the cache. */
+  remember(): void {
+    if (this.last) this.stored(this.last.rules)?.write(this.last.result, false);
   }
 
   /**
@@ -102,16 +142,8 @@ export class Workspace {
    * the returned report is the whole truth. The caller may pause between steps, or abandon the check at no loss.
    */
   *steps(request: Request = {}): Generator<readonly Problem[], Report> {
-    yield* this.files.update();
-    const keys = (paths?: readonly string[]): Set<string> | undefined =>
-      paths && new Set(paths.map((path) => this.files.key(path)));
-    const review = new Review(this.files, this.setup, this.origins, request.rules, keys(request.paths));
-    const steps = this.checker.steps({ rules: review.rules, first: keys(request.first) });
-    for (;;) {
-      const step = steps.next();
-      if (step.done) return review.report(step.value);
-      yield review.preview(step.value);
-    }
+    const review = yield* this.review(request);
+    return review.report(yield* this.analysis(review, request));
   }
 
   /**
@@ -127,11 +159,21 @@ export class Workspace {
     return repairs.filter((_, index) => proven[index]);
   }
 
-  /** The same fixes as offsets into texts under the root, each tried only when it is asked for. */
-  *provenEdits(problem: Problem): Generator<Fix> {
-    const finding = this.origins.get(problem);
-    if (!finding) return;
-    for (const fix of finding.fixes()) if (this.checker.repairs(finding, fix)) yield fix;
+  /** The finding behind a problem, whose fixes are offsets into texts under the root. */
+  findingOf(problem: Problem): Finding | undefined {
+    return this.origins.get(problem);
+  }
+
+  /** All that the last check found, whatever hides it from the user. */
+  findings(): readonly Finding[] {
+    return this.last?.result.findings ?? [];
+  }
+
+  /** Whether any text, as it was last checked, holds a name. */
+  mentions(name: string): boolean {
+    const word = new RegExp(`\\b${name}\\b`);
+    for (const text of this.files.texts.values()) if (word.test(text)) return true;
+    return false;
   }
 
   /** Adds a comment that suppresses a problem. Undefined for the note on an unused suppression. */
@@ -140,5 +182,34 @@ export class Workspace {
     const text = finding && this.checker.text(finding.at.file);
     if (!finding || text === undefined) return undefined;
     return { path: join(this.root, finding.at.file), ...suppressionEdit(text, finding, reason) };
+  }
+
+  private *review(request: Request): Generator<readonly never[], Review> {
+    this.last = undefined;
+    yield* this.files.update();
+    return new Review(this.files, this.setup, this.origins, request);
+  }
+
+  private *analysis(review: Review, { first, progress }: Request): Generator<readonly Problem[], CheckResult> {
+    yield* this.files.send(this.checker, (done, total) => progress?.("indexing", done, total));
+    let tasks = { done: 0, total: 0 };
+    const request = {
+      rules: review.rules,
+      first: first && new Set(first.map((path) => this.files.key(path))),
+      progress: (done: number, total: number) => void (tasks = { done, total }),
+    };
+    const steps = this.checker.steps(request);
+    let step = steps.next();
+    for (; !step.done; step = steps.next()) {
+      progress?.("checking", tasks.done, tasks.total);
+      yield review.preview(step.value);
+    }
+    this.last = { rules: review.rules, result: step.value };
+    return step.value;
+  }
+
+  private stored(rules: readonly string[]): StoredResult | undefined {
+    const question: Question = { texts: this.files.texts, settings: this.setup.config.settings, rules };
+    return this.options.cache && new StoredResult(this.options.cache, question);
   }
 }

@@ -5,9 +5,12 @@ import Ajv from "ajv-draft-04";
 import addFormats from "ajv-formats";
 import { describe, expect, test } from "vitest";
 import { formatGithub } from "../../server/cli/formats/github";
+import { formatHtml } from "../../server/cli/formats/html";
 import { formatJson } from "../../server/cli/formats/json";
+import { lineHashes } from "../../server/cli/formats/line-hashes";
+import { formatMarkdown } from "../../server/cli/formats/markdown";
 import { formatSarif } from "../../server/cli/formats/sarif";
-import { formatText } from "../../server/cli/formats/text";
+import { formatConcise, formatText } from "../../server/cli/formats/text";
 import { fencelint } from "../support/command";
 import { projectWith, put } from "../support/folders";
 import { lockPerType, unrecordedWait } from "../support/hazards";
@@ -32,11 +35,38 @@ function outcome({
     place: at,
     related: [{ place: place(path, 1, 0, 4, 2), message: "Read here." }],
     identity: () => ({ file: path, subject: "f", code: "a" }),
-    fixes: () => [{ title: "Use a parameter", changes: [{ ...at, text: "b" }] }],
+    merged: [],
+    fixes: () => [{ kind: "parameter", title: "Use a parameter", changes: [{ ...at, text: "b" }] }],
   };
   const skipped = [{ path: resolve("big.c"), reason: "too large" }];
   return { files: 2, problems: [problem], skipped, suppressed: 1, baselined: 0, text: () => text };
 }
+
+/** An outcome with a problem for each set of differences from the usual one, on lines 1, 2 and so on. */
+function outcomeOf(...changes) {
+  const usual = outcome({ text: "copy(a, b);\n".repeat(changes.length + 3) });
+  const problems = changes.map((change, line) => ({
+    ...usual.problems[0],
+    place: place("src/a.cu", line, 0, 4),
+    ...change,
+  }));
+  return { ...usual, problems };
+}
+
+const race = (needsThreads, label = "copies") => ({
+  steps: [0, 1].map((line) => ({ lane: `stream ${line}`, place: place("src/a.cu", line, 0, 4), label })),
+  missing: { first: 1, then: 0, label: "no wait" },
+  needsThreads,
+});
+
+const MIXED = outcomeOf(
+  { severity: "note", resource: "n" },
+  { resource: "w", race: race(true) },
+  { resource: "taps", race: race(true) },
+  { resource: "buffer", race: race(false) },
+  { resource: "taps", race: race(true) },
+  { severity: "error", resource: "ready", race: race(false) },
+);
 
 const HOSTILE = {
   path: "a\x1b[2J\n::error,b %.cu",
@@ -61,8 +91,39 @@ For a rule's page, run: fencelint explain copy-then-launch
 `);
   });
 
+  test("ranks errors first, then what one thread can cause, and groups by resource", () => {
+    const text = formatText(MIXED, false);
+    expect(text.match(/(?<=^src\/a.cu:)\d+(?=.*It races)/gm)).toEqual(["6", "4", "3", "5", "2", "1"]);
+    expect(text).toContain(`src/a.cu:1:1: note: It races. [copy-then-launch]
+
+Errors: one thread suffices
+    1  ready (copy-then-launch) at src/a.cu:6
+
+Warnings: one thread suffices
+    1  buffer (copy-then-launch) at src/a.cu:4
+
+Warnings: needs threads
+    2  taps (copy-then-launch) at src/a.cu:3, src/a.cu:5
+    1  w (copy-then-launch) at src/a.cu:2
+
+1 error, 4 warnings, 1 note in 2 files`);
+  });
+
+  test("--verbose gives notes and long evidence in full", () => {
+    const related = Array(9).fill({ place: place("src/a.cu", 1, 0, 4), message: "Read here." });
+    const given = outcomeOf({ related }, { severity: "note" });
+    expect([false, true].map((verbose) => formatText(given, false, verbose).match(/Read here/g).length)).toEqual([
+      4, 10,
+    ]);
+  });
+
+  test("concise is one line for each finding", () => {
+    expect(formatConcise(outcome(), false)).toBe("src/a.cu:1:10: warning: It races. [copy-then-launch]\n");
+    expect(formatConcise(outcome(HOSTILE), false).split("\n")).toHaveLength(2);
+  });
+
   test("has colour only on a terminal", () => {
-    expect(formatText(outcome(), true)).toContain("\x1b[1;33mwarning:");
+    expect(formatText(outcome(), true)).toContain("\x1b[33mwarning:");
     expect(fencelint(projectWith({ "a.cpp": lockPerType() }), "check").stdout).toMatch(/^a\.cpp:4:\d+: [\n -~]+$/);
   });
 
@@ -80,6 +141,50 @@ For a rule's page, run: fencelint explain copy-then-launch
   });
 });
 
+describe("Markdown", () => {
+  test("has the ranking, and each finding's source and fixes", () => {
+    const page = formatMarkdown(MIXED);
+    expect(page).toContain(
+      "### Warnings: needs threads\n\n- `taps` (copy-then-launch) at `src/a.cu:3`, `src/a.cu:5`\n",
+    );
+    expect(page).toContain(
+      "- **error** `src/a.cu:6:1`: It races. (copy-then-launch)\n  ```cpp\n  copy(a, b);\n  ```\n",
+    );
+    expect(page).toContain("  - Fix `parameter`: Use a parameter\n");
+  });
+
+  test("keeps the user's text as text", () => {
+    const page = formatMarkdown(outcome({ path: "a`b.cu", message: "`*p` <img> [a](b) `\n# x", text: "``` // x" }));
+    expect(page).toContain("`` a`b.cu:1:10 ``: `*p` &#60;img&#62; \\[a\\](b) \\`\\\\x0a# x");
+    expect(page).toContain("  ````cpp\n  ``` // x\n  ````\n");
+  });
+
+  test("fits into a comment on GitHub", () => {
+    const page = formatMarkdown(outcomeOf(...Array(1000).fill({})));
+    expect(page.length).toBeLessThan(65_536);
+    expect(page).toMatch(/\d+ more findings did not fit/);
+  });
+});
+
+describe("HTML", () => {
+  test("has the summary, pictures, source and fixes, and every link leads into the page", () => {
+    const page = formatHtml(MIXED);
+    expect(page).toContain("Warnings: needs threads");
+    expect(page.match(/<figure/g)).toHaveLength(5);
+    expect(page).toContain('<span class="added"><i>+</i>copy(a, bb;</span>');
+    const links = [...page.matchAll(/(?:href|src)="(.*?)"/g)].map(([, link]) => link);
+    expect(links.length).toBeGreaterThan(10);
+    expect(links.filter((link) => !page.includes(`id="${link.slice(1)}"`))).toEqual([]);
+  });
+
+  test("keeps the user's text as text", () => {
+    const markup = '"><img src=x>\u202e';
+    const given = outcome({ path: `${markup}.cu`, message: markup, text: `${markup}\n\n` });
+    Object.assign(given.problems[0], { resource: markup, advice: markup, race: race(false, "`<img>`") });
+    expect(formatHtml(given)).not.toMatch(/<img|<script|\u202e/);
+  });
+});
+
 test("JSON keeps to version 1", () => {
   expect(JSON.parse(formatJson(outcome()))).toEqual({
     version: 1,
@@ -90,7 +195,7 @@ test("JSON keeps to version 1", () => {
         ...{ rule: "copy-then-launch", severity: "warning", message: "It races.", advice: "Pass it by value." },
         ...{ path: "src/a.cu", line: 1, column: 10, endLine: 1, endColumn: 11 },
         related: [{ path: "src/a.cu", line: 2, column: 1, message: "Read here." }],
-        fixes: [{ title: "Use a parameter" }],
+        fixes: [{ kind: "parameter", title: "Use a parameter" }],
       },
     ],
   });
@@ -156,6 +261,33 @@ describe("SARIF", () => {
     expect(prints()).toEqual(before);
   });
 
+  test("shows GitHub the evidence: as links in the message, and as a flow", () => {
+    const [plain, raced] = run(formatSarif(outcomeOf({}, { race: race(true) }))).results;
+    const flow = ({ codeFlows }) => codeFlows[0].threadFlows[0].locations.map(({ location }) => location.message.text);
+    expect(plain.message.text).toContain("[src/a.cu:2](1): Read here.");
+    expect(flow(plain)).toEqual(["It races.", "Read here."]);
+    expect(flow(raced)).toEqual(["stream 0: copies", "stream 1: copies"]);
+    expect(plain.partialFingerprints.primaryLocationLineHash).toMatch(/^[0-9a-f]+:1$/);
+  });
+
+  test("a line's hash outlives lines above it and blanks, and tells equal lines apart", () => {
+    const body = "copy(a, b);\n".repeat(30);
+    expect(lineHashes(`\r\n// new\r\n${body.replaceAll("\n", " \t\r\n")}`)(2)).toBe(lineHashes(body)(0));
+    expect(lineHashes(body)(1)).toBe(lineHashes(body)(0).replace(":1", ":2"));
+    // What GitHub's upload action gives for an empty file.
+    expect(lineHashes("")(0)).toBe("c129715d7a2bc9a3:1");
+  });
+
+  test("grows no faster than the number of writers of one symbol", () => {
+    const size = (count) => {
+      const all = Array.from({ length: count }, (_, line) => place("src/a.cu", line, 0, 4));
+      const related = all.map((place) => ({ place, message: "Also written here." }));
+      const fixes = () => [{ title: "Lock", changes: all.map((place) => ({ ...place, text: "x" })) }];
+      return formatSarif(outcomeOf(...Array(count).fill({ related, fixes }))).length;
+    };
+    expect(size(100) / size(25)).toBeLessThan(4.2);
+  });
+
   test("a rule's page has no HTML and no single braces, and its plain form no Markdown", () => {
     for (const { help } of run(formatSarif(outcome())).tool.driver.rules) {
       for (const page of [help.text, help.markdown]) expect(page.replace(/\{\{|\}\}/g, "")).not.toMatch(/[{}]|<!--/);
@@ -200,6 +332,6 @@ describe("SARIF", () => {
 
   test("code in a message is neither a link nor a placeholder", () => {
     const { results } = run(formatSarif(outcome({ ...HOSTILE, message: "table[i](x) {0}" })));
-    expect(results[0].message.text).toBe("table\\[i\\](x) {{0}}\nPass it by value.");
+    expect(results[0].message.text).toContain("table\\[i\\](x) {{0}}\nPass it by value.");
   });
 });

@@ -2,11 +2,12 @@ import type { Place } from "../../workspace/report";
 import type { Outcome } from "../outcome";
 import { shownPath } from "../terminal";
 
-export function formatJson({ files, skipped, problems }: Outcome): string {
+export function formatJson({ files, skipped, problems, stale = 0 }: Outcome): string {
   return toJson({
     version: 1,
     files,
     skipped: skipped.map(({ path, reason }) => ({ path: shownPath(path), reason })),
+    ...(stale > 0 && { staleBaselineEntries: stale }),
     findings: problems.map((problem) => ({
       rule: problem.rule,
       severity: problem.severity,
@@ -14,9 +15,11 @@ export function formatJson({ files, skipped, problems }: Outcome): string {
       ...startOf(problem.place),
       endLine: problem.place.end.line + 1,
       endColumn: problem.place.end.column + 1,
+      resource: problem.resource,
+      needsThreads: problem.race?.needsThreads,
       related: problem.related.map(({ place, message }) => ({ ...startOf(place), message })),
       advice: problem.advice,
-      fixes: problem.fixes().map(({ title }) => ({ title })),
+      fixes: problem.fixes().map(({ kind, title }) => ({ kind, title })),
     })),
   });
 }

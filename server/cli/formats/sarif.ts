@@ -4,18 +4,29 @@ import { pathToFileURL } from "node:url";
 import { Lines, type Position } from "../../../analysis/facts/lines";
 import { productVersion, ruleDoc } from "../../workspace/assets";
 import { changesByFile } from "../../workspace/changes";
-import type { Change, Place, Problem, Repair, Skipped } from "../../workspace/report";
+import type { Change, Place, Problem, Race, Repair, Skipped } from "../../workspace/report";
 import { RULE_NAMES, RULE_SUMMARIES } from "../../workspace/rule-names";
 import type { Outcome } from "../outcome";
-import { shownPath } from "../terminal";
+import { printable, shownPath } from "../terminal";
 import { toJson } from "./json";
+import { lineHashes } from "./line-hashes";
 
 const BASE = "%SRCROOT%";
+const MAX_RELATED = 10;
+/** A fix with more changes than this, which many findings share, goes with the first of them alone. */
+const LARGE_FIX = 20;
+
+/** What the results so far have used. */
+interface Seen {
+  readonly fingerprints: Map<string, number>;
+  readonly lineHashes: Map<string, (line: number) => string>;
+  readonly largeFixes: Set<string>;
+}
 
 /** `refused` are the files that could not take their fixes, which fails the run. */
 export function formatSarif(outcome: Outcome, refused: readonly Skipped[] = []): string {
   const { problems, skipped } = outcome;
-  const occurrences = new Map<string, number>();
+  const seen: Seen = { fingerprints: new Map(), lineHashes: new Map(), largeFixes: new Set() };
   const run = {
     tool: {
       driver: { name: "fencelint", semanticVersion: productVersion(), rules: [...RULE_SUMMARIES].map(descriptor) },
@@ -32,7 +43,7 @@ export function formatSarif(outcome: Outcome, refused: readonly Skipped[] = []):
         ],
       },
     ],
-    results: problems.map((problem) => result(problem, fingerprint(problem, occurrences), outcome)),
+    results: problems.map((problem) => result(problem, seen, outcome)),
   };
   return toJson({ $schema: "https://json.schemastore.org/sarif-2.1.0.json", version: "2.1.0", runs: [run] });
 }
@@ -53,22 +64,62 @@ function descriptor([id, summary]: [string, string]): object {
   };
 }
 
-function result(problem: Problem, fingerprint: string, outcome: Outcome): object {
-  const fixes = problem.fixes().map((repair) => fix(repair, outcome));
+function result(problem: Problem, seen: Seen, outcome: Outcome): object {
+  const { path, start } = problem.place;
+  const hashes = seen.lineHashes.get(path) ?? lineHashes(outcome.text(path) ?? "");
+  seen.lineHashes.set(path, hashes);
+  const related = problem.related.slice(0, MAX_RELATED);
+  const fixes = problem
+    .fixes()
+    .filter((repair) => !isRepeated(repair, seen))
+    .map((repair) => fix(repair, outcome));
   return {
     ruleId: problem.rule,
     ruleIndex: RULE_NAMES.indexOf(problem.rule),
     level: problem.severity,
-    message: message(`${problem.message}\n${problem.advice}`),
+    message: linkedMessage(problem, related),
     locations: [location(problem.place)],
-    relatedLocations: problem.related.map((step, index) => ({
-      id: index + 1,
-      ...location(step.place),
-      message: message(step.message),
-    })),
+    relatedLocations: related.map((step, index) => ({ id: index + 1, ...explained(step) })),
+    ...(problem.race && { codeFlows: [codeFlow(problem.race)] }),
+    ...(!problem.race && related.length > 0 && { codeFlows: [flowOf([problem, ...related])] }),
     ...(fixes.length > 0 && { fixes }),
-    partialFingerprints: { "fencelint/v1": fingerprint },
+    partialFingerprints: {
+      primaryLocationLineHash: hashes(start.line),
+      "fencelint/v1": fingerprint(problem, seen.fingerprints),
+    },
   };
+}
+
+/** GitHub shows a related location only where the message links it. */
+function linkedMessage(problem: Problem, related: Problem["related"]): { text: string } {
+  const links = related.map(({ place, message: words }, index) => {
+    const name = escapeBrackets(printable(`${shownPath(place.path)}:${place.start.line + 1}`));
+    return `[${doubleBraces(name)}](${index + 1}): ${message(words).text}`;
+  });
+  const more = problem.related.length - related.length;
+  const head = message(`${problem.message}\n${problem.advice}`).text;
+  return { text: [head, ...links, ...(more > 0 ? [`And ${more} more places.`] : [])].join("\n") };
+}
+
+/** One flow for all the lanes: viewers show several flows as alternatives, which would hide the order. */
+function codeFlow({ steps, missing }: Race): object {
+  const flow = flowOf(steps.map(({ lane, place, label }) => ({ place, message: `${lane}: ${label}` })));
+  return {
+    message: message(`Missing: step ${missing.first + 1} before step ${missing.then + 1}. ${missing.label}`),
+    ...flow,
+  };
+}
+
+function flowOf(steps: Problem["related"]): object {
+  return { threadFlows: [{ locations: steps.map((step) => ({ location: explained(step) })) }] };
+}
+
+function explained(step: Problem["related"][number]): object {
+  return { ...location(step.place), message: message(step.message) };
+}
+
+function isRepeated({ changes }: Repair, { largeFixes }: Seen): boolean {
+  return changes.length > LARGE_FIX && largeFixes.size === largeFixes.add(JSON.stringify(changes)).size;
 }
 
 /** No line number goes in. Findings that are alike in all else are told apart by their order. */
@@ -123,8 +174,11 @@ function region({ start, end }: Place): object {
 
 /** In a SARIF message `{0}` is a placeholder and `[a](b)` a link, and the user's code can look like either. */
 function message(text: string): { text: string } {
-  const unlinked = text.includes("](") ? text.replace(/[[\]\\]/g, "\\$&") : text;
-  return { text: doubleBraces(unlinked) };
+  return { text: doubleBraces(text.includes("](") ? escapeBrackets(text) : text) };
+}
+
+function escapeBrackets(text: string): string {
+  return text.replace(/[[\]\\]/g, "\\$&");
 }
 
 function doubleBraces(text: string): string {

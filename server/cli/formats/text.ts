@@ -1,46 +1,89 @@
-import { Lines } from "../../../analysis/facts/lines";
-import type { Place, Problem } from "../../workspace/report";
+import picocolors from "picocolors";
+import stringWidth from "string-width";
+import { type Place, type Problem, isFailure } from "../../workspace/report";
 import type { Outcome } from "../outcome";
-import { plural, printable, shownPlace } from "../terminal";
+import { printable, shownPlace } from "../terminal";
+import { type Tier, linesOf, placesOf, problemsOf, rank, totals } from "./summary";
 
-const STYLES = { error: "1;31", warning: "1;33", note: "1;36", help: "1;32", strong: "1", gutter: "34" } as const;
-type Paint = (style: keyof typeof STYLES, text: string) => string;
+const COLOURS = { error: "red", warning: "yellow", note: "cyan" } as const;
+type Colours = ReturnType<typeof picocolors.createColors>;
 
 /** How much of a very long line is shown on each side of where a finding starts. */
 const REACH = 160;
 const GUTTER = 5;
-const WIDE = /[\p{sc=Han}\p{sc=Hangul}\u3000-\u30ff\uff01-\uff60\p{Emoji_Presentation}]/gu;
+const EVIDENCE = 4;
 
-/** Findings as a compiler prints them, so that editors and CI logs link the locations. */
-export function formatText(outcome: Outcome, colour: boolean): string {
-  const paint: Paint = (style, text) => (colour ? `\x1b[${STYLES[style]}m${text}\x1b[0m` : text);
-  const files = new Map<string, Lines>();
-  const sourceLine = ({ path, start }: Place): string => {
-    const lines = files.get(path) ?? new Lines(outcome.text(path) ?? "");
-    files.set(path, lines);
-    return lines.line(start.line);
-  };
-  const located = (place: Place, severity: Problem["severity"], message: string): string[] => [
-    `${paint("strong", `${printable(shownPlace(place))}:`)} ${paint(severity, `${severity}:`)} ${message}`,
-    ...excerpt(sourceLine(place), place, severity, paint),
-  ];
-  const footer = (label: string, text: string): string =>
-    `${" ".repeat(GUTTER)} = ${paint("help", label)} ${printable(text)}`;
-
-  const blocks = outcome.problems.map((problem) => [
-    ...located(problem.place, problem.severity, `${paint("strong", printable(problem.message))} [${problem.rule}]`),
-    ...problem.related.flatMap(({ place, message }) => located(place, "note", printable(message))),
-    footer("help:", problem.advice),
-    ...problem
-      .fixes()
-      .slice(0, 1)
-      .map(({ title }) => footer("fix:", title)),
-    "",
-  ]);
-  return `${[...blocks.flat(), ...summary(outcome)].join("\n")}\n`;
+/** One line for each finding, in the order of the files. */
+export function formatConcise({ problems }: Outcome, colour: boolean): string {
+  const paint = picocolors.createColors(colour);
+  return problems.map((problem) => `${headline(problem, paint)}\n`).join("");
 }
 
-function excerpt(line: string, { start, end }: Place, severity: Problem["severity"], paint: Paint): string[] {
+/** Findings as a compiler prints them, so that editors and CI logs link the locations, and then a summary. */
+export function formatText(outcome: Outcome, colour: boolean, verbose = false): string {
+  const paint = picocolors.createColors(colour);
+  const lines = linesOf(outcome);
+  const source = (place: Place, severity: Problem["severity"]): string[] =>
+    excerpt(lines(place.path).line(place.start.line), place, severity, paint);
+  const footer = (label: string, text: string): string =>
+    `${" ".repeat(GUTTER)} = ${paint.bold(paint.green(label))} ${printable(text)}`;
+  const block = (problem: Problem, first: boolean): string[] => {
+    if (!verbose && !isFailure(problem)) return [headline(problem, paint)];
+    const evidence = verbose ? problem.related : problem.related.slice(0, EVIDENCE);
+    const more = problem.related.length - evidence.length;
+    return [
+      headline(problem, paint),
+      ...source(problem.place, problem.severity),
+      // The findings of one group have much the same evidence, so its source is quoted once.
+      ...evidence.flatMap(({ place, message }) => [
+        located(place, "note", printable(message), paint),
+        ...(verbose || first ? source(place, "note") : []),
+      ]),
+      ...(more > 0 ? [footer("note:", `--verbose shows ${more} more`)] : []),
+      footer("help:", problem.advice),
+      ...problem
+        .fixes()
+        .slice(0, verbose ? undefined : 1)
+        .map(({ title, kind }) => footer("fix:", verbose ? `${title} [${kind}]` : title)),
+      "",
+    ];
+  };
+
+  const tiers = rank(outcome.problems);
+  const details = tiers.flatMap(({ groups }) =>
+    groups.flatMap(({ problems }) => problems.flatMap((problem, index) => block(problem, index === 0))),
+  );
+  const [first] = tiers.flatMap(problemsOf);
+  const ranked =
+    outcome.problems.filter(isFailure).length > 1 ? tiers.filter(({ severity }) => severity !== "note") : [];
+  return [
+    ...details,
+    ...(details.at(-1) ? [""] : []),
+    ...ranked.flatMap((tier) => table(tier, paint)),
+    totals(outcome),
+    ...(outcome.stale ? ["To drop the stale entries, run --write-baseline again."] : []),
+    ...(first ? [`For a rule's page, run: fencelint explain ${first.rule}`] : []),
+    "",
+  ].join("\n");
+}
+
+function headline({ place, severity, message, rule }: Problem, paint: Colours): string {
+  return located(place, severity, `${paint.bold(printable(message))} [${rule}]`, paint);
+}
+
+function located(place: Place, severity: Problem["severity"], message: string, paint: Colours): string {
+  return `${paint.bold(`${printable(shownPlace(place))}:`)} ${paint.bold(paint[COLOURS[severity]](`${severity}:`))} ${message}`;
+}
+
+function table({ title, severity, groups }: Tier, paint: Colours): string[] {
+  const rows = groups.map((group) => {
+    const count = String(group.problems.length).padStart(GUTTER);
+    return `${count}  ${paint.bold(printable(group.resource))} (${group.rule}) at ${placesOf(group, printable)}`;
+  });
+  return [paint.bold(paint[COLOURS[severity]](title)), ...rows, ""];
+}
+
+function excerpt(line: string, { start, end }: Place, severity: Problem["severity"], paint: Colours): string[] {
   const from = Math.max(0, start.column - REACH);
   const to = Math.min(line.length, start.column + REACH);
   const markEnd = Math.min(to, end.line === start.line ? end.column : line.length);
@@ -49,29 +92,14 @@ function excerpt(line: string, { start, end }: Place, severity: Problem["severit
   const marked = show(start.column, markEnd);
   const after = show(markEnd, to) + (to < line.length ? "..." : "");
   const number = String(start.line + 1).padStart(GUTTER);
-  const underline = "^".padEnd(width(marked), "~");
+  const underline = paint[COLOURS[severity]]("^".padEnd(width(marked), "~"));
   return [
-    `${paint("gutter", `${number} |`)} ${before}${marked}${after}`,
-    `${paint("gutter", `${" ".repeat(number.length)} |`)} ${" ".repeat(width(before))}${paint(severity, underline)}`,
+    `${paint.blue(`${number} |`)} ${before}${marked}${after}`,
+    `${paint.blue(`${" ".repeat(number.length)} |`)} ${" ".repeat(width(before))}${underline}`,
   ];
 }
 
 /** In terminal cells. */
 function width(text: string): number {
-  return /^[ -~]*$/.test(text)
-    ? text.length
-    : text.replace(WIDE, "..").replace(/\p{M}/gu, "").replace(/./gu, ".").length;
-}
-
-function summary({ problems, files, skipped, suppressed, baselined }: Outcome): string[] {
-  const counts = (["error", "warning", "note"] as const).flatMap((severity) => {
-    const count = problems.filter((problem) => problem.severity === severity).length;
-    return count > 0 ? [plural(count, severity)] : [];
-  });
-  const asides = Object.entries({ suppressed, "in the baseline": baselined, skipped: skipped.length })
-    .filter(([, count]) => count > 0)
-    .map(([label, count]) => `${count} ${label}`);
-  const total = `${counts.join(", ") || "No findings"} in ${plural(files, "file")}${asides.length > 0 ? ` (${asides.join(", ")})` : ""}.`;
-  const [first] = problems;
-  return first ? [total, `For a rule's page, run: fencelint explain ${first.rule}`] : [total];
+  return /^[ -~]*$/.test(text) ? text.length : stringWidth(text);
 }
