@@ -1,84 +1,120 @@
 /** The rows that measure the command line. */
-import { readdirSync, writeFileSync } from "node:fs";
+import { spawnSync } from "node:child_process";
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { isSource } from "../../analysis/file-kinds";
-import { MODULES, generateProject } from "./generated";
-import { ARRAYFIRE, type Bench, type Cost, type Result, timed } from "./measure";
+import { MODULES, generateProject, generateWriters } from "./generated";
+import { ARRAYFIRE, type Bench, type Check, type Result, atMost, compared, cpuSeconds } from "./measure";
 
-const TIMED = [ARRAYFIRE, "OpenMathLib+OpenBLAS", "opencv+opencv_contrib", "NVIDIA+cuda-samples"];
-const OTHERS = ["Netflix+vmaf", "kokkos+kokkos", "NVIDIA+nccl", "NVIDIA+TransformerEngine"];
+const NCCL = "NVIDIA+nccl";
+const REPOSITORIES = [
+  ARRAYFIRE,
+  "OpenMathLib+OpenBLAS",
+  "opencv+opencv_contrib",
+  "NVIDIA+cuda-samples",
+  "Netflix+vmaf",
+  "kokkos+kokkos",
+  NCCL,
+  "NVIDIA+TransformerEngine",
+];
 const EXTENSIONS = "c cc cpp cxx c++ cu hip h hh hpp hxx h++ cuh inc inl ipp tpp tcc".split(" ");
 const PATTERN = "cudaMemcpyToSymbolAsync($$$ARGS)";
-const CPPCHECK_RATIO = 30;
+const MOST_MEGABYTES = 500;
+
+function geometricMean(ratios: readonly number[]): number {
+  return ratios.reduce((product, ratio) => product * ratio) ** (1 / ratios.length);
+}
+
+export async function* cold(bench: Bench): AsyncGenerator<Result> {
+  const ratios: number[] = [];
+  for (const name of REPOSITORIES) {
+    const [today, release] = await bench.coldPair(name);
+    ratios.push(today.seconds / release.seconds);
+    yield compared(`Cold check of ${name} against the release`, today, release, 1);
+  }
+  yield { measure: "Geometric mean against the release", figure: "", ...atMost(0.75, geometricMean(ratios)) };
+}
+
+export async function* hard(bench: Bench): AsyncGenerator<Result> {
+  for (const name of [NCCL, "CESNET+GPUJPEG"]) {
+    yield compared(`Cold check of ${name} against the release`, ...(await bench.coldPair(name)), 0.5);
+  }
+  // The release does not end on this one.
+  const name = "rigaya+NVEnc";
+  const today = await bench.median(
+    () => bench.check(bench.clone(name)),
+    ({ seconds }) => seconds,
+  );
+  bench.notePeak(name, today);
+  yield compared(`Cold check of ${name} against the release on NCCL`, today, (await bench.coldPair(NCCL))[1], 1);
+}
+
+export async function* writers(bench: Bench): AsyncGenerator<Result> {
+  const cost = async (count: number): Promise<Check> => {
+    const folder = bench.temporaryFolder();
+    generateWriters(folder, count);
+    const check = await bench.check(folder);
+    if (check.findings === 0) throw new Error(`nothing was found among ${count} writers`);
+    bench.notePeak(`${count} writers`, check);
+    return check;
+  };
+  const pair = await bench.medianPair(async () => [await cost(300), await cost(30)]);
+  yield compared("300 functions that write one symbol against 30", ...pair, 12);
+}
+
+export async function* cache(bench: Bench): AsyncGenerator<Result> {
+  const [second, first] = await bench.medianPair(async () => {
+    const env = bench.coldEnvironment();
+    const check = (): Promise<Check> => bench.check(bench.clone(ARRAYFIRE), bench.today, env);
+    const first = await check();
+    return [await check(), first];
+  });
+  if (second.findings !== first.findings) throw new Error("the second check has other findings");
+  yield compared(`Second check of an unchanged ${ARRAYFIRE} against the first`, second, first, 0.2);
+}
 
 function astGrep(bench: Bench, folder: string): number {
   const config = join(bench.temporaryFolder(), "sgconfig.yml");
   writeFileSync(config, JSON.stringify({ ruleDirs: [], languageGlobs: { cpp: EXTENSIONS.map((end) => `*.${end}`) } }));
   const args = ["run", "--config", config, "--lang", "cpp", "--pattern", PATTERN, "."];
-  const { seconds, status, stderr } = bench.median(() => timed("ast-grep", args, folder));
+  const before = cpuSeconds("self", true);
+  const { error, status, stderr } = spawnSync("ast-grep", args, { cwd: folder, encoding: "utf8", maxBuffer: 2 ** 28 });
   // 1 says that nothing matched.
-  if (status !== 0 && status !== 1) throw new Error(`ast-grep failed: ${stderr.slice(0, 200)}`);
-  return seconds;
+  if (status !== 0 && status !== 1) throw new Error(`ast-grep failed: ${error?.message ?? stderr.slice(0, 200)}`);
+  return cpuSeconds("self", true) - before;
 }
 
-export function cold(bench: Bench): Result[] {
-  let product = 1;
-  const each = TIMED.map((name): Result => {
-    const [own, peer] = [bench.check(bench.clone(name)).seconds, astGrep(bench, bench.clone(name))];
-    product *= own / peer;
-    const figures = `${own.toFixed(2)} s against ${peer.toFixed(2)} s: ${(own / peer).toFixed(2)}x`;
-    return { measure: `Cold check of ${name} against ast-grep`, figures, target: "at most 1.0x", met: own <= peer };
-  });
-  const mean = product ** (1 / TIMED.length);
-  return [
-    ...each,
-    { measure: "Geometric mean", figures: `${mean.toFixed(2)}x`, target: "at most 0.5x", met: mean <= 0.5 },
-  ];
+export async function* peer(bench: Bench): AsyncGenerator<Result> {
+  const ratios: number[] = [];
+  for (const name of REPOSITORIES) {
+    const other = await bench.median(() => astGrep(bench, bench.clone(name)), Number);
+    const [{ seconds }] = await bench.coldPair(name);
+    const ratio = seconds / other;
+    ratios.push(ratio);
+    const [figure, against] = [`${seconds.toFixed(2)} s`, `${other.toFixed(2)} s`];
+    yield { measure: `Cold check of ${name} against ast-grep`, figure, against, ratio };
+  }
+  yield { measure: "Geometric mean against ast-grep", figure: "", ratio: geometricMean(ratios) };
 }
 
-/** cppcheck is stopped once it has used enough CPU time to settle the question. */
-export function cppcheck(bench: Bench): Result[] {
-  const folder = join(bench.clone(ARRAYFIRE), "src/backend/cuda");
-  const own = bench.check(folder).seconds;
-  // Given the folder, cppcheck would leave out the headers and the CUDA files.
-  const files = readdirSync(folder, { recursive: true, encoding: "utf8" }).filter(isSource);
-  const cap = Math.ceil(own * CPPCHECK_RATIO) + 1;
-  const args = [`--cpu=${cap}`, "cppcheck", "--enable=all", "--quiet", "--language=c++", ...files];
-  const { seconds, status, signal, stderr } = timed("prlimit", args, folder);
-  if (status !== 0 && !(signal && seconds > cap - 1)) throw new Error(`cppcheck failed: ${stderr.slice(0, 200)}`);
-  const bound = signal ? "more than " : "";
-  return [
-    {
-      measure: "ArrayFire's src/backend/cuda against cppcheck",
-      figures: `${own.toFixed(2)} s against ${bound}${seconds.toFixed(0)} s: ${bound}${(seconds / own).toFixed(1)}x less`,
-      target: `at least ${CPPCHECK_RATIO}x less`,
-      met: seconds >= own * CPPCHECK_RATIO,
-    },
-  ];
-}
-
-export function scaling(bench: Bench): Result[] {
-  const cost = (modules: number): Cost => {
+export async function* scaling(bench: Bench): AsyncGenerator<Result> {
+  const cost = async (modules: number): Promise<Check> => {
     const folder = bench.temporaryFolder();
     const hazards = generateProject(folder, modules);
-    const measured = bench.check(folder);
-    if (measured.findings !== hazards) throw new Error(`${measured.findings} findings for ${hazards} planted hazards`);
-    return measured;
+    const check = await bench.check(folder);
+    if (check.findings !== hazards) throw new Error(`${check.findings} findings for ${hazards} planted hazards`);
+    return check;
   };
-  const [small, large] = [cost(MODULES), cost(10 * MODULES)];
-  const compare = (what: string, field: keyof Cost, unit: string, most: number): Result => ({
-    measure: `${what} for ten times the project`,
-    figures: `${small[field].toFixed(1)} to ${large[field].toFixed(1)} ${unit}: ${(large[field] / small[field]).toFixed(1)}x`,
-    target: `at most ${most}x`,
-    met: large[field] <= most * small[field],
-  });
-  return [compare("Time", "seconds", "s", 12), compare("Memory", "megabytes", "MB", 10)];
+  const [large, small] = await bench.medianPair(async () => [await cost(10 * MODULES), await cost(MODULES)]);
+  const time = compared("Time for ten times the project", large, small, 12);
+  yield time;
+  yield { ...time, measure: "Memory for ten times the project", ...atMost(10, large.megabytes / small.megabytes) };
 }
 
+/** Over the rows that have run. */
 export function* memory(bench: Bench): Generator<Result> {
-  for (const name of [...TIMED, ...OTHERS]) {
-    const { megabytes, seconds } = bench.check(bench.clone(name));
-    const figures = `${megabytes.toFixed(0)} MB, in ${seconds.toFixed(1)} s`;
-    yield { measure: `Peak memory on ${name}`, figures, target: "under 500 MB", met: megabytes < 500 };
-  }
+  const [highest] = [...bench.peaks].sort(([, a], [, b]) => b - a);
+  if (!highest) return;
+  const [name, megabytes] = highest;
+  const target = { text: `under ${MOST_MEGABYTES} MB`, met: megabytes < MOST_MEGABYTES };
+  yield { measure: `Highest peak memory (${name})`, figure: `${megabytes.toFixed(0)} MB`, target };
 }

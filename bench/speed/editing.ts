@@ -1,12 +1,12 @@
 /** The rows that measure the language server. */
 import { spawn } from "node:child_process";
 import { once } from "node:events";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { packagePath } from "../../server/workspace/assets";
 import { ServerProcess } from "../../test/support/lsp-client";
 import { MODULES, generateProject } from "./generated";
-import { ARRAYFIRE, type Bench, type Result, cpuSeconds, percentile } from "./measure";
+import { ARRAYFIRE, type Bench, type Cost, type Result, atMost, compared, cpuSeconds, percentile } from "./measure";
 
 /** A file that has a finding, and the statement before which the typing starts a new one. */
 interface Spot {
@@ -20,8 +20,8 @@ const TYPED = "int spare = filterLen + 1; ";
 const KEYSTROKES = 2 * TYPED.length;
 const EDITS = 2000;
 const WARM_UP = 200;
-/** Flat means that the live heap grows by no more than this share. */
-const MOST_GROWTH = 0.05;
+/** Flat means that the live heap grows by no more than this factor. */
+const MOST_GROWTH = 1.05;
 const IDLE_SECONDS = 5;
 /** Answers a message with the size of the heap after a full collection. */
 const REPORT_HEAP = `data:text/javascript,process.on("message",()=>{gc();process.send(process.memoryUsage().heapUsed)})`;
@@ -35,21 +35,26 @@ class Typist {
     private readonly offset: number,
   ) {}
 
-  /** Types the statement and deletes it again, a character at a time. Returns the wait for diagnostics in ms. */
+  /** Types the statement and deletes it again, a character at a time. Returns the CPU seconds until the diagnostics. */
   async stroke(): Promise<number> {
     const { server, path, offset } = this;
     const step = this.strokes++ % (2 * TYPED.length);
     const end = offset + 2 * TYPED.length - step;
-    const started = performance.now();
+    const started = this.cpu();
     if (step < TYPED.length) await server.edit(path, offset + step, offset + step, TYPED.charAt(step));
     else await server.edit(path, end - 1, end, "");
     await server.checked(path);
     server.received.length = 0;
-    return performance.now() - started;
+    return this.cpu() - started;
   }
 
   cpu(): number {
     return cpuSeconds(this.server.child.pid ?? NaN);
+  }
+
+  peakMegabytes(): number {
+    const status = readFileSync(`/proc/${this.server.child.pid ?? NaN}/status`, "utf8");
+    return Number(/^VmHWM:\s*(\d+)/m.exec(status)?.[1]) / 1024;
   }
 
   async heapMegabytes(): Promise<number> {
@@ -60,13 +65,15 @@ class Typist {
   }
 }
 
-async function typing(
+async function typing<T>(
+  bench: Bench,
+  command: string,
   root: string,
   { file, before }: Spot,
-  measure: (typist: Typist) => Promise<Result[]>,
-): Promise<Result[]> {
-  const args = ["--expose-gc", "--import", REPORT_HEAP, packagePath("dist", "fencelint.js"), "lsp", "--stdio"];
-  const child = spawn(process.execPath, args, { stdio: ["pipe", "pipe", "pipe", "ipc"] });
+  measure: (typist: Typist) => Promise<T>,
+): Promise<T> {
+  const args = ["--expose-gc", "--import", REPORT_HEAP, command, "lsp", "--stdio"];
+  const child = spawn(process.execPath, args, { env: bench.coldEnvironment(), stdio: ["pipe", "pipe", "pipe", "ipc"] });
   const server = new ServerProcess(child as ServerProcess["child"]);
   try {
     const path = join(root, file);
@@ -81,27 +88,24 @@ async function typing(
   }
 }
 
-export function keystroke(bench: Bench): Promise<Result[]> {
-  const most = Math.max(50, 0.05 * 1000 * bench.check(bench.clone(ARRAYFIRE)).seconds);
-  return typing(bench.clone(ARRAYFIRE), IN_ARRAYFIRE, async (typist) => {
-    const waits: number[] = [];
-    const before = typist.cpu();
-    while (waits.length < KEYSTROKES) {
-      waits.push(await typist.stroke());
-      await typist.server.settled();
-    }
-    const cpu = (1000 * (typist.cpu() - before)) / KEYSTROKES;
-    const [median, slow] = [percentile(waits, 0.5), percentile(waits, 0.95)];
-    const figures = `${slow.toFixed(0)} ms; median ${median.toFixed(0)} ms; ${cpu.toFixed(0)} ms of CPU each`;
-    const measure = "Keystroke to diagnostics, 95th percentile";
-    return [{ measure, figures, target: `at most ${most.toFixed(0)} ms`, met: slow <= most }];
-  });
+export async function* keystroke(bench: Bench): AsyncGenerator<Result> {
+  const [today, release] = await bench.sideBySide("typing in ArrayFire", (command) =>
+    typing(bench, command, bench.clone(ARRAYFIRE), IN_ARRAYFIRE, async (typist): Promise<Cost> => {
+      const times: number[] = [];
+      while (times.length < KEYSTROKES) {
+        times.push(await typist.stroke());
+        await typist.server.settled();
+      }
+      return { seconds: percentile(times, 0.95), megabytes: typist.peakMegabytes() };
+    }),
+  );
+  yield compared("Keystroke to diagnostics, 95th percentile, against the release", today, release, 0.6);
 }
 
-export function edits(bench: Bench): Promise<Result[]> {
+export async function* edits(bench: Bench): AsyncGenerator<Result> {
   const folder = bench.temporaryFolder();
   generateProject(folder, MODULES);
-  return typing(folder, IN_GENERATED, async (typist) => {
+  yield* await typing(bench, bench.today, folder, IN_GENERATED, async (typist): Promise<Result[]> => {
     for (let edit = 0; edit < WARM_UP; edit++) await typist.stroke();
     const early = await typist.heapMegabytes();
     for (let edit = WARM_UP; edit < EDITS; edit++) await typist.stroke();
@@ -113,17 +117,16 @@ export function edits(bench: Bench): Promise<Result[]> {
     const idle = 1000 * (typist.cpu() - before);
     return [
       {
-        measure: `Live heap after ${WARM_UP} and ${EDITS} edits`,
-        figures: `${early.toFixed(1)} and ${late.toFixed(1)} MB`,
-        target: `within ${100 * MOST_GROWTH}%`,
-        met: late <= early * (1 + MOST_GROWTH),
+        measure: `Live heap after ${EDITS} edits against ${WARM_UP}`,
+        figure: `${late.toFixed(1)} MB`,
+        against: `${early.toFixed(1)} MB`,
+        ...atMost(MOST_GROWTH, late / early),
       },
       // The system counts in ticks of 10 ms.
       {
         measure: `CPU in ${IDLE_SECONDS} idle seconds`,
-        figures: `${idle.toFixed(0)} ms`,
-        target: "none",
-        met: idle < 15,
+        figure: `${idle.toFixed(0)} ms`,
+        target: { text: "at most one tick", met: idle < 15 },
       },
     ];
   });

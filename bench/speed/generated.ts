@@ -74,3 +74,17 @@ export function generateProject(folder: string, modules: number): number {
   }
   return Math.ceil(modules / HAZARD_EVERY);
 }
+
+/** One file of exported functions, each of which copies to the same symbol and launches its reader. */
+export function generateWriters(folder: string, count: number): void {
+  const writer = (
+    index: number,
+  ): string => `void filter${index}(const float* weights, float* data, cudaStream_t stream) {
+  cudaMemcpyToSymbolAsync(taps, weights, sizeof taps, 0, cudaMemcpyHostToDevice, stream);
+  apply<<<1, 64, 0, stream>>>(data);
+}
+`;
+  const head =
+    "__constant__ float taps[64];\n__global__ void apply(float* data) { data[threadIdx.x] *= taps[threadIdx.x]; }\n";
+  writeFileSync(join(folder, "filters.cu"), head + Array.from({ length: count }, (_, index) => writer(index)).join(""));
+}
