@@ -15,8 +15,8 @@ type Kind = Exclude<DefinitionKind, "macro">;
 /** A macro's body, scanned as if it stood alone in a file. */
 interface Scanned {
   readonly macro: Macro;
-  /** The details of each key. */
-  readonly keys: ReadonlyMap<number, readonly number[]>;
+  /** Pairs of key and detail. */
+  readonly keys: Int32Array;
 }
 
 /** Past this many macros that hand an argument on, the answer is yes. */
@@ -80,13 +80,14 @@ export class MacroRoles {
   private stands({ macro, keys }: Scanned, kind: Kind, word: string, depth: number): boolean {
     const { tokens, slots, params } = macro;
     const hash = hashOf(word);
-    if (keys.has(keyOf(Role[kind], hash))) return true;
+    if (detailsOf(keys, Role[kind], hash).length > 0) return true;
+    const declaring = detailsOf(keys, Role.declaring, hash).length > 0;
     const isList = kind === "enumerator" && !tokens.some(({ text }) => text === ";" || text === "(");
     const isFragment = tokens.some(({ text }, at) => {
       if (text !== word) return false;
       const [before, after] = [tokens[at - 1]?.text ?? ";", tokens[at + 1]?.text];
       if (after === undefined) return true;
-      if (!keys.has(keyOf(Role.declaring, hash))) return false;
+      if (!declaring) return false;
       // An argument may be a whole declaration or its head, and a parameter may supply the keyword or the parentheses.
       if ((slots[at] ?? -1) >= 0 && (after === "{" || (/^[;{}]$/.test(before) && /^[;}]$/.test(after)))) return true;
       if (kind === "enumerator") return after === "," || after === "=";
@@ -94,7 +95,7 @@ export class MacroRoles {
       return ((slots[at - 1] ?? -1) >= 0 || isMacroLike(before)) && /^[{:;]$/.test(after);
     });
     if (isList || isFragment) return true;
-    return (keys.get(keyOf(Role.argument, hash)) ?? []).some(
+    return detailsOf(keys, Role.argument, hash).some(
       (callee) =>
         params?.some((param) => hashOf(param) === callee) ||
         this.definesArgument(macro.at.file, callee, kind, depth + 1),
@@ -106,11 +107,13 @@ function scanned(macro: Macro): Scanned {
   // A body that stops short of its braces or its semicolon gets them at the invocation.
   const text = macro.tokens.map(({ text, spaced }) => (spaced || text !== "::" ? ` ${text}` : text)).join("");
   const isInstantiation = /^ template [^<]/.test(text);
-  const pairs = scan(`${text.replaceAll("#", "")} ${isInstantiation ? "" : "{}"};`).keys;
-  const keys = new Map<number, number[]>();
-  for (let at = 0; at < pairs.length; at += 2) {
-    const key = pairs[at] ?? 0;
-    keys.set(key, [...(keys.get(key) ?? []), pairs[at + 1] ?? 0]);
-  }
-  return { macro, keys };
+  return { macro, keys: scan(`${text.replaceAll("#", "")} ${isInstantiation ? "" : "{}"};`).keys.slice() };
+}
+
+function detailsOf(pairs: Int32Array, role: Role, hash: number): number[] {
+  const key = keyOf(role, hash);
+  const details: number[] = [];
+  for (let at = pairs.indexOf(key); at >= 0; at = pairs.indexOf(key, at + 1))
+    if (at % 2 === 0) details.push(pairs[at + 1] ?? 0);
+  return details;
 }

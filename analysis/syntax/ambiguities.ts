@@ -2,7 +2,7 @@
 import type { Type } from "../facts/code";
 import { NO_TYPE, readDeclarator } from "./declarator";
 import { BUILTIN_TYPES, CLASS_KEYS, TYPE_OF } from "./keywords";
-import { startsName } from "./names";
+import { readName, startsName } from "./names";
 import type { Run } from "./run";
 import { wordSet } from "./token";
 
@@ -62,4 +62,10 @@ export function opensDeclarator(run: Run, open: number): boolean {
   if (run.text(open + 1) !== "*" && run.text(open + 1) !== "&") return false;
   const suffix = run.after(open);
   return run.text(suffix) === "(" ? run.text(run.after(suffix)) === "=" : /^[A-Z]\w?$|_t$/.test(run.text(open - 1));
+}
+
+/** Whether a name is followed by what follows a type. */
+export function startsType(run: Run, at: number): boolean {
+  const { end } = readName(run, at, run.length);
+  return run.isWord(end) || run.text(end) === "*" || run.text(end) === "&";
 }

@@ -49,6 +49,12 @@ describe("statements and expressions", () => {
     ["int class; virtual = class + this->template;", "let int class; virtual = (class + this->template);"],
     ["if (a) b(); IF_SET(c) { d(); } else { e(); }", "if (a) b(); IF_SET(c); { d(); } { e(); }"],
     ["if (a) do b(); while (0); else c();", "if (a) do (; 0; ) b(); else c();"],
+    [
+      "T* p(q); U& r(*s); for (; i < n && j > m;) g();",
+      "let T* p = {q}; let U& r = {(*s)}; loop (; ((i < n) && (j > m)); ) g();",
+    ],
+    ["each(n, LAMBDA(int i) { a(i); }); TRACE(g()) h();", "each(n, ?(LAMBDA(i), ({ a(i); }))); ?(TRACE(g()), h());"],
+    ["s = S{.a{1}}; p = &&out; g(x);", "s = S{a: {1}}; ?(p, out); g(x);"],
     ["a(); else b(); if (c) d();", "a(); b(); if (c) d();"],
     ["if (a) { g(1 +, h()); for (i = ; ) j(); } k()", "if (a) { g(?(1), h()); loop (?(i); ; ) j(); } k();"],
     ["t([&] { a.; b(); }, c);", "t([]() { ?(a); b(); }, c);"],

@@ -3,7 +3,7 @@
  * template arguments is `x`, or `this` where the grammar might take it for a type; a type is `int`, a literal is `0`,
  * and the brackets of a launch are parentheses. So CUDA's words, unknown macros and C's use of C++ keywords do no harm.
  */
-import { castType, deletes, isTemplateAt, opensDeclarator } from "./ambiguities";
+import { castType, deletes, isTemplateAt, opensDeclarator, startsType } from "./ambiguities";
 import { readClassHead } from "./heads";
 import { ASSEMBLY, ATTRIBUTES, BUILTIN_TYPES, CLASS_KEYS, SPECIFIERS, TYPE_OF, UNEVALUATED } from "./keywords";
 import { type QualifiedName, readName, startsName } from "./names";
@@ -14,14 +14,19 @@ import { isMacroLike, wordSet } from "./token";
 export const SPELLED_OUT = new Map(
   Object.entries({ and: "&&", or: "||", not: "!", xor: "^", bitand: "&", bitor: "|", compl: "~", not_eq: "!=" }),
 );
+/** No token of the grammar, so the text around it is read as separate operands. */
+const BREAK = "@";
 /** Each stand-in binds as tightly as the operator, or nearly, and can be nothing else. */
-const STAND_INS = new Map(Object.entries({ "<": "<=", ">": ">=", ".*": "/", "->*": "/", "#": "@", "##": "@" }));
+const STAND_INS = new Map(Object.entries({ "<": "<=", ">": ">=", ".*": "/", "->*": "/", "#": BREAK, "##": BREAK }));
 const IGNORED = wordSet("__extension__ co_yield throw __real__ __imag__");
 const TYPE_WORDS = new Set([...BUILTIN_TYPES, ...SPECIFIERS, ...CLASS_KEYS, "const", "enum", "typename"]);
 const ENDS_VALUE = wordSet(") , ( [ * & && ...");
 const OPERAND: Frame = ["(", ") ;"];
 const ITEM: Frame = ["return {", "} ;"];
 const CAPTURE: Frame = ["[", "] { } ;"];
+
+/** Where a stretch stands. A condition declares only with an initialiser, and a value never does. */
+type Position = "statement" | "condition" | "value";
 
 export class ExpressionMask {
   private afterOperand = false;
@@ -32,18 +37,23 @@ export class ExpressionMask {
     private readonly block: (open: number) => number,
   ) {}
 
-  confined(start: number, end: number, frame: Frame, mayDeclare: boolean = false): void {
+  confined(start: number, end: number, frame: Frame, position: Position = "value"): void {
     const from = this.out.all.length;
-    this.stretch(start, end, mayDeclare);
+    this.stretch(start, end, position);
     this.out.confine(from, frame, start, end);
   }
 
   /** This and the methods below return the token after those that they masked. */
-  stretch(start: number, end: number, mayDeclare: boolean): number {
+  stretch(start: number, end: number, position: Position): number {
     this.afterOperand = false;
-    let at = mayDeclare && start < end ? this.declaration(start, end) : start;
+    const declares = position === "statement" || (position === "condition" && this.isInitialised(start, end));
+    let at = declares && start < end ? this.declaration(start, end) : start;
     while (at < end) at = this.piece(at, end);
     return end;
+  }
+
+  private isInitialised(start: number, end: number): boolean {
+    return ["=", "{", ":"].some((text) => this.run.find(text, start, end) < this.run.find("?", start, end));
   }
 
   /** Brackets and the items between them. */
@@ -90,15 +100,17 @@ export class ExpressionMask {
         if (next === "[") return run.after(at);
         return afterOperand ? this.group(at) : this.lambda(at, end);
       case "{":
-        // An unknown macro may take a block as its argument.
-        return run.find(";", at + 1, run.partner(at)) < run.partner(at) ? this.body(at) : this.group(at);
+        if (run.find(";", at + 1, run.partner(at)) === run.partner(at)) return this.group(at);
+        // An unknown macro takes the block as its argument, or makes a lambda of it.
+        if (afterOperand) this.out.insert(BREAK, at);
+        return this.body(at);
       case ".":
       case "->":
         if (!run.isWord(at + 1) && next !== "~") break;
-        return this.member(this.operator(text, at), end);
+        return this.member(at, end);
       case "::":
         if (next === "new" || next === "delete") return at + 1;
-        return run.isWord(at + 1) ? this.name(at, end) : this.operator("@", at);
+        return run.isWord(at + 1) ? this.name(at, end) : this.operator(BREAK, at);
       case "<<":
         return this.launch(at, end) ?? this.operator(text, at);
       case ">":
@@ -142,8 +154,10 @@ export class ExpressionMask {
   }
 
   private member(at: number, end: number): number {
-    const name = this.nameAt(at, end);
-    return this.operand("x", at, name.end, name);
+    const designates = !this.afterOperand;
+    const name = this.nameAt(this.operator(this.run.text(at), at), end);
+    this.operand("x", at + 1, name.end, name);
+    return designates && this.run.text(name.end) === "{" ? this.operator("=", name.end, name.end) : name.end;
   }
 
   /** Words in a row are one operand, which is the last name among them: the others are attributes or its type. */
@@ -164,8 +178,12 @@ export class ExpressionMask {
       const { text, startsLine } = run.at(at);
       if (at > start && (SPELLED_OUT.has(text) || (startsLine && !inType && names > 0))) break;
       const after = run.text(at + 1) === "(" ? run.after(at + 1) : at;
+      // `ALIGN(16) T x`, `T ALIGN(16) x`, `T x ALIGN(16) = 0`
       const decorates =
-        after > at && after < end && (run.isWord(after) || (names + builtin > 1 && run.text(after) === "="));
+        after > at &&
+        (run.isWord(after)
+          ? names + builtin > 0 || startsType(run, after)
+          : names + builtin > 1 && run.text(after) === "=");
       if (after > at && (TYPE_OF.has(text) || text === "_Atomic")) {
         at = run.text(after) === "::" ? readName(run, after, end).end : after;
         builtin = 1;
@@ -173,22 +191,13 @@ export class ExpressionMask {
       else {
         // `static ::a::T x`
         const limit = TYPE_WORDS.has(text) ? at + 1 : end;
-        name = inType && at > start ? readName(run, at, limit) : this.nameAt(at, limit);
-        if (inType && at === start && run.text(name.end) === "<") name = this.typeName(name, end);
+        name = inType ? readName(run, at, limit) : this.nameAt(at, limit);
         at = name.end;
         if (BUILTIN_TYPES.has(text)) builtin = 1;
         else if (!TYPE_WORDS.has(text)) names++;
       }
     }
     return { stop: at, names: names + builtin, name };
-  }
-
-  /** At the start of a statement, `a<b> c` and `a<b>* c` declare. */
-  private typeName(plain: QualifiedName, end: number): QualifiedName {
-    const { run } = this;
-    const name = readName(run, plain.start, end);
-    if (run.text(plain.start - 1) !== "(" || run.text(plain.start - 2) === "for") return name;
-    return run.find("=", name.end, end) < end ? name : plain;
   }
 
   /** The words that a statement or a condition starts with. */
@@ -214,6 +223,11 @@ export class ExpressionMask {
       out.add("int", start, stop);
       return this.operand("x", stop, run.after(run.after(stop)));
     }
+    // The grammar takes `T* p(…)` for a function, whatever its arguments are.
+    let declared = stop;
+    while (pointer && /^(?:[*&]|const)$/.test(run.text(declared))) declared++;
+    if (declared > stop && run.isWord(declared) && run.text(declared + 1) === "(" && run.after(declared + 1) === end)
+      return out.add("int", start, declared);
     if (typed && (pointer || (next === "[" && names < 2))) return out.add("int", start, stop);
     if (names > 1 || (typed && name && name.start > start && next !== "(" && next !== "{")) {
       out.add("int", start, name?.start ?? stop);

@@ -43,19 +43,11 @@ export class Expressions {
     const { children } = node;
     const one = children[0] ?? NO_NODE;
     const two = children[1] ?? NO_NODE;
+    if (node.type === "identifier" || node.type === "this" || node.type === "number_literal") return this.leaf(node);
+    if (node.type === "call_expression") return this.call(node, one, two);
+    if (node.type === "parenthesized_expression" && one.type !== "compound_statement") return this.expression(one);
     const at = tree.span(node);
     switch (node.type) {
-      case "identifier":
-      case "this": {
-        const { name } = tree.piece(node.start);
-        if (!name) return this.unevaluated(node);
-        const value = CONSTANTS.get(name.name);
-        return value === undefined ? this.name(name) : { kind: "literal", value, at };
-      }
-      case "number_literal":
-        return this.literal(node);
-      case "call_expression":
-        return this.call(node, one, two);
       case "field_expression": {
         const name = tree.piece(two.start).name?.name ?? "";
         return { kind: "member", object: this.expression(one), name, arrow: this.operator(one.end) === "->", at };
@@ -66,9 +58,7 @@ export class Expressions {
         return { kind: "index", object, index, at };
       }
       case "parenthesized_expression":
-        return one.type === "compound_statement"
-          ? { kind: "statements", body: this.block(one), at }
-          : this.convert(one);
+        return { kind: "statements", body: this.block(one), at };
       case "unary_expression":
       case "pointer_expression":
       case "update_expression":
@@ -144,14 +134,18 @@ export class Expressions {
     return { kind: "name", name, scope, args: readTypes(run, args), scopeArgs: readTypes(run, scopeArgs), at };
   }
 
-  private literal(node: Node): Expr {
+  private leaf(node: Node): Expr {
     const { tree } = this;
     const { run } = tree;
-    const token = run.at(tree.start(node));
+    const { name, start } = tree.piece(node.start);
+    const constant = name && CONSTANTS.get(name.name);
+    if (name && constant === undefined) return this.name(name);
+    const token = run.at(start);
     const at = tree.span(node);
+    if (constant !== undefined) return { kind: "literal", value: constant, at };
     if (token.kind === "number" || token.kind === "char") return { kind: "literal", value: numberValue(token), at };
     if (token.kind !== "string" && token.kind !== "word") return token.test ?? { kind: "unknown", parts: [], at };
-    if (UNEVALUATED.has(token.text)) return this.unevaluated(node);
+    if (node.type !== "number_literal" || UNEVALUATED.has(token.text)) return this.unevaluated(node);
     let value = "";
     for (let part = tree.start(node); part < tree.end(node); part = run.after(part))
       if (run.at(part).kind === "string") value += stringValue(run.text(part));

@@ -12,7 +12,7 @@ import { isMacroLike, wordSet } from "./token";
 const MARKERS = wordSet("if else endif omp");
 const STANDALONE_OMP =
   /^(?:barrier|taskwait|taskyield|flush|cancel|threadprivate|declare|target (?:update|enter|exit))/;
-const CONTINUES = wordSet("else while catch __except");
+const CONTINUES = wordSet("else while catch __except __finally");
 const NOT_MACROS = wordSet("asm __asm__ __asm __attribute__ alignas decltype");
 const STATEMENT: Frame = ["{", "; }"];
 
@@ -111,6 +111,8 @@ export class Mask {
       case "__except":
         if (following !== "(" || out.last !== "}") break;
         return this.standIn("catch ( )", at, run.after(at + 1));
+      case "__finally":
+        return this.standIn("catch ( ) { }", at, at + 1);
       case "using":
       case "namespace":
       case "static_assert":
@@ -133,7 +135,9 @@ export class Mask {
     out.add("(", open, start);
     const from = out.all.length;
     for (let part = start; part < close;) {
-      part = this.expressions.stretch(part, run.find(";", part, close), true);
+      const stop = run.find(";", part, close);
+      const initialises = part === start && (keyword === "for" || stop < close);
+      part = this.expressions.stretch(part, stop, initialises ? "statement" : stop === close ? "condition" : "value");
       if (part < close) part = out.add(";", part, part + 1);
     }
     const mended = !out.confine(from, [`${keyword} (`, ") { }"], start, close);
@@ -181,7 +185,7 @@ export class Mask {
 
   private simple(start: number, end: number, frame: Frame): number {
     const stop = this.stop(start, end);
-    if (stop > start) this.expressions.confined(start, stop, frame, frame === STATEMENT);
+    if (stop > start) this.expressions.confined(start, stop, frame, frame === STATEMENT ? "statement" : "value");
     return this.semicolon(stop);
   }
 

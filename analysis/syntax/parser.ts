@@ -76,7 +76,9 @@ class TreeSitter implements CppParser {
       tree = this.parser.parse(text, null, { progressCallback: (state) => state.hasError && !recovers });
       if (!tree) this.parser.reset();
       if (!tree || (!recovers && tree.rootNode.hasError)) return undefined;
-      return this.read((cursor = tree.walk()), recovers);
+      const root = this.read((cursor = tree.walk()), recovers);
+      // It may read one symbol as two tokens, as in `&&label`, and then no position is right.
+      return recovers || root.end === text.split(" ").length ? root : undefined;
     } catch (error) {
       // After a trap the parser's state cannot be trusted, not even to free it.
       this.parser = cursor = undefined;

@@ -89,7 +89,7 @@ export function scan(text: string): Scan {
   const found = keys.take();
   return scanner.refusal
     ? refuse(scanner.refusal)
-    : { keys: found, directives: Int32Array.from(scanner.directives), balanced };
+    : { keys: found, directives: new Int32Array(scanner.directives), balanced };
 }
 
 class Scanner {
