@@ -1,4 +1,5 @@
 import { execFileSync } from "node:child_process";
+import { readdirSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { packagePath } from "../../server/workspace/assets";
 import { COMPILE_CACHE } from "../../test/support/compile";
@@ -23,14 +24,18 @@ __attribute__((noipa)) void cudaLaunchAnything(const char* kernel) {
     const uint64_t number = ++stack.calls;
     if (const auto length = stack.rule ? plan->due(*stack.rule, number) : std::nullopt) printf("%ld\\n", *length);
 }
+#line 50 "/src/caller.cpp"
+__attribute__((noipa)) void endsInLaunch() { cudaLaunchAnything("last"); }
+__attribute__((noipa)) void endsInThat() { endsInLaunch(); }
 int main(int, char** arguments) {
     shake::Log log(arguments[1]);
     stacks = new shake::Stacks(log, *(plan = new shake::Plan(arguments[1])));
     for (int turn = 0; turn < 1000; ++turn) {
-#line 100 "/src/caller.cpp"
+#line 100
         cudaLaunchAnything("_Z5scaleIfEvPT_");
         cudaLaunchAnything("_Z5scaleIfEvPT_");
         cudaLaunchAnything(turn % 2 ? "odd" : "even");
+        endsInThat();
     }
 }`;
 
@@ -46,36 +51,37 @@ describe.runIf(needs("nvcc", onPath("nvcc")))("the library", () => {
   test("tells call sites apart, names their lines, and delays by the seed and within the budget", async () => {
     const compiler = await findNvcc(context);
     const folder = packagePath("native-checks/shake/library");
-    const headers = ["stacks.h", "calls.h", "log.h", "plan.h"].map((name) => [name, readSource(folder, name)]);
+    const headers = readdirSync(folder).map((name) => [name, readSource(folder, name)]);
     const flags = ["-g", "-cudart=none", ...(await libraryFlags(compiler, "CUPTI", context))];
     const files = [["caller.cpp", CALLER], ...headers];
     const program = await build({ subject: "a caller", compiler, files, flags }, context);
-    const run = async (plan) => {
+    const run = (plan) => {
       const root = createBench().root;
-      await writePlan(root, { kind: "pause", seed: 1, budget: 1e6, rules: [], ...plan });
+      writePlan(root, { kind: "pause", seed: 1, budget: 1e6, rules: [], ...plan });
       const delays = String(execFileSync(program, [root]))
         .split("\n")
         .slice(0, -1)
         .map(Number);
-      return { delays, total: delays.reduce((sum, length) => sum + length, 0), ...(await readTrace(root)) };
+      return { delays, total: delays.reduce((sum, length) => sum + length, 0), ...readTrace(root) };
     };
 
-    const { stacks } = await run({});
+    const { stacks } = run({});
     expect(await locate(stacks, context)).toMatchObject([
       { kernel: "scale<float>", function: "main", path: "/src/caller.cpp", line: 100 },
       { kernel: "scale<float>", line: 101 },
       { kernel: "even", line: 102 },
+      { kernel: "last", function: "endsInLaunch", line: 50 },
       { kernel: "odd", line: 102 },
     ]);
 
     const rule = { stack: stacks[1].id, chance: 0.25, meanLength: 100, allowance: 1e6 };
-    const { delays } = await run({ rules: [rule] });
+    const { delays } = run({ rules: [rule] });
     expect(delays.length).toBeGreaterThan(200);
     expect(delays.length).toBeLessThan(300);
-    expect((await run({ rules: [rule] })).delays).toEqual(delays);
-    expect((await run({ rules: [rule], seed: 2 })).delays).not.toEqual(delays);
-    expect((await run({ rules: [rule], zeroLength: true })).delays).toEqual(delays.map(() => 0));
-    expect((await run({ rules: [rule], budget: 5000 })).total).toBe(5000);
-    expect((await run({ rules: [{ ...rule, allowance: 1000 }] })).total).toBeLessThan(1200);
+    expect(run({ rules: [rule] }).delays).toEqual(delays);
+    expect(run({ rules: [rule], seed: 2 }).delays).not.toEqual(delays);
+    expect(run({ rules: [rule], zeroLength: true }).delays).toEqual(delays.map(() => 0));
+    expect(run({ rules: [rule], budget: 5000 }).total).toBe(5000);
+    expect(run({ rules: [{ ...rule, allowance: 1000 }] }).total).toBeLessThan(1200);
   });
 });

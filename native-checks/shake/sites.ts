@@ -35,6 +35,12 @@ function siteOf({ call, kernel, frames }: Stack, steps: readonly Step[]): Site {
   };
 }
 
+/** The frames before CUPTI's are the library's own. */
+function framesOf({ frames }: Stack): Frame[] {
+  const outer = frames.slice(frames.findIndex(({ module }) => module.includes("/libcupti")) + 1);
+  return outer.filter(({ module }) => !VENDOR_MODULE.test(module));
+}
+
 /** The compiler and the user may have reached a file through different links. */
 export function isWithin({ path, line }: Site, chain: readonly Lines[]): boolean {
   if (path === undefined || line === undefined) return false;
@@ -44,7 +50,6 @@ export function isWithin({ path, line }: Site, chain: readonly Lines[]): boolean
 
 /** One site for each stack. */
 export async function locate(stacks: readonly Stack[], context: Context): Promise<Site[]> {
-  const framesOf = ({ frames }: Stack): Frame[] => frames.filter(({ module }) => !VENDOR_MODULE.test(module));
   const offsets = new Map<string, Set<string>>();
   for (const { module, offset } of stacks.flatMap(framesOf)) {
     offsets.set(module, (offsets.get(module) ?? new Set<string>()).add(offset));

@@ -94,9 +94,9 @@ export async function openTarget(setting: Setting): Promise<Target> {
       // In the cache, which a launcher's node sees too.
       const folder = await mkdtemp(join(cache, "shake-"));
       try {
-        await writePlan(folder, plan);
+        writePlan(folder, plan);
         const execution = await execute({ CUDA_INJECTION64_PATH: library, FENCELINT_SHAKE: folder }, timeout, setting);
-        return { ...execution, trace: await readTrace(folder) };
+        return { ...execution, trace: readTrace(folder) };
       } finally {
         await rm(folder, { recursive: true, force: true, maxRetries: 3 });
       }

@@ -1,5 +1,5 @@
 /** The files through which the library is told what to delay, and tells what it saw. Its side is in library/. */
-import { readdir, readFile, writeFile } from "node:fs/promises";
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Plan } from "./plan";
 
@@ -32,11 +32,11 @@ export interface Trace {
   readonly error?: string;
 }
 
-export async function writePlan(folder: string, { kind, seed, budget, zeroLength, rules }: Plan): Promise<void> {
+export function writePlan(folder: string, { kind, seed, budget, zeroLength, rules }: Plan): void {
   const lines = rules.map(({ stack, chance, meanLength, allowance }) => [stack, chance, meanLength, allowance]);
   const text = [[kind, seed, budget, zeroLength ? 0 : 1], ...lines].map((line) => `${line.join(" ")}\n`).join("");
-  await writeFile(join(folder, "plan"), text);
-  await writeFile(join(folder, "shared"), Buffer.alloc(SHARED_BYTES));
+  writeFileSync(join(folder, "plan"), text);
+  writeFileSync(join(folder, "shared"), Buffer.alloc(SHARED_BYTES));
 }
 
 function readStack(id: string, [kind, call = "", kernel = "", ...places]: readonly string[]): Stack {
@@ -46,20 +46,21 @@ function readStack(id: string, [kind, call = "", kernel = "", ...places]: readon
   return { id, work: kind === "work", call, kernel, frames, calls: 0, delayed: false };
 }
 
-export async function readTrace(folder: string): Promise<Trace> {
+export function readTrace(folder: string): Trace {
   const stacks = new Map<string, Stack>();
   const complaints: { taken?: string; error?: string } = {};
-  for (const name of (await readdir(folder)).filter((name) => name.startsWith("log-"))) {
-    // A process that was killed may have left half a line.
-    for (const line of (await readFile(join(folder, name), "utf8")).split("\n").slice(0, -1)) {
-      const [tag, subject = "", ...fields] = line.split("\t");
-      const stack = stacks.get(subject);
-      if (tag === "taken" || tag === "error") complaints[tag] = subject;
-      else if (tag === "stack" && !stack) stacks.set(subject, readStack(subject, fields));
-      else if (tag === "delayed" && stack) stack.delayed = true;
-      // A process reports its calls 1, 2, 4 ... n. This sums to about 1.5 n, midway to the report that never came.
-      else if (tag === "calls" && stack) stack.calls += Math.max(1, 0.75 * Number(fields[0]));
-    }
+  const logs = readdirSync(folder).filter((name) => name.startsWith("log-"));
+  const texts = logs.map((name) => readFileSync(join(folder, name), "utf8"));
+  // A process that was killed may have left half a line.
+  const records = texts.flatMap((text) => text.split("\n").slice(0, -1)).map((line) => line.split("\t"));
+  // One thread may count a call while another still describes its stack.
+  for (const [tag, id = "", ...fields] of records) if (tag === "stack") stacks.set(id, readStack(id, fields));
+  for (const [tag, subject = "", count] of records) {
+    const stack = stacks.get(subject);
+    if (tag === "taken" || tag === "error") complaints[tag] = subject;
+    else if (tag === "delayed" && stack) stack.delayed = true;
+    // A process reports its calls 1, 2, 4 ... n. This sums to about 1.5 n, midway to the report that never came.
+    else if (tag === "calls" && stack) stack.calls += Math.max(1, 0.75 * Number(count));
   }
   return { stacks: [...stacks.values()], ...complaints };
 }

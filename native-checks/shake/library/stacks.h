@@ -4,7 +4,6 @@
 // from the same depth has the same stack if those words are unchanged.
 #pragma once
 #include <cxxabi.h>
-#include <link.h>
 #include <unwind.h>
 
 #include <climits>
@@ -13,7 +12,9 @@
 
 #include "calls.h"
 #include "log.h"
+#include "modules.h"
 #include "plan.h"
+#include "tail_calls.h"
 
 namespace shake {
 
@@ -37,22 +38,11 @@ public:
                 if (entry->second.matches(call, top)) return *entry->second.stack;
             }
         }
-        // Not under the lock: this takes the loader's, which a thread may hold while it calls CUDA.
+        // Unwinding and describing take the loader's lock, which a thread may hold while it calls CUDA, so not ours.
         Unwound found{&call, top};
         _Unwind_Backtrace(addFrame, &found);
-        std::vector<std::string> record = describe(found, kernel);
-
-        const std::lock_guard<std::mutex> guard(mutex);
-        Stack& stack = stacks[record[1]];
-        if (stack.id.empty()) {
-            stack.id = record[1];
-            stack.rule = plan.ruleFor(stack.id);
-            log.write(std::move(record));
-        }
-        found.stack = &stack;
-        if (unwound.size() == MAX_REMEMBERED) unwound.clear();
-        if (found.located) unwound.emplace(key, std::move(found));
-        return stack;
+        if (remember(found, key, idOf(found, kernel))) log.write(describe(found, kernel));
+        return *found.stack;
     }
 
 private:
@@ -62,6 +52,8 @@ private:
     struct Frame {
         uintptr_t returnAddress;
         const uintptr_t* slot;
+        // Where the function that it returns to starts.
+        uintptr_t function;
     };
 
     struct Unwound {
@@ -79,6 +71,20 @@ private:
         }
     };
 
+    // Sets `found.stack`. True if this process has not seen it before, on any thread.
+    bool remember(Unwound& found, size_t key, const std::string& id) {
+        const std::lock_guard<std::mutex> guard(mutex);
+        const auto [entry, isNew] = stacks.try_emplace(id);
+        found.stack = &entry->second;
+        if (isNew) {
+            found.stack->id = id;
+            found.stack->rule = plan.ruleFor(id);
+        }
+        if (unwound.size() == MAX_REMEMBERED) unwound.clear();
+        if (found.located) unwound.emplace(key, found);
+        return isNew;
+    }
+
     static _Unwind_Reason_Code addFrame(_Unwind_Context* context, void* state) {
         Unwound& found = *static_cast<Unwound*>(state);
         const uintptr_t address = _Unwind_GetIP(context);
@@ -89,26 +95,8 @@ private:
         do --slot;
         while (slot > limit && *slot != address);
         found.located &= *slot == address;
-        found.frames.push_back({address, slot});
+        found.frames.push_back({address, slot, _Unwind_GetRegionStart(context)});
         return found.frames.size() < MAX_FRAMES ? _URC_NO_REASON : _URC_END_OF_STACK;
-    }
-
-    struct Place {
-        uintptr_t offset;
-        const char* module = nullptr;
-    };
-
-    // Turns the address in `state` into an offset, if this module holds it. `dladdr` would search the symbols too.
-    static int findModule(dl_phdr_info* module, size_t, void* state) {
-        Place& place = *static_cast<Place*>(state);
-        const uintptr_t offset = place.offset - module->dlpi_addr;
-        for (int index = 0; index < module->dlpi_phnum; ++index) {
-            const auto& segment = module->dlpi_phdr[index];
-            if (segment.p_type != PT_LOAD || offset - segment.p_vaddr >= segment.p_memsz) continue;
-            place = {offset, *module->dlpi_name ? module->dlpi_name : "/proc/self/exe"};
-            return 1;
-        }
-        return 0;
     }
 
     static std::string demangled(const char* name) {
@@ -118,20 +106,35 @@ private:
         return text;
     }
 
+    // Modules count by their file names, since a test may run from a new folder each time.
+    static std::string idOf(const Unwound& found, const char* kernel) {
+        uint64_t id = hashOf(kernel, hashOf(found.call->name));
+        for (const Frame& frame : found.frames) {
+            const auto place = placeOf(frame.returnAddress);
+            if (place) id = hashOf(std::to_string(place->offset), hashOf(basename(place->module), id));
+        }
+        return std::to_string(id);
+    }
+
     // The stack's line in the log: its id, then its call, and then each frame's offset and module.
     static std::vector<std::string> describe(const Unwound& found, const char* kernel) {
         const Call& call = *found.call;
-        std::vector<std::string> record = {"stack", "", call.stream ? "work" : "order", call.name, demangled(kernel)};
-        uint64_t id = hashOf(kernel, hashOf(call.name));
+        std::vector<std::string> record = {"stack", found.stack->id, call.stream ? "work" : "order", call.name};
+        record.push_back(demangled(kernel));
+        const Frame* inner = nullptr;
         for (const Frame& frame : found.frames) {
+            std::vector<uintptr_t> addresses;
+            if (inner) addresses = TailCalls::between(frame.returnAddress, inner->function);
             // One byte back is inside the call, and so on its line.
-            Place place{frame.returnAddress - 1};
-            char path[PATH_MAX];
-            if (!dl_iterate_phdr(findModule, &place) || !realpath(place.module, path)) continue;
-            record.insert(record.end(), {std::to_string(place.offset), path});
-            id = hashOf(std::to_string(place.offset), hashOf(std::strrchr(path, '/'), id));
+            addresses.push_back(frame.returnAddress - 1);
+            for (const uintptr_t address : addresses) {
+                const auto place = placeOf(address);
+                char path[PATH_MAX];
+                if (!place || !realpath(place->module, path)) continue;
+                record.insert(record.end(), {std::to_string(place->offset), path});
+            }
+            inner = &frame;
         }
-        record[1] = std::to_string(id);
         return record;
     }
 
