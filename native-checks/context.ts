@@ -13,7 +13,7 @@ export interface Context extends ToolOptions {
 }
 
 /** Under the home folder rather than in /tmp, because a cluster's nodes share the one and not the other. */
-function userCache(env: Environment): string {
+export function cacheFolder(env: Environment): string {
   const named = process.platform === "win32" ? env.LOCALAPPDATA : env.XDG_CACHE_HOME;
   return join(named && isAbsolute(named) ? named : join(homedir(), ".cache"), "fencelint");
 }
@@ -22,5 +22,5 @@ export function createContext<Options extends ToolOptions>(options: Options): Op
   const { launcher = [], env = process.env } = options;
   const start = (launcher.length > 0 ? 15 : 1) * MINUTE;
   const timeouts = { build: 5 * MINUTE, start, trial: MINUTE / 2, ...options.timeouts };
-  return { ...options, launcher, env, timeouts, cache: resolve(options.cache || userCache(env)) };
+  return { ...options, launcher, env, timeouts, cache: resolve(options.cache || cacheFolder(env)) };
 }

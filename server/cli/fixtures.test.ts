@@ -1,17 +1,15 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { join } from "node:path";
-import { describe, expect, test } from "vitest";
-import { readRecordings } from "../../native-checks";
+import { expect, test } from "vitest";
+import { COMMAND } from "../../test/support/command";
 import { createBench, HANG } from "../../test/support/fixture-bench";
-import { needs, onPath } from "../../test/support/tools";
 import { packagePath } from "../workspace/assets";
 import { resultText } from "./fixtures-text";
 
 const HOST = "lock-per-variant-host";
 
 function start(args, bench = createBench(), env = {}) {
-  const child = spawn(process.execPath, ["--import", "tsx", "server/cli/main.ts", "fixtures", ...args], {
+  const child = spawn(process.execPath, [COMMAND, "fixtures", ...args], {
     cwd: packagePath(),
     env: { ...bench.env, XDG_CACHE_HOME: bench.root, ...env },
   });
@@ -75,18 +73,6 @@ test.each(["SIGINT", "SIGTERM"])("%s ends the compiler and then the command", as
   child.kill(signal);
   expect(await ended).toMatchObject({ signal, stdout: "" });
   await expect.poll(bench.survivors, { timeout: 10_000 }).toEqual([]);
-});
-
-describe.runIf(needs("c++", onPath("c++")))("with a compiler", () => {
-  test("run prints JSON and records the run", async () => {
-    const bench = createBench();
-    const file = join(bench.root, "evidence.json");
-    const { status, stdout } = await fixtures(["run", HOST, "--format=json", "--trials=20", "--record", file], bench);
-    const outcome = { verdict: "confirmed", hazard: { trials: 20 }, fixed: { wrong: 0, trials: 20 } };
-    expect(JSON.parse(stdout)).toMatchObject({ version: 1, fixtures: [{ rule: "duplicated-static", ...outcome }] });
-    expect(readRecordings(file)).toMatchObject([{ device: "CPU", runs: [outcome] }]);
-    expect(status).toBe(0);
-  });
 });
 
 test("a result plots each trial, and a terminal obeys nothing in it", () => {

@@ -4,7 +4,7 @@ import { cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, write
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { onTestFinished } from "vitest";
+import { expect, onTestFinished } from "vitest";
 import { listFixtures, runFixtures } from "../../native-checks";
 
 export const FIXTURES = fileURLToPath(new URL("../../fixtures", import.meta.url));
@@ -84,4 +84,9 @@ export function createBench() {
     survivors: () =>
       lines("pids").filter((pid) => /^[^Z]/.test(spawnSync("ps", ["-o", "stat=", "-p", pid]).stdout.toString().trim())),
   };
+}
+
+export async function expectAllEnded(bench) {
+  expect(bench.lines("pids")).not.toEqual([]);
+  await expect.poll(bench.survivors, { timeout: 10_000 }).toEqual([]);
 }

@@ -18,13 +18,14 @@ public:
     static std::vector<uintptr_t> between(uintptr_t returnAddress, uintptr_t reached) {
         TailCalls search{reached};
 #ifdef __x86_64__
-        search.follow(targetOf(returnAddress - 5, CALL), {});
+        search.follow(pastStub(operandOf(returnAddress - 5, CALL)), {});
 #endif
         return search.ways.size() == 1 ? search.ways[0] : std::vector<uintptr_t>();
     }
 
 private:
-    static constexpr std::string_view CALL = "\xe8", JUMP = "\xe9";
+    static constexpr std::string_view CALL = "\xe8";
+    static constexpr char JUMP = '\xe9', SHORT_JUMP = '\xeb';
     // How a linker's stub for another module's function starts, with and without branch protection.
     static constexpr std::string_view STUBS[] = {"\xff\x25", "\xf3\x0f\x1e\xfa\xff\x25", "\xf3\x0f\x1e\xfa\xf2\xff\x25"};
     static constexpr size_t MAX_JUMPS = 3;
@@ -47,8 +48,7 @@ private:
         return address + size + read<int32_t>(address + opcode.size());
     }
 
-    static uintptr_t targetOf(uintptr_t address, std::string_view opcode) {
-        const uintptr_t target = operandOf(address, opcode);
+    static uintptr_t pastStub(uintptr_t target) {
         for (const std::string_view stub : STUBS) {
             const uintptr_t slot = target ? operandOf(target, stub) : 0;
             if (slot && placeOf(slot, sizeof slot)) return read<uintptr_t>(slot);
@@ -71,12 +71,14 @@ private:
         }
         if (!placeOf(function, size)) return;
         for (uintptr_t address = function; address < function + size; ++address) {
-            if (read<char>(address) != JUMP[0]) continue;
-            // Most are the function's own branches.
-            if (address + 5 > function + size || address + 5 + read<int32_t>(address + 1) - function < size) continue;
+            const size_t left = function + size - address;
+            uintptr_t target = function;
+            if (read<char>(address) == JUMP && left >= 5) target = address + 5 + read<int32_t>(address + 1);
+            if (read<char>(address) == SHORT_JUMP && left >= 2) target = address + 2 + read<int8_t>(address + 1);
+            if (target - function < size) continue;
             std::vector<uintptr_t> further = {address};
             further.insert(further.end(), jumps.begin(), jumps.end());
-            follow(targetOf(address, JUMP), further);
+            follow(pastStub(target), further);
         }
     }
 
