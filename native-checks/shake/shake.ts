@@ -116,7 +116,8 @@ class Investigation {
     const onRun = (sites: number): void => onProgress?.({ stage: "narrowing", runs, sites });
     try {
       onRun(this.comparison.summary.sitesDelayed);
-      const exposure = best && (await narrow(this.experiment, best, (await findings?.()) ?? [], onRun));
+      const files = new Set(this.comparison.delayed().flatMap(({ site }) => site.path ?? []));
+      const exposure = best && (await narrow(this.experiment, best, (await findings?.([...files])) ?? [], onRun));
       return { verdict: "exposed", reason, exposure };
     } catch (error) {
       return { verdict: "exposed", reason: `${reason}. The place was not found: ${noVerdict(error, signal).reason}` };

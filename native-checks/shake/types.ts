@@ -33,8 +33,8 @@ export interface ShakeOptions extends ToolOptions {
   readonly replay?: string;
   /** The sites on these lines are delayed first, on their own. */
   readonly first?: readonly Lines[];
-  /** Called at most once, and only if the command is exposed. */
-  readonly findings?: () => Promise<readonly Suspect[]>;
+  /** Called at most once, if the command is exposed, with the source files that the delayed sites are in. */
+  readonly findings?: (files: readonly string[]) => Promise<readonly Suspect[]>;
   readonly onProgress?: (progress: ShakeProgress) => void;
 }
 
