@@ -1,5 +1,12 @@
 /** The functions that an interpreter calls, and whether it can be in two of them at once. */
-import { MATLAB_GATEWAY, PYTHON_MODULE, PYTHON_MODULE_TYPE, PYTHON_OBJECT, RELEASES_GIL } from "../apis/interpreters";
+import {
+  INTERPRETER_WORDS,
+  MATLAB_GATEWAY,
+  PYTHON_MODULE,
+  PYTHON_MODULE_TYPE,
+  PYTHON_OBJECT,
+  RELEASES_GIL,
+} from "../apis/interpreters";
 import type { Memory } from "../facts/memory";
 import type { FunctionFact } from "../facts/outline";
 import type { Sources } from "../facts/sources";
@@ -25,9 +32,14 @@ export function isPythonModule({ name, params }: FunctionFact): boolean {
   );
 }
 
+export function isGateway({ name, scope }: FunctionFact): boolean {
+  return MATLAB_GATEWAY.test(name === "operator()" ? (scope.at(-1) ?? "") : name);
+}
+
 export class Bindings {
   /** The ways in which an interpreter calls a function directly. */
   readonly of: (fn: FunctionFact) => readonly Binding[];
+  private readonly mentioned: (all: true) => boolean;
 
   constructor(
     private readonly sources: Sources,
@@ -42,9 +54,13 @@ export class Bindings {
           .map((file) => ({ file, text: sources.text(file) ?? "" })),
       ),
     );
+    this.mentioned = memory.remember(
+      () => cython(true).length > 0 || INTERPRETER_WORDS.some((word) => sources.filesMentioning(word).length > 0),
+    );
     this.of = memory.remember((fn: FunctionFact): Binding[] => {
       sources.outline(fn.file);
-      if (MATLAB_GATEWAY.test(fn.name)) return [{ language: "MATLAB", at: fn.nameAt, releasesGil: false }];
+      if (!this.exist) return [];
+      if (isGateway(fn)) return [{ language: "MATLAB", at: fn.nameAt, releasesGil: false }];
       if (isPythonModule(fn) || this.isInMethodTable(fn)) return [this.python(fn.nameAt, this.releaseIn(fn))];
       const fromCython = fn.internal ? [] : cython(true).filter(({ name }) => name === fn.name);
       return [
@@ -52,6 +68,11 @@ export class Bindings {
         ...calls.callersWithin(fn).flatMap((caller) => (isPythonModule(caller) ? this.inModule(caller, fn) : [])),
       ];
     });
+  }
+
+  /** False if the project binds nothing at all. */
+  get exist(): boolean {
+    return this.mentioned(true);
   }
 
   /** Where a function releases the GIL, or has it released for those that it binds. With `around`, in that statement. */

@@ -3,6 +3,7 @@ import type { ClassFact, FunctionFact } from "../facts/outline";
 import type { Range } from "../facts/span";
 import { isUnit } from "../file-kinds";
 import { MAX_CLIMBED_CALLERS } from "../limits";
+import { isGateway, isPythonModule } from "./bindings";
 import { isDeviceOnly } from "./calls";
 import { isPublicHeader } from "./folders";
 import type { Program } from "./program";
@@ -34,7 +35,8 @@ export class Entries {
   ) {
     this.entry = memory.remember((fn: FunctionFact) => {
       if (this.isMain(fn) || isDeviceOnly(fn) || program.products.isVendored(fn.file)) return undefined;
-      const offered = this.offered(fn);
+      // The interpreter needs the export mark on the function through which it enters.
+      const offered = isGateway(fn) || isPythonModule(fn) ? undefined : this.offered(fn);
       const [binding] = offered?.kind === "marked" ? [] : program.bindings.of(fn);
       return binding ? { kind: "bound", at: fn.nameAt, reason: `is called from ${binding.language}` } : offered;
     });
@@ -74,10 +76,9 @@ export class Entries {
     if (marked) return { kind: "marked", at: marked.nameAt, reason: "is marked for export" };
     const isSure = (caller: FunctionFact): boolean => this.program.calls.reference(caller, fn)?.proof !== "name";
     const callers = this.ownCallers(fn).some(isSure) && !this.onlyCallsItself(fn) ? this.ownCallers(fn) : [];
-    if (
-      !fn.scope.some((part) => PRIVATE_NAMESPACE.test(part)) &&
-      callers.every(({ file }) => this.program.names.hasMain(file))
-    ) {
+    const isOutside = ({ file }: FunctionFact): boolean =>
+      this.program.names.hasMain(file) || (products.installsHeaders(fn.file) && products.inProgram(file));
+    if (!fn.scope.some((part) => PRIVATE_NAMESPACE.test(part)) && callers.every(isOutside)) {
       const published = declarations.find((fact) => isPublicHeader(fact.file) && !products.inProgram(fn.file));
       if (published) return { kind: "header", at: published.nameAt, reason: "is declared in a public header" };
       const library = products.library(fn.file);

@@ -48,6 +48,8 @@ describe("two calls at once", () => {
     ["MATLAB, with a stream inside a call that waits", waiting(OWN_STREAM) + MEX, "unlikely: MATLAB", "mexFunction"],
     ["MATLAB, with a stream that outlives the call", run(OWN_STREAM) + MEX, "invited: each call", "mexFunction"],
     ["MATLAB and an export mark", `__declspec(dllexport) void run(float g); ${waiting()} ${MEX}`, "invited"],
+    ["an exported gateway", `${waiting()} __declspec(dllexport) ${MEX}`, "unlikely: MATLAB", "mexFunction"],
+    ["MATLAB, with a wait that comes too early", run(OWN_STREAM + WAIT) + MEX, "invited: each call", "mexFunction"],
     ["a module that keeps the GIL", waiting() + module('m.def("run", &run);'), "unlikely: its Python binding"],
     ["a call guard", waiting() + module(`m.def("run", &run, ${RELEASE});`), "invited: the binding releases"],
     [
@@ -161,6 +163,16 @@ describe("two calls at once", () => {
       "invited",
     ],
     ["a singleton", current("static Scene* now; void init(float w) { now = new Scene{w}; }", "now->wind"), "invited"],
+    [
+      "a helper that uses it",
+      current("Scene* now; void use(Scene* s) { now = s; } float wind() { return now->wind; }", "wind()"),
+      "unlikely",
+    ],
+    [
+      "a logger",
+      current("struct Log { float write(); }; Log* log; void use(Log* l) { log = l; }", "log->write()"),
+      "invited",
+    ],
     ["a global number", current("float wind; void use(float w) { wind = w; }", "wind"), "invited"],
   ])("%s", (_, files, expected, name = "run") => {
     expect(verdict(files, "threads", undefined, name)).toContain(expected);

@@ -1,12 +1,17 @@
 /** Whether a project invites outside code to use an entry point in a way that overlaps. */
 import type { FunctionFact } from "../facts/outline";
 import type { Range } from "../facts/span";
+import { isUnit } from "../file-kinds";
+import { is } from "../flow/graph";
 import { MAX_NEIGHBOURS } from "../limits";
 import { isDeviceOnly } from "../program/calls";
 import type { Program } from "../program/program";
-import { currentObject, feedsOwnPrograms, singleInstance } from "./invitation-against";
-import { Encouragement } from "./invitation-for";
+import { ordered, type Work } from "./ordered";
 import { chainsTo } from "./routes";
+import { Scene } from "./scene";
+import { currentObject } from "./signs/current-object";
+import { Favour } from "./signs/favour";
+import { singleInstance } from "./signs/single-instance";
 
 export interface Sign {
   readonly at?: Range;
@@ -32,56 +37,55 @@ export function invitation(
 ): Invitation {
   const { concurrentExports } = program.settings;
   if (!program.entries.entry(entry)) return { grade: "none" };
-  if (concurrentExports) return { grade: "invited", sign: { reason: "the configuration sets `concurrentExports`" } };
+  if (concurrentExports) return invited({ reason: "the configuration sets `concurrentExports`" });
   const invitations = program.shared(Invitations);
   if (about === "threads") return concurrentExports === false ? { grade: "none" } : invitations.ofThreads(entry);
   const sign = invitations.single(keeper);
-  return sign ? { grade: "unlikely", sign } : { grade: "invited" };
+  return sign ? { grade: "unlikely", sign } : invited();
+}
+
+function invited(sign?: Sign): Invitation {
+  return { grade: "invited", sign };
 }
 
 class Invitations {
   readonly ofThreads: (entry: FunctionFact) => Invitation;
   readonly single: (fn: FunctionFact) => Sign | undefined;
+  /** An entry's callers; for one that is merely linkable, also the way from the library's interface to code beside it. */
+  private readonly callers: (entry: FunctionFact) => readonly FunctionFact[];
 
   constructor(private readonly program: Program) {
-    this.ofThreads = program.memory.remember((entry: FunctionFact) => this.grade(entry));
-    this.single = program.memory.remember((fn: FunctionFact) => singleInstance(program, fn));
+    const { memory } = program;
+    this.ofThreads = memory.remember((entry: FunctionFact) => this.grade(entry));
+    this.single = memory.remember((fn: FunctionFact) => singleInstance(program, fn));
+    this.callers = memory.remember((entry: FunctionFact) => {
+      const above = [...chainsTo(program, entry)].map(([caller]) => caller);
+      return above.some((fn) => this.isInterface(fn)) ? above : [...above, ...this.interfaceBeside(entry)];
+    });
   }
 
+  /** The cheap signs come first, and the dear ones in favour are looked for only when there is one against. */
   private grade(entry: FunctionFact): Invitation {
     const { program } = this;
-    const favour = program.shared(Encouragement);
-    const above = this.above(entry);
-    // What is merely linkable is used as the library's interface is.
-    const front = above.some(this.isInterface) ? [] : this.interfaceBeside(entry);
-    const callers = [...above, ...front];
+    const favour = program.shared(Favour);
+    const callers = program.bindings.exist ? this.callers(entry) : [];
     const released = favour.releasesGil(entry, callers);
-    if (released) return { grade: "invited", sign: released };
+    if (released) return invited(released);
     const turns = this.takesTurns(callers);
-    if (turns && favour.waits(entry)) return { grade: "unlikely", sign: turns };
-    const own = favour.ofEntry(entry);
-    if (own) return { grade: "invited", sign: own };
-    const faces = [entry, ...callers.filter(this.isInterface).slice(0, 1)];
-    const against =
-      turns ??
-      faces.map((fn) => this.single(fn) ?? currentObject(program, fn)).find(Boolean) ??
-      feedsOwnPrograms(program, entry);
-    // Without a sign against, the rest of the project cannot change the grade, and is not read.
-    const sign = against && favour.ofProject(true);
-    return against && !sign ? { grade: "unlikely", sign: against } : { grade: "invited", sign };
-  }
-
-  private above(fn: FunctionFact): FunctionFact[] {
-    return [...chainsTo(this.program, fn)].map(([caller]) => caller);
+    if (turns && this.waits(entry)) return { grade: "unlikely", sign: turns };
+    const plain = favour.ofInterface(entry) ?? favour.ownStream(entry) ?? favour.ofProject(true);
+    if (plain) return invited(plain);
+    const against = turns ?? this.expectsOneCaller(entry) ?? this.feedsOwnPrograms(entry);
+    const deep = against && favour.ownStreamBelow(entry);
+    return against && !deep ? { grade: "unlikely", sign: against } : invited(deep);
   }
 
   /** The project has said that it is for outside callers. */
-  private readonly isInterface = (fn: FunctionFact): boolean => {
+  private isInterface(fn: FunctionFact): boolean {
     const kind = this.program.entries.entry(fn)?.kind;
     return kind === "marked" || kind === "header" || kind === "bound";
-  };
+  }
 
-  /** The way from the interface to the GPU work that a function uses, or that stands in its file. */
   private interfaceBeside(fn: FunctionFact): FunctionFact[] {
     const { calls, reach, sources } = this.program;
     const neighbours = [...calls.sureCallees(fn), ...sources.outline(fn.file).functions]
@@ -93,15 +97,44 @@ class Invitations {
   }
 
   /** An interpreter calls one of these functions, and the project offers none of them to C or C++ as well. */
-  private takesTurns(above: readonly FunctionFact[]): Sign | undefined {
+  private takesTurns(callers: readonly FunctionFact[]): Sign | undefined {
     const { bindings, entries, overloads, products } = this.program;
-    const [binding] = above.flatMap(bindings.of);
+    const [binding] = callers.flatMap(bindings.of);
     const offered = (fn: FunctionFact): boolean =>
       entries.entry(fn)?.kind === "marked" ||
-      (products.installsHeaders(fn.file) && entries.isExported(fn) && overloads.declarations(fn).length > 1);
-    if (!binding || above.some(offered)) return undefined;
+      (entries.isExported(fn) &&
+        overloads.declarations(fn).some(({ file }) => !isUnit(file)) &&
+        products.installsHeaders(fn.file));
+    if (!binding || callers.some(offered)) return undefined;
     const reason =
       binding.language === "MATLAB" ? "MATLAB makes one call at a time" : "its Python binding keeps the GIL";
     return { at: binding.at, reason };
+  }
+
+  /** False if a call's last kernel can still be running when it returns. */
+  private waits(entry: FunctionFact): boolean {
+    const scene = Scene.of(this.program, entry);
+    const last = scene.flow.nodes.findLast((node): node is Work => is(node, "launch"));
+    return !last || ordered(scene, last, scene.flow.exit).is !== "no";
+  }
+
+  private expectsOneCaller(entry: FunctionFact): Sign | undefined {
+    const signOf = (fn: FunctionFact | undefined): Sign | undefined =>
+      fn && (currentObject(this.program, fn) ?? this.single(fn));
+    if (this.isInterface(entry)) return signOf(entry);
+    return signOf(entry) ?? signOf(this.callers(entry).find((fn) => this.isInterface(fn)));
+  }
+
+  /** A build file links the entry's library into a program, and nothing is installed or marked for anyone else. */
+  private feedsOwnPrograms(entry: FunctionFact): Sign | undefined {
+    const { products, entries, sources } = this.program;
+    if (entries.isAmongMarked(entry)) return undefined;
+    const units = isUnit(entry.file) ? [entry.file] : sources.nearestIncluders(entry.file).filter(isUnit);
+    for (const unit of units) {
+      const library = products.installsHeaders(unit) ? undefined : products.library(unit);
+      const fed = library && products.programFed(unit);
+      if (fed) return { at: library.at, reason: `the library only feeds the project's own program ${fed}` };
+    }
+    return undefined;
   }
 }

@@ -1,87 +1,24 @@
-/** The signs that a project expects one caller, or one object, at a time. */
-import { CONTAINER_TYPE } from "../apis/host";
-import type { Expr } from "../facts/code";
-import type { ClassFact, FunctionFact, VariableFact } from "../facts/outline";
-import { children, declared, walk, type Code } from "../facts/walk";
-import { isUnit } from "../file-kinds";
-import { MAX_SIGN_FUNCTIONS } from "../limits";
-import { vendoredPart } from "../program/folders";
-import { named } from "../program/names";
-import type { Program } from "../program/program";
-import { contextOf, refOf, type TypeRef } from "../program/types";
-import type { Sign } from "./invitation";
-import { rootOf } from "./invitation-for";
-import { chainsTo } from "./routes";
-
-/** A build file links the entry's library into a program, and nothing is installed or marked for anyone else. */
-export function feedsOwnPrograms({ products, entries, sources }: Program, entry: FunctionFact): Sign | undefined {
-  if (entries.isAmongMarked(entry)) return undefined;
-  const units = isUnit(entry.file) ? [entry.file] : sources.nearestIncluders(entry.file).filter(isUnit);
-  const unit = units.find((file) => products.library(file) && products.programFed(file) !== undefined);
-  if (unit === undefined || products.installsHeaders(unit)) return undefined;
-  const reason = `the library only feeds the project's own program ${products.programFed(unit) ?? ""}`;
-  return { at: products.library(unit)?.at, reason };
-}
-
-/** The entry, or an accessor that it calls, picks its object by a global that another entry sets from an argument. */
-export function currentObject(program: Program, entry: FunctionFact): Sign | undefined {
-  const { calls, sources, names, reach } = program;
-  const accessors = calls
-    .callees(entry)
-    .filter((fn) => fn.params.length === 0 && isObject(program, refOf(fn.returns, contextOf(fn))));
-  for (const user of reach.guards(entry) ? [] : [entry, ...accessors]) {
-    for (const word of sources.words(user).all) {
-      const global = sources.filesDefining("variable", word).length > 0 ? names.variable(word, [], user) : undefined;
-      if (!global || global.specifiers.includes("thread_local") || vendoredPart(global.file)) continue;
-      const selects =
-        user !== entry ||
-        isObject(program, refOf(global.type, contextOf(global))) ||
-        indexesObjects(program, user, word);
-      const setters = selects ? calls.usersOfGlobal(global).filter((fn) => fn !== entry && !reach.guards(fn)) : [];
-      if (setters.slice(0, MAX_SIGN_FUNCTIONS).some((fn) => setsFromArgument(program, fn, word)))
-        return { at: global.nameAt, reason: `every call works through the global \`${word}\`, with no lock` };
-    }
-  }
-  return undefined;
-}
-
-function isObject({ types }: Program, type: TypeRef): boolean {
-  return types.resolve(types.element(type)).classes.length > 0;
-}
-
-function indexesObjects(program: Program, fn: FunctionFact, word: string): boolean {
-  return holds(program.sources.body(fn).block, (code) => {
-    if (code.kind !== "index" || code.index.kind !== "name" || code.index.name !== word) return false;
-    const table = program.names.variable(rootOf(code.object), [], fn);
-    return table !== undefined && isObject(program, program.types.element(refOf(table.type, contextOf(table))));
-  });
-}
-
-function setsFromArgument({ sources }: Program, fn: FunctionFact, word: string): boolean {
-  const isArgument = (code: Code): boolean =>
-    code.kind === "name" &&
-    (code.name === "this" ? fn.name !== fn.scope.at(-1) : fn.params.some(({ name }) => name === code.name));
-  // `new Context(device)` makes the one object, and chooses among none.
-  const chooses = (value: Expr): boolean =>
-    holds(value, isArgument) &&
-    !holds(
-      value,
-      (code) =>
-        code.kind === "new" ||
-        (code.kind === "call" && code.callee.kind === "name" && /^make_|alloc/.test(code.callee.name)),
-    );
-  return holds(
-    sources.body(fn).block,
-    (code) => code.kind === "assign" && code.target.kind === "name" && code.target.name === word && chooses(code.value),
-  );
-}
+/** Classes of which a project allows only one object at a time. */
+import { CONTAINER_TYPE } from "../../apis/host";
+import type { Expr } from "../../facts/code";
+import type { ClassFact, FunctionFact, VariableFact } from "../../facts/outline";
+import { children, declared, walk, type Code } from "../../facts/walk";
+import { MAX_SIGN_FUNCTIONS } from "../../limits";
+import { named } from "../../program/names";
+import type { Program } from "../../program/program";
+import { contextOf, refOf } from "../../program/types";
+import type { Sign } from "../invitation";
+import { chainsTo } from "../routes";
+import { calleeOf, holds, rootOf } from "./code";
 
 /** The object that a function works on cannot be made twice, or is a part of one that cannot. */
 export function singleInstance(program: Program, fn: FunctionFact): Sign | undefined {
-  const { entries, products } = program;
+  const { entries, products, types } = program;
   const isPart = (caller: FunctionFact, callee: FunctionFact): boolean => {
     const [whole, part] = [objectOf(program, caller), objectOf(program, callee)];
     if (!part) return true;
+    // Its own methods and bases are no other object.
+    if (whole && types.derivesFrom(whole, part)) return true;
     return (
       whole !== undefined &&
       entries.entry(callee)?.kind !== "marked" &&
@@ -178,12 +115,13 @@ function refusalIn({ sources, apis, names, types }: Program, fn: FunctionFact, r
   const tests: Expr[] = [];
   const refuses = (code: Code): boolean =>
     code.kind === "throw" ||
-    (code.kind === "call" && code.callee.kind === "name" && stops(code.callee.name)) ||
+    stops(calleeOf(code)) ||
     (returnsNull && code.kind === "return" && code.value?.kind === "literal");
   walk(block, (code) => {
     locals.push(...declared(code));
     if (code.kind === "if" && leadsTo(code.then, refuses) && !isAbsence(code.test)) tests.push(code.test);
-    if (code.kind === "call" && code.callee.kind === "name" && code.callee.name === "assert") tests.push(...code.args);
+    if (code.kind === "if" && leadsTo(code.otherwise, refuses) && isAbsence(code.test)) tests.push(code.test);
+    if (code.kind === "call" && calleeOf(code) === "assert") tests.push(...code.args);
     changed.add(changedBy(code));
   });
   const isStatic = (name: string): boolean => {
@@ -221,8 +159,4 @@ function leadsTo(code: Code | undefined, test: (code: Code) => boolean): boolean
   return (
     code !== undefined && code.kind !== "if" && (test(code) || children(code).some((child) => leadsTo(child, test)))
   );
-}
-
-function holds(code: Code | undefined, test: (code: Code) => boolean): boolean {
-  return code !== undefined && (test(code) || children(code).some((child) => holds(child, test)));
 }

@@ -1,16 +1,15 @@
 /** The signs that a project means its entry points to be called at the same time. */
-import { STREAM_TYPE } from "../apis/gpu";
-import type { Row } from "../apis/rows";
-import type { Expr, Type, Variable } from "../facts/code";
-import type { ClassFact, FunctionFact } from "../facts/outline";
-import { declared, walk } from "../facts/walk";
-import { MAX_SIGN_FUNCTIONS } from "../limits";
-import { isPythonModule } from "../program/bindings";
-import { isDeviceOnly } from "../program/calls";
-import { auxiliaryPart, vendoredPart } from "../program/folders";
-import type { Program } from "../program/program";
-import { contextOf, refOf, type Context } from "../program/types";
-import type { Sign } from "./invitation";
+import { STREAM_TYPE } from "../../apis/gpu";
+import type { Type, Variable } from "../../facts/code";
+import type { ClassFact, FunctionFact } from "../../facts/outline";
+import { declared, walk } from "../../facts/walk";
+import { MAX_SIGN_FUNCTIONS } from "../../limits";
+import { isPythonModule } from "../../program/bindings";
+import { isDeviceOnly } from "../../program/calls";
+import type { Program } from "../../program/program";
+import { contextOf, refOf, type Context } from "../../program/types";
+import type { Sign } from "../invitation";
+import { isOwn, rootOf } from "./code";
 
 /** The stream classes of C++ libraries. The standard library's are spelled otherwise. */
 const STREAM_CLASS = /^((CUDA|HIP|Cuda|Gpu)?Stream|stream_ref|cuda_stream(_view)?|cl_command_queue)$/;
@@ -19,7 +18,7 @@ const GUARDS = ["lock_guard", "unique_lock", "scoped_lock"];
 const THREAD_STORAGE = ["thread_local", "__thread", "_Thread_local"];
 const GPU_TYPE = /^(cu[a-z]|CU|hip|roc|npp|nccl)/;
 
-export class Encouragement {
+export class Favour {
   /** Locks or `thread_local` state of the project's own, around GPU work. */
   readonly ofProject: (all: true) => Sign | undefined;
   /** A function, and those that it calls on the way to GPU work. */
@@ -50,22 +49,8 @@ export class Encouragement {
     return at && { at, reason: "the binding releases the GIL" };
   }
 
-  /** Whether a call blocks until its GPU work is done, to judge by the functions that it uses. */
-  waits(entry: FunctionFact): boolean {
-    const blocks = (row: Row, words: ReadonlySet<string>): boolean =>
-      row.does === "wait-device" ||
-      (row.does === "wait" && row.by === undefined) ||
-      (row.does === "release" && row.waits === true) ||
-      (row.does === "copy" &&
-        row.blocking === true &&
-        (row.direction === "to-host" || [...words].some((word) => word.endsWith("DeviceToHost"))));
-    return this.below(entry).some((fn) =>
-      this.rowsIn(fn).some((row) => blocks(row, this.program.sources.words(fn).all)),
-    );
-  }
-
-  /** What the entry point's own interface and code show. */
-  ofEntry(entry: FunctionFact): Sign | undefined {
+  /** What the entry point's interface and build show. */
+  ofInterface(entry: FunctionFact): Sign | undefined {
     const { program } = this;
     const owner = program.types.ownerOf(entry);
     const taken = this.streamParameter(entry);
@@ -79,19 +64,15 @@ export class Encouragement {
       .map((fact) => this.streamField(fact))
       .find(Boolean);
     if (held) return { at: held.nameAt, reason: "each object has a stream of its own" };
-    if (program.perThreadDefaultStream(entry.file))
-      return {
-        at: program.builds.perThreadDefaultStream(entry.file),
-        reason: "each thread has its own default stream",
-      };
-    return this.below(entry)
-      .filter(isOwn)
-      .map((fn) => this.streamOfCall(fn))
-      .find(Boolean);
+    if (!program.perThreadDefaultStream(entry.file)) return undefined;
+    return { at: program.builds.perThreadDefaultStream(entry.file), reason: "each thread has its own default stream" };
   }
 
-  private rowsIn(fn: FunctionFact): Row[] {
-    return [...this.program.sources.words(fn).called].flatMap((word) => this.program.apis.row(word) ?? []);
+  ownStreamBelow(entry: FunctionFact): Sign | undefined {
+    return this.below(entry)
+      .filter(isOwn)
+      .map((fn) => this.ownStream(fn))
+      .find(Boolean);
   }
 
   private classes(type: Type, context: Context): ClassFact[] {
@@ -129,7 +110,8 @@ export class Encouragement {
     return [...own, ...parts.flatMap(fieldsOf)].find((field) => this.isStream(field, contextOf(field)));
   }
 
-  private streamOfCall(fn: FunctionFact): Sign | undefined {
+  /** A function makes a stream that is no global, or takes the one that its caller has made current. */
+  ownStream(fn: FunctionFact): Sign | undefined {
     const { sources, apis, names } = this.program;
     const creates = (name: string): boolean => {
       const row = apis.row(name);
@@ -156,22 +138,22 @@ export class Encouragement {
     return sign;
   }
 
-  private ownUsers(words: readonly string[]): FunctionFact[] {
+  /** One of the project's own functions that holds one of these words and does GPU work. */
+  private gpuUser(words: readonly string[]): FunctionFact | undefined {
     const { sources, reach } = this.program;
-    const found: FunctionFact[] = [];
     let asked = 0;
     for (const word of words)
       for (const file of sources.filesUsing(word).filter((file) => isOwn({ file })))
         for (const fn of sources.functionsUsing(file, word)) {
-          if (asked++ >= MAX_SIGN_FUNCTIONS || found.length > 0) return found;
-          if (reach.gpu(fn)) found.push(fn);
+          if (asked++ >= MAX_SIGN_FUNCTIONS) return undefined;
+          if (reach.gpu(fn)) return fn;
         }
-    return found;
+    return undefined;
   }
 
   private locks(): Sign | undefined {
     const locking = this.program.apis.names((row) => row.does === "lock");
-    const [fn] = this.ownUsers([...GUARDS, ...locking, "lock"]);
+    const fn = this.gpuUser([...GUARDS, ...locking, "lock"]);
     return fn && { at: fn.nameAt, reason: `\`${fn.name}\` takes a lock around GPU work` };
   }
 
@@ -183,19 +165,7 @@ export class Encouragement {
       .flatMap((file) => sources.outline(file).variables)
       .filter(({ specifiers }) => specifiers.includes("thread_local"))
       .find(({ type, file, name }) => GPU_TYPE.test(type.name) || sources.functionsUsing(file, name).some(reach.gpu));
-    const holder = variable ?? this.ownUsers(THREAD_STORAGE)[0];
+    const holder = variable ?? this.gpuUser(THREAD_STORAGE);
     return holder && { at: holder.nameAt, reason };
   }
-}
-
-/** Signs count only in the project's own product. */
-function isOwn({ file }: { readonly file: string }): boolean {
-  return vendoredPart(file) === undefined && auxiliaryPart(file) === undefined;
-}
-
-/** The variable that an expression starts from. */
-export function rootOf(expr: Expr | undefined): string {
-  if (expr?.kind === "member" || expr?.kind === "index") return rootOf(expr.object);
-  if (expr?.kind === "unary" || expr?.kind === "cast") return rootOf(expr.operand);
-  return expr?.kind === "name" ? expr.name : "";
 }
