@@ -53,7 +53,7 @@ export class ShakeRuns implements vscode.Disposable {
 
   private run(request: ShakeRequest): Promise<void> {
     const replayed = request.replay !== undefined;
-    let shaking: Shaking = { command: request.command, replayed, stage: "Starting", runs: [], canReplay: replayed };
+    let shaking: Shaking = { command: request.command, replayed, stage: "starting", runs: [], canReplay: replayed };
     return this.runner.run(
       "Shaking",
       async (reporter, token) => {

@@ -6,7 +6,6 @@ import {
   type Suspect,
   describeCulprit,
   describeProgress,
-  describeSite,
   shake,
   splitCommand,
 } from "../../native-checks/index";
@@ -56,7 +55,7 @@ export async function shakeForView(
 
 function shakenSite({ documents }: Session, culprit: Culprit): ShakenSite {
   const link = ({ path, line }: { readonly path?: string; readonly line?: number } = {}): Link => {
-    if (path === undefined || line === undefined) return { text: describeSite(culprit) };
+    if (path === undefined || line === undefined) return { text: `${basename(culprit.module)}+${culprit.offset}` };
     const place = { uri: documents.uri(path), range: Range.create(line - 1, 0, line - 1, 0) };
     return { text: `${basename(path)}:${line}`, href: commandLink("fencelint.reveal", place) };
   };

@@ -125,6 +125,10 @@ export class Workbench {
       .first()
       .click();
     await this.page.locator(".statusbar-item", { hasText: "Restricted Mode" }).waitFor({ state: "detached" });
+    // That editor is modal whatever the settings say, and a press beside it closes it.
+    const backdrop = this.page.locator(".monaco-modal-editor-block");
+    await backdrop.dispatchEvent("mousedown");
+    await backdrop.waitFor({ state: "detached" });
   }
 
   async hover(text) {
