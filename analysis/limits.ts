@@ -107,6 +107,11 @@ export const MAX_CALLER_LEVELS = 4;
 export const MAX_DEVICE_CALLERS = 200;
 /** Waits that one path remembers as not having covered its work. */
 export const MAX_SUSPECT_WAITS = 3;
+/** How many calls above a copy or a launch that is still running, and above an allocator, their callers are looked at. */
+export const MAX_FLIGHT_CALLERS = 5;
+export const MAX_ALLOCATOR_CALLERS = 3;
+/** Ways by which one flow reaches one copy or launch in a callee, whose buffers are followed. */
+export const MAX_WAYS_TO_WORK = 4;
 
 /** Its message is the reason that the user reads. */
 export class LimitError extends Error {}
