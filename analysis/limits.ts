@@ -112,6 +112,8 @@ export const MAX_FLIGHT_CALLERS = 5;
 export const MAX_ALLOCATOR_CALLERS = 3;
 /** Ways by which one flow reaches one copy or launch in a callee, whose buffers are followed. */
 export const MAX_WAYS_TO_WORK = 4;
+/** Functions that are read to show that code is safe under a new lock. Past that, there is no fix. */
+export const MAX_LOCKED_FUNCTIONS = 400;
 
 /** Its message is the reason that the user reads. */
 export class LimitError extends Error {}
