@@ -1,16 +1,15 @@
 /** Values on disk, by a digest of all that they depend on. Nothing here fails: a cache that does not work is empty. */
 import { createHash, randomUUID } from "node:crypto";
 import { mkdirSync, readFileSync, readdirSync, renameSync, rmSync, statSync, utimesSync, writeFileSync } from "node:fs";
-import { homedir } from "node:os";
-import { isAbsolute, join } from "node:path";
+import { join } from "node:path";
 import { gunzipSync, gzipSync } from "node:zlib";
+import { cacheFolder } from "../../native-checks/context";
 
 const MAX_ENTRIES = 200;
 const MAX_BYTES = 64 * 2 ** 20;
 
 export function userCache(): Cache {
-  const home = process.env.XDG_CACHE_HOME ?? "";
-  return new Cache(join(isAbsolute(home) ? home : join(homedir(), ".cache"), "fencelint", "results"));
+  return new Cache(join(cacheFolder(process.env), "results"));
 }
 
 export function digestOf(parts: Iterable<string | Uint8Array>): string {

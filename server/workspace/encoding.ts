@@ -13,15 +13,18 @@ export interface Decoded {
 
 /** As much as git reads to tell text from binary data. */
 const SAMPLE = 8000;
+const UTF16 = ["utf16le", "utf16be"] as const;
 const MARK = "\ufeff";
 
 /** Undefined for binary data. Text in an unknown single-byte encoding is read as Latin-1, which loses nothing. */
 export function decode(bytes: Buffer): Decoded | undefined {
-  if (bytes.subarray(0, SAMPLE).includes(0) || markOf(bytes, "utf16le").length + markOf(bytes, "utf16be").length > 0) {
-    const encoding = (["utf16le", "utf16be"] as const).find((order) => isUtf16(bytes.subarray(0, SAMPLE), order));
+  const sample = bytes.subarray(0, SAMPLE);
+  const hasZero = sample.includes(0);
+  if (!hasZero && isAscii(bytes)) return { text: bytes.toString("latin1"), encoding: "utf8" };
+  if (hasZero || UTF16.some((order) => markOf(bytes, order).length > 0)) {
+    const encoding = UTF16.find((order) => isUtf16(sample, order));
     return encoding && read(bytes, encoding);
   }
-  if (isAscii(bytes)) return { text: bytes.toString("latin1"), encoding: "utf8" };
   return isUtf8(bytes) ? read(bytes, "utf8") : (readEastAsian(bytes) ?? read(bytes, "latin1"));
 }
 

@@ -62,8 +62,9 @@ class Fixer {
 
   run(): FixPlan {
     // One fix can make another possible, so go round until a whole round changes nothing.
-    for (let before = -1; before < this.applied; this.failed.clear()) {
+    for (let before = -1; before < this.applied;) {
       before = this.applied;
+      this.failed.clear();
       for (let limit = Infinity, trials; (trials = this.nextTrials(limit)).length > 0;) {
         limit = this.attempt(trials) ? limit * 2 : Math.ceil(trials.length / 2);
       }

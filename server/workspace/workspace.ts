@@ -192,18 +192,13 @@ export class Workspace {
 
   private *analysis(review: Review, { first, progress }: Request): Generator<readonly Problem[], CheckResult> {
     yield* this.files.send(this.checker, (done, total) => progress?.("indexing", done, total));
-    let tasks = { done: 0, total: 0 };
-    const request = {
+    const steps = this.checker.steps({
       rules: review.rules,
       first: first && new Set(first.map((path) => this.files.key(path))),
-      progress: (done: number, total: number) => void (tasks = { done, total }),
-    };
-    const steps = this.checker.steps(request);
+      progress: (done, total) => progress?.("checking", done, total),
+    });
     let step = steps.next();
-    for (; !step.done; step = steps.next()) {
-      progress?.("checking", tasks.done, tasks.total);
-      yield review.preview(step.value);
-    }
+    for (; !step.done; step = steps.next()) yield review.preview(step.value);
     this.last = { rules: review.rules, result: step.value };
     return step.value;
   }

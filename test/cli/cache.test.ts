@@ -1,10 +1,13 @@
+import { spawn } from "node:child_process";
 import { readFileSync, readdirSync, statSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { text } from "node:stream/consumers";
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
 import { finish } from "../../rules/checker";
 import { Cache, digestOf, userCache } from "../../server/workspace/cache";
 import { ProjectFiles } from "../../server/workspace/project-files";
 import { Workspace } from "../../server/workspace/workspace";
+import { COMMAND } from "../support/command";
 import { folderWith, projectWith, put } from "../support/folders";
 import { LOCK_PER_UNIT, lockPerType } from "../support/hazards";
 import { check, checkJson, repositoryWith } from "./run";
@@ -42,11 +45,11 @@ test("follows contents whatever their time and size, names, the configuration an
   expect(await places()).toEqual([]);
   put(root, { "fencelint.json": {} });
   const { mtime } = statSync(path);
-  const text = readFileSync(path, "utf8");
-  writeFileSync(path, text.replace("static", "extern"));
+  const source = readFileSync(path, "utf8");
+  writeFileSync(path, source.replace("static", "extern"));
   utimesSync(path, mtime, mtime);
   expect(await places()).toEqual([]);
-  expect((await checkJson(projectWith({ "b.cpp": text }))).places).toEqual(["b.cpp:5"]);
+  expect((await checkJson(projectWith({ "b.cpp": source }))).places).toEqual(["b.cpp:5"]);
 });
 
 test("holds the old side of --since", async () => {
@@ -80,6 +83,14 @@ test("a damaged or unusable cache changes no result", async () => {
   }
   vi.stubEnv("XDG_CACHE_HOME", path);
   expect(await check(root)).toEqual(cold);
+});
+
+test("runs that share the cache at one time all give the same", async () => {
+  const root = projectWith({ "a.cpp": lockPerType() });
+  const run = () => text(spawn(process.execPath, [COMMAND, "check"], { cwd: root }).stdout);
+  const outputs = await Promise.all([run(), run(), run()]);
+  expect(new Set([...outputs, await run()])).toEqual(new Set([(await check(root, "--no-cache")).stdout]));
+  expect(readdirSync(folder)).toHaveLength(1);
 });
 
 test("drops the entries that were used longest ago", () => {

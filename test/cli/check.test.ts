@@ -4,23 +4,24 @@ import { openSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { RULE_NAMES } from "../../server/workspace/rule-names";
-import { COMMAND, checkJson, fencelint } from "../support/command";
+import { COMMAND, fencelint } from "../support/command";
 import { folderWith, projectWith, put } from "../support/folders";
 import { LOCK_PER_UNIT, lockPerType, unrecordedWait } from "../support/hazards";
+import { check, checkJson } from "./run";
 
 describe("exit codes", () => {
-  test("0 for clean code and for notes, 1 for findings", () => {
+  test("0 for clean code and for notes, 1 for findings", async () => {
     const root = projectWith({
       "ok.c": "int a;\n",
       "note.c": "// fencelint-ignore copy-then-launch: old\n",
       "a.cpp": lockPerType(),
     });
-    expect(fencelint(root, "check", "ok.c")).toMatchObject({
+    expect(await check(root, "ok.c")).toMatchObject({
       status: 0,
       stdout: "No findings in 1 file.\n",
       stderr: "",
     });
-    expect(checkJson(root, "note.c")).toMatchObject({ status: 0, places: ["note.c:1"] });
+    expect(await checkJson(root, "note.c")).toMatchObject({ status: 0, places: ["note.c:1"] });
     expect(fencelint(root, "check").status).toBe(1);
   });
 
@@ -57,22 +58,25 @@ test.each(RULE_NAMES)("explain prints the page of %s", (rule) => {
 });
 
 describe("paths", () => {
-  test("one file gets the findings of the whole check, from any folder", () => {
+  test("one file gets the findings of the whole check, from any folder", async () => {
     const root = projectWith({ ...LOCK_PER_UNIT, "a.cpp": lockPerType() });
-    const whole = checkJson(root);
+    const whole = await checkJson(root);
     expect(whole.places).toEqual(["a.cpp:4", "include/log.h:4"]);
-    expect(checkJson(root, "include/log.h", "include")).toMatchObject({ files: 1, findings: [whole.findings[1]] });
-    expect(checkJson(join(root, "src"), "../include/log.h").places).toEqual(["../include/log.h:4"]);
-    expect(checkJson(join(root, "src"))).toMatchObject({ status: 0, files: 2 });
+    expect(await checkJson(root, "include/log.h", "include")).toMatchObject({
+      files: 1,
+      findings: [whole.findings[1]],
+    });
+    expect((await checkJson(join(root, "src"), "../include/log.h")).places).toEqual(["../include/log.h:4"]);
+    expect(await checkJson(join(root, "src"))).toMatchObject({ status: 0, files: 2 });
   });
 
-  test("outside a project the paths themselves are the context", () => {
+  test("outside a project the paths themselves are the context", async () => {
     const root = folderWith(LOCK_PER_UNIT);
-    expect(checkJson(root, "include/log.h").places).toEqual([]);
-    expect(checkJson(root, "src", "include/log.h").places).toEqual(["include/log.h:4"]);
+    expect((await checkJson(root, "include/log.h")).places).toEqual([]);
+    expect((await checkJson(root, "src", "include/log.h")).places).toEqual(["include/log.h:4"]);
   });
 
-  test("each project has its own configuration, and is checked once", () => {
+  test("each project has its own configuration, and is checked once", async () => {
     const root = folderWith({
       "one/.git/HEAD": "",
       "one/a.cpp": lockPerType(),
@@ -81,42 +85,42 @@ describe("paths", () => {
       "two/fencelint.json": { rules: { "duplicated-static": "off" } },
       "two/a.cpp": lockPerType(),
     });
-    const whole = checkJson(root);
+    const whole = await checkJson(root);
     expect(whole).toMatchObject({ files: 3, places: ["one/a.cpp:4", "one/inner/a.cpp:4"] });
     expect(whole.findings[1].severity).toBe("note");
-    expect(checkJson(root, "two", "one/inner/a.cpp", "one")).toEqual(whole);
+    expect(await checkJson(root, "two", "one/inner/a.cpp", "one")).toEqual(whole);
   });
 
-  test("a project that is named in two ways loses none of its paths", () => {
+  test("a project that is named in two ways loses none of its paths", async () => {
     const root = folderWith({
       "real/fencelint.json": "",
       "real/a.cpp": lockPerType("a"),
       "real/b.cpp": lockPerType("b"),
     });
     symlinkSync("real", join(root, "link"));
-    expect(checkJson(root, "link/a.cpp", "real/b.cpp").places).toEqual(["link/a.cpp:4", "real/b.cpp:4"]);
+    expect((await checkJson(root, "link/a.cpp", "real/b.cpp")).places).toEqual(["link/a.cpp:4", "real/b.cpp:4"]);
   });
 
-  test("--rule picks rules", () => {
+  test("--rule picks rules", async () => {
     const root = projectWith({ "a.cpp": lockPerType(), "b.cu": unrecordedWait() });
-    expect(checkJson(root, "--rule", "unrecorded-event").places).toEqual(["b.cu:7"]);
-    expect(checkJson(root, "--rule", "unrecorded-event", "--rule", "duplicated-static").places).toHaveLength(2);
+    expect((await checkJson(root, "--rule", "unrecorded-event")).places).toEqual(["b.cu:7"]);
+    expect((await checkJson(root, "--rule", "unrecorded-event", "--rule", "duplicated-static")).places).toHaveLength(2);
   });
 
-  test("a named path that is not checked says why", () => {
+  test("a named path that is not checked says why", async () => {
     const root = projectWith({
       "fencelint.json": { exclude: ["vendor"] },
       "vendor/a.cpp": lockPerType(),
       "notes.md": "",
     });
-    expect(checkJson(root, "vendor/a.cpp", "notes.md")).toMatchObject({
+    expect(await checkJson(root, "vendor/a.cpp", "notes.md")).toMatchObject({
       status: 0,
       skipped: [
         { path: "notes.md", reason: "not a C, C++, CUDA or HIP file" },
         { path: "vendor/a.cpp", reason: "excluded by fencelint.json" },
       ],
     });
-    expect(fencelint(root, "check").stderr).toContain("found no C, C++, CUDA or HIP files");
+    expect((await check(root)).stderr).toContain("found no C, C++, CUDA or HIP files");
   });
 
   test("bad files do not hide the others' findings, under a 512 MB heap", () => {
@@ -141,43 +145,43 @@ describe("paths", () => {
 });
 
 describe("baselines", () => {
-  test("hide old findings after a reformat, and show a new one beside them", () => {
+  test("hide old findings after a reformat, and show a new one beside them", async () => {
     const root = projectWith({ "src/a.cpp": lockPerType() });
-    expect(fencelint(root, "check", "--write-baseline", "known.json").status).toBe(0);
+    expect((await check(root, "--write-baseline", "known.json")).status).toBe(0);
     put(root, { "src/a.cpp": `\n\n${lockPerType().replaceAll(" static ", "\tstatic\n")}` });
-    expect(checkJson(join(root, "src"), "--baseline", "../known.json")).toMatchObject({ status: 0, places: [] });
+    expect(await checkJson(join(root, "src"), "--baseline", "../known.json")).toMatchObject({ status: 0, places: [] });
     put(root, { "src/a.cpp": lockPerType("fresh") + lockPerType(), "fencelint.json": { baseline: "known.json" } });
-    expect(checkJson(root)).toMatchObject({ status: 1, places: ["src/a.cpp:4"] });
+    expect(await checkJson(root)).toMatchObject({ status: 1, places: ["src/a.cpp:4"] });
   });
 
-  test("work from outside the project, in another checkout, and over nested projects", () => {
+  test("work from outside the project, in another checkout, and over nested projects", async () => {
     const outside = join(folderWith(), "known.json");
-    fencelint(projectWith({ "a.cpp": lockPerType() }), "check", "--write-baseline", outside);
+    await check(projectWith({ "a.cpp": lockPerType() }), "--write-baseline", outside);
     const root = projectWith({ "a.cpp": lockPerType(), "inner/fencelint.json": "", "inner/a.cpp": lockPerType() });
-    expect(checkJson(root, "a.cpp", "--baseline", outside).places).toEqual([]);
-    fencelint(root, "check", "a.cpp", "--write-baseline", "known.json");
-    expect(checkJson(root, "--baseline", "known.json").places).toEqual(["inner/a.cpp:4"]);
+    expect((await checkJson(root, "a.cpp", "--baseline", outside)).places).toEqual([]);
+    await check(root, "a.cpp", "--write-baseline", "known.json");
+    expect((await checkJson(root, "--baseline", "known.json")).places).toEqual(["inner/a.cpp:4"]);
   });
 
-  test("a run over some files keeps the others' entries, and drops what was repaired", () => {
+  test("a run over some files keeps the others' entries, and drops what was repaired", async () => {
     const root = projectWith({
       "a.cpp": lockPerType("a"),
       "b.cpp": lockPerType("b"),
       "fencelint.json": { baseline: "known.json" },
     });
-    const write = (...args) => {
-      fencelint(root, "check", ...args, "--write-baseline", "known.json");
+    const write = async (...args) => {
+      await check(root, ...args, "--write-baseline", "known.json");
       return JSON.parse(readFileSync(join(root, "known.json"), "utf8")).findings.map(({ path }) => path);
     };
-    expect(write()).toEqual(["a.cpp", "b.cpp"]);
-    expect(write("--rule", "copy-then-launch")).toEqual(["a.cpp", "b.cpp"]);
+    expect(await write()).toEqual(["a.cpp", "b.cpp"]);
+    expect(await write("--rule", "copy-then-launch")).toEqual(["a.cpp", "b.cpp"]);
     put(root, { "a.cpp": "" });
-    expect(write("a.cpp")).toEqual(["b.cpp"]);
+    expect(await write("a.cpp")).toEqual(["b.cpp"]);
   });
 
-  test("--write-baseline does not overwrite a file that is no baseline", () => {
+  test("--write-baseline does not overwrite a file that is no baseline", async () => {
     const root = projectWith({ "a.cpp": lockPerType() });
-    expect(fencelint(root, "check", "--write-baseline", "a.cpp").status).toBe(2);
+    expect((await check(root, "--write-baseline", "a.cpp")).status).toBe(2);
     expect(readFileSync(join(root, "a.cpp"), "utf8")).toBe(lockPerType());
   });
 });

@@ -1,6 +1,7 @@
-import { symlinkSync } from "node:fs";
+import { readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { packagePath } from "../../server/workspace/assets";
 import { Workspace } from "../../server/workspace/workspace";
 import { folderWith, projectWith, put } from "../support/folders";
 import { lockPerType } from "../support/hazards";
@@ -108,4 +109,17 @@ test("stale baseline entries are counted, among the files and rules that were ch
   expect((await checkJson(root)).staleBaselineEntries).toBe(1);
   for (const args of [["b.cpp"], ["--rule", "copy-then-launch"]])
     expect((await check(root, ...args)).stdout).not.toContain("stale");
+});
+
+test("a per-thread flag in any kind of build file reaches the rules", async () => {
+  const source = readFileSync(packagePath("rules/copy-then-launch/cases/cmake-per-thread-stream/hash.cu"), "utf8");
+  const flag = "--default-stream per-thread";
+  const cites = async (name, files) => {
+    const { findings } = await checkJson(projectWith({ "hash.cu": source, ...files }));
+    expect(findings[0].related.map(({ path }) => path)).toContain(name);
+  };
+  for (const name of ["setup.py", "BUILD", "CMakePresets.json", "hash.vcxproj", "flags.rsp"]) {
+    await cites(name, { [name]: `["${flag}"]` });
+  }
+  await cites("nvcc.opts", { "build.mk": "NVCCFLAGS = @nvcc.opts", "nvcc.opts": flag });
 });

@@ -5,10 +5,11 @@ import { expect, test } from "vitest";
 import { decode } from "../../server/workspace/encoding";
 import { planFixes } from "../../server/workspace/fixer";
 import { Workspace } from "../../server/workspace/workspace";
-import { COMMAND, checkJson, fencelint } from "../support/command";
+import { COMMAND } from "../support/command";
 import { folderWith, projectWith, put } from "../support/folders";
 import { ENCODINGS, lockPerType } from "../support/hazards";
 import { KILL, fixInterrupted } from "./interrupt";
+import { check, checkJson } from "./run";
 
 const TWO = { "a.cpp": lockPerType("a"), "b.cpp": lockPerType("b") };
 const sources = (root) =>
@@ -18,27 +19,30 @@ const sources = (root) =>
       .map((name) => [name, readFileSync(join(root, name), "utf8")]),
   );
 
-function fixed(files) {
+async function fixed(files) {
   const root = projectWith(files);
-  expect(fencelint(root, "check", "--fix").status).toBe(0);
+  expect((await check(root, "--fix")).status).toBe(0);
   return sources(root);
 }
 
-test("repairs several findings in a file, and a second run changes nothing", () => {
+test("repairs several findings in a file, and a second run changes nothing", async () => {
   const root = projectWith({ "a.cpp": lockPerType("a") + lockPerType("b") });
-  expect(checkJson(root, "--fix")).toMatchObject({
+  expect(await checkJson(root, "--fix")).toMatchObject({
     status: 0,
     places: [],
     stderr: "fencelint: applied 2 fixes to 1 file\n",
   });
   const once = sources(root);
-  expect(checkJson(root, "--fix")).toMatchObject({ status: 0, stderr: "fencelint: applied 0 fixes to 0 files\n" });
+  expect(await checkJson(root, "--fix")).toMatchObject({
+    status: 0,
+    stderr: "fencelint: applied 0 fixes to 0 files\n",
+  });
   expect(sources(root)).toEqual(once);
 });
 
-test("leaves alone what is suppressed, baselined, a note or not asked for", () => {
+test("leaves alone what is suppressed, baselined, a note or not asked for", async () => {
   const root = projectWith({ "old.cpp": lockPerType("old") });
-  fencelint(root, "check", "--write-baseline", "known.json");
+  await check(root, "--write-baseline", "known.json");
   put(root, {
     ...TWO,
     "quiet.cpp": lockPerType("quiet", { beside: "// fencelint-ignore duplicated-static: known" }),
@@ -49,18 +53,18 @@ test("leaves alone what is suppressed, baselined, a note or not asked for", () =
     },
   });
   const before = sources(root);
-  fencelint(root, "check", "--fix", "a.cpp", "old.cpp", "quiet.cpp", "note.cpp");
+  await check(root, "--fix", "a.cpp", "old.cpp", "quiet.cpp", "note.cpp");
   expect(Object.keys(before).filter((name) => sources(root)[name] !== before[name])).toEqual(["a.cpp"]);
 });
 
-test("keeps every encoding and line end", () => {
-  const clean = fixed({ "a.cpp": lockPerType() })["a.cpp"];
+test("keeps every encoding and line end", async () => {
+  const clean = (await fixed({ "a.cpp": lockPerType() }))["a.cpp"];
   // A file with mixed line ends has no one right line end for new lines.
   const encodings = Object.entries(ENCODINGS).filter(([name]) => name !== "mixed line ends");
   const root = folderWith();
   for (const [name, save] of encodings)
     put(root, { [`${name}/fencelint.json`]: "", [`${name}/a.cpp`]: save(lockPerType()) });
-  expect(fencelint(root, "check", "--fix").status).toBe(0);
+  expect((await check(root, "--fix")).status).toBe(0);
   for (const [name, save] of encodings) {
     const bytes = readFileSync(join(root, name, "a.cpp"));
     expect(decode(bytes).text, name).toBe(decode(save(clean)).text);
@@ -68,7 +72,7 @@ test("keeps every encoding and line end", () => {
   }
 });
 
-test("--diff writes nothing, and git applies it to the same bytes as --fix", () => {
+test("--diff writes nothing, and git applies it to the same bytes as --fix", async () => {
   const files = {
     "my é.cpp": ENCODINGS["UTF-8 with a BOM and CRLF"](lockPerType("a")),
     'q"\x1b.cpp': ENCODINGS["Latin-1"](lockPerType("b").trimEnd()),
@@ -78,28 +82,28 @@ test("--diff writes nothing, and git applies it to the same bytes as --fix", () 
   expect(diff.status).toBe(1);
   expect(sources(patched)).toEqual(sources(direct));
   execFileSync("git", ["apply", "--whitespace=nowarn"], { cwd: patched, input: diff.stdout });
-  expect(fencelint(direct, "check", "--fix").status).toBe(0);
+  expect((await check(direct, "--fix")).status).toBe(0);
   for (const name of Object.keys(files))
     expect(readFileSync(join(patched, name))).toEqual(readFileSync(join(direct, name)));
 });
 
-test("a read-only file keeps its finding, and the others are fixed", () => {
+test("a read-only file keeps its finding, and the others are fixed", async () => {
   const root = projectWith(TWO);
   chmodSync(join(root, "a.cpp"), 0o444);
-  expect(checkJson(root, "--fix")).toMatchObject({
+  expect(await checkJson(root, "--fix")).toMatchObject({
     status: 2,
     places: ["a.cpp:4"],
     stderr: expect.stringContaining("cannot fix a.cpp"),
   });
-  expect(sources(root)).toEqual({ ...fixed(TWO), "a.cpp": TWO["a.cpp"] });
+  expect(sources(root)).toEqual({ ...(await fixed(TWO)), "a.cpp": TWO["a.cpp"] });
 });
 
-test("--diff shows the fix of a read-only file", () => {
+test("--diff shows the fix of a read-only file", async () => {
   const root = projectWith(TWO);
-  const { stdout, stderr, status } = fencelint(root, "check", "--diff");
+  const { stdout, stderr, status } = await check(root, "--diff");
   chmodSync(join(root, "a.cpp"), 0o444);
   expect(stdout).toContain("+++ b/a.cpp");
-  expect(fencelint(root, "check", "--diff")).toMatchObject({ stdout, stderr, status });
+  expect(await check(root, "--diff")).toMatchObject({ stdout, stderr, status });
 });
 
 test("refuses a file that was edited during the check", async () => {
@@ -142,10 +146,10 @@ test("Ctrl-C during the check ends it at once", () => {
   expect(sources(root)).toEqual(TWO);
 });
 
-test("Ctrl-C between two files waits for the second", () => {
+test("Ctrl-C between two files waits for the second", async () => {
   const root = projectWith(TWO);
   expect(fixInterrupted(root, "renameSync", 3, 'process.kill(process.pid, "SIGINT")').signal).toBe("SIGINT");
-  expect(sources(root)).toEqual(fixed(TWO));
+  expect(sources(root)).toEqual(await fixed(TWO));
 });
 
 test.each([
@@ -155,11 +159,11 @@ test.each([
   ["renameSync", 3],
   ["rmSync", 1],
   ["rmSync", 2],
-])("a kill at %s, call %i, leaves each file whole, and the next run finishes", (name, call) => {
+])("a kill at %s, call %i, leaves each file whole, and the next run finishes", async (name, call) => {
   const root = projectWith(TWO);
-  const after = fixed(TWO);
+  const after = await fixed(TWO);
   expect(fixInterrupted(root, name, call, KILL).signal).toBe("SIGKILL");
   for (const file of Object.keys(TWO)) expect([TWO[file], after[file]]).toContain(sources(root)[file]);
-  fencelint(root, "check", "--fix");
+  await check(root, "--fix");
   expect(sources(root)).toMatchObject(after);
 });
