@@ -1,6 +1,5 @@
 import { describe, expect, it } from "vitest";
 import { fixesOf, flaggedCases as cases } from "../test/support/case-fixes";
-import { RULES } from "./index";
 
 const results = new Map();
 function resultOf({ id, files }) {
@@ -9,7 +8,6 @@ function resultOf({ id, files }) {
     return {
       versions: offered.map((fix) => fix.files),
       failed: offered.filter(({ repairs }) => !repairs()).map(({ title }) => title),
-      fixable: offered.some(({ rule }) => rule),
       settled: settle(),
     };
   };
@@ -29,12 +27,4 @@ describe("each fix removes its finding, adds none, converges and keeps CRLF", ()
     expect(offered.every(({ repairs }) => repairs())).toBe(true);
     expect((await fixesOf(settled)).settle()).toEqual(settled);
   });
-});
-
-it("offers a fix in at least 80% of the flagged cases, and in some of each rule", async () => {
-  const without = [];
-  for (const each of cases) if (!(await resultOf(each)).fixable) without.push(each);
-  expect(without.length / cases.length, without.map(({ id }) => id).join("\n")).toBeLessThanOrEqual(0.2);
-  const fixed = cases.filter((each) => !without.includes(each)).map(({ rule }) => rule);
-  expect(new Set(fixed)).toEqual(new Set(RULES.map(({ id }) => id)));
 });

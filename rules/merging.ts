@@ -55,7 +55,7 @@ function withoutGeneral(findings: readonly Finding[], rules: readonly Rule[]): F
   const citing = new Map<string, Set<Finding>>();
   const stepsOf = ({ at, race }: Finding): string[] => (race?.steps ?? [{ at }]).map((step) => placeOf(step.at));
   for (const finding of findings)
-    for (const place of [...stepsOf(finding), ...[finding, ...finding.related].map(({ at }) => placeOf(at))])
+    for (const place of [placeOf(finding.at), ...stepsOf(finding)])
       citing.set(place, (citing.get(place) ?? new Set()).add(finding));
   return findings.filter((finding) => {
     const steps = stepsOf(finding);

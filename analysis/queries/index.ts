@@ -33,3 +33,6 @@ export * from "./events/hand-over";
 export * from "./events/lives";
 export * from "./events/lost";
 export * from "./events/waits";
+export * from "./safety/captures";
+export * from "./safety/locks";
+export * from "./safety/waits";

@@ -7,7 +7,7 @@ import type { Code } from "../../../analysis/facts/walk";
 import { isKernel } from "../../../analysis/program/calls";
 import { Device } from "../../../analysis/program/device";
 import type { Program } from "../../../analysis/program/program";
-import { demand } from "./demand";
+import { demand } from "../../fixing/demand";
 import { Occurrences, type Occurrence } from "./occurrences";
 import { find } from "./regions";
 

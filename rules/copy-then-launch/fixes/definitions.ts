@@ -7,7 +7,7 @@ import type { Program } from "../../../analysis/program/program";
 import { placeOutside, type Placement } from "../../fixing/placement";
 import { addInclude, indentAt, indentUnit, lineEnd } from "../../fixing/style";
 import type { Edit } from "../../rule";
-import { demand } from "./demand";
+import { demand } from "../../fixing/demand";
 import type { Group } from "./group";
 import type { Region } from "./regions";
 import { isDeclaredBefore, isUnder } from "./visibility";

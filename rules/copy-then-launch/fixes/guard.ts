@@ -3,11 +3,11 @@ import type { Stmt } from "../../../analysis/facts/code";
 import { declared, type Code } from "../../../analysis/facts/walk";
 import { contains } from "../../../analysis/facts/span";
 import { chainOf, is } from "../../../analysis/flow/graph";
-import { locksHeld } from "../../../analysis/flow/locks";
 import type { Program } from "../../../analysis/program/program";
+import { obstacleToLock, Scene } from "../../../analysis/queries";
 import { freshName } from "../../fixing/style";
 import { isC } from "./definitions";
-import { demand } from "./demand";
+import { demand } from "../../fixing/demand";
 import { find, nodesWithin, type Region } from "./regions";
 
 export interface Lines {
@@ -71,26 +71,36 @@ function isBrief(program: Program, stmt: Stmt): boolean {
   return /^return\b[^(]*$|^(return )?[\w\s(]*(GetLastError|PeekAtLastError)\(\)[\s);]*$/.test(text);
 }
 
-/** A new lock must not be taken twice by one thread, nor in both orders with another lock. */
+/** A new lock must not be taken twice by one thread, wait for another thread, or come in both orders with another lock. */
 export function demandNoDeadlock(program: Program, regions: readonly Region[]): void {
   const [outer, inner] = [new Set<string>(), new Set<string>()];
+  const holders = new Set(regions.map(({ fn }) => fn));
   for (const region of regions) {
+    const { statements } = region;
+    for (const { staging, site, reached } of region.members) {
+      const unlocksByHand = isC(program, region.at.file);
+      const obstacle = obstacleToLock(program, {
+        flow: staging.flow,
+        frame: site.frame,
+        statements,
+        holders,
+        unlocksByHand,
+      });
+      demand(obstacle === undefined, obstacle ?? "");
+      for (const lock of new Scene(program, reached.flow).held(reached.node))
+        if (!chainOf(lock).some(({ at }) => contains(region.at, at))) outer.add(lock.effect.mutex.key);
+    }
     for (const node of nodesWithin(region, region.at)) {
       demand(!is(node, "spawn") && !is(node, "join"), "no thread is waited for under the lock");
-      demand(node.frame.fn === region.fn || regions.every(({ fn }) => fn !== node.frame.fn), "no writer calls another");
       if (is(node, "lock")) inner.add(node.effect.mutex.key);
     }
-    const calls = find(region.statements, (part) => part.kind === "call" && part.callee.kind === "name");
-    const recursive = calls.some((call) => program.spelling(call.at).startsWith(`${region.fn.name}(`));
-    demand(!recursive || localDeclares(region, program), "the writer does not call itself");
-    for (const { reached } of region.members)
-      for (const lock of locksHeld(reached.flow, program.memory)(reached.node))
-        if (!chainOf(lock).some(({ at }) => contains(region.at, at))) outer.add(lock.effect.mutex.key);
+  }
+  // Any caller may hold a lock that the regions take inside, not only the one in which the overlap showed.
+  for (const caller of inner.size > 0 ? [...holders].flatMap(program.calls.callers) : []) {
+    const scene = Scene.of(program, caller);
+    const entries = scene.flow.nodes.filter(({ frame }) => holders.has(frame.fn) && frame.depth > 0);
+    for (const lock of entries.flatMap((node) => scene.held(node)))
+      if (!chainOf(lock).some(({ frame }) => holders.has(frame.fn))) outer.add(lock.effect.mutex.key);
   }
   demand(![...inner].some((key) => outer.has(key)), "locks are taken in one order");
-}
-
-/** A local of the function's own name, as in `auto blur = kernelNamed("blur")`. */
-function localDeclares({ fn }: Region, { sources }: Program): boolean {
-  return find([sources.body(fn).block], (part) => declared(part).some(({ name }) => name === fn.name)).length > 0;
 }

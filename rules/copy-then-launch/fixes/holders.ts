@@ -7,7 +7,7 @@ import { indentAt, indentUnit, lineEnd, lineStart, nextLine } from "../../fixing
 import type { Edit } from "../../rule";
 import { launchesOf, type SymbolStaging as Staging } from "../../../analysis/queries";
 import type { Handover } from "./carriers";
-import { demand } from "./demand";
+import { demand } from "../../fixing/demand";
 import { isLaunched } from "./group";
 import { isJumpedOver } from "./guard";
 import { unusedName } from "./naming";

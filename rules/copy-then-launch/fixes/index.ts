@@ -2,7 +2,7 @@ import type { Program } from "../../../analysis/program/program";
 import type { Fix } from "../../rule";
 import type { SymbolStaging as Staging } from "../../../analysis/queries";
 import type { Hazard } from "../../staging/verdict";
-import { attempt } from "./demand";
+import { attempt } from "../../fixing/demand";
 import { groupOf } from "./group";
 import { lockFixes } from "./lock";
 import { parameterFix } from "./parameter";

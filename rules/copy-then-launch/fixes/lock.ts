@@ -3,7 +3,7 @@ import type { Program } from "../../../analysis/program/program";
 import { addInclude, surround } from "../../fixing/style";
 import type { Edit, Fix } from "../../rule";
 import { define, isC, type Shared } from "./definitions";
-import { attempt, demand } from "./demand";
+import { attempt, demand } from "../../fixing/demand";
 import { reusableLock, sharesLock, type Reuse } from "./existing-lock";
 import { isLaunched, titleOf, type Group } from "./group";
 import { braced, demandNoDeadlock, guardLines, isJumpedOver, type Lines } from "./guard";
@@ -29,6 +29,7 @@ export function lockFixes(program: Program, group: Group): Fix[] {
   const plan = attempt((): Plan => {
     const state = group.stagings.some((it) => it.overlap?.kind === "objects" || (it.overlap && !isLaunched(it)));
     demand(!state, "no lock repairs state that is kept in a symbol");
+    demand(!stagings.some(({ node }) => node.effect.captured), "the work runs where it is written, and not at a graph's launch");
     const regions = regionsOf(program, stagings);
     const copiesTwice = ({ overlap, site }: Group["stagings"][number]): boolean =>
       overlap?.kind === "streams" && overlap.earlier.node.frame === site.frame && overlap.earlier.node.at !== site.at;

@@ -9,10 +9,10 @@ import { gpuCall, type GpuCall } from "../../fixing/calls";
 import type { Spot } from "../../fixing/spots";
 import { distinctEdits } from "../../fixing/style";
 import type { Edit } from "../../rule";
-import { launchesOf } from "../../../analysis/queries";
+import { launchesOf, obstacleToCall, obstacleToWait, Scene } from "../../../analysis/queries";
 import { moveCopy } from "./copies";
 import { isC } from "./definitions";
-import { demand } from "./demand";
+import { demand } from "../../fixing/demand";
 import { exitsOf, localName, type Lines } from "./guard";
 import { nodesWithin, seenFrom, spotOf, type Member, type Region } from "./regions";
 import { isSameStream, streamsOf } from "./streams";
@@ -35,9 +35,15 @@ export function waitFor(program: Program, region: Region): Ordering {
     return moved ?? [];
   });
   const streams = streamsOf(program, region, "after");
-  const calls: GpuCall[] = streams.every((it) => it !== undefined)
-    ? streams.map((it) => ({ does: "wait-stream", stream: it }))
-    : [{ does: "barrier" }];
+  const named = streams.every((it) => it !== undefined);
+  // A barrier under a lock would turn an asynchronous interface into a serial one.
+  demand(
+    named ||
+      region.members.every(({ staging }) => staging.uses.every(({ node }) => node.effect.stream.kind === "constant")),
+    "each stream can be named",
+  );
+  demandOfUses(program, region, obstacleToWait, named);
+  const calls: GpuCall[] = named ? streams.map((it) => ({ does: "wait-stream", stream: it })) : [{ does: "barrier" }];
   const after = waitsAt(region, region.statements.at(-1))
     ? []
     : calls.map((call) => statement(program, region, "after", call));
@@ -62,6 +68,7 @@ export function chain(program: Program, region: Region, events: string): Orderin
     demand(moved, "the copy is on the stream that waits");
     return moved;
   });
+  demandOfUses(program, region, obstacleToCall, true);
   const { owner, ownerType, getter, type } = eventsOf(dialectOf(region));
   const [device, event] = [localName(program, region, owner), localName(program, region, "done")];
   const create = statement(program, region, "before", { does: "create-event", event });
@@ -75,6 +82,23 @@ export function chain(program: Program, region: Region, events: string): Orderin
   ];
   const record = statement(program, region, "after", { does: "record", event, stream: last });
   return { before, after: [record], edits: distinctEdits(edits) };
+}
+
+/** What is put after a region must be safe for each of its launches. */
+function demandOfUses(
+  program: Program,
+  { members, at }: Region,
+  obstacleTo: typeof obstacleToWait,
+  named: boolean,
+): void {
+  for (const { staging, site } of members) {
+    const scene = new Scene(program, staging.flow);
+    const last = staging.uses.at(-1)?.node ?? staging.node;
+    const obstacle = obstacleTo(scene, { frame: site.frame, offset: at.end }, staging.node, {
+      stream: named ? last.effect.stream : undefined,
+    });
+    demand(obstacle === undefined, obstacle ?? "");
+  }
 }
 
 function statement(program: Program, region: Region, side: Spot["side"], call: GpuCall): string {

@@ -9,7 +9,7 @@ import type { Edit, Fix } from "../../rule";
 import type { SymbolStaging as Staging } from "../../../analysis/queries";
 import { argumentSlot, carriersOf, goesFirst, parameterSlot, type Slot } from "./carriers";
 import { isC } from "./definitions";
-import { demand } from "./demand";
+import { demand } from "../../fixing/demand";
 import { titleOf, type Group } from "./group";
 import { addMember, holderOf, holds, isMethod, type Holder } from "./holders";
 import { passedType, type PassedType } from "./passed-type";

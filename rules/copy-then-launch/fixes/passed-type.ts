@@ -14,7 +14,7 @@ import {
   remove,
 } from "../../fixing/style";
 import type { Edit } from "../../rule";
-import { demand } from "./demand";
+import { demand } from "../../fixing/demand";
 import { capitalised, unusedName } from "./naming";
 import { builtInSize, extentsOf } from "./sizes";
 import { isDeclaredBefore, isUnder } from "./visibility";

@@ -5,7 +5,7 @@ import { contains, type Range } from "../../../analysis/facts/span";
 import { declared, type Code } from "../../../analysis/facts/walk";
 import { baseOf, Device } from "../../../analysis/program/device";
 import type { Program } from "../../../analysis/program/program";
-import { demand } from "./demand";
+import { demand } from "../../fixing/demand";
 import { Occurrences } from "./occurrences";
 import { find } from "./regions";
 import { extentsOf } from "./sizes";

@@ -10,7 +10,7 @@ import { search } from "../../../analysis/flow/search";
 import type { Program } from "../../../analysis/program/program";
 import { nesting, rangeOf, type Spot } from "../../fixing/spots";
 import { Symbols, type SymbolStaging as Staging } from "../../../analysis/queries";
-import { demand } from "./demand";
+import { demand } from "../../fixing/demand";
 
 /** A staging, and where its copy stands in the function of a region. */
 export interface Member {

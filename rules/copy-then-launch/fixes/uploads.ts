@@ -10,8 +10,8 @@ import { isNumber, paths } from "../../../analysis/flow/values";
 import type { Program } from "../../../analysis/program/program";
 import { lex } from "../../../analysis/syntax/lexer";
 import { rangeOf } from "../../fixing/spots";
-import type { SymbolStaging as Staging } from "../../../analysis/queries";
-import { demand } from "./demand";
+import { alsoWaits, Captures, chainOf, Scene, type SymbolStaging as Staging } from "../../../analysis/queries";
+import { demand } from "../../fixing/demand";
 import { find } from "./regions";
 import { sizeOfVariable, builtInSize, valueOf } from "./sizes";
 import { copyRowOf } from "./copies";
@@ -30,7 +30,17 @@ export interface Upload {
   readonly failure?: string;
 }
 
-export function uploadOf(program: Program, { node, flow }: Staging, symbol: VariableFact): Upload {
+/** A copy that is taken away, or stops blocking, must have done nothing else. */
+export function doesMore(program: Program, { node, flow, uses }: Staging): boolean {
+  const stream = uses[0]?.node.effect.stream ?? node.effect.stream;
+  return node.effect.blocking && alsoWaits(new Scene(program, flow), node, stream);
+}
+
+export function uploadOf(program: Program, staging: Staging, symbol: VariableFact): Upload {
+  const { node, flow } = staging;
+  const captured = node.effect.captured ?? chainOf(node).some((site) => program.shared(Captures).runs(site.frame.fn));
+  demand(!captured, "no graph reads the source again at each of its launches");
+  demand(!doesMore(program, staging), "the copy is no other work's wait");
   const { call, stmt, effect, frame } = node;
   const row = call && copyRowOf(program, call);
   demand(stmt && row?.symbolOffset !== undefined && !call?.at.macro && call, "the copy names the symbol");
