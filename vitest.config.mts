@@ -1,14 +1,13 @@
 import { configDefaults, defineConfig } from "vitest/config";
 
 const NO_TESTS = [...configDefaults.exclude, "dist/**", "rules/*/cases/**"];
-/** These need nvcc, g++, packaging or an editor. */
+/** These need nvcc, g++, packaging or an editor, or are too slow for every run. */
 const FULL = ["**/*.full.test.ts"];
 /** A file that calls `vi.mock` must be listed here, since it needs modules of its own. */
 const MOCKING = ["server/workspace/write.test.ts", "test/editor/{faults,views}.test.ts"];
 
 const COMMON = {
-  // As in server/cli/engine.ts: no optimising of the grammar's huge lexer function, and a large nursery.
-  execArgv: ["--no-wasm-tier-up", "--no-wasm-dynamic-tiering", "--min-semi-space-size=32", "--max-semi-space-size=32"],
+  setupFiles: "test/support/engine.ts",
   // These only catch a hang: speed is the benchmark's job, and CI machines are small and busy.
   testTimeout: 120_000,
   hookTimeout: 300_000,

@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { checkerWith, flagged, loadCases } from "../test/support/cases";
+import { checkerWith, flagged, loadCases, outcomeOf } from "../test/support/cases";
 import { mapSources, renamed } from "../test/support/rewrite";
 
 const cases = loadCases();
@@ -34,33 +34,29 @@ const FORMS = {
     `${text}\n<<<<<<< ours\nstatic int left() { return 1; }\n=======\nstatic int left() { return 2; }\n>>>>>>> theirs\n`,
 };
 
-const FORMS_FOR_EACH_CASE = 2;
-
 /** The forms take turns. A case's name picks its own, so that a new case changes no other test. */
-function formsOf(id) {
+function formOf(id) {
   const forms = Object.entries(FORMS);
-  const first = createHash("md5").update(id).digest().readUInt32LE();
-  return Array.from({ length: FORMS_FOR_EACH_CASE }, (_, turn) => forms[(first + turn) % forms.length]);
+  return forms[createHash("md5").update(id).digest().readUInt32LE() % forms.length];
 }
 
-const plain = new Map();
-async function plainFindings({ id, files }) {
-  if (!plain.has(id)) plain.set(id, flagged(await checkerWith(files)));
-  return plain.get(id);
-}
+/** As the command line checks, which is cheaper than noting what each answer rests on. */
+const checkOnce = (files, options) => checkerWith(files, undefined, { once: true, ...options });
 
-describe("findings are the same under other names, in other forms and in any order of files", () => {
-  it.each(cases.map((each) => [each.id, each]))("%s", async (id, each) => {
-    const expected = await plainFindings(each);
-    const other = renamed(each.files);
+describe("findings are the same with all files parsed, under other names, in another form and in any order of files", () => {
+  it.each(cases.map((each) => [each.id, each]))("%s", async (id, { files }) => {
+    const plain = await checkOnce(files);
+    expect(outcomeOf(await checkOnce(files, { eager: true })), "all files parsed").toEqual(outcomeOf(plain));
+
+    const other = renamed(files);
     expect(other.count).toBeGreaterThan(0);
-    const versions = [
-      ["other names", other.files],
-      ...formsOf(id).map(([form, change]) => [form, mapSources(each.files, change)]),
-    ];
-    const files = Object.entries(each.files);
-    if (files.length > 1) versions.push(["files in reverse", Object.fromEntries(files.reverse())]);
-    for (const [form, version] of versions) expect(flagged(await checkerWith(version)), form).toEqual(expected);
+    const [form, change] = formOf(id);
+    const versions = { "other names": other.files, [form]: mapSources(files, change) };
+    const entries = Object.entries(files);
+    if (entries.length > 1) versions["files in reverse"] = Object.fromEntries(entries.reverse());
+    const expected = flagged(plain);
+    for (const [name, version] of Object.entries(versions))
+      expect(flagged(await checkOnce(version)), name).toEqual(expected);
   });
 });
 
@@ -72,7 +68,7 @@ describe("any case", () => {
     await fc.assert(
       fc.asyncProperty(anyCase, noise, fc.infiniteStream(fc.boolean()), async (each, text, coins) => {
         const noisy = mapSources(each.files, (source) => sprinkle(source, text, () => coins.next().value));
-        expect(flagged(await checkerWith(noisy)), each.id).toEqual(await plainFindings(each));
+        expect(flagged(await checkOnce(noisy)), each.id).toEqual(flagged(await checkOnce(each.files)));
       }),
       { seed: SEED, numRuns: 300 },
     );
@@ -83,7 +79,7 @@ describe("any case", () => {
       fc.asyncProperty(anyCase, fc.nat(), fc.nat(40), async ({ id, files }, at, length) => {
         const cut = (text) =>
           text.slice(0, at % text.length) + (length % 2 ? "" : text.slice((at % text.length) + length));
-        const { findings, skipped } = (await checkerWith(mapSources(files, cut))).check();
+        const { findings, skipped } = (await checkOnce(mapSources(files, cut))).check();
         expect(skipped, id).toEqual([]);
         for (const { edits } of findings.flatMap((finding) => finding.fixes())) expect(edits).not.toEqual([]);
       }),

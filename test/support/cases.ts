@@ -58,3 +58,9 @@ export function flagged(checker) {
   const failing = checker.check().findings.filter(({ severity }) => severity !== "note");
   return [...new Set(failing.map((finding) => placeOf(checker, finding)))].sort();
 }
+
+/** All that a check gives but the fixes, to compare with another check's. */
+export function outcomeOf(checker) {
+  const { findings, skipped } = checker.check();
+  return { findings: findings.map((finding) => ({ ...finding, fixes: undefined })), skipped };
+}

@@ -4,7 +4,7 @@ import { storeOf } from "./sources";
 
 /** Names that the language or a standard interface fixes, even where the user's code declares them. */
 const FIXED =
-  /^(main|begin|end|lock|unlock|try_lock|allocate|deallocate|value_type|operator.*|__\w+|CUDA_API_\w+|HIP_API_\w+)$/;
+  /^(main|mexFunction|begin|end|lock|unlock|try_lock|allocate|deallocate|value_type|operator.*|__\w+|CUDA_API_\w+|HIP_API_\w+)$/;
 
 function declaredNames(files) {
   const { store } = storeOf(files);
