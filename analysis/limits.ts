@@ -84,7 +84,7 @@ export const MAX_RING = 4;
 export const MAX_DEVICE_DEPTH = 5;
 export const MAX_DEVICE_STEPS = 20_000;
 /** Functions that name one function and whose bodies are read to see whether they mean it. The rest are guesses. */
-export const MAX_RESOLVED_CALLERS = 60;
+export const MAX_RESOLVED_CALLERS = 300;
 /** Callers, direct or not, that are searched for an entry, for a binding, or for a way out of a cycle. */
 export const MAX_CLIMBED_CALLERS = 60;
 /** Functions that an entry calls, directly or not, or that take a lock, which are searched for a sign of threads. */

@@ -148,7 +148,7 @@ export class Typing {
     return name.endsWith("iterator") ? undefined : args[0];
   }
 
-  classesOf(type: TypeRef | undefined): readonly Instance[] {
+  private classesOf(type: TypeRef | undefined): readonly Instance[] {
     return type ? this.types.resolve(type).classes : [];
   }
 

@@ -48,10 +48,10 @@ export class Program {
     const apis = (): Apis => this.apis;
     this.builds = createBuilds(sources, memory);
     this.names = new Names(sources, memory);
-    this.types = new Types(this.names);
+    this.types = new Types(sources, this.names, memory);
     this.slots = new Slots(sources, this.names, this.types, memory);
     this.overloads = new Overloads(sources, this.names, this.types, memory);
-    const references = new References(sources, this.names, this.types, this.overloads);
+    const references = new References(sources, this.names, this.types, this.overloads, memory);
     this.calls = new Calls(sources, this.names, this.types, this.slots, references, apis, memory);
     this.reach = new Reach(sources, this.calls, apis, memory);
     this.products = new Products(sources, this.names, this.builds, memory);

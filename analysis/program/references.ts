@@ -1,11 +1,12 @@
 /** Whether a function that holds another's name means that function, and where. */
+import type { Memory } from "../facts/memory";
 import type { ClassFact, FunctionFact } from "../facts/outline";
 import type { Sources } from "../facts/sources";
 import type { Range } from "../facts/span";
 import { mentionsOf, Typing, type Mention } from "./mentions";
 import { named, type Names } from "./names";
 import { isVariadic, type Overloads } from "./overloads";
-import { contextOf, type Instance, type Types } from "./types";
+import { contextOf, type Instance, type Resolved, type Types } from "./types";
 
 /** "template" is a call on a type that the caller's own callers choose; "name" rests on the name alone. */
 export type Proof = "resolved" | "template" | "name";
@@ -15,26 +16,38 @@ export interface Reference {
   readonly proof: Proof;
 }
 
+interface Use extends Mention {
+  /** The type before the `.` or `->`, where it is known. */
+  readonly receiver?: Resolved;
+  /** The classes whose member the name may be. */
+  readonly classes: readonly Instance[];
+}
+
 const STRONGEST_FIRST: readonly Proof[] = ["resolved", "template", "name"];
 
 export class References {
   private readonly typing: Typing;
+  /** Many methods share a name, and each is tried against the same uses. */
+  private readonly usesOf: (name: string, caller: FunctionFact) => readonly Use[];
 
   constructor(
     private readonly sources: Sources,
     private readonly names: Names,
     private readonly types: Types,
     private readonly overloads: Overloads,
+    memory: Memory,
   ) {
     this.typing = new Typing(names, types);
+    this.usesOf = memory.rememberPairs((name: string, caller: FunctionFact) =>
+      this.uses(caller, (each) => each === name),
+    );
   }
 
   /** `namesakes` are the functions outside classes that the name may stand for in the caller's file. */
   toFunction(caller: FunctionFact, fn: FunctionFact, namesakes: readonly FunctionFact[]): Reference | undefined {
     return this.strongest(caller, fn.name, (mention) => {
       const { context } = mention.scope;
-      const classes = mention.member ? [] : this.types.enclosing({ scope: mention.qualifiers }, context);
-      if (mention.member || this.hasMember(classes, fn.name)) return undefined;
+      if (mention.member || this.hasMember(mention.classes, fn.name)) return undefined;
       const inReach = namesakes.filter((other) => this.names.reaches(other, mention.qualifiers, context));
       if (inReach.includes(fn)) return this.selects(caller, mention, fn, inReach) ? "resolved" : undefined;
       return this.outOfScope(caller, mention, fn, inReach);
@@ -69,14 +82,11 @@ export class References {
 
   /** The declarations of what a function surely calls or constructs, without overrides and the entries of tables. */
   calledBy(caller: FunctionFact): FunctionFact[] {
-    const { names, types, typing } = this;
+    const { names, types } = this;
     const { called, objects } = this.sources.words(caller);
-    return this.mentions(caller, (name) => called.has(name) || objects.has(name)).flatMap((mention) => {
-      const { name, member, qualifiers, scope, inert } = mention;
+    return this.uses(caller, (name) => called.has(name) || objects.has(name)).flatMap((mention) => {
+      const { name, member, qualifiers, scope, inert, classes } = mention;
       if (inert) return [];
-      const classes = member
-        ? typing.classesOf(typing.receiver(member, scope))
-        : types.enclosing({ scope: qualifiers }, scope.context);
       const methods = types.methods(classes, name).map(({ fact }) => fact);
       const rivals =
         member || methods.length > 0
@@ -95,18 +105,25 @@ export class References {
     });
   }
 
-  private mentions(caller: FunctionFact, wanted: (name: string) => boolean): Mention[] {
-    return mentionsOf(wanted, this.sources.body(caller), contextOf(caller, this.types.ownerOf(caller)));
+  private uses(caller: FunctionFact, wanted: (name: string) => boolean): Use[] {
+    const { types } = this;
+    return mentionsOf(wanted, this.sources.body(caller), contextOf(caller, types.ownerOf(caller))).map((mention) => {
+      const { member, qualifiers, scope } = mention;
+      if (!member) return { ...mention, classes: types.enclosing({ scope: qualifiers }, scope.context) };
+      const type = this.typing.receiver(member, scope);
+      const receiver = type && types.resolve(type);
+      return { ...mention, receiver, classes: receiver?.classes ?? [] };
+    });
   }
 
   /** With `anyUse`, a pointer or a reference to a class counts too. */
   private strongest(
     caller: FunctionFact,
     name: string,
-    judge: (mention: Mention) => Proof | undefined,
+    judge: (mention: Use) => Proof | undefined,
     anyUse = false,
   ): Reference | undefined {
-    const mentions = this.mentions(caller, (each) => each === name);
+    const mentions = this.usesOf(name, caller);
     // It stands in code that could not be read.
     if (mentions.length === 0) return { at: caller.nameAt, proof: "name" };
     const found: Reference[] = [];
@@ -153,20 +170,16 @@ export class References {
   }
 
   /** Whether the object or the qualifier of a mention is of a class whose member of this name is `owner`'s. */
-  private onClass(mention: Mention, owner: ClassFact, name: string): Proof | undefined {
-    const { types } = this;
-    const { member, qualifiers, scope } = mention;
+  private onClass(mention: Use, owner: ClassFact, name: string): Proof | undefined {
+    const { member, qualifiers, scope, classes, receiver: type } = mention;
     const { context } = scope;
     if (!member) {
-      const classes = types.enclosing({ scope: qualifiers }, context);
       if (classes.length > 0 && this.leadsTo(classes, owner, name, qualifiers.length === 0)) return "resolved";
       const qualifier = qualifiers.at(-1);
       if (qualifier === undefined) return context.scope.includes(owner.name) ? "resolved" : undefined;
       if (classes.length > 0) return undefined;
       return qualifier === owner.name ? "resolved" : context.bindings.has(qualifier) ? "template" : undefined;
     }
-    const receiver = this.typing.receiver(member, scope);
-    const type = receiver && types.resolve(receiver);
     if (!type || type.open) {
       if (context.bindings.size > 0) return "template";
       return this.isOnlyOwner(owner, name, context.file) ? "name" : undefined;

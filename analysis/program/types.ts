@@ -1,7 +1,9 @@
 import { HANDLE_TYPE } from "../apis/gpu";
 import { ARITHMETIC_TYPE, CONTAINER_TYPE, SMART_POINTER_TYPE } from "../apis/host";
 import { reshaped, type Type } from "../facts/code";
+import type { Memory } from "../facts/memory";
 import type { ClassFact, Declared, FunctionFact, VariableFact } from "../facts/outline";
+import type { Sources } from "../facts/sources";
 import { MAX_ALIAS_DEPTH } from "../limits";
 import { flatMapped, NONE } from "../lists";
 import { named, type Names, type Place } from "./names";
@@ -89,7 +91,28 @@ export function typeOfField({ fact, instance }: Member<VariableFact>): TypeRef {
 
 /** Classes, their members and their bases, through aliases and template arguments. */
 export class Types {
-  constructor(private readonly names: Names) {}
+  /** A class, then its bases, direct or not. */
+  readonly lineage: (fact: ClassFact) => readonly ClassFact[];
+  private readonly outsideOwner: (fn: FunctionFact) => ClassFact | undefined;
+
+  constructor(
+    sources: Sources,
+    private readonly names: Names,
+    memory: Memory,
+  ) {
+    this.lineage = memory.remember((fact: ClassFact) => {
+      sources.outline(fact.file);
+      const found = new Set([fact]);
+      for (const each of found)
+        for (const base of this.bases({ fact: each, bindings: NO_BINDINGS })) found.add(base.fact);
+      return [...found];
+    });
+    this.outsideOwner = memory.remember((fn: FunctionFact) => {
+      sources.outline(fn.file);
+      const classes = names.lookup("class", fn.scope.at(-1) ?? "", [], fn);
+      return classes.find((fact) => named(fact.methods, fn.name).length > 0);
+    });
+  }
 
   resolve(ref: TypeRef, depth = 0): Resolved {
     const { type, context } = ref;
@@ -157,9 +180,7 @@ export class Types {
 
   /** The class that a function belongs to, also when it is defined outside the braces. */
   ownerOf(fn: FunctionFact): ClassFact | undefined {
-    const name = fn.scope.at(-1);
-    if (fn.owner || name === undefined) return fn.owner;
-    return this.names.lookup("class", name, [], fn).find((fact) => named(fact.methods, fn.name).length > 0);
+    return fn.owner ?? (fn.scope.length === 0 ? undefined : this.outsideOwner(fn));
   }
 
   bases({ fact, bindings }: Instance, depth = 0): Instance[] {
@@ -169,10 +190,8 @@ export class Types {
     return all.filter((base) => base.fact !== fact);
   }
 
-  derivesFrom(fact: ClassFact, base: ClassFact, depth = 0): boolean {
-    if (fact === base) return true;
-    if (depth > MAX_ALIAS_DEPTH) return false;
-    return this.bases({ fact, bindings: NO_BINDINGS }).some((parent) => this.derivesFrom(parent.fact, base, depth + 1));
+  derivesFrom(fact: ClassFact, base: ClassFact): boolean {
+    return fact === base || (fact.bases.length > 0 && this.lineage(fact).includes(base));
   }
 
   /** Whether a class or one of its bases declares a method of this name `virtual`. */
@@ -180,14 +199,6 @@ export class Types {
     return this.lineage(fact).some(({ methods }) =>
       named(methods, name).some((fn) => fn.specifiers.includes("virtual")),
     );
-  }
-
-  /** A class, then its bases, direct or not. */
-  lineage(fact: ClassFact): ClassFact[] {
-    const found = new Set([fact]);
-    for (const each of found)
-      for (const base of this.bases({ fact: each, bindings: NO_BINDINGS })) found.add(base.fact);
-    return [...found];
   }
 
   /** The classes whose members a name can be: the one that qualifies it, or the one that it is written in. */

@@ -24,6 +24,8 @@ export class Stagings<W extends Write, U extends Node> {
   /** Every write of a resource, in any function. */
   readonly ofResource: (resource: W["resource"]) => readonly Staging<W, U>[];
   private readonly seenFrom: (fn: FunctionFact) => readonly Staging<W, U>[];
+  /** The functions that a scene holds. Many writers share a caller, whose flow is too large to keep. */
+  private readonly followed: (fn: FunctionFact) => ReadonlySet<FunctionFact>;
 
   constructor(
     private readonly program: Program,
@@ -42,6 +44,15 @@ export class Stagings<W extends Write, U extends Node> {
       return (resource) => remembered((asked = resource).key);
     };
     this.seenFrom = memory.remember((fn: FunctionFact) => stagingsIn(Scene.of(program, fn), medium));
+    this.followed = memory.remember(
+      (fn: FunctionFact) =>
+        new Set(
+          program
+            .shared(Flows)
+            .of(fn)
+            .frames.map((frame) => frame.fn),
+        ),
+    );
     // At first a write is not followed further up once it is harmless by itself.
     const briefly = memory.remember((writer: FunctionFact) => this.climb(writer, isHarmless));
     const allBriefly = byResource(briefly);
@@ -58,6 +69,8 @@ export class Stagings<W extends Write, U extends Node> {
     const { entries, reach } = this.program;
     const found: Staging<W, U>[] = [];
     const settled = new Set<string>();
+    /** A nearer entry has said all that another could. */
+    const warned = new Set<Staging>();
     const keep = (staging: Staging<W, U>): void => {
       found.push(staging);
       const { overlap, data, protection } = staging;
@@ -81,8 +94,9 @@ export class Stagings<W extends Write, U extends Node> {
       for (const caller of callers)
         if ((!isEntry || reach.spawns(caller)) && !visits.has(caller) && visits.size < MAX_STAGING_CALLERS)
           visits.set(caller, { chain: [caller, ...chain], below: open });
-      for (const staging of isEntry || callers.length === 0 ? open : []) {
+      for (const staging of isEntry || callers.length === 0 ? open.filter((each) => !warned.has(each)) : []) {
         const callersOf = isEntry ? concurrentCallers(this.program, chain, this.question(staging)) : undefined;
+        if (callersOf?.links.every(({ strength }) => strength !== "doubtful")) warned.add(staging);
         keep(callersOf ? { ...staging, overlap: { ...callersOf, kind: "entry" } } : staging);
       }
     }
@@ -91,13 +105,7 @@ export class Stagings<W extends Write, U extends Node> {
 
   /** A writer's stagings in a caller's scene, if that follows the calls down to it. */
   private through(fn: FunctionFact, writer: FunctionFact): Staging<W, U>[] | undefined {
-    if (
-      !this.program
-        .shared(Flows)
-        .of(fn)
-        .frames.some((frame) => frame.fn === writer)
-    )
-      return undefined;
+    if (!this.followed(fn).has(writer)) return undefined;
     return this.seenFrom(fn).filter(({ node }) => chainOf(node).some(({ frame }) => frame.fn === writer));
   }
 

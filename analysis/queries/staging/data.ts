@@ -1,11 +1,14 @@
 /** Whether a write puts other bytes there each time. "The same bytes" needs proof: what cannot be traced varies. */
 import { THREAD_IDENTITY } from "../../apis/host";
 import { Flows } from "../../flow/flows";
-import { guardsOf, is, nodesOf, type Flow, type Node } from "../../flow/graph";
+import { chainOf, guardsOf, is, nodesOf, type Flow, type Node } from "../../flow/graph";
 import { operandsOf } from "../../flow/operands";
+import { numberOf } from "../../flow/operators";
+import { indexOfFlow } from "../../flow/per-flow";
+import { searchFrom } from "../../flow/search";
 import { Stores } from "../../flow/stores";
 import { dependsOn, isStatic, isThreadLocal, pathOf, paths, pathsIn, type Root, type Value } from "../../flow/values";
-import { flatMapped } from "../../lists";
+import { flatMapped, NONE } from "../../lists";
 import type { Program } from "../../program/program";
 import type { Scene } from "../scene";
 import type { Write } from "./medium";
@@ -19,15 +22,25 @@ export interface Data {
 /** Calls outside the workspace that give another result each time. */
 const SOURCE_OF_CHANGE = /rand|time|clock|read|scanf|recv|next|getenv/i;
 
+/** The values that a step stores in, or hands to code that may. */
+function filledBy(node: Node): readonly Value[] {
+  if (is(node, "call")) return operandsOf(node.effect);
+  return is(node, "assign") || is(node, "write") || is(node, "copy") ? [node.effect.target] : NONE;
+}
+
+const fillersByRoot = indexOfFlow(
+  (flow) => flow.nodes,
+  (node) => [...new Set(flatMapped(filledBy(node), paths).map(({ root }) => root.key))],
+);
+
 /** The steps that put something in a variable, with what they put there. A call counts only before `until`. */
 function fillers(flow: Flow, root: Root, until: Node): (readonly [Node, Value])[] {
-  const has = (value: Value): boolean => paths(value).some((path) => path.root.key === root.key);
-  return flatMapped(flow.nodes, (node): (readonly [Node, Value])[] => {
-    if (is(node, "assign")) return has(node.effect.target) ? [[node, node.effect.value]] : [];
-    if (is(node, "write") || is(node, "copy")) return has(node.effect.target) ? [[node, node.effect.data]] : [];
-    if (!is(node, "call") || root.variable?.type.constant) return [];
-    const given = operandsOf(node.effect);
-    return given.some(has) && node.id < until.id ? given.map((value) => [node, value] as const) : [];
+  return flatMapped(fillersByRoot(flow).get(root.key) ?? NONE, (node): (readonly [Node, Value])[] => {
+    if (is(node, "assign")) return [[node, node.effect.value]];
+    if (is(node, "write") || is(node, "copy")) return [[node, node.effect.data]];
+    return root.variable?.type.constant || node.id >= until.id
+      ? []
+      : filledBy(node).map((value) => [node, value] as const);
   });
 }
 
@@ -110,9 +123,33 @@ export function runsOnce(flow: Flow, node: Node): boolean {
   return node.inside.once || isUnderFlag(flow, node, isStatic);
 }
 
-/** Whether a flag in the object skips a node after that object's first call. */
-export function runsOncePerObject(flow: Flow, node: Node): boolean {
-  return isUnderFlag(flow, node, ({ kind }) => kind === "this" || kind === "param");
+/** Whether a flag in the object skips a write after that object's first call, and still lets a use be reached. */
+export function runsOncePerObject({ program, flow }: Scene, write: Node, uses: readonly Node[]): boolean {
+  const inObject = ({ kind }: Root): boolean => kind === "this" || kind === "param";
+  if (isUnderFlag(flow, write, inObject)) return true;
+  const raised = nodesOf(flow, "assign")
+    .filter(
+      ({ effect: { target, value } }) => inObject(target.root) && target.steps.length > 0 && numberOf(value) === 1,
+    )
+    .filter(({ id, frame }) => id > write.id && chainOf(write).some((site) => site.frame === frame))
+    .map(({ effect }) => effect.target.key);
+  const skips = (test: Node): boolean => {
+    let reached = false;
+    searchFrom(flow, program.memory, test, {
+      start: true,
+      key: String,
+      step(_, node) {
+        reached ||= uses.includes(node);
+        return reached || node === write ? [] : [true];
+      },
+    });
+    return reached;
+  };
+  // The branch for a flag that is up may join the other again, as when it sets up anew for another size.
+  return (raised.length > 0 ? nodesOf(flow, "assume") : []).some((test) => {
+    const { subject, relation, value } = test.effect;
+    return test.id < write.id && relation === "!=" && value === 0 && raised.includes(subject.key) && skips(test);
+  });
 }
 
 function isUnderFlag(flow: Flow, node: Node, keeps: (root: Root) => boolean): boolean {

@@ -65,7 +65,13 @@ function describe<W extends Write, U extends Node>(
     site,
     data,
     matters: data.varies || medium.isChangedByUse(write.resource, uses, scene),
-    kept: uses.length === 0 || runsOncePerObject(flow, node),
+    kept:
+      uses.length === 0 ||
+      runsOncePerObject(
+        scene,
+        node,
+        uses.map((use) => use.node),
+      ),
     protection,
     early: launches.find((use) => startsEarly(scene, node, use.node)),
     mayBeUsed: uses.length === 0 && coversUnknownLaunch(scene, node, protection),
