@@ -80,8 +80,7 @@ export class Stagings<W extends Write, U extends Node> {
     const visits = new Map<FunctionFact, Visit<Staging<W, U>>>([[writer, { chain: [writer], below: [] }]]);
     let lowered = 0;
     for (const [fn, { chain, below }] of visits) {
-      const unsettled =
-        below.some(({ data, uses }) => !data.varies || uses.length === 0) && chain.length <= MAX_READER_DISTANCE + 1;
+      const unsettled = chain.length <= MAX_READER_DISTANCE + 1 && below.some((each) => isUnsettled(each, below));
       const tells = chain.length <= 2 || unsettled || entries.isMain(fn) || reach.spawns(fn) || reach.guards(fn);
       const waiting = fn === writer || below.some((staging) => !settled.has(placeOf(staging)));
       const seen = waiting && tells && lowered++ < MAX_STAGING_FLOWS ? this.through(fn, writer) : undefined;
@@ -123,6 +122,13 @@ export class Stagings<W extends Write, U extends Node> {
 
 export function placeOf({ site, node, resource }: Staging): string {
   return [spanKey(site.at), spanKey(node.at), resource.key].join();
+}
+
+/** Whether any caller may change the verdict: by other data, by the first launch, or by an object for one call. */
+function isUnsettled(staging: Staging, all: readonly Staging[]): boolean {
+  const { data, uses, kept } = staging;
+  if (!data.varies || uses.length > 0) return !data.varies || kept;
+  return !all.some((other) => other.uses.length > 0 && sameResource(other, staging));
 }
 
 function isHarmless({ matters, kept, protection: { locks, device } }: Staging): boolean {

@@ -124,7 +124,12 @@ export function runsOnce(flow: Flow, node: Node): boolean {
 }
 
 /** Whether a flag in the object skips a write after that object's first call, and still lets a use be reached. */
-export function runsOncePerObject({ program, flow }: Scene, write: Node, uses: readonly Node[]): boolean {
+export function runsOncePerObject(
+  { program, flow }: Scene,
+  write: Node,
+  uses: readonly Node[],
+  rivals: readonly Node[],
+): boolean {
   const inObject = ({ kind }: Root): boolean => kind === "this" || kind === "param";
   if (isUnderFlag(flow, write, inObject)) return true;
   const raised = nodesOf(flow, "assign")
@@ -140,7 +145,7 @@ export function runsOncePerObject({ program, flow }: Scene, write: Node, uses: r
       key: String,
       step(_, node) {
         reached ||= uses.includes(node);
-        return reached || node === write ? [] : [true];
+        return reached || rivals.includes(node) ? [] : [true];
       },
     });
     return reached;

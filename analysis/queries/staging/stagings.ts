@@ -36,7 +36,7 @@ export function stagingsIn<W extends Write, U extends Node>(scene: Scene, medium
   return [...groups.values()].flatMap((rivals) => {
     const uses = new Map(rivals.map((write) => [write, usesAfter(scene, medium, write, rivals)]));
     const overlaps = overlapsAmong(scene, uses, medium.onDevice);
-    return [...uses].map(([write, own]) => describe(scene, medium, write, own, overlaps.get(write)));
+    return [...uses].map(([write, own]) => describe(scene, medium, write, rivals, own, overlaps.get(write)));
   });
 }
 
@@ -44,6 +44,7 @@ function describe<W extends Write, U extends Node>(
   scene: Scene,
   medium: Medium<W, U>,
   write: W,
+  rivals: readonly W[],
   uses: readonly Use<U>[],
   overlap: Overlap | undefined,
 ): Staging<W, U> {
@@ -52,11 +53,8 @@ function describe<W extends Write, U extends Node>(
   const launches = launchesOf({ uses });
   const partners = [...launches.map((use) => use.node), ...(overlap && "launch" in overlap ? [overlap.launch] : [])];
   const [site = node] = partners.map((use) => meeting(node, use)[0]).sort((a, b) => b.frame.depth - a.frame.depth);
-  const protection = protectionOf(
-    scene,
-    node,
-    uses.map((use) => use.node),
-  );
+  const steps = uses.map((use) => use.node);
+  const protection = protectionOf(scene, node, steps);
   const data = dataOf(scene, write);
   return {
     ...write,
@@ -70,7 +68,8 @@ function describe<W extends Write, U extends Node>(
       runsOncePerObject(
         scene,
         node,
-        uses.map((use) => use.node),
+        steps,
+        rivals.map((rival) => rival.node),
       ),
     protection,
     early: launches.find((use) => startsEarly(scene, node, use.node)),
