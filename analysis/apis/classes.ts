@@ -46,8 +46,18 @@ export function hostMemoryOf(typeName: string): "pinned" | "managed" | undefined
     : undefined;
 }
 
+/** A memory resource whose `deallocate` does not wait for the GPU. */
+export const POOL_TYPE = /_memory_pool(_ref)?$/;
+
 /** The words that bring such memory into a function without an allocator's row. */
-export const HOST_MEMORY_WORDS = ["pinned_memory", "pin_memory", "universal_vector", "__managed__"];
+export const HOST_MEMORY_WORDS = [
+  "pinned_memory",
+  "pin_memory",
+  "universal_vector",
+  "allocate_sync",
+  "malloc_shared",
+  "malloc_host",
+];
 
 export const TORCH_SCOPE = /^(at|torch|c10)$/;
 export const TORCH_FUNCTIONS = roles<

@@ -1,5 +1,4 @@
 /** Members of SYCL 2020's `queue`, `handler` and `event`. Every command returns an event. */
-import type { MemoryKind } from "./rows";
 
 export type Command =
   /** Arguments from `after` on are events that the command depends on. */
@@ -48,6 +47,6 @@ export const SYCL_HEADER = /sycl|^(dpct|oneapi)\//i;
 export const IN_ORDER = "in_order";
 
 /** The memory that `sycl::malloc` gives for a `usm::alloc` enumerator, by its qualified name. */
-export function usmKindNamed(name: string): MemoryKind | undefined {
+export function usmKindNamed(name: string): "pinned" | "managed" | undefined {
   return name.endsWith("alloc::host") ? "pinned" : name.endsWith("alloc::shared") ? "managed" : undefined;
 }

@@ -14,6 +14,8 @@ interface Enqueued {
   readonly after?: readonly Value[];
   /** It is added to a graph, and runs only when that is launched. */
   readonly captured?: boolean;
+  /** The library function that enqueues it. */
+  readonly library?: string;
   /** It is a node of the graph that is launched here. */
   readonly inGraph?: boolean;
   /** The stream is whichever a library's handle was given outside the flow. It may be any other. */
@@ -60,8 +62,6 @@ export interface Launch extends Enqueued {
   /** It is a function that the host runs in stream order. */
   readonly onHost?: boolean;
   readonly blocking?: boolean;
-  /** The library function that enqueues it. */
-  readonly library?: string;
   /** What a library's row says that it uses, beside what its functors do. */
   readonly touches?: Touches;
   /** No row says which memory it uses, so `touches` goes by the types of its arguments. */
@@ -176,11 +176,18 @@ export type Effect =
   | Message
   /** A call that depends on what was set on a handle or an OpenCL kernel. A launch uses its kernel without one. */
   | { readonly kind: "use"; readonly object: Value }
-  /** The host waits for MPI requests. */
-  | { readonly kind: "complete"; readonly requests: Value }
+  /** The host waits for an MPI request, or with `all`, for an array of them. */
+  | { readonly kind: "complete"; readonly requests: Value; readonly all: boolean }
   | { readonly kind: "capture"; readonly stream: Value; readonly begins: boolean }
   | { readonly kind: "destroy"; readonly target: Value }
-  | { readonly kind: "allocate"; readonly target: Value; readonly memory: MemoryKind; readonly registered?: boolean }
+  /** `pooled` memory goes back to a pool without a wait when its owner ends. */
+  | {
+      readonly kind: "allocate";
+      readonly target: Value;
+      readonly memory: MemoryKind;
+      readonly registered?: boolean;
+      readonly pooled?: boolean;
+    }
   /** "usm" is `sycl::free`; "scope" is the end of a variable's life; "discard" empties or reallocates a container. */
   | { readonly kind: "release"; readonly target: Value; readonly how: "free" | "usm" | "scope" | "discard" }
   /** Host memory. Plain accesses appear only for the buffers that a flow is asked to watch. */

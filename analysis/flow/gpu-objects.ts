@@ -7,6 +7,7 @@ import {
   OWNER_METHODS,
   OWNERS,
   OWNING_STREAM_CLASS,
+  POOL_TYPE,
   STREAM_CLASS,
   STREAM_GUARD,
   STREAM_ORDERED_OWNER,
@@ -132,6 +133,13 @@ export function gpuMethod(lowering: Lowering, invocation: Invocation, self: Valu
   if (OWNERS.has(typeName) || THRUST_MEMORY.test(typeName)) return ownerMethod(lowering, invocation, self, typeName);
   const memory = name.startsWith("allocate") ? hostMemoryOf(typeName) : undefined;
   if (memory) return libraryCall(lowering, { does: "allocate", memory }, invocation);
+  if (
+    name.startsWith("deallocate") &&
+    POOL_TYPE.test(typeName) &&
+    !name.endsWith("async") &&
+    !streamAmong(lowering, given)
+  )
+    return libraryCall(lowering, { does: "release", target: 0 }, invocation);
   if (name === "setArg" && given.length > 1)
     return configure(
       lowering,

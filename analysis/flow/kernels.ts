@@ -48,6 +48,8 @@ export interface Footprint extends Touches {
   readonly updates: readonly Value[];
   /** Volatile memory, and flags that are read in a loop's test. They are in no other list. */
   readonly polls: readonly Value[];
+  /** By the key of some memory, the only elements that are touched, where each is named by a number. */
+  readonly elements?: ReadonlyMap<string, readonly number[]>;
   /** Neither a body nor a prototype was seen. */
   readonly guessed: boolean;
 }
@@ -61,6 +63,7 @@ interface Given {
 }
 
 const MOST_KERNELS = 4;
+const ANY = -1;
 
 /** The memory that a copy or a launch touches. A kernel whose body cannot be seen writes what is not `const`. */
 export function footprint(program: Program, effect: Copy | Launch): Footprint {
@@ -81,7 +84,10 @@ export function consumed({ reads, updates }: Footprint): Value[] {
 
 /** Puts a launch's values in place of the parameters in its kernels' summaries. */
 class Collector {
-  private readonly found = new Map<string, { readonly value: Value; readonly modes: Set<Mode> }>();
+  private readonly found = new Map<
+    string,
+    { readonly value: Value; readonly modes: Set<Mode>; readonly elements: number[] }
+  >();
   private readonly device: DeviceTouches;
 
   constructor(
@@ -127,16 +133,20 @@ class Collector {
       writes: having((modes) => modes.has("write") || mixed(modes)),
       updates: having((modes) => modes.has("update") && !mixed(modes)),
       polls: entries.filter(({ modes }) => modes.has("poll")).map(({ value }) => value),
+      elements: new Map(
+        entries.flatMap(({ value, elements }) => (elements.includes(ANY) ? [] : [[value.key, elements]])),
+      ),
       guessed,
     };
   }
 
-  private add(memory: Value, mode: Mode): void {
+  private add(memory: Value, mode: Mode, element = ANY): void {
     const value = memory.kind === "address" ? memory.target : memory;
     if (paths(value).length === 0) return;
-    const entry = this.found.get(value.key) ?? { value, modes: new Set() };
+    const entry = this.found.get(value.key) ?? { value, modes: new Set(), elements: [] as number[] };
     this.found.set(value.key, entry);
     entry.modes.add(mode);
+    entry.elements.push(element);
   }
 
   private byType(arg: Value, type: Type | undefined): void {
@@ -146,7 +156,7 @@ class Collector {
   }
 
   private apply({ touches }: DeviceSummary, given: Given): void {
-    for (const { part, offset, mode } of touches) {
+    for (const { part, offset, element, mode } of touches) {
       const terms = [...given.offset, ...offset.flatMap((term) => this.resolve(term, given))];
       const numbers = terms.filter((term) => numberOf(term) !== 0 && !this.isPointer(term));
       if (mode === "run") {
@@ -155,7 +165,8 @@ class Collector {
           this.run(object, name, { ...given, offset: numbers });
       } else {
         for (const value of this.resolve(part, given))
-          for (const path of numbers.length > 0 ? paths(value) : [value]) this.add(sliced(path, numbers), mode);
+          for (const path of numbers.length > 0 ? paths(value) : [value])
+            this.add(sliced(path, numbers), mode, part.steps.some((step) => step.endsWith("()")) ? ANY : element);
       }
     }
   }

@@ -75,7 +75,7 @@ export function libraryCall(lowering: Lowering, row: Row, written: Invocation): 
       return emit({ kind: "message", name, request, ...touches });
     }
     case "complete":
-      return emit({ kind: "complete", requests: memoryOf(given[row.requests] ?? UNKNOWN) });
+      return emit({ kind: "complete", all: row.requests > 0, requests: memoryOf(given[row.requests] ?? UNKNOWN) });
     case "flag": {
       // A flag that one stream sets and another waits for is an event. One that a kernel or the host sets is not seen.
       if (row.sets) return emit({ kind: "record", dialect, event: arg(1), stream: stream(0) });

@@ -10,14 +10,14 @@ import {
 import { IN_ORDER } from "../apis/sycl";
 import type { Local } from "../facts/code";
 import type { Span } from "../facts/span";
-import { hostMemoryIn } from "../program/allocators";
+import { hostMemoryIn, memoryFrom } from "../program/allocators";
 import type { Resolved, TypeRef } from "../program/types";
 import { callValue } from "./calls";
 import { listOf } from "./expressions";
 import { constructGpuObject } from "./gpu-objects";
 import { callTargets } from "./inlining";
 import type { Lowering } from "./lowering";
-import { classesOf, member, store } from "./places";
+import { classesOf, member, read, store } from "./places";
 import { Scope } from "./scope";
 import { isSyclType } from "./sycl";
 import { methodTargets } from "./targets";
@@ -57,7 +57,7 @@ export function construct(lowering: Lowering, ref: TypeRef, list: Computed, at: 
   else if (isSyclType(lowering, type, "queue")) return queue(lowering, object, args, at);
   else if ((SMART_POINTER_TYPE.test(type.name) || VIEW_TYPE.test(type.name)) && first && paths(first).length > 0)
     return smartPointer(lowering, ref, lowering.plain(first), args[1]);
-  else if (memory) lowering.emit({ kind: "allocate", target: object, memory }, at);
+  else if (memory) lowering.emit({ kind: "allocate", target: object, ...memory }, at);
   else if (type.name === "atomic_ref" && first) lowering.atomicRefs.set(object.key, first);
   else if (CONTAINER_TYPE.test(type.name) && first) {
     readRange(lowering, args, at);
@@ -103,6 +103,11 @@ function constructClass(lowering: Lowering, type: Resolved, object: Path, list: 
   if (copied && !lowering.isPointer(first.type)) return first;
   const name = type.classes[0]?.fact.name ?? type.name;
   if (object.steps.length === 0) object.root.exact = type.classes;
+  const memory =
+    object.root.kind === "fresh" &&
+    object.steps.length === 0 &&
+    memoryFrom(lowering.program, type.classes, "operator new");
+  if (memory) lowering.emit({ kind: "allocate", target: object, memory }, at);
   for (const field of type.classes[0]?.fact.fields ?? []) {
     const init =
       field.initAt && /^(bool|int)$/.test(field.type.name) && !field.specifiers.includes("static")
@@ -214,12 +219,21 @@ function queue(lowering: Lowering, object: Path, args: readonly Value[], at: Spa
   return object;
 }
 
-/** Runs an object's destructor. */
+/** Runs an object's destructor, and ends the containers and smart pointers among its members. */
 export function destroy(lowering: Lowering, object: Value, at: Span): void {
   const classes = classesOf(lowering, object);
   const name = `~${classes[0]?.fact.name ?? ""}`;
   const targets = methodTargets(lowering, classes, name, true);
   if (targets.length > 0) callTargets(lowering, targets, { args: [], self: object, at, name, silent: true });
+  if (object.kind !== "path" || object.root.kind !== "local" || !lowering.request.watch.length) return;
+  // A member that was moved in is still known by its first name.
+  for (const { name: field } of classes[0]?.fact.fields ?? []) {
+    const place = member(lowering, object, field, classes);
+    const [type, held] = [lowering.resolve(place.type), read(lowering, place)];
+    const owns = type && !type.indirect && !place.type?.type.reference && /^(vector|unique_ptr)$/.test(type.name);
+    if (owns && held.key !== place.key && paths(held).every(({ root }) => !root.variable) && lowering.watches(held))
+      release(lowering, typed(held, place.type), "scope", at);
+  }
 }
 
 /** Ties to a variable's scope the temporary that it was initialised with, and the memory that it owns. */

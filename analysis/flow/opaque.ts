@@ -1,6 +1,6 @@
 /** Calls that are not followed. */
 import { STREAM_TYPE } from "../apis/gpu";
-import { WAITS_FOR_ALL } from "../apis/host";
+import { SMART_POINTER_TYPE, VIEW_TYPE, WAITS_FOR_ALL } from "../apis/host";
 import { streamOf } from "./gpu-calls";
 import { enqueue } from "./graphs";
 import { loseHandles } from "./handles";
@@ -49,7 +49,23 @@ export function opaqueCall(lowering: Lowering, invocation: Invocation, target?: 
   for (const value of given) if (value.kind === "closure" && !target) runCallback(lowering, value, invocation, result);
   // An unknown `CHECK(call)` gives what the call gave.
   if (!target && !self && given.length === 1 && given[0]?.key === ZERO.key) return ZERO;
-  return typed(result, type);
+  return typed((target && wrapped(lowering, target, args)) ?? result, type);
+}
+
+/** The pointer that a factory puts into a smart pointer or a view, if it allocates nothing itself. */
+function wrapped(lowering: Lowering, target: Target, [first]: readonly Value[]): Value | undefined {
+  const { fn } = target;
+  if (!first || fn.params[0]?.type.pointers !== 1 || paths(first).length === 0) return undefined;
+  const isWrapper = (name: string): boolean => SMART_POINTER_TYPE.test(name) || VIEW_TYPE.test(name);
+  const returned = lowering.resolve(lowering.meanings.returnType(target));
+  if (!returned || !(returned.open || isWrapper(returned.name))) return undefined;
+  const { all, called } = lowering.program.sources.words(fn);
+  const wraps = !returned.open || [...all].some(isWrapper);
+  return wraps &&
+    !all.has("new") &&
+    [...called].every((word) => isWrapper(word) || /^(move|forward)$|_cast$/.test(word))
+    ? first
+    : undefined;
 }
 
 /** A call of a lambda for which the flow has no room. It may do anything. */

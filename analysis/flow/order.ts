@@ -252,8 +252,9 @@ function onThisDevice({ streams, device }: Pending): readonly Handle[] {
   return streams.filter(({ value, abroad = false }) => value.kind !== "constant" || abroad === (device?.left ?? false));
 }
 
-function isGivenHandle({ streams, events }: Pending, call: OpaqueCall): boolean {
-  const given = call.callee ? [] : operandsOf(call).filter(({ kind }) => kind !== "constant");
+function isGivenHandle({ streams, events, sycl }: Pending, call: OpaqueCall): boolean {
+  // All the members of SYCL's queue and event that wait are known.
+  const given = call.callee ? [] : (sycl ? call.args : operandsOf(call)).filter(({ kind }) => kind !== "constant");
   return given.some((value) => holds(streams, value) || holds(events, value));
 }
 

@@ -47,7 +47,7 @@ export function storeOf(path: Path): Store | undefined {
 }
 
 /** A member is an object, not a name: two of one name are the same only if the class of one is unknown. */
-function sameStore(a: Store, b: Store | undefined): boolean {
+export function sameStore(a: Store, b: Store | undefined): boolean {
   if (a.name !== b?.name || a.field !== b.field) return false;
   return !a.fact || !b.fact || (a.fact.file === b.fact.file && a.fact.owner === b.fact.owner);
 }

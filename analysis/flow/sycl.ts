@@ -8,7 +8,7 @@ import { touchesAt } from "./handles";
 import { enterClosure, type Invocation } from "./inlining";
 import type { Lowering } from "./lowering";
 import { partsOf } from "./parts";
-import { constant, UNKNOWN, type Value } from "./values";
+import { constant, describe, UNKNOWN, type Value } from "./values";
 
 export function isSyclType(lowering: Lowering, type: Resolved, name?: string): boolean {
   if (type.classes.length > 0 || (name ? type.name !== name : !SYCL_TYPE.test(type.name))) return false;
@@ -26,6 +26,11 @@ function eventsIn(lowering: Lowering, values: readonly Value[]): Value[] {
 function asksFor({ program }: Lowering, { at, call }: Invocation, descriptor: string): boolean {
   const places = [at, call?.callee.at ?? at].map((span) => span.macro ?? span);
   return places.some((place) => program.spelling(place).includes(descriptor));
+}
+
+/** A template's parameter shows what it is for only by its name, or by its type's. */
+function isNamedQueue(object: Value): boolean {
+  return [describe(object), object.type?.type.name ?? ""].some((name) => /^q$|queue|stream/i.test(name));
 }
 
 /** A oneMKL routine is a command on the queue that it is given first, after the events that it is given last. */
@@ -65,7 +70,7 @@ export function syclMethod(lowering: Lowering, invocation: Invocation, self: Val
   const untyped = !type || type.open || (type.classes.length === 0 && type.scope.length === 0);
   const { reach } = lowering.program;
   // A wait that is believed too readily only hides a finding. A copy makes one.
-  const sees = command.does === "copy" ? reach.callsSycl : reach.seesSycl;
+  const sees = command.does === "copy" && !(type?.open && isNamedQueue(self)) ? reach.callsSycl : reach.seesSycl;
   const likely = untyped && (UNMISTAKABLE.test(name) || sees(lowering.frame.fn.file));
   if (!submission && !likely && !(type && isSyclType(lowering, type))) return undefined;
   const given = invocation.args.map(({ value }) => value);

@@ -73,7 +73,7 @@ function work(lowering: Lowering, { name, at, call }: Invocation, touches: Touch
 
 function newTensor(lowering: Lowering, name: string, at: Span, memory: "device" | "pinned" | "heap"): Path {
   const target = lowering.temporary("fresh", name, at, lowering.ref(TENSOR));
-  lowering.emit({ kind: "allocate", target, memory }, at);
+  lowering.emit({ kind: "allocate", target, memory, pooled: true }, at);
   return target;
 }
 
@@ -175,7 +175,17 @@ export function tensorMethod(lowering: Lowering, invocation: Invocation, self: V
       else
         enqueue(
           lowering,
-          { kind: "copy", dialect: "cuda", stream, target: self, source, data: source, direction, blocking },
+          {
+            kind: "copy",
+            dialect: "cuda",
+            library: "at::copy_",
+            stream,
+            target: self,
+            source,
+            data: source,
+            direction,
+            blocking,
+          },
           at,
           call,
         );

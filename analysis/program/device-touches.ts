@@ -23,6 +23,8 @@ export interface Touch {
   readonly part: Part;
   /** The numbers that move every thread's index alike, as `first` does in `out[first + i]`. */
   readonly offset: readonly Part[];
+  /** Its index, if that is a plain number. */
+  readonly element?: number;
   /** "run" calls the method that the part ends in, which only the launch knows the class of. */
   readonly mode: Mode | "run";
 }
@@ -40,6 +42,7 @@ interface Ref {
   readonly state: "object" | "pointer" | "memory";
   /** How many steps name the array, when the others select within an element. */
   readonly array?: number;
+  readonly element?: number;
   readonly constant?: boolean;
   readonly volatile?: boolean;
 }
@@ -111,11 +114,16 @@ class Reader {
   }
 
   private touch(refs: readonly Ref[], wanted: Touch["mode"]): void {
-    for (const { part: whole, offset, array, constant, volatile } of refs) {
+    for (const { part: whole, offset, array, element, constant, volatile } of refs) {
       const part = array === undefined ? whole : { root: whole.root, steps: whole.steps.slice(0, array) };
       const polls = volatile === true || (this.polling && wanted !== "write");
       const mode = wanted === "run" ? wanted : polls ? "poll" : constant && wanted === "write" ? "read" : wanted;
-      this.touches.set(`${mode} ${[part, ...offset].map(keyOf).join()}`, { part, offset, mode });
+      this.touches.set(`${mode} ${[part, ...offset].map(keyOf).join()} ${element ?? ""}`, {
+        part,
+        offset,
+        element,
+        mode,
+      });
     }
   }
 
@@ -219,7 +227,7 @@ class Reader {
         return selected(expr.arrow && !isThis ? pointee(object) : object, expr.name);
       }
       case "index":
-        return inside(this.place(expr.object), this.value(expr.index));
+        return inside(this.place(expr.object), this.value(expr.index), expr.index);
       case "cast": {
         const { type, operand } = expr;
         if (type.reference) return this.place(operand);
@@ -416,9 +424,13 @@ function pointee({ refs }: Meaning): Meaning {
 }
 
 /** `array[index]` */
-function inside(array: Meaning, index: Meaning): Meaning {
-  const { refs } = shifted(array, index.terms);
-  return { ...VARYING, refs: refs.map((ref) => ({ ...ref, state: "memory", array: ref.part.steps.length })) };
+function inside(array: Meaning, index: Meaning, written?: Expr): Meaning {
+  const literal = written?.kind === "literal" ? Number(written.value) : undefined;
+  const refs = shifted(array, index.terms).refs.map((ref): Ref => {
+    const element = ref.array === undefined ? literal : undefined;
+    return { ...ref, state: "memory", array: ref.part.steps.length, element };
+  });
+  return { ...VARYING, refs };
 }
 
 /** `object.name` */
@@ -439,7 +451,11 @@ function combined(op: string, left: Meaning, right: Meaning): Meaning {
     const isPointer = ({ refs }: Meaning): boolean => refs.some(({ state }) => state === "pointer");
     const swapped = op === "+" && !isPointer(left) && (isPointer(right) || left.refs.length === 0);
     const [base, by] = swapped ? [right, left] : [left, right];
-    const refs = shifted(base, by.terms).refs.map((ref) => ({ ...ref, array: ref.part.steps.length }));
+    const refs = shifted(base, by.terms).refs.map((ref) => ({
+      ...ref,
+      array: ref.part.steps.length,
+      element: undefined,
+    }));
     // `n - 1 - i` goes through the same elements as `i`.
     return { refs, terms: op === "-" && !right.uniform ? NONE : both, uniform };
   }

@@ -166,7 +166,9 @@ export class Types {
     const resolved = this.resolve(ref);
     if (resolved.classes.length > 0 || !(CONTAINER_TYPE.test(resolved.name) || SMART_POINTER_TYPE.test(resolved.name)))
       return ref;
-    return resolved.args[resolved.name.endsWith("map") ? 1 : 0] ?? ref;
+    const held = resolved.args[resolved.name.endsWith("map") ? 1 : 0];
+    // `unique_ptr<T[]>` points to a `T`.
+    return held?.type.array && resolved.name.endsWith("_ptr") ? this.element(held) : (held ?? ref);
   }
 
   field(classes: readonly Instance[], name: string): Member<VariableFact> | undefined {

@@ -11,6 +11,8 @@ export interface Access {
   readonly place: Path;
   /** "update" is atomic. "poll" waits for somebody else to write. */
   readonly mode: "read" | "write" | "update" | "poll";
+  /** The only elements of the place that it touches, where a kernel names each by a number. */
+  readonly elements?: readonly number[];
   /** Neither the kernel's body nor its prototype was seen. */
   readonly guessed: boolean;
 }
@@ -23,7 +25,7 @@ export function accessesOf(scene: Scene, node: Work): readonly Access[] {
   if (!table) known.set(scene, (table = new Map<Work, readonly Access[]>()));
   let found = table.get(node);
   if (!found && node.effect.kind !== "record") {
-    const { reads, writes, updates, polls, guessed } = footprint(scene.program, node.effect);
+    const { reads, writes, updates, polls, elements, guessed } = footprint(scene.program, node.effect);
     const modes = [
       ["read", reads],
       ["write", writes],
@@ -33,7 +35,7 @@ export function accessesOf(scene: Scene, node: Work): readonly Access[] {
     found = flatMapped(modes, ([mode, places]) =>
       flatMapped(places, (value): Access[] => {
         const place = value.kind === "address" ? value.target : value;
-        return place.kind === "path" ? [{ node, place, mode, guessed }] : [];
+        return place.kind === "path" ? [{ node, place, mode, guessed, elements: elements?.get(value.key) }] : [];
       }),
     );
     table.set(node, found);

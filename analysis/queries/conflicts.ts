@@ -60,6 +60,7 @@ function rotates({ effect, inside }: Work): boolean {
 function mayConflict(earlier: Access, later: Access, switches: boolean): boolean {
   const [first, second] = [earlier.node, later.node];
   if (earlier.mode === later.mode && earlier.mode !== "write") return false;
+  if (earlier.elements && later.elements?.every((element) => !earlier.elements?.includes(element))) return false;
   if (!first.effect.captured !== !second.effect.captured || first.inside.thread !== second.inside.thread) return false;
   if (second.id <= first.id && !first.inside.loops.some((loop) => second.inside.loops.includes(loop))) return false;
   const { stream } = first.effect;

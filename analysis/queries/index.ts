@@ -36,3 +36,6 @@ export * from "./events/waits";
 export * from "./safety/captures";
 export * from "./safety/locks";
 export * from "./safety/waits";
+export * from "./host/in-flight";
+export type { EarlyWork } from "./host/messages";
+export type { Touch } from "./host/touches";

@@ -5,12 +5,12 @@ import { numberOf } from "../flow/operators";
 import { dependsOn, indexesOf, inputsOf, startsWith, type Path, type Value } from "../flow/values";
 import { MAX_RING } from "../limits";
 
-/** After how many turns an index such as `i % 2` comes back to the same slot. */
-export function periodOf(place: Path): number | undefined {
+/** After how many turns an index such as `i % 2` comes back to the same slot. `unknown` stands for `n` in `i % n`. */
+export function periodOf(place: Path, unknown = 2): number | undefined {
   const find = (value: Value): number | undefined => {
     if (value.kind !== "computed") return undefined;
     const modulus = numberOf(value.operands[1]);
-    if (value.op === "%") return modulus ?? 2;
+    if (value.op === "%") return modulus ?? unknown;
     if (value.op === "&" && modulus !== undefined) return modulus + 1;
     return value.operands.map(find).find((period) => period !== undefined);
   };

@@ -8,11 +8,11 @@ import { submission } from "../fixing/calls";
 import { directivesAbove, insertUnder } from "../fixing/conditions";
 import { endOf, inLoopWithout, spotsAround, type Spot } from "../fixing/spots";
 import type { Fix } from "../rule";
-import type { Hazard } from "./flights";
-import { waitFor, waitForStream, type Waiting } from "./waits";
+import type { HostTouch as Hazard } from "../../analysis/queries";
+import { waitFor, waitForStream, type Waiting } from "./fix-waits";
 
 export function fixesFor(program: Program, site: Site, hazards: readonly Hazard[]): Fix[] {
-  const starts = hazards.map(({ buffer, node }) => submission(meeting(buffer.copy, node)[0]));
+  const starts = hazards.map(({ buffer, node }) => submission(meeting(buffer.work, node)[0]));
   const spot = lastSpot(program, site, starts);
   const late = spot ? beforeTouch(program, hazards, spot) : [];
   return late.length > 0 ? late : afterEachCopy(program, hazards, starts);
@@ -22,7 +22,7 @@ export function fixesFor(program: Program, site: Site, hazards: readonly Hazard[
 function beforeTouch(program: Program, hazards: readonly Hazard[], last: Spot): Fix[] {
   const groups = new Map<string, { spot: Spot; waits: Waiting[] }>();
   for (const hazard of hazards) {
-    const directives = directivesAbove(program, hazard.buffer.copy, last);
+    const directives = directivesAbove(program, hazard.buffer.work, last);
     const group = groups.get(directives.join()) ?? { spot: { ...last, directives }, waits: [] };
     const wait = waitFor(program, hazard, group.spot);
     if (!wait) return [];
@@ -70,11 +70,11 @@ function afterEachCopy(program: Program, hazards: readonly Hazard[], starts: rea
   const waits = new Map<Spot, Waiting[]>();
   for (const [index, hazard] of hazards.entries()) {
     const start = starts[index];
-    if (start !== submission(hazard.buffer.copy)) return [];
+    if (start !== submission(hazard.buffer.work)) return [];
     const [own] = spotsAround(program, start, "after");
     const spot = [...waits.keys()].find(({ stmt }) => stmt === own?.stmt) ?? own;
     const plain = spot && (spot.stmt.at.macro !== undefined || /^(expr|declare)$/.test(spot.stmt.kind));
-    const apart = spot && !contains(spot.stmt.at, meeting(hazard.buffer.copy, hazard.node)[1].at);
+    const apart = spot && !contains(spot.stmt.at, meeting(hazard.buffer.work, hazard.node)[1].at);
     const wait = plain && apart ? waitForStream(program, hazard, spot) : undefined;
     if (!spot || !wait) return [];
     waits.set(spot, [...(waits.get(spot) ?? []), wait]);

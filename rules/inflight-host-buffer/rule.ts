@@ -1,150 +1,143 @@
-import { isAsyncCopy } from "../../analysis/apis/rows";
-import { COMMANDS } from "../../analysis/apis/sycl";
-import type { FunctionFact } from "../../analysis/facts/outline";
-import { spanKey } from "../../analysis/facts/span";
-import { within } from "../../analysis/flow/alias";
-import { inContexts } from "../../analysis/flow/contexts";
-import { Flows } from "../../analysis/flow/flows";
-import { nodesOf, type Flow, type NodeOf } from "../../analysis/flow/graph";
-import { carefully } from "../../analysis/flow/search";
-import { allocationOf, paths, type Path, type Value } from "../../analysis/flow/values";
-import type { Program } from "../../analysis/program/program";
-import type { Finding, Rule } from "../rule";
+import {
+  describe,
+  inFlight,
+  leadsToFlights,
+  meeting,
+  nameOfStream,
+  upFrom,
+  type EarlyWork,
+  type FunctionFact,
+  type HostTouch,
+  type Program,
+  type Touch,
+} from "../../analysis/queries";
+import { code, placeOf, qualified, trail } from "../evidence";
+import type { Finding, Race, Rule } from "../rule";
+import { findingOf, RANK, severityOf } from "../severity";
+import { doing } from "../streams";
 import { tasksFor } from "../tasks";
-import { follow, type Hazard, type Tracked } from "./flights";
-import { copiesAreHarmless, mayCopyOnQueue } from "./harmless";
-import { passesPointer } from "./overlap";
-import { Pins } from "./pinned";
-import { ID, report, siteOf } from "./report";
+import { fixesFor } from "./fixes";
 
-const DEEPEST_CALLER = 5;
-const MOST_WAYS = 4;
+const ID = "inflight-host-buffer";
 
-interface Outcome {
-  readonly findings: readonly Finding[];
-  /** A copy is still running when the function returns, and its callers can reach the buffer. */
-  readonly open: boolean;
-}
+const VERBS: Readonly<Record<Touch, string>> = {
+  write: "is overwritten",
+  read: "is read",
+  free: "is released",
+  scope: "goes out of scope",
+  pool: "goes back to its pool",
+  send: "is sent",
+  receive: "is received into",
+  unknown: "is handed to code that may use it",
+};
 
 export const inflightHostBuffer: Rule = {
   id: ID,
-  summary: "The host overwrites, releases or reads a buffer that an asynchronous copy still uses.",
+  summary: "The host overwrites, releases or reads a buffer that an asynchronous copy or a kernel still uses.",
   prepare(program) {
-    const pins = program.shared(Pins);
-    const outcome = program.memory.remember((fn: FunctionFact) => judge(program, program.shared(Flows).of(fn)));
+    const judged = program.memory.remember((fn: FunctionFact) => {
+      const { touches, early, open } = inFlight(program, fn);
+      const findings = [
+        ...bySite(touches).map((group) => reportTouch(program, group)),
+        ...early.map((work) => reportEarly(program, work)),
+      ];
+      return { findings, open };
+    });
     const upwards = (fn: FunctionFact): Finding[] => {
       const findings: Finding[] = [];
-      inContexts(program, fn, DEEPEST_CALLER, (context) => {
-        findings.push(...outcome(context).findings);
-        return outcome(context).open;
+      upFrom(program, fn, (context) => {
+        findings.push(...judged(context).findings);
+        return judged(context);
       });
       return findings;
     };
-    const copies = (): string[] => program.apis.names(isAsyncCopy);
-    const commands = [...COMMANDS].filter(([, command]) => command.does === "copy").map(([name]) => name);
-    const tasks = [
-      tasksFor(program, copies, (fn) => (copiesAreHarmless(program, fn, new Set(copies())) ? [] : upwards(fn))),
-      tasksFor(
-        program,
-        () => pins.words(),
-        (allocator) => pins.usersFrom(allocator).flatMap(upwards),
-      ),
-      tasksFor(
-        program,
-        () => (program.sources.filesMentioning("sycl").length > 0 ? commands : []),
-        (fn) => (mayCopyOnQueue(program, fn, commands) ? upwards(fn) : []),
-        program.reach.seesSycl,
-      ),
-    ];
+    const tasks = leadsToFlights(program).map(({ words, starts, among }) =>
+      tasksFor(program, words, (fn) => starts(fn).flatMap(upwards), among),
+    );
     return () => tasks.flatMap((list) => list());
   },
 };
 
-function buffersIn(program: Program, flow: Flow): Tracked[] {
-  // A dispatcher reaches one copy by many ways, and a few of them show what it does with the buffers.
-  const counts = new Map<string, number>();
-  return nodesOf(flow, "copy").flatMap((copy) => {
-    counts.set(spanKey(copy.at), (counts.get(spanKey(copy.at)) ?? 0) + 1);
-    if (copy.frame.depth > 1 && (counts.get(spanKey(copy.at)) ?? 0) > MOST_WAYS) return [];
-    const { blocking, direction, source, target, staged, captured } = copy.effect;
-    if (blocking || captured || direction === "on-device") return [];
-    return [
-      source && direction !== "to-host" && !staged ? track(program, flow, copy, source, "source") : undefined,
-      direction !== "to-device" ? track(program, flow, copy, target, "destination") : undefined,
-    ].filter((buffer) => buffer !== undefined);
+/** All the work that one touch disturbs makes one finding, and needs one fix. The surest comes first. */
+function bySite(touches: readonly HostTouch[]): [HostTouch, ...HostTouch[]][] {
+  const groups = new Map<string, [HostTouch, ...HostTouch[]]>();
+  for (const touch of touches.toSorted((a, b) => RANK[severityOf(a.links)] - RANK[severityOf(b.links)])) {
+    const site = `${placeOf(meeting(touch.buffer.work, touch.node)[1].at)} ${String(touch.buffer.kind === "pageable" || touch.touch === "unknown")}`;
+    if (!groups.get(site)?.push(touch)) groups.set(site, [touch]);
+  }
+  return [...groups.values()];
+}
+
+function workOf({ buffer: { work } }: HostTouch): string {
+  return work.effect.kind === "copy"
+    ? "copy"
+    : work.effect.library === undefined
+      ? "kernel"
+      : `call of ${code(work.effect.library)}`;
+}
+
+function reportTouch(program: Program, touches: readonly [HostTouch, ...HostTouch[]]): Finding {
+  const [first] = touches;
+  const { buffer, node, touch, nextCall, links, name: resource } = first;
+  const { work, value, role, shared } = buffer;
+  const [, site] = meeting(work, node);
+  const [touched, using] = [`${code(resource)} ${VERBS[touch]}`, role === "source" ? "reading" : "writing"];
+  const sycl = work.effect.dialect === "sycl";
+  return findingOf({
+    rule: ID,
+    links,
+    message: `${touched} while the ${nextCall ? "previous call's " : ""}${workOf(first)} ${program.where(work.at, site.at)} may still be ${using} it`,
+    at: site.at,
+    related: [
+      ...touches.flatMap((each) => trail(meeting(each.buffer.work, each.node)[0], each.buffer.work, starting(each))),
+      ...trail(site, node, `${touched} here`),
+      shared && { at: shared.at, message: `the memory is ${shared.memory} here, so the GPU uses it in place` },
+    ],
+    advice: `Before this, wait on the host for the ${work.effect.kind === "copy" ? "copy" : "work"}'s ${sycl ? "event or queue" : "stream, or for an event recorded after it"}.`,
+    subject: `${qualified(site.frame.fn)} ${describe(value)}`,
+    resource,
+    race: overtaking(
+      { lane: "the host", at: node.at, label: touched },
+      {
+        lane: nameOfStream(work.effect.stream),
+        at: work.at,
+        label: `the ${workOf(first)} is ${using} ${code(resource)}`,
+      },
+    ),
+    fixes: () => fixesFor(program, site, touches),
   });
 }
 
-function track(
-  program: Program,
-  flow: Flow,
-  copy: NodeOf<"copy">,
-  value: Value,
-  role: Tracked["role"],
-): Tracked | undefined {
-  const held = paths(value);
-  const allocations = (part: Value): NodeOf<"allocate">[] =>
-    nodesOf(flow, "allocate").filter(({ effect }) => within(part, effect.target) !== "no");
-  const kinds = allocations(value).map(({ effect }) => effect.memory);
-  if (held.length === 0 || (kinds.length > 0 && kinds.every((kind) => kind === "device"))) return undefined;
-  // An object on the host may keep a pointer to the device.
-  const allocated = (path: Path): boolean =>
-    allocations(path).some(({ effect }) =>
-      paths(effect.target).some(({ steps }) => !passesPointer(path, steps.length)),
-    );
-  const automatic = held.every(({ root }) => root.kind === "local" && root.variable?.type.pointers === 0);
-  if (copy.effect.dialect === "sycl") {
-    const onStack = automatic && !held.some((path) => passesPointer(path, 0));
-    return { copy, value, role, onHost: onStack || (!kinds.includes("device") && held.every(allocated)) };
-  }
-  const pinned = program.shared(Pins).pinnedAt(flow, value);
-  const registered = allocations(value).some(({ effect }) => effect.registered);
-  let mixed: boolean | undefined;
-  if (pinned)
-    return {
-      copy,
-      value,
-      role,
-      pinned,
-      onHost: true,
-      freeWaits: !registered,
-      mixed: () => (mixed ??= program.shared(Pins).isMixed(flow, value)),
-    };
-  // The runtime stages a pageable source before it returns, and in practice waits for a pageable destination.
-  const pageable =
-    role === "destination" &&
-    copy.frame.depth === 0 &&
-    copy.effect.direction === "to-host" &&
-    (automatic || kinds.includes("heap"));
-  return pageable ? { copy, value, role, onHost: true } : undefined;
+function starting(touch: HostTouch): string {
+  const { work, role } = touch.buffer;
+  const [from, to] = work.effect.kind === "copy" ? ["from", "to"] : ["that reads", "that writes"];
+  return `the ${workOf(touch)} ${role === "source" ? from : to} ${code(touch.name)} starts here`;
 }
 
-function judge(program: Program, plain: Flow): Outcome {
-  const wanted = buffersIn(program, plain);
-  if (wanted.length === 0) return { findings: [], open: false };
-  const flow = program.shared(Flows).watching(
-    plain.fn,
-    wanted.flatMap(({ value }) => allocationOf(value)),
-  );
-  const repeats = (): boolean => program.entries.entry(flow.fn) !== undefined;
-  const careful = carefully(flow);
-  const bySite = new Map<string, [Hazard, ...Hazard[]]>();
-  let open = false;
-  for (const buffer of buffersIn(program, flow)) {
-    const certain = buffer.pinned !== undefined || buffer.copy.effect.dialect === "sycl";
-    const { hazards, outlives } = follow(program, flow, careful, buffer, repeats);
-    // A buffer that is touched here has its finding; what callers do to it next is the same mistake.
-    open ||=
-      hazards.every(({ touch }) => touch === "unknown") &&
-      certain &&
-      outlives &&
-      paths(buffer.value).some((path) => path.root.kind !== "local" || within(path, flow.returns) !== "no") &&
-      !buffer.mixed?.();
-    for (const hazard of hazards.filter(({ touch }) => certain || touch === "read")) {
-      const key = `${spanKey(siteOf(hazard).at)} ${String(certain && hazard.touch !== "unknown")}`;
-      const known = bySite.get(key);
-      bySite.set(key, known ? [...known, hazard] : [hazard]);
-    }
-  }
-  return { findings: [...bySite.values()].map((hazards) => report(program, hazards)), open };
+function reportEarly(program: Program, { message, receives, access, links }: EarlyWork): Finding {
+  const [start, site] = meeting(message, access.node);
+  const resource = describe(access.place);
+  const using = `${receives ? "filling" : "sending"} ${code(resource)}`;
+  return findingOf({
+    rule: ID,
+    links,
+    message: `this ${doing(access)} while the ${code(message.effect.name)} ${program.where(message.at, site.at)} may still be ${receives ? "filling" : "sending"} it`,
+    at: site.at,
+    related: [
+      ...trail(start, message, `MPI starts ${using} here`),
+      ...trail(site, access.node, `this ${doing(access)}`),
+    ],
+    advice: "Wait for the request, with `MPI_Wait` or `MPI_Waitall`, before this work is enqueued.",
+    subject: `${qualified(site.frame.fn)} ${resource}`,
+    resource,
+    race: overtaking(
+      { lane: nameOfStream(access.node.effect.stream), at: access.node.at, label: doing(access) },
+      { lane: "MPI", at: message.at, label: `is ${using}` },
+    ),
+    fixes: () => [],
+  });
+}
+
+function overtaking(early: Race["steps"][number], late: Race["steps"][number]): Race {
+  return { steps: [early, late], missing: { first: 1, then: 0, label: "no wait on the host" }, needsThreads: false };
 }

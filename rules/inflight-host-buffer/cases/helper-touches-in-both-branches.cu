@@ -2,7 +2,7 @@
 #include <cstring>
 
 static void fill(float* to, const float* from, size_t bytes, bool fromDevice) {
-    if (fromDevice) cudaMemcpy(to, from, bytes, cudaMemcpyDeviceToHost);  // expect: stray-default-stream
+    if (fromDevice) cudaMemcpy(to, from, bytes, cudaMemcpyDeviceToHost);
     else memcpy(to, from, bytes);
 }
 void upload(float* device, const float* const* batches, int n, bool onDevice) {

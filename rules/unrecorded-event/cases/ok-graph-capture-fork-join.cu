@@ -11,7 +11,7 @@ cudaGraph_t capture(float* p, cudaStream_t a, cudaStream_t b) {
     cudaStreamBeginCapture(a, cudaStreamCaptureModeGlobal);
     edge(a, b);
     left<<<1, 1, 0, a>>>(p);
-    right<<<1, 1, 0, b>>>(p);  // allow: unordered-streams
+    right<<<1, 1, 0, b>>>(p);
     edge(b, a);
     both<<<1, 1, 0, a>>>(p);
     cudaStreamEndCapture(a, &g);

@@ -10,7 +10,7 @@ import type { Program } from "../../analysis/program/program";
 import { eventOperand, gpuCall, streamOperand, submission } from "../fixing/calls";
 import { canName, memberOf, spell, type Operand } from "../fixing/operands";
 import type { Spot } from "../fixing/spots";
-import type { Hazard } from "./flights";
+import type { HostTouch as Hazard } from "../../analysis/queries";
 
 export interface Waiting {
   readonly statement: string;
@@ -24,7 +24,7 @@ export interface Waiting {
 /** Waits for an event that comes after the copy on every path, else for the stream, else through a wrapper. */
 export function waitFor(program: Program, hazard: Hazard, spot: Spot): Waiting | undefined {
   const { buffer, pending, nextCall } = hazard;
-  const { dialect, stream } = buffer.copy.effect;
+  const { dialect, stream } = buffer.work.effect;
   const usable = (value: Value): boolean => !nextCall || lastsBetweenCalls(value);
   const covering = (pending[0]?.events ?? [])
     .map(({ value }) => value)
@@ -45,8 +45,8 @@ export function waitFor(program: Program, hazard: Hazard, spot: Spot): Waiting |
 }
 
 export function waitForStream(program: Program, { buffer }: Hazard, spot: Spot): Waiting | undefined {
-  const { dialect } = buffer.copy.effect;
-  const operand = streamOperand(program, buffer.copy);
+  const { dialect } = buffer.work.effect;
+  const operand = streamOperand(program, buffer.work);
   const rotates = sharesSlot(operand.value, buffer.value);
   // Only the expression tells whether a SYCL queue is held by pointer.
   const stream = spell(program, { ...operand, rotates, asWritten: dialect === "sycl" }, spot);
@@ -71,7 +71,7 @@ function lastsBetweenCalls(value: Value): boolean {
 /** The ways in which the code names an event: where it records it, stores it, or declares it. */
 function namesOf(program: Program, { flow, buffer }: Hazard, event: Value): Operand[] {
   return flow.nodes.flatMap((node): Operand[] => {
-    if (buffer.copy.effect.dialect !== "sycl")
+    if (buffer.work.effect.dialect !== "sycl")
       return is(node, "record") && node.effect.event.key === event.key
         ? [eventOperand(program, node) ?? []].flat()
         : [];
@@ -100,7 +100,7 @@ function variableFor(node: Node, value: Value): Operand[] {
 /** Calls a function that does nothing but wait for a handle which is hidden in an object. */
 function throughWrapper(program: Program, { buffer }: Hazard, handle: Path, spot: Spot): Waiting | undefined {
   const store = storeOf(handle);
-  const stream = buffer.copy.effect.stream.key;
+  const stream = buffer.work.effect.stream.key;
   for (const flow of store ? program.shared(Stores).flowsUsing(store, program.reach.gpu) : []) {
     const waited = nodesOf(flow, "wait")
       .filter((node) => !node.effect.by && !node.effect.poll && !isFlagged(node))
@@ -120,7 +120,7 @@ function throughWrapper(program: Program, { buffer }: Hazard, handle: Path, spot
     });
     if (waited.root.kind === "global" && !owner) return call(`${fn.name}()`);
     const length = handle.steps.length - waited.steps.length;
-    const { object, type } = length < 0 ? {} : objectAt(program, buffer.copy, truncated(handle, length), spot);
+    const { object, type } = length < 0 ? {} : objectAt(program, buffer.work, truncated(handle, length), spot);
     if (!object) continue;
     if (object === "this" && waited.root.kind === "this") return call(`${fn.name}()`);
     if (!type || type.constant || type.pointers > 1 || type.array) continue;

@@ -1,11 +1,14 @@
 /** What carries over from one call of a function to the next. */
-import { EVENT_TYPE } from "../../analysis/apis/gpu";
-import { mayBe } from "../../analysis/flow/alias";
-import { opposite } from "../../analysis/flow/branches";
-import { chainOf, guardsOf, is, meeting, nodesOf, type Flow, type Node } from "../../analysis/flow/graph";
-import { storeOf } from "../../analysis/flow/stores";
-import { dependsOn, paths, pathsIn } from "../../analysis/flow/values";
-import type { Buffer } from "./overlap";
+import { EVENT_TYPE } from "../../apis/gpu";
+import type { FunctionFact } from "../../facts/outline";
+import { Flows } from "../../flow/flows";
+import { mayBe } from "../../flow/alias";
+import { opposite } from "../../flow/branches";
+import { chainOf, guardsOf, is, meeting, nodesOf, type Flow, type Node } from "../../flow/graph";
+import { isIn, storeOf, Stores } from "../../flow/stores";
+import { dependsOn, isConfiguration, paths, pathsIn, type Path } from "../../flow/values";
+import type { Program } from "../../program/program";
+import type { Buffer } from "./buffers";
 
 const KEPT_ROOTS = ["this", "global", "static"];
 
@@ -24,20 +27,38 @@ export function persists({ value }: Buffer): boolean {
 }
 
 /** Whether the next call cannot pass a node while the copy of the last call is still running. */
-export function endsNextCall(flow: Flow, node: Node, copy: Node): boolean {
-  return skipsWait(flow, node) || waitsForOthers(flow, node, copy) || changesMode(flow, node, copy);
+export function endsNextCall(program: Program, flow: Flow, node: Node, copy: Node): boolean {
+  return skipsWait(flow, node) || waitsForOthers(flow, node, copy) || changesMode(program, flow, node, copy);
 }
 
-/** A build option, or a setting that the function only reads, takes the next call down the same branch. */
-function changesMode(flow: Flow, node: Node, copy: Node): boolean {
+/** A build option, or a setting that only constructors write, takes the next call down the same branch. */
+function changesMode(program: Program, flow: Flow, node: Node, copy: Node): boolean {
   if (!is(node, "assume")) return false;
   const { subject } = node.effect;
   const here = { test: node.effect, at: node.at, depth: 0 };
   if (!guardsOf(copy).some((guard) => opposite(guard, here))) return false;
   const kept = subject.kind === "path" && pathsIn(subject).every(({ root }) => KEPT_ROOTS.includes(root.kind));
   return (
-    subject.key.startsWith("#") ||
-    (kept && !nodesOf(flow, "assign").some(({ effect }) => dependsOn(subject, effect.target)))
+    isConfiguration(subject) ||
+    (kept && !assigns(flow, (target) => dependsOn(subject, target)) && !hasSetter(program, subject))
+  );
+}
+
+function assigns(flow: Flow, test: (target: Path) => boolean): boolean {
+  return nodesOf(flow, "assign").some(({ effect, inside }) => !inside.once && test(effect.target));
+}
+
+/** Whether callers can change a setting between two calls, through an entry point that does no GPU work. */
+function hasSetter(program: Program, setting: Path): boolean {
+  const store = storeOf(setting);
+  const isSetter = (fn: FunctionFact): boolean =>
+    fn.name !== store?.fact?.owner?.name &&
+    program.entries.entry(fn) !== undefined &&
+    !program.reach.gpu(fn) &&
+    !program.reach.prepares(fn);
+  const setters = (store && program.shared(Stores).writers(store))?.filter(isSetter) ?? [];
+  return setters.some((fn) =>
+    assigns(program.shared(Flows).of(fn), (target) => store !== undefined && isIn(store, target)),
   );
 }
 

@@ -1,0 +1,115 @@
+/** The ways in which the host can touch a buffer. */
+import { GPU_LIBRARY_CALL } from "../../apis/gpu";
+import { KEEPS_POINTER } from "../../apis/host";
+import { same, within } from "../../flow/alias";
+import type { OpaqueCall } from "../../flow/effects";
+import { nodesOf, type Flow, type Node, type NodeOf } from "../../flow/graph";
+import { isIn, storeOf, Stores, type Store } from "../../flow/stores";
+import { allocationOf, paths, type Value } from "../../flow/values";
+import type { Program } from "../../program/program";
+import { isMacroLike } from "../../syntax/token";
+import type { Scene } from "../scene";
+import type { Buffer } from "./buffers";
+import { overlaps } from "./overlap";
+
+export type Touch = "write" | "read" | "free" | "scope" | "pool" | "send" | "receive" | "unknown";
+
+/** "safe" is a release that waits by itself, which also ends the buffer. */
+export function touchOf({ program, flow }: Scene, buffer: Buffer, age: number, node: Node): Touch | "safe" | undefined {
+  const { effect } = node;
+  const { kind, role } = buffer;
+  const hits = (value: Value): boolean => overlaps(flow, buffer, age, value, node);
+  if (effect.kind === "message") {
+    // A part of an array on the device may be a halo that the kernel leaves alone.
+    const named = (value: Value): boolean => hits(value) && (kind !== "device" || same(value, buffer.value) === "yes");
+    if (effect.writes.some(named) && kind !== "pageable") return "receive";
+    return role === "destination" && effect.reads.some(named) ? "send" : undefined;
+  }
+  if (kind === "device") return undefined;
+  const touch = plainTouch(program, flow, buffer, age, node, hits);
+  return kind !== "pageable" || touch === "read" ? touch : touch && touch !== "unknown" ? "safe" : undefined;
+}
+
+function plainTouch(
+  program: Program,
+  flow: Flow,
+  buffer: Buffer,
+  age: number,
+  node: Node,
+  hits: (value: Value) => boolean,
+): Touch | "safe" | undefined {
+  const { effect } = node;
+  const onHost = buffer.kind !== "either";
+  switch (effect.kind) {
+    case "write":
+      return hits(effect.target) ? "write" : undefined;
+    case "read":
+      return buffer.role === "destination" && hits(effect.target) ? "read" : undefined;
+    case "release":
+      if (!hits(effect.target) || (effect.how === "usm" && !onHost)) return undefined;
+      // Only its own allocator can give back pinned or managed memory, whatever the code calls.
+      if ((effect.how !== "free" || buffer.shared?.memory === "managed") && outlastsOwner(flow, buffer)) return "safe";
+      return effect.how === "scope" ? "scope" : "free";
+    case "assign": {
+      const owns = allocationOf(buffer.value).some((whole) => within(whole, effect.value) !== "no") && age === 0;
+      const store = owns && !effect.bound && effect.target.root.kind !== "local" ? storeOf(effect.target) : undefined;
+      return store && isPool(program, store, onHost) ? "pool" : undefined;
+    }
+    case "call":
+      return effect.callee || !onHost ? undefined : byUnknownCode(program, buffer, effect, node, hits);
+    default:
+      return undefined;
+  }
+}
+
+/** The runtime's own free waits. A pool's does not, unless the library that owns it knows of the copy or the owner was shared. */
+function outlastsOwner(flow: Flow, { shared, work, value }: Buffer): boolean {
+  if (!shared || shared.registered || work.effect.dialect === "sycl") return false;
+  const handedOn = ({ effect }: NodeOf<"assign">): boolean =>
+    !effect.bound &&
+    effect.target.root.kind !== "local" &&
+    allocationOf(value).some((whole) => same(whole, effect.value) === "yes");
+  return !shared.pooled || work.effect.library !== undefined || nodesOf(flow, "assign").some(handedOn);
+}
+
+/** A store is a pool if some function takes an entry out of it and hands that on without waiting. */
+function isPool(program: Program, store: Store, onHost: boolean): boolean {
+  const users = [...program.shared(Stores).flowsUsing(store)];
+  // Device memory may go back to its pool at once: its next user is on the same queue.
+  if (!onHost && users.some((flow) => nodesOf(flow, "allocate").some(({ effect }) => effect.memory === "device")))
+    return false;
+  return users.some((flow) => {
+    const takes =
+      isIn(store, flow.returns) ||
+      nodesOf(flow, "assign").some(
+        ({ effect }) => ["param", "this"].includes(effect.target.root.kind) && isIn(store, effect.value),
+      );
+    const removes =
+      nodesOf(flow, "call").some(({ effect }) => /^(pop|erase)/.test(effect.name)) ||
+      nodesOf(flow, "assign").some(({ effect }) => effect.target.root.kind !== "local");
+    return takes && removes && nodesOf(flow, "wait").length === 0;
+  });
+}
+
+/** A function outside the workspace is judged by its prototype. One that also gets the stream works in its order. */
+function byUnknownCode(
+  program: Program,
+  { work, role }: Buffer,
+  { name, args }: OpaqueCall,
+  node: Node,
+  hits: (value: Value) => boolean,
+): Touch | undefined {
+  const position = args.findIndex((arg) => paths(arg).length > 0 && hits(arg) && arg.type?.type.pointers !== 0);
+  if (
+    position < 0 ||
+    GPU_LIBRARY_CALL.test(name) ||
+    args.some((arg) => arg.kind !== "constant" && same(arg, work.effect.stream) === "yes")
+  )
+    return undefined;
+  const type = program.names.declaration(name, node.frame.fn.file)?.params[position]?.type;
+  if (!type && KEEPS_POINTER.test(name)) return undefined;
+  // Memory that kernels use is as likely to be given to another.
+  if (!type && work.effect.kind === "launch") return undefined;
+  if (role === "destination" && (type ?? !isMacroLike(name))) return "read";
+  return !type ? "unknown" : type.constant ? undefined : "write";
+}

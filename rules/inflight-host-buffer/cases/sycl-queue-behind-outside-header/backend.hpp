@@ -1,0 +1,3 @@
+#pragma once
+#include <vendor/runtime.hpp>
+using Queue = sycl::queue;
