@@ -73,9 +73,11 @@ export class Apis {
 
   /** The names of the functions whose row passes a test, in all their spellings. */
   names(test: (row: Row, name: string) => boolean): string[] {
-    return [...this.rows]
-      .filter(([name, row]) => test(row, name))
-      .flatMap(([name, row]) => suffixesOf(name, row).map((suffix) => name + suffix));
+    const names: string[] = [];
+    this.rows.forEach((row, name) => {
+      if (test(row, name)) for (const suffix of suffixesOf(name, row)) names.push(name + suffix);
+    });
+    return names;
   }
 
   /** Whether a function may enqueue or order work through a library, by a word that it holds. */
