@@ -37,7 +37,7 @@ test("the missing order runs from one step, round the margin, to the other", () 
     ["lane first", "lane crossed", "lane crossed", "edge bottom"],
     ["lane", "lane", "lane"],
   ]);
-  expect(html).toMatch(/rowspan="3">\s*<strong>Missing: step 4 before step 2<\/strong><div>no lock/);
+  expect(html).toMatch(/rowspan="3"[^]*Missing: step 4 before step 2<\/strong> \(no lock\)/);
 });
 
 test("an order that names no two steps draws no arrow", () => {
@@ -57,7 +57,7 @@ test("names, paths and source stay text", () => {
   const race = { steps: [step(text, text), step("B", text)], missing: { first: 1, then: 0, label: text } };
   const html = picture(race, () => ({ text, href: text, code: text }));
   expect(html).not.toMatch(/<img|<b>/);
-  expect(html.match(/&quot;&gt;&lt;img src=x&gt;/g)).toHaveLength(10);
+  expect(html.match(/&quot;&gt;&lt;img src=x&gt;/g)).toHaveLength(12);
 });
 
 test("a long line of source is cut", () => {

@@ -44,10 +44,13 @@ export function picture<Step>(race: Drawable<Step>, link: (step: Step) => StepLi
   });
   const heads = lanes.map((lane) => `<th scope="col"><div>${prose(lane)}</div></th>`);
   const needs = race.needsThreads ? "It takes two host threads." : "One host thread suffices.";
+  const missing =
+    edge &&
+    `<div><strong>Missing: step ${edge.first + 1} before step ${edge.then + 1}</strong> (${prose(edge.label)})</div>`;
   return `<figure class="race"><table>
 <thead><tr><td></td>${heads.join("")}</tr></thead>
 <tbody>${rows.join("\n")}</tbody></table>
-<figcaption>One order that goes wrong, from top to bottom. ${needs}</figcaption></figure>`;
+<figcaption>${missing ?? ""}<div class="legend">One order that goes wrong, from top to bottom. ${needs}</div></figcaption></figure>`;
 }
 
 /** A finding's words as HTML: names in backticks become code, and nothing else becomes markup. */
@@ -64,15 +67,14 @@ function edgeOf({ steps, missing }: Drawable<unknown>): Edge | undefined {
 function card(label: string, { text, href, code = "" }: StepLink): string {
   const line = code.trim();
   const excerpt = line.length > CODE_LENGTH ? `${line.slice(0, CODE_LENGTH)}…` : line;
-  const source = excerpt && `<code class="source">${escape(excerpt)}</code>`;
+  const source = excerpt && `<code class="source" title="${escape(excerpt)}">${escape(excerpt)}</code>`;
   const place = href === undefined ? escape(text) : `<a href="${escape(href)}">${escape(text)}</a>`;
   return `<div class="step"><div>${prose(label)}</div>${source}<div class="place">${place}</div></div>`;
 }
 
-/** The cells to the right of the lanes: one row's piece of the arrow, and beside its top what is missing. */
-function margin({ first, then, top, bottom, label }: Edge, row: number): string {
+/** The cells to the right of the lanes: one row's piece of the arrow, and its name. */
+function margin({ top, bottom }: Edge, row: number): string {
   if (row < top || row > bottom) return "";
   if (row > top) return `<td class="edge ${row === bottom ? "bottom" : "through"}"></td>`;
-  return `<td class="edge top"></td><td class="missing" rowspan="${bottom - top + 1}">
-<strong>Missing: step ${first + 1} before step ${then + 1}</strong><div>${prose(label)}</div></td>`;
+  return `<td class="edge top"></td><td class="missing" rowspan="${bottom - top + 1}"><span>missing</span></td>`;
 }

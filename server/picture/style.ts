@@ -18,15 +18,19 @@ export const PICTURE_STYLE = `
 .race thead th { padding-block: 0; text-align: center; vertical-align: bottom; }
 .race thead div { padding: 4px 0; border-bottom: 2px solid var(--line); }
 .race tbody th { padding-inline: 0 4px; color: var(--quiet); font-weight: normal; text-align: right; }
-.race figcaption { margin-top: 8px; color: var(--quiet); }
+.race figcaption { margin-top: 8px; line-height: 1.5; }
+.race .legend { color: var(--quiet); }
 
-.race .lane { width: 19em; min-width: 10em; }
+.race .lane { width: 24em; min-width: 8em; }
 .race .lane::before { content: ""; position: absolute; inset: 0 auto 0 50%; border-left: 1px solid var(--line); }
 .race .step {
   position: relative; z-index: 1; padding: 6px 10px; border: 1px solid var(--line); border-radius: 6px;
   background: var(--paper);
 }
-.race .source { display: block; margin: 3px 0; font-size: 0.88em; color: var(--quiet); }
+.race .source {
+  display: block; margin: 3px 0; font-size: 0.88em; color: var(--quiet);
+  contain: inline-size; white-space: nowrap; overflow: hidden; text-overflow: ellipsis;
+}
 .race .place { font-size: 0.88em; }
 
 .race .first .step, .race .then .step { border: 2px solid var(--wrong); }
@@ -39,6 +43,7 @@ export const PICTURE_STYLE = `
 }
 .race .edge::after { border-right: var(--dash); }
 .race .bottom::after { bottom: calc(50% - 1px); border-bottom: var(--dash); }
-.race .missing { width: 15em; min-width: 9em; }
-.race .missing strong { color: var(--wrong); }
+.race .missing { padding: 0 4px; }
+.race .missing span { writing-mode: vertical-rl; }
+.race .missing, .race strong { color: var(--wrong); font-weight: bold; }
 `;
