@@ -1,8 +1,10 @@
 import { execFile } from "node:child_process";
 import { existsSync } from "node:fs";
+import { dirname } from "node:path";
 import { promisify } from "node:util";
 import { modify, parse } from "jsonc-parser";
 import * as vscode from "vscode";
+import type { Root } from "../server/lsp/protocol";
 import { plainText } from "./plain-text";
 import type { Server } from "./server";
 
@@ -11,16 +13,16 @@ const INDENT = { insertSpaces: true, tabSize: 2 };
 
 /** Accepts a project's present findings: runs `check --write-baseline`, and names the file in fencelint.json. */
 export async function writeBaseline(server: Server): Promise<void> {
-  const root = await pickRoot(server);
-  if (!root || !(await saveEdits())) return;
-  const config = vscode.Uri.joinPath(root, "fencelint.json");
+  const project = await pickProject(server);
+  if (!project || !(await saveEdits())) return;
+  const config = vscode.Uri.file(project.config);
   const text = existsSync(config.fsPath) ? (await vscode.workspace.openTextDocument(config)).getText() : "";
   const named = (parse(text) as { baseline?: unknown } | null | undefined)?.baseline;
   const file = typeof named === "string" ? named.replaceAll("\\", "/") : DEFAULT_BASELINE;
 
   const options = { location: vscode.ProgressLocation.Notification, title: "Writing the baseline", cancellable: true };
   const said = await vscode.window.withProgress(options, (_, token) =>
-    runCommand(server, ["check", `--write-baseline=${file}`], root, token),
+    runCommand(server, ["check", `--write-baseline=${file}`, project.root], dirname(project.config), token),
   );
   if (said === undefined) return;
   if (named === undefined) await nameBaseline(config, file);
@@ -28,12 +30,12 @@ export async function writeBaseline(server: Server): Promise<void> {
   void vscode.window.showInformationMessage(plainText(`fencelint ${said}. ${advice}`));
 }
 
-async function pickRoot(server: Server): Promise<vscode.Uri | undefined> {
-  const roots = (await server.request("fencelint/roots", {})).map((uri) => vscode.Uri.parse(uri));
-  if (roots.length === 0) throw new Error("A baseline belongs to a project. Open its folder first.");
-  if (roots.length === 1) return roots[0];
-  const items = roots.map((root) => ({ label: plainText(root.fsPath), root }));
-  return (await vscode.window.showQuickPick(items, { title: "Write the baseline of" }))?.root;
+async function pickProject(server: Server): Promise<Root | undefined> {
+  const projects = await server.request("fencelint/roots", {});
+  if (projects.length === 0) throw new Error("A baseline belongs to a project. Open its folder first.");
+  if (projects.length === 1) return projects[0];
+  const items = projects.map((project) => ({ ...project, label: plainText(project.root) }));
+  return vscode.window.showQuickPick(items, { title: "Write the baseline of" });
 }
 
 async function saveEdits(): Promise<boolean> {
@@ -47,11 +49,11 @@ async function saveEdits(): Promise<boolean> {
 async function runCommand(
   { program }: Server,
   args: readonly string[],
-  root: vscode.Uri,
+  cwd: string,
   token: vscode.CancellationToken,
 ): Promise<string | undefined> {
   const unprefixed = (stderr: string): string => stderr.replace(/^fencelint: /gm, "").trim();
-  const options = { cwd: root.fsPath, env: program.env, maxBuffer: Infinity };
+  const options = { cwd, env: program.env, maxBuffer: Infinity };
   const running = promisify(execFile)(program.node, [program.script, ...args], options);
   token.onCancellationRequested(() => running.child.kill());
   try {

@@ -1,3 +1,4 @@
+import { userCache } from "../workspace/cache";
 import type { Problem, Repair, Report, SetupError } from "../workspace/report";
 import { Workspace } from "../workspace/workspace";
 import { messageOf } from "./client";
@@ -21,7 +22,7 @@ const NOTHING: Report = { files: 0, problems: [], skipped: [], suppressed: 0, ba
 export class Project {
   /** Undefined until the first check ends. */
   report?: Report;
-  /** What the first check has found so far. */
+  /** What the cache held, and what the first check has found so far. */
   private readonly early = new Map<string, Problem>();
   /** When the user last opened or edited one of its files. */
   touched = 0;
@@ -30,6 +31,8 @@ export class Project {
   private readonly overlays = new Map<string, string>();
   private run?: Generator<readonly Problem[], Report>;
   private dirty = true;
+  /** Files were read since the last check. What follows mere typing is not worth caching. */
+  private reread = false;
   private reading = 0;
   private queue: Promise<void> = Promise.resolve();
   private readonly proofs = new Proofs({
@@ -59,6 +62,11 @@ export class Project {
 
   setupErrors(): readonly SetupError[] {
     return this.workspace?.setupErrors() ?? [];
+  }
+
+  /** The files that shape the project. They need not exist, nor lie under its root. */
+  inputs(): readonly string[] {
+    return this.site.lone === undefined ? (this.workspace?.inputs() ?? []) : [];
   }
 
   isOpen(path: string): boolean {
@@ -101,7 +109,7 @@ export class Project {
     const known = this.early.size;
     try {
       if (!this.workspace) return this.finish(this.report ?? NOTHING);
-      this.run ??= this.workspace.steps({ first: [...this.overlays.keys()] });
+      this.run ??= this.check(this.workspace);
       do {
         const step = this.run.next();
         if (step.done) return this.finish(step.value);
@@ -131,6 +139,14 @@ export class Project {
     return this.workspace?.text(path);
   }
 
+  private *check(workspace: Workspace): Generator<readonly Problem[], Report> {
+    if (!this.report) yield (yield* workspace.cached())?.problems ?? [];
+    const report = yield* workspace.steps({ first: [...this.overlays.keys()] });
+    if (this.reread) workspace.remember();
+    this.reread = false;
+    return report;
+  }
+
   private *proof(problem: Problem): Generator<unknown, readonly Repair[]> {
     return this.workspace ? yield* this.workspace.proof(problem) : [];
   }
@@ -138,7 +154,7 @@ export class Project {
   private async open(): Promise<void> {
     const { root, lone } = this.site;
     // A lone file is always open, and need not exist on disk, so its unsaved text is all there is to read.
-    this.workspace = await Workspace.open(root, lone === undefined ? {} : { only: [] });
+    this.workspace = await Workspace.open(root, lone === undefined ? { cache: userCache() } : { only: [] });
     for (const [path, text] of this.overlays) this.workspace.setOverlay(path, text);
   }
 
@@ -147,7 +163,10 @@ export class Project {
     this.reading++;
     this.queue = this.queue.then(async () => {
       try {
-        if (await task()) this.restart();
+        if (await task()) {
+          this.reread = true;
+          this.restart();
+        }
       } catch (error) {
         this.fail(error);
         this.restart();

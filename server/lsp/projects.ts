@@ -1,9 +1,10 @@
 import { basename, dirname, extname, join } from "node:path";
-import { realPathIn } from "../workspace/disk";
-import { isWithin } from "../workspace/paths";
+import { realPathIn, whyMissing } from "../workspace/disk";
+import { isWithin, upwards } from "../workspace/paths";
 import { CONFIG_FILE, findProjectRoot } from "../workspace/roots";
 import { type Documents, type OpenDocument, isLeftOver } from "./documents";
 import { Project, type ProjectEvents, type Site } from "./project";
+import type { Root } from "./protocol";
 
 /** Some clients report a branch switch one file at a time. */
 const BATCH_MS = 25;
@@ -39,9 +40,12 @@ export class Projects {
     return this.folderOf(path) !== undefined;
   }
 
-  /** The roots of the projects that the opened folders belong to. */
-  roots(): string[] {
-    return [...new Set(this.folders.map((folder) => findProjectRoot(folder) ?? folder))];
+  /** The projects that the opened folders belong to. */
+  roots(): Root[] {
+    return [...new Set(this.folders.map((folder) => findProjectRoot(folder) ?? folder))].map((root) => {
+      const configs = [...upwards(root)].map((folder) => join(folder, CONFIG_FILE));
+      return { root, config: configs.find((path) => !whyMissing(path)) ?? join(root, CONFIG_FILE) };
+    });
   }
 
   /** The path by which its project knows a file that may be reached through a link. */
@@ -101,7 +105,7 @@ export class Projects {
       projects.set(key, project);
       return project;
     };
-    for (const root of this.roots()) keep({ root });
+    for (const { root } of this.roots()) keep({ root });
     for (const project of projects.values()) {
       for (const root of project.report?.nestedProjects ?? []) if (this.inFolders(root)) keep({ root });
     }

@@ -51,6 +51,13 @@ export interface Status {
   readonly skipped: readonly { readonly uri: string; readonly reason: string }[];
 }
 
+/** Both are paths. */
+export interface Root {
+  readonly root: string;
+  /** The fencelint.json that governs it, or where one would go. */
+  readonly config: string;
+}
+
 export interface RulePage {
   readonly id: string;
   readonly summary: string;
@@ -97,8 +104,8 @@ export interface ShakeReport {
 export interface Requests {
   /** Answers once every change so far is checked and its diagnostics are sent. `reload` reads all files again first. */
   "fencelint/check": { params: { readonly reload?: boolean }; result: Status };
-  /** The URIs of the roots of the projects that the opened folders belong to. */
-  "fencelint/roots": { params: object; result: readonly string[] };
+  /** The projects that the opened folders belong to. */
+  "fencelint/roots": { params: object; result: readonly Root[] };
   /** Null if no finding there has a race. */
   "fencelint/picture": { params: FindingAt; result: Page | null };
   /** Without `id`, every rule. */

@@ -14,7 +14,6 @@ import {
 import { productVersion } from "../workspace/assets";
 import { APPLY_EDIT, Actions, type Offer, RUN_FIXTURES } from "./actions";
 import { Client } from "./client";
-import { fileUri } from "./documents";
 import { Fixtures } from "./fixtures";
 import { hover } from "./hover";
 import { LifeCycle } from "./life-cycle";
@@ -100,7 +99,7 @@ function answerRequests(session: Session, runs: Runs): void {
   client.connection.onCodeAction(client.guard((params, token) => actions.list(validCodeAction(params), token)));
   client.connection.onExecuteCommand(client.guard(execute));
   client.answer("fencelint/check", ({ reload }, token) => check(reload === true, token));
-  client.answer("fencelint/roots", () => session.projects.roots().map(fileUri));
+  client.answer("fencelint/roots", () => session.projects.roots());
   client.answer("fencelint/picture", (at, token) => picturePage(session, at, token));
   client.answer("fencelint/rules", ({ id }) => rulePages(id));
   client.answer("fencelint/fixtures", ({ names }) => fixtures.select(names));

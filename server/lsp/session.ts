@@ -52,6 +52,7 @@ export class Session {
 
   /**
    * Calls `use` with the problems that touch a range, at a moment when their project is current and each is `prepared`.
+   * Those that need no preparing are given as soon as they are shown, so as not to wait for a long first check.
    * Fails with ContentModified if the document changes first, because the range then means something else.
    */
   async withProblems<T>(
@@ -59,7 +60,7 @@ export class Session {
     range: Range,
     token: CancellationToken,
     use: (found: Found[]) => T,
-    prepared: (found: Found) => boolean = () => true,
+    prepared?: (found: Found) => boolean,
   ): Promise<T> {
     const path = this.documents.path(uri);
     if (path === undefined) return use([]);
@@ -77,7 +78,8 @@ export class Session {
     const ready = (): boolean =>
       token.isCancellationRequested ||
       modified() ||
-      (this.projects.ownerOf(path)?.current !== false && here().every(prepared));
+      (!prepared && here().some(({ project }) => !project.report)) ||
+      (this.projects.ownerOf(path)?.current !== false && here().every((found) => prepared?.(found) ?? true));
     do await this.when(ready, token);
     while (!ready());
     if (modified()) throw new ResponseError(LSPErrorCodes.ContentModified, "the document has changed");
@@ -111,6 +113,7 @@ export class Session {
 
   private progressed(project: Project): void {
     this.diagnostics.publish(project);
+    if (project.current) this.watch();
     const nested = project.report?.nestedProjects.join("\0") ?? "";
     if (nested === (this.nested.get(project) ?? "")) return;
     this.nested.set(project, nested);
@@ -126,9 +129,10 @@ export class Session {
   private watch(): void {
     const outside = (path: string): boolean => !this.projects.inFolders(path);
     const roots = this.projects.all().flatMap(({ site }) => (site.lone === undefined ? [site.root] : []));
-    const files = [...this.documents.all()].flatMap(({ content }) => pathOf(content.uri) ?? []);
-    const lone = files.filter((file) => outside(file) && !roots.some((root) => isWithin(root, file)));
-    this.watchers.watchOutside(roots.filter(outside), lone);
+    const open = [...this.documents.all()].flatMap(({ content }) => pathOf(content.uri) ?? []);
+    const files = [...open, ...this.projects.all().flatMap((project) => project.inputs())];
+    const single = files.filter((file) => outside(file) && !roots.some((root) => isWithin(root, file)));
+    this.watchers.watchOutside(roots.filter(outside), single);
   }
 }
 

@@ -4,7 +4,7 @@ import { describe, expect, test } from "vitest";
 import { fencelint } from "../support/command";
 import { uriOf } from "../support/lsp-client";
 import { FIR, JOURNAL, OWN_WORKSPACE, PACK } from "./samples";
-import { serverOn } from "./session";
+import { serverOn, startServer } from "./session";
 
 const IN_PACK = "pack.cpp:4 duplicated-static";
 const IN_JOURNAL = "journal.h:4 duplicated-static";
@@ -114,6 +114,38 @@ describe("changes on disk", () => {
     expect(server.allDiagnostics().size).toBe(0);
   });
 
+  test.each([
+    [`{ "rules": { "duplicated-static": "off" }, "exlude": [] }`],
+    [`{ "rulez": { "duplicated-static": "off" } }`],
+    [`{ "rules": { "duplicated-statik": "off" } }`],
+  ])("that put a typo in the configuration leave a rule off, also for a new server: %s", async (typo) => {
+    const files = { "pack.cpp": PACK, "fir.cu": FIR, "fencelint.json": { rules: { "duplicated-static": "off" } } };
+    const { server, root, write, at } = await serverOn(files);
+    await server.settled();
+    write({ "fencelint.json": typo });
+    const next = await startServer({ folders: [root] });
+    expect(await next.settled()).toMatchObject({ findings: 1, setupErrors: 1 });
+    expect(next.diagnostics(at("fencelint.json"))).toHaveLength(1);
+  });
+
+  test("to git's list of excluded files apply, and are watched where a linked work tree has it", async () => {
+    const { server, at, write, findings, sent } = await serverOn(
+      {
+        "main/.git/worktrees/linked/commondir": "../..\n",
+        "main/.git/worktrees/linked/HEAD": "ref: refs/heads/linked\n",
+        "main/.git/objects/none": "",
+        "main/.git/refs/none": "",
+        "linked/.git": "gitdir: ../main/.git/worktrees/linked\n",
+        "linked/pack.cpp": PACK,
+      },
+      { folders: ["linked"] },
+    );
+    expect(await findings()).toEqual([`linked/${IN_PACK}`]);
+    expect(JSON.stringify(sent("client/registerCapability"))).toContain(`"${uriOf(at("main/.git/info"))}"`);
+    await server.changedOnDisk(write({ "main/.git/info/exclude": "pack.cpp\n" }));
+    expect(await findings()).toEqual([]);
+  });
+
   test("to the baseline hide old findings and leave new ones", async () => {
     const { server, root, write, at, findings } = await serverOn({ "pack.cpp": PACK });
     expect(await findings()).toEqual([IN_PACK]);
@@ -168,6 +200,13 @@ describe("what is checked together", () => {
     expect(JSON.stringify(sent("client/registerCapability"))).toContain(`"baseUri":"${uriOf(root)}"`);
     await server.open(at("b/pack.cpp"));
     expect(await findings()).toEqual([`a/${IN_JOURNAL}`, `b/${IN_PACK}`]);
+  });
+
+  test("a nested clone is governed by the configuration above it, which is where its baseline belongs", async () => {
+    const { server, at } = await serverOn({ "fencelint.json": "{}", "dep/.git/HEAD": "" }, { folders: ["dep"] });
+    expect(await server.connection.sendRequest("fencelint/roots", {})).toEqual([
+      { root: at("dep"), config: at("fencelint.json") },
+    ]);
   });
 
   test("a lone file is checked without its neighbours, until it is closed", async () => {

@@ -10,7 +10,7 @@ import { createChecker } from "../../rules/checker";
 import { folderWith, put } from "../support/folders";
 import { grammar } from "../support/grammar";
 import { BUSY, FIR, PACK } from "./samples";
-import { EXTENSION, serverOn } from "./session";
+import { EXTENSION, serverOn, startServer } from "./session";
 
 const faults = vi.hoisted(() => ({ rule: false, uselessFixes: false, fixtures: undefined }));
 
@@ -113,6 +113,22 @@ test("a check that never ends blocks no request, an edit abandons it, and then n
   const turns = vi.spyOn(Scheduler.prototype, "turn");
   for (let i = 0; i < 50; i++) await client.settled();
   expect(turns).not.toHaveBeenCalled();
+});
+
+test("a new server shows and explains the cached findings before its own check ends", async () => {
+  const { server, root, at, write } = await serverOn({ "fir.cu": FIR });
+  await server.settled();
+  await server.changedOnDisk(write({ "pack.cpp": PACK }), 1);
+  await server.settled();
+  vi.spyOn(Workspace.prototype, "steps").mockImplementation(function* () {
+    for (;;) yield [];
+  });
+  const next = await startServer({ folders: [root] });
+  await next.until(() => next.allDiagnostics().size === 2);
+  expect(next.allDiagnostics()).toEqual(server.allDiagnostics());
+  await next.open(at("pack.cpp"));
+  await next.checked(at("pack.cpp"));
+  expect((await next.hover(at("pack.cpp"), BUSY.start)).contents.value).toContain("What to do");
 });
 
 test("the status says indexing for the first check alone", async () => {

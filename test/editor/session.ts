@@ -1,6 +1,6 @@
 import { join, relative } from "node:path";
 import { PassThrough } from "node:stream";
-import { onTestFinished } from "vitest";
+import { onTestFinished, vi } from "vitest";
 import {
   StreamMessageReader,
   StreamMessageWriter,
@@ -32,9 +32,11 @@ export async function startProcess(options) {
   return server;
 }
 
-/** A server on a new folder. `folders` are relative to that folder. */
+/** A server on a new folder, with an empty cache. `folders` are relative to that folder. */
 export async function serverOn(files, { folders = ["."], start = startServer, ...options } = {}) {
   const root = folderWith(files);
+  vi.stubEnv("XDG_CACHE_HOME", folderWith());
+  onTestFinished(() => void vi.unstubAllEnvs());
   const at = (name) => join(root, name);
   const server = await start({ folders: folders.map(at), ...options });
 
