@@ -45,10 +45,9 @@ export async function hover(
   for (const { problem } of found) {
     const evidence = await fixtures.recorded(problem.rule);
     const picture = commandLink("fencelint.showPicture", session.findingAt(problem));
-    const details = options.extension
-      ? [problem.race && style.link("Show a picture of this race", picture)]
-      : inWords(problem, style);
-    sections.push(explain(problem, details, evidence, style));
+    // The link comes first, because VS Code shows only the top of a long hover.
+    const link = options.extension && problem.race ? `${style.link("Show a picture of this race", picture)}\n\n` : "";
+    sections.push(link + explain(problem, options.extension ? [] : inWords(problem, style), evidence, style));
   }
   return {
     contents: { kind: style.kind, value: sections.join("\n\n---\n\n") },

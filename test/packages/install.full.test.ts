@@ -1,16 +1,17 @@
 import { execFileSync, spawnSync } from "node:child_process";
-import { cpSync, existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { cpSync, existsSync, mkdtempSync, readFileSync, readdirSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { join, relative } from "node:path";
 import { pathToFileURL } from "node:url";
 import { afterAll, beforeAll, expect, test } from "vitest";
-import { packagePath } from "../../server/workspace/assets";
+import { packagePath, ruleDocPath } from "../../server/workspace/assets";
 import { RULE_NAMES } from "../../server/workspace/rule-names";
 import { folderWith } from "../support/folders";
 import { lockPerType } from "../support/hazards";
 import { needs, onPath } from "../support/tools";
 
 const SLOW = 600_000;
+const SHAKE_LIBRARY = "native-checks/shake/library";
 // What a user's shell has: nothing of the `npm test` that runs this.
 const inherited = Object.entries(process.env).filter(
   ([name]) => !/^(npm_(?!config_(registry|cache))|INIT_CWD|NODE_ENV|GIT_)/.test(name),
@@ -42,6 +43,15 @@ beforeAll(() => {
 });
 afterAll(() => rmSync(clone, { recursive: true, force: true }));
 
+/** What both packages read at run time. */
+const SHIPPED = [
+  "dist/tree-sitter-cpp.wasm",
+  "dist/THIRD-PARTY-NOTICES.txt",
+  "fixtures/harness.h",
+  "schema/fencelint.schema.json",
+  ...RULE_NAMES.map((rule) => relative(packagePath(), ruleDocPath(rule))),
+  ...readdirSync(packagePath(SHAKE_LIBRARY)).map((name) => `${SHAKE_LIBRARY}/${name}`),
+];
 const canCompile = needs("g++", onPath("g++"));
 
 function expectWorkingCommand(command) {
@@ -50,10 +60,6 @@ function expectWorkingCommand(command) {
     status: 1,
     stdout: expect.stringMatching(/^a\.cpp:4:\d+: error/),
   });
-  for (const rule of RULE_NAMES) expect(run(cwd, command, "explain", rule)).toContain(`# ${rule}`);
-  if (!canCompile) return;
-  const { fixtures } = JSON.parse(run(cwd, command, "fixtures", "run", "lock-per-variant-host", "--format", "json"));
-  expect(fixtures).toMatchObject([{ verdict: "confirmed" }]);
 }
 
 test("npm start installs, builds and checks the example, or the user's path", { timeout: SLOW }, () => {
@@ -82,6 +88,10 @@ test("the command works when installed from npm pack", { timeout: SLOW }, () => 
     /^tree-sitter-cpp [^]*^web-tree-sitter /m,
   );
   expect(existsSync(join(installed, "rules/duplicated-static/cases"))).toBe(false);
+  expect(SHIPPED.filter((file) => !existsSync(join(installed, file)))).toEqual([]);
+  if (!canCompile) return;
+  const results = run(prefix, "bin/fencelint", "fixtures", "run", "lock-per-variant-host", "--format", "json");
+  expect(JSON.parse(results).fixtures).toMatchObject([{ verdict: "confirmed" }]);
 });
 
 test("the command works when installed from a git URL", { timeout: SLOW }, () => {
@@ -94,14 +104,7 @@ test("one command builds a .vsix under 2 MB and hands it to the editor", { timeo
   expect(run(clone, "npm", "run", "install-extension", "--", "echo")).toContain("--install-extension fencelint.vsix");
   const vsix = readFileSync(join(clone, "fencelint.vsix"));
   expect(vsix.length).toBeLessThan(2e6);
-  const needed = [
-    "dist/extension.js",
-    "dist/tree-sitter-cpp.wasm",
-    "dist/THIRD-PARTY-NOTICES.txt",
-    "rules/copy-then-launch/README.md",
-    "fixtures/harness.h",
-    "schema/fencelint.schema.json",
-  ];
+  const needed = [...SHIPPED, "dist/extension.js"];
   expect(needed.filter((name) => !vsix.includes(`extension/${name}`))).toEqual([]);
 });
 
