@@ -124,11 +124,9 @@ export function placeOf({ site, node, resource }: Staging): string {
   return [spanKey(site.at), spanKey(node.at), resource.key].join();
 }
 
-/** Whether any caller may change the verdict: by other data, by the first launch, or by an object for one call. */
+/** Whether any caller may change the verdict, by other data or by the first launch that reads the resource. */
 function isUnsettled(staging: Staging, all: readonly Staging[]): boolean {
-  const { data, uses, kept } = staging;
-  if (!data.varies || uses.length > 0) return !data.varies || kept;
-  return !all.some((other) => other.uses.length > 0 && sameResource(other, staging));
+  return !staging.data.varies || !all.some((other) => other.uses.length > 0 && sameResource(other, staging));
 }
 
 function isHarmless({ matters, kept, protection: { locks, device } }: Staging): boolean {

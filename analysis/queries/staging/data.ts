@@ -7,7 +7,18 @@ import { numberOf } from "../../flow/operators";
 import { indexOfFlow } from "../../flow/per-flow";
 import { searchFrom } from "../../flow/search";
 import { Stores } from "../../flow/stores";
-import { dependsOn, isStatic, isThreadLocal, pathOf, paths, pathsIn, type Root, type Value } from "../../flow/values";
+import {
+  dependsOn,
+  isStatic,
+  isThreadLocal,
+  pathOf,
+  paths,
+  pathsIn,
+  startsWith,
+  type Path,
+  type Root,
+  type Value,
+} from "../../flow/values";
 import { flatMapped, NONE } from "../../lists";
 import type { Program } from "../../program/program";
 import type { Scene } from "../scene";
@@ -120,7 +131,14 @@ function isSetElsewhere(program: Program, own: Flow, { kind, name, fact }: Root)
 
 /** Whether a node runs only the first time: in `call_once`, in a static's initialiser, or under a flag that it sets. */
 export function runsOnce(flow: Flow, node: Node): boolean {
-  return node.inside.once || isUnderFlag(flow, node, isStatic);
+  return node.inside.once || isUnderFlag(flow, node, (flag) => isStatic(flag.root) && !isInObject(flag, node));
+}
+
+/** Whether a flag belongs to one of several objects that outlive the call: the caller's, or one picked from a table. */
+function isInObject(flag: Path, node: Node): boolean {
+  if (flag.root.kind === "this" || flag.root.kind === "param") return flag.steps.length > 0;
+  const picked = (self: Path): boolean => self.steps.some(({ kind }) => kind === "index") && startsWith(flag, self);
+  return isStatic(flag.root) && chainOf(node).some(({ frame: { self } }) => self && paths(self).some(picked));
 }
 
 /** Whether a flag in the object skips a write after that object's first call, and still lets a use be reached. */
@@ -130,12 +148,10 @@ export function runsOncePerObject(
   uses: readonly Node[],
   rivals: readonly Node[],
 ): boolean {
-  const inObject = ({ kind }: Root): boolean => kind === "this" || kind === "param";
+  const inObject = (flag: Path): boolean => isInObject(flag, write);
   if (isUnderFlag(flow, write, inObject)) return true;
   const raised = nodesOf(flow, "assign")
-    .filter(
-      ({ effect: { target, value } }) => inObject(target.root) && target.steps.length > 0 && numberOf(value) === 1,
-    )
+    .filter(({ effect: { target, value } }) => inObject(target) && numberOf(value) === 1)
     .filter(({ id, frame }) => id > write.id && chainOf(write).some((site) => site.frame === frame))
     .map(({ effect }) => effect.target.key);
   const skips = (test: Node): boolean => {
@@ -157,19 +173,16 @@ export function runsOncePerObject(
   });
 }
 
-function isUnderFlag(flow: Flow, node: Node, keeps: (root: Root) => boolean): boolean {
+function isUnderFlag(flow: Flow, node: Node, keeps: (flag: Path) => boolean): boolean {
   const raised = [...nodesOf(flow, "assign"), ...nodesOf(flow, "create"), ...nodesOf(flow, "allocate")];
   return guardsOf(node).some(({ test: { subject, relation, value } }) => {
     const tested = subject.kind === "path" && subject.root.kind === "result" ? (subject.root.args ?? []) : [subject];
-    const flags =
-      value === 0
-        ? tested.flatMap(paths).filter(({ root, steps }) => keeps(root) && (isStatic(root) || steps.length > 0))
-        : [];
+    const flags = value === 0 ? tested.flatMap(paths).filter(keeps) : [];
     // `if (!done) { …; done = true; }`, or `if (first) { …; first = false; }` with nothing that sets it again.
     return flags.some((flag) => {
       const sets = raised.filter(({ effect }) => effect.target.key === flag.key);
       const clears = sets.filter(({ effect }) => effect.kind === "assign" && effect.value.key === "0");
-      const startsRaised = !isStatic(flag.root) || flag.root.kind === "static";
+      const startsRaised = isInObject(flag, node) || flag.root.kind === "static";
       return relation === "=="
         ? sets.length > clears.length
         : relation === "!=" && startsRaised && sets.length > 0 && sets.length === clears.length;
