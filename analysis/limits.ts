@@ -114,6 +114,8 @@ export const MAX_ALLOCATOR_CALLERS = 3;
 export const MAX_WAYS_TO_WORK = 4;
 /** Functions that are read to show that code is safe under a new lock. Past that, there is no fix. */
 export const MAX_LOCKED_FUNCTIONS = 400;
+/** Nodes in a flow past which work that a callee has settled is not followed again, nor a buffer that nothing touches. */
+export const LARGE_SCENE_NODES = 1500;
 
 /** Its message is the reason that the user reads. */
 export class LimitError extends Error {}
