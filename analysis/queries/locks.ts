@@ -3,6 +3,7 @@ import { mayBe } from "../flow/alias";
 import { is, type Node } from "../flow/graph";
 import type { Lock } from "../flow/locks";
 import { searchFrom } from "../flow/search";
+import { paths, type Path, type Value } from "../flow/values";
 import { instances, type Instances } from "./instances";
 import type { Scene } from "./scene";
 
@@ -13,6 +14,14 @@ export interface Locking {
   readonly flawed?: { readonly lock: Lock; readonly flaw: string };
 }
 
+/** What a lock is meant to guard. */
+export interface Guarded {
+  /** Each instantiation of a template has its own, so each may have its own lock too. */
+  readonly perCopy?: boolean;
+  /** It may come from a table, whose entry may hold its lock too. */
+  readonly entry?: Value;
+}
+
 const FLAWS: Partial<Record<Instances, string>> = {
   thread: "exists once for each thread",
   call: "is created anew by each call",
@@ -21,8 +30,8 @@ const FLAWS: Partial<Record<Instances, string>> = {
   copy: "exists once for each instantiation",
 };
 
-export function locksAcross(scene: Scene, first: Node, later: readonly Node[]): Locking {
-  const judged = scene.held(first).map((lock) => ({ lock, flaw: flawOf(scene, lock, first, later) }));
+export function locksAcross(scene: Scene, first: Node, later: readonly Node[], guarded: Guarded = {}): Locking {
+  const judged = scene.held(first).map((lock) => ({ lock, flaw: flawOf(scene, lock, first, later, guarded) }));
   const [flawed] = judged.flatMap(({ lock, flaw }) => (flaw === undefined ? [] : [{ lock, flaw }]));
   return { locks: judged.filter(({ flaw }) => flaw === undefined).map(({ lock }) => lock), flawed };
 }
@@ -31,9 +40,24 @@ export function shareLock(a: Locking, b: Locking): boolean {
   return a.locks.some(({ effect }) => b.locks.some((lock) => lock.effect.mutex.key === effect.mutex.key));
 }
 
-function flawOf(scene: Scene, lock: Lock, first: Node, later: readonly Node[]): string | undefined {
-  if (lock.effect.shared) return "is only held shared, which excludes no other reader";
-  const flaw = FLAWS[instances(scene, lock.effect.mutex, lock)];
+function flawOf(
+  scene: Scene,
+  lock: Lock,
+  first: Node,
+  later: readonly Node[],
+  { perCopy, entry }: Guarded,
+): string | undefined {
+  const { mutex, shared } = lock.effect;
+  if (shared) return "is only held shared, which excludes no other reader";
+  // A local pointer whose value was not traced may point to any lock.
+  const untraced = paths(mutex).some(({ root }) => root.kind === "local" && (root.variable?.type.pointers ?? 0) > 0);
+  const count = untraced ? "unknown" : instances(scene, mutex, lock);
+  const isLookUp = ({ root }: Path): boolean => root.kind === "result" && root.name === "find";
+  const beside = ({ root }: Path): boolean =>
+    entry === undefined || paths(entry).some((own) => own.root.key === root.key);
+  if (paths(mutex).some((path) => isLookUp(path) && !beside(path)))
+    return "exists once for each entry of another table";
+  const flaw = count === "copy" && perCopy ? undefined : FLAWS[count];
   return flaw ?? (spans(scene, lock, first, later) ? undefined : "is released too early");
 }
 

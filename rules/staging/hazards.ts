@@ -43,7 +43,7 @@ export function hazardsOf<W extends Write, U extends Step>(
     (protection.locks.length > 0 && guarded.some((other) => other.node.frame.fn === node.frame.fn));
   // At each place the most severe stands, and of equals the one that the nearest caller shows.
   const ranked = all
-    .filter(({ cause, staging }) => cause.kind !== "state" || !covered(staging))
+    .filter(({ cause, staging }) => cause.kind !== "state" || staging.uses.length > 0 || !covered(staging))
     .toSorted((a, b) => rank(a) - rank(b));
   const distinct = new Map(ranked.toReversed().map((hazard) => [placeOf(hazard.staging), hazard]));
   const groups: Group<Staging<W, U>>[] = [];

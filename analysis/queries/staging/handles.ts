@@ -6,6 +6,7 @@ import { kernelsOf } from "../../flow/kernels";
 import {
   constant,
   dependsOn,
+  describe,
   isStatic,
   mentions,
   options,
@@ -79,14 +80,22 @@ export class Handles implements Medium<Setting, Node> {
 /** A kernel; or a handle that is static, or is put in or taken from a static table whose key has no thread in it. */
 function sharedObject(scene: Scene, object: Value, node: Node): Resource | undefined {
   const [kernel] = options(object).flatMap((value) => (value.kind === "functions" ? value.targets : []));
-  if (kernel) return { key: object.key, name: kernel.fn.name, declared: kernel.fn.nameAt };
+  if (kernel)
+    return {
+      key: object.key,
+      name: kernel.fn.name,
+      declared: kernel.fn.nameAt,
+      perCopy: kernel.fn.template !== undefined,
+    };
   const stored = nodesOf(scene.flow, "assign").filter(
     ({ effect }) => !effect.bound && paths(object).some((path) => mentions(effect.value, path)),
   );
   const homes = [...paths(object).flatMap(sourcesOf), ...stored.map(({ effect }) => effect.target)];
-  if (homes.some((home) => isPerThread(home))) return undefined;
+  if (homes.some(isPerThread)) return undefined;
   const home = homes.find((path) => ["process", "copy"].includes(instances(scene, path, node)) && isDeclared(path));
-  return home && keptAt(home);
+  const written = node.call?.args[0];
+  const name = written?.kind === "name" || written?.kind === "member" ? written.name : describe(object);
+  return home && { ...keptAt(home), name, perCopy: instances(scene, home, node) === "copy", entry: object };
 }
 
 /** A place itself, or the container that a library's `find` or `at` took it from. */
@@ -103,7 +112,7 @@ function isDeclared({ root }: Path): boolean {
 /** Whether a limit is set only if it is above the kept one, with the comparison and the set under one lock. */
 function isOnlyRaised(scene: Scene, node: NodeOf<"configure">): boolean {
   const { raises, value } = node.effect;
-  const [lock] = raises ? locksAcross(scene, node, []).locks : [];
+  const [lock] = raises ? locksAcross(scene, node, [], { perCopy: true }).locks : [];
   return guardsOf(node).some(({ test }) => {
     const { subject } = test;
     const comparison = nodesOf(scene.flow, "assume").find(({ effect }) => effect === test);

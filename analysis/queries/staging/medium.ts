@@ -3,9 +3,10 @@ import type { FunctionFact } from "../../facts/outline";
 import type { Range, Span } from "../../facts/span";
 import type { Node } from "../../flow/graph";
 import type { Value } from "../../flow/values";
+import type { Guarded } from "../locks";
 import type { Scene } from "../scene";
 
-export interface Resource {
+export interface Resource extends Guarded {
   /** The same in every flow. */
   readonly key: string;
   readonly name: string;

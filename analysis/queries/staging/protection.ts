@@ -10,6 +10,7 @@ import { identityOf, instances, instancesOfElement } from "../instances";
 import { locksAcross, type Locking } from "../locks";
 import { watching, whileRunning, type Work } from "../ordered";
 import type { Scene } from "../scene";
+import type { Write } from "./medium";
 
 interface DeviceOrder {
   /** What keeps the next write behind these uses, once a lock orders the host calls. */
@@ -22,8 +23,8 @@ export type Protection = Locking & DeviceOrder;
 
 const WORST_FIRST = ["nothing", "unknown", "one-stream", "event-chain", "blocking-streams"];
 
-export function protectionOf(scene: Scene, write: Node, uses: readonly Node[]): Protection {
-  const locking = locksAcross(scene, write, uses);
+export function protectionOf(scene: Scene, { node: write, resource }: Write, uses: readonly Node[]): Protection {
+  const locking = locksAcross(scene, write, uses, resource);
   const answers = isEnqueued(write)
     ? uses.filter(isEnqueued).map((use) => deviceOrder(scene, write, use, locking.locks))
     : [];

@@ -128,7 +128,9 @@ export class Scratch implements Medium<ScratchWrite, Work> {
     if (!whole || !(isStatic(whole.root) || whole.steps.length > 0) || whole.root.kind === "local") return undefined;
     const count = instancesOfElement(scene, whole, node);
     const once = count === "process" || count === "device" || count === "copy";
-    return once && !this.program.shared(Symbols).symbolOf(whole) ? keptAt(whole) : undefined;
+    return once && !this.program.shared(Symbols).symbolOf(whole)
+      ? { ...keptAt(whole), perCopy: count === "copy" }
+      : undefined;
   }
 
   /** One that the host copies to is a matter for `Symbols`. */

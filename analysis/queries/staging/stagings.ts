@@ -54,7 +54,7 @@ function describe<W extends Write, U extends Node>(
   const partners = [...launches.map((use) => use.node), ...(overlap && "launch" in overlap ? [overlap.launch] : [])];
   const [site = node] = partners.map((use) => meeting(node, use)[0]).sort((a, b) => b.frame.depth - a.frame.depth);
   const steps = uses.map((use) => use.node);
-  const protection = protectionOf(scene, node, steps);
+  const protection = protectionOf(scene, write, steps);
   const data = dataOf(scene, write);
   return {
     ...write,
