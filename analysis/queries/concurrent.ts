@@ -92,7 +92,10 @@ export function concurrentCallers(
   if (!entry || grade === "none") return undefined;
   const { calls, guessed } = route(program, chain);
   const links = [
-    likely(`${code(fn.name)} ${entry.reason}, so ${about === "threads" ? "its callers can overlap" : "its callers can make several objects"}`, entry.at),
+    likely(
+      `${code(fn.name)} ${entry.reason}, so ${about === "threads" ? "its callers can overlap" : "its callers can make several objects"}`,
+      entry.at,
+    ),
     ...calls.map(({ at, caller, callee }) => certain(`${code(caller.name)} calls ${code(callee.name)} here`, at)),
     guessed && doubtful(`the call of ${code(guessed.name)} was matched by its name alone`, guessed.at),
     grade === "unlikely"

@@ -16,6 +16,8 @@ interface Visit<S> {
   /** From the function that is visited down to the writer. */
   readonly chain: readonly [FunctionFact, ...FunctionFact[]];
   readonly below: readonly S[];
+  /** A scene further down did not follow its calls as far as the writer, so this one will not. */
+  readonly lost?: boolean;
 }
 
 export class Stagings<W extends Write, U extends Node> {
@@ -79,9 +81,11 @@ export class Stagings<W extends Write, U extends Node> {
     };
     const visits = new Map<FunctionFact, Visit<Staging<W, U>>>([[writer, { chain: [writer], below: [] }]]);
     let lowered = 0;
-    for (const [fn, { chain, below }] of visits) {
-      const unsettled = chain.length <= MAX_READER_DISTANCE + 1 && below.some((each) => isUnsettled(each, below));
-      const tells = chain.length <= 2 || unsettled || entries.isMain(fn) || reach.spawns(fn) || reach.guards(fn);
+    for (const [fn, { chain, below, lost }] of visits) {
+      // Any caller may give other data, or hold the first launch that reads it.
+      const unsettled = below.some(({ data }) => !data.varies) || below.every(({ uses }) => uses.length === 0);
+      const near = chain.length <= (unsettled ? MAX_READER_DISTANCE + 1 : 2);
+      const tells = reach.spawns(fn) || (!lost && (near || entries.isMain(fn) || reach.guards(fn)));
       const waiting = fn === writer || below.some((staging) => !settled.has(placeOf(staging)));
       const seen = waiting && tells && lowered++ < MAX_STAGING_FLOWS ? this.through(fn, writer) : undefined;
       const here = (seen ?? below).filter((staging) => !settled.has(placeOf(staging)));
@@ -92,7 +96,7 @@ export class Stagings<W extends Write, U extends Node> {
       const callers = entries.ownCallers(fn);
       for (const caller of callers)
         if ((!isEntry || reach.spawns(caller)) && !visits.has(caller) && visits.size < MAX_STAGING_CALLERS)
-          visits.set(caller, { chain: [caller, ...chain], below: open });
+          visits.set(caller, { chain: [caller, ...chain], below: open, lost: !seen && (lost || tells) });
       for (const staging of isEntry || callers.length === 0 ? open.filter((each) => !warned.has(each)) : []) {
         const callersOf = isEntry ? concurrentCallers(this.program, chain, this.question(staging)) : undefined;
         if (callersOf?.links.every(({ strength }) => strength !== "doubtful")) warned.add(staging);
@@ -122,11 +126,6 @@ export class Stagings<W extends Write, U extends Node> {
 
 export function placeOf({ site, node, resource }: Staging): string {
   return [spanKey(site.at), spanKey(node.at), resource.key].join();
-}
-
-/** Whether any caller may change the verdict, by other data or by the first launch that reads the resource. */
-function isUnsettled(staging: Staging, all: readonly Staging[]): boolean {
-  return !staging.data.varies || !all.some((other) => other.uses.length > 0 && sameResource(other, staging));
 }
 
 function isHarmless({ matters, kept, protection: { locks, device } }: Staging): boolean {
