@@ -2,13 +2,12 @@
 import { basename, join } from "node:path";
 import { createContext } from "../../native-checks/context";
 import { Experiment } from "../../native-checks/shake/experiment";
-import { explore, type Plan } from "../../native-checks/shake/plan";
+import { explore, NO_DELAY } from "../../native-checks/shake/plan";
 import { openTarget, type Target } from "../../native-checks/shake/target";
 import { packagePath } from "../../server/workspace/assets";
 import { nvcc, programPath } from "./programs";
 
 const TIMEOUT = 60_000;
-const NO_DELAY: Plan = { kind: "hold", seed: 0, budget: 0, rules: [] };
 const BUILDS = {
   static: [],
   shared: ["-O2", "-cudart=shared"],

@@ -1,6 +1,6 @@
 /** Runs the command, says whether a run failed, and remembers the sites that runs have reached. */
 import { describeFailure, excerpt } from "../child";
-import { type Choice, type Plan, planFor, type Reached } from "./plan";
+import { type Choice, NO_DELAY, type Plan, planFor, type Reached } from "./plan";
 import type { Execution, Target } from "./target";
 import type { Stack } from "./trace";
 import type { Obstacle, ShakeOptions, ShakeRun, Site } from "./types";
@@ -50,6 +50,7 @@ function keyOf(site: Site, stack: Stack): string {
 export class Experiment {
   /** The library's last complaint. */
   error?: string;
+  private eager = false;
   private readonly sites = new Map<string, Reached>();
   private readonly siteOfStack = new Map<string, Reached>();
   private readonly plainTimes: number[] = [];
@@ -74,12 +75,21 @@ export class Experiment {
 
   /** Loads the library, and delays nothing. */
   async survey(): Promise<Observation> {
-    return this.observe(await this.run({ kind: "hold", seed: 0, budget: 0, rules: [] }, this.timeout()));
+    return this.observe(await this.run(NO_DELAY, this.timeout()));
+  }
+
+  /**
+   * CUDA loads a kernel at its first launch, and waits for all streams to do so. That outlasts any hold, and hides
+   * every race of a test that launches once. So later runs load eagerly, if one such run passes and is not much slower.
+   */
+  async tryEagerLoading(): Promise<boolean> {
+    const { failure, milliseconds } = this.observe(await this.run({ ...NO_DELAY, eager: true }, this.timeout()));
+    return (this.eager = failure === undefined && milliseconds < Math.max(...this.plainTimes) + this.budget());
   }
 
   async shaken(choice: Choice): Promise<Observation> {
-    const budget = Math.max(LEAST_BUDGET, Math.min(...this.plainTimes));
-    const plan = planFor(choice, this.reached, budget * 1000);
+    const budget = this.budget();
+    const plan = { ...planFor(choice, this.reached, budget * 1000), eager: this.eager };
     // The delays themselves, with the cost of making them, must never be what uses up the time.
     const timeout = this.timeout() + 2 * budget;
     const execution = await this.run(plan, timeout);
@@ -91,6 +101,10 @@ export class Experiment {
       }
     }
     return this.observe(execution);
+  }
+
+  private budget(): number {
+    return Math.max(LEAST_BUDGET, Math.min(...this.plainTimes));
   }
 
   private timeout(): number {

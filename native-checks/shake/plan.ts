@@ -45,8 +45,12 @@ export interface Plan extends Pick<Choice, "kind" | "seed"> {
   readonly budget: number;
   /** Every delay is made, but with no length. */
   readonly zeroLength?: boolean;
+  /** CUDA loads all kernels at the start. */
+  readonly eager?: boolean;
   readonly rules: readonly Rule[];
 }
+
+export const NO_DELAY: Plan = { kind: "hold", seed: 0, budget: 0, rules: [] };
 
 /** A race needs one step late and another on time, so some calls are always let through. Most races need a hold. */
 const SHAPES: readonly Shape[] = [

@@ -39,7 +39,7 @@ async function scripted(script, { count = 8, site = siteAt, missingGpu, ...optio
     locate: async (stacks) => stacks.map(({ id }) => site(Number(id))),
     missingGpu: async () => missingGpu,
   };
-  return { ...(await shake({ command: ["app"], ...options }, async () => target)), calls };
+  return { ...(await shake({ command: ["app"], env: {}, ...options }, async () => target)), calls };
 }
 
 const needs =
@@ -73,12 +73,22 @@ describe("the verdict", () => {
     expect(result).toMatchObject({ verdict: "exposed", exposure: { sites: [{ line: 2, delay: "pause" }] } });
   });
 
+  test.each([
+    ["is quick", {}, {}, true],
+    ["is slow", { milliseconds: 5000 }, {}, false],
+    ["fails", FAILED, {}, false],
+    ["is turned off", {}, { CUDA_MODULE_LOADING: "LAZY" }, false],
+  ])("says whether kernels were loaded lazily, when eager loading %s", async (_, outcome, env, eager) => {
+    const { verdict, reason, calls } = await scripted(({ plan }) => plan?.eager && outcome, { env });
+    expect([verdict, calls.at(-1).plan.eager, reason.includes("lazily")]).toEqual(["not-exposed", eager, !eager]);
+  });
+
   const isSurvey = ({ plan }) => plan?.rules.length === 0;
   const noStacks = { trace: { stacks: [] } };
   test.each([
-    ["not-significant", ({ number }) => number === 2 && FAILED, /1 of 20 shaken[^]*wrong sum/],
+    ["not-significant", ({ number }) => number === 3 && FAILED, /1 of 20 shaken[^]*wrong sum/],
     ["fails-by-itself", () => FAILED, /with no delays[^]*wrong sum/],
-    ["fails-by-itself", ({ plan, number }) => (plan ? number > 1 : number > 8) && FAILED, /with no delays/],
+    ["fails-by-itself", ({ plan, number }) => (plan ? number > 2 : number > 8) && FAILED, /with no delays/],
     ["fails-without-delay", ({ plan }) => plan && FAILED, /library loaded/],
     ["fails-without-delay", ({ number }) => number === 1 && FAILED, /library loaded/],
     ["no-cuda-call", () => noStacks, /no CUDA launch/],
@@ -114,7 +124,7 @@ describe("the verdict", () => {
     const hung = { failure: "timed out after 7 s" };
     const result = await scripted(({ plan, delayed }) => delayed.has(4) && !plan.zeroLength && hung, { timeout: 5 });
     expect(result).toMatchObject({ verdict: "exposed", exposure: { ...hung, sites: [{ line: 4 }] } });
-    const { plan, timeout } = result.calls[2];
+    const { plan, timeout } = result.calls[3];
     expect(timeout).toBeGreaterThan(5000 + plan.budget / 1000);
     expect(await scripted(({ delayed }) => delayed.size > 0 && hung)).toMatchObject({
       obstacle: "fails-without-delay",
@@ -127,8 +137,8 @@ describe("the verdict", () => {
       const script = (call) => (call.number === last ? (controller.abort(), FAILED) : needs(1)(call));
       return scripted(script, { signal: controller.signal });
     };
-    expect(await cancelledAt(4)).toMatchObject({ verdict: "none", obstacle: "cancelled", shaken: { runs: 1 } });
-    expect(await cancelledAt(16)).toMatchObject({ verdict: "exposed", reason: expect.stringMatching(/cancelled/) });
+    expect(await cancelledAt(5)).toMatchObject({ verdict: "none", obstacle: "cancelled", shaken: { runs: 1 } });
+    expect(await cancelledAt(17)).toMatchObject({ verdict: "exposed", reason: expect.stringMatching(/cancelled/) });
   });
 });
 
@@ -167,7 +177,7 @@ describe("the place", () => {
 
   test("is looked for first where the caller says, and then everywhere", async () => {
     const result = await scripted(needs(6), { first: lines(2) });
-    expect([...result.calls[2].delayed]).toEqual([2]);
+    expect([...result.calls[3].delayed]).toEqual([2]);
     expect(culprits(result)).toEqual([6]);
   });
 });

@@ -14,6 +14,9 @@ const DEFAULT_RUNS = 20;
 /** The library costs a little time even when it delays nothing, which may be enough to lose a race now and then. */
 const MAX_SURVEYS = 3;
 
+const LAZY =
+  "Kernels were loaded lazily, which hides a race at a kernel's first launch: set CUDA_MODULE_LOADING=EAGER to rule that out";
+
 const NO_RUNS = { failed: 0, runs: 0 };
 const NOTHING = { runs: [], plain: NO_RUNS, shaken: NO_RUNS, p: 1, sitesReached: 0, sitesDelayed: 0 };
 
@@ -49,7 +52,10 @@ class Investigation {
   async verdict(): Promise<Verdict> {
     const { comparison, experiment } = this;
     const failedSurvey = await this.survey().catch((error: unknown) => this.blameMissingGpu(error));
-    await comparison.run(this.most, this.chooser());
+    const choose = this.chooser();
+    const loading = createContext(this.options).env.CUDA_MODULE_LOADING;
+    const eager = loading ? loading === "EAGER" : await experiment.tryEagerLoading();
+    await comparison.run(this.most, choose);
 
     const { plain, shaken, p, sitesDelayed, sitesReached } = comparison.summary;
     const counts = `${shaken.failed} of ${shaken.runs} shaken runs failed, and none of ${plain.runs} plain ones`;
@@ -68,7 +74,7 @@ class Investigation {
     }
     const delays = `${sitesDelayed} of ${sitesReached} call sites delayed`;
     const reason = `none of ${shaken.runs} shaken runs failed, with ${delays}. That is no proof that there is no race`;
-    return { verdict: "not-exposed", reason };
+    return { verdict: "not-exposed", reason: eager ? reason : `${reason}. ${LAZY}` };
   }
 
   /** Lists the sites. Returns a run that failed on the way, if one did. */

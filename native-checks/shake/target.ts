@@ -95,7 +95,9 @@ export async function openTarget(setting: Setting): Promise<Target> {
       const folder = await mkdtemp(join(cache, "shake-"));
       try {
         writePlan(folder, plan);
-        const execution = await execute({ CUDA_INJECTION64_PATH: library, FENCELINT_SHAKE: folder }, timeout, setting);
+        const variables = { CUDA_INJECTION64_PATH: library, FENCELINT_SHAKE: folder };
+        const loading = plan.eager ? { CUDA_MODULE_LOADING: "EAGER" } : undefined;
+        const execution = await execute({ ...variables, ...loading }, timeout, setting);
         return { ...execution, trace: readTrace(folder) };
       } finally {
         await rm(folder, { recursive: true, force: true, maxRetries: 3 });
