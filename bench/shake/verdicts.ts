@@ -39,7 +39,7 @@ export async function fixed(folder: string): Promise<void> {
 /** The example as a child process, slowed to a second or more. Then its token, before and after the fix. */
 export async function slow(folder: string): Promise<void> {
   const project = (arm: string): string => join(folder, "unrecorded-event", arm);
-  const { exposure } = await row("one second", project("hazard"), ["sh", "-c", "sleep 0.6 && ./program && true"]);
+  const { exposure } = await row("one second", project("hazard"), ["sh", "-c", "sleep 0.8 && ./program && true"]);
   for (const arm of exposure ? ["hazard", "fixed"] : []) {
     await row(`replay, ${arm}`, project(arm), ["./program"], `--replay=${exposure?.token}`);
   }
