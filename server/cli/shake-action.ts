@@ -17,7 +17,7 @@ export type ShakeFlags = FormatFlags & BuildFlags & Pick<ShakeOptions, "runs" | 
 const EXIT_CODES = { exposed: EXIT.findings, "not-exposed": EXIT.clean, none: EXIT.failed };
 const REPAINT_MS = 1000;
 
-/** Of the projects that hold `files`, since tests often run in a build folder. If they cannot be checked, the runs stand. */
+/** Of the projects that hold `files`, since tests often run in a build folder. A failed check loses no runs. */
 async function findings(files: readonly string[]): Promise<Suspect[]> {
   const projects = groupByProject(files.filter((file) => whyMissing(file) === undefined));
   const paths = projects.flatMap(({ root, only, paths }) => (only ? paths : [root]));

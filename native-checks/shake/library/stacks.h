@@ -100,7 +100,8 @@ private:
     }
 
     static std::string demangled(const char* name) {
-        char* readable = std::strncmp(name, "_Z", 2) == 0 ? abi::__cxa_demangle(name, nullptr, nullptr, nullptr) : nullptr;
+        if (std::strncmp(name, "_Z", 2) != 0) return name;
+        char* readable = abi::__cxa_demangle(name, nullptr, nullptr, nullptr);
         const std::string text = readable ? readable : name;
         std::free(readable);
         return text;

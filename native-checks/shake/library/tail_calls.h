@@ -1,5 +1,5 @@
 // Recovers the frames that an optimiser left out. A function that ends in a launch or a copy jumps to it instead of
-// calling it, so the stack alone would name that function's caller. This reads x86-64 code, and finds nothing elsewhere.
+// calling it, so the stack alone would name that function's caller. Only x86-64 code is read.
 #pragma once
 #include <unwind.h>
 
@@ -27,7 +27,8 @@ private:
     static constexpr std::string_view CALL = "\xe8";
     static constexpr char JUMP = '\xe9', SHORT_JUMP = '\xeb';
     // How a linker's stub for another module's function starts, with and without branch protection.
-    static constexpr std::string_view STUBS[] = {"\xff\x25", "\xf3\x0f\x1e\xfa\xff\x25", "\xf3\x0f\x1e\xfa\xf2\xff\x25"};
+    static constexpr std::string_view STUBS[] = {
+        "\xff\x25", "\xf3\x0f\x1e\xfa\xff\x25", "\xf3\x0f\x1e\xfa\xf2\xff\x25"};
     static constexpr size_t MAX_JUMPS = 3;
     static constexpr size_t MAX_FUNCTION = 1 << 14;
 
