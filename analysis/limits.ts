@@ -39,12 +39,29 @@ export const MAX_STEPS_PER_CALLEE = 3000;
 /** The same for all calls below `NEAR_DEPTH` in a flow of this many steps, and for those at it in one of three times as many. */
 export const LARGE_FLOW_STEPS = 6000;
 export const NEAR_DEPTH = 2;
-/** Steps after which a function that has been seen to keep to itself is not followed again. */
-export const SMALL_FLOW_STEPS = 1000;
 /** Steps spent on destructors at the returns of one function, after which its later returns share them. */
 export const MAX_UNWINDING_STEPS = 300;
-/** How many calls deep a flow goes. */
-export const MAX_CALL_DEPTH = 12;
+/** Statements inside one another in a flow, across its calls. A plain call takes two. The stack has room for no more. */
+export const MAX_FLOW_NESTING = 900;
+/** Wrappers around wrappers through which a lock is seen to be taken or released. */
+export const MAX_LOCK_WRAPPERS = 3;
+/** Earlier calls of one function in a flow whose results are kept for an equal call. */
+export const MAX_REPEATED_CALLS = 16;
+/** Expressions that are read to work out one constant. */
+export const MAX_CONSTANT_STEPS = 200;
+/** Characters in a value's key. Past it only its inputs are kept, so that `x = x + x` cannot double for ever. */
+export const MAX_KEY_LENGTH = 240;
+/** Things that one value may be. */
+export const MAX_OPTIONS = 24;
+/** Nodes in the flows that are kept. A node and its values take about a kilobyte. */
+export const MAX_NODES_KEPT = 50_000;
+/** Contexts whose names stay looked up: in all, and for one template, where the latest are the likeliest to come again. */
+export const MAX_CONTEXTS_KEPT = 5000;
+export const MAX_SETTINGS_KEPT = 8;
+/** Functions that may name a field or a global for it to be followed. */
+export const MAX_STORE_USERS = 80;
+/** Assignments through which a value is followed to where it was made. */
+export const MAX_ORIGIN_DEPTH = 4;
 /** Callers, and nodes in their flows, that are looked at for the context of one function. */
 export const MAX_CONTEXTS = 40;
 export const MAX_CONTEXT_NODES = 10_000;

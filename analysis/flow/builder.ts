@@ -29,6 +29,7 @@ export class Builder {
   readonly nodes: Node[] = [];
   readonly loads: Load[] = [];
   branch: Branch = DEAD;
+  spawns = 0;
   inside: Surroundings = { loops: [], thread: undefined, once: false };
   /** What variables held when they were declared; the same on every branch, so it is never copied. */
   private readonly initial = new Map<string, Value>();
@@ -42,6 +43,7 @@ export class Builder {
     const { tails, holds, guard } = this.branch;
     const node: Node = { id: this.nodes.length, effect, next: [], frame, at, stmt, call, guard, inside: this.inside };
     this.nodes.push(node);
+    if (effect.kind === "spawn") this.spawns++;
     for (const tail of tails) tail.next.push(node);
     this.branch = { tails: [node], holds, guard };
     return node;

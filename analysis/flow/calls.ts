@@ -54,7 +54,7 @@ export function callValue(lowering: Lowering, callee: Value, invocation: Invocat
   const all = options(lowering.plain(callee));
   const closures = all.filter((value) => value.kind === "closure");
   if (closures.length > 0) {
-    if (lowering.exhausted && lowering.tooDeep) return cutCall(lowering, invocation);
+    if (!lowering.budget.hasRoom(lowering.frame)) return cutCall(lowering, invocation);
     const before = graph.leave();
     const results: Value[] = [];
     graph.join(

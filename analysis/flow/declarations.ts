@@ -7,11 +7,14 @@ import type { Node } from "./graph";
 import type { Lowering } from "./lowering";
 import { construct, endOfLife } from "./objects";
 import { classesOf, member, read } from "./places";
+import type { Slot } from "./scope";
 import { isSyclType } from "./sycl";
 import { computed, pathOf, recast, typed, type Path, type Value } from "./values";
 import { converted } from "./wrappers";
 
 const INT = namedType("int");
+/** What the initialiser of a callee's static did on some earlier call, and so orders nothing in this flow. */
+const LONG_DONE = ["copy", "launch", "wait", "set-device", "lock", "unlock", "release"] as const;
 
 /** An argument or initialiser, with the storage that it names in case a reference binds to it. */
 export interface Argument {
@@ -143,10 +146,20 @@ export function declareLocal(lowering: Lowering, variable: Local): void {
     if (!external) initialise(lowering, variable, ownPath(lowering, variable, "local"));
     return;
   }
+  const own = ownPath(lowering, variable, "static");
+  const { scope, setting, statics } = lowering;
+  const known = statics.get(own.key);
+  if (known?.setting === setting) {
+    scope.slots.set(variable.name, known.slot);
+    return;
+  }
   const { inside } = graph;
   graph.inside = { ...inside, once: true };
-  initialiseStatic(lowering, variable, ownPath(lowering, variable, "static"));
+  const slot = lowering.without(lowering.frame.depth > 0 ? LONG_DONE : [], () =>
+    initialiseStatic(lowering, variable, own),
+  );
   graph.inside = inside;
+  if (graph.alive) statics.set(own.key, { setting, slot });
 }
 
 function initialise(lowering: Lowering, variable: Local, own: Path): void {
@@ -175,7 +188,7 @@ function initialise(lowering: Lowering, variable: Local, own: Path): void {
 }
 
 /** The initialiser of a static ran on some earlier call, so it tells what a constant is and nothing about a variable. */
-function initialiseStatic(lowering: Lowering, variable: Local, own: Path): void {
+function initialiseStatic(lowering: Lowering, variable: Local, own: Path): Slot {
   const { init, type } = variable;
   const { temporaries } = lowering;
   lowering.temporaries = [];
@@ -191,4 +204,5 @@ function initialiseStatic(lowering: Lowering, variable: Local, own: Path): void 
     lowering.emit({ kind: "assign", target: slot.own, value, bound: false }, variable.at);
   }
   lowering.temporaries = temporaries;
+  return slot;
 }

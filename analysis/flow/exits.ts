@@ -28,9 +28,9 @@ export class Exits {
       (this.padFor(cleanups)?.arrivals ?? this.ends).push(lowering.graph.leave());
       return;
     }
-    const before = lowering.steps;
+    const before = lowering.budget.steps;
     for (const cleanup of cleanups.toReversed()) cleanup.run(at);
-    this.spent += lowering.steps - before;
+    this.spent += lowering.budget.steps - before;
     this.ends.push(lowering.graph.leave());
   }
 

@@ -8,7 +8,7 @@ import { declareLocal } from "./declarations";
 import { deviceElement } from "./gpu-objects";
 import type { Lowering } from "./lowering";
 import { construct, destroy, handTo } from "./objects";
-import { not, numberOf, operate } from "./operators";
+import { operate, operateOn } from "./operators";
 import { element, member, outerName, read, store, touchesMemory } from "./places";
 import { Scope } from "./scope";
 import { lowerStatement } from "./statements";
@@ -34,7 +34,7 @@ import { converted, selected, shifted, throughArrow, unwrapped } from "./wrapper
 type Of<K extends Expr["kind"]> = Extract<Expr, { kind: K }>;
 
 export function evaluate(lowering: Lowering, expr: Expr): Value {
-  lowering.spend();
+  lowering.budget.spend();
   switch (expr.kind) {
     case "literal":
       return constant(expr.value);
@@ -213,9 +213,7 @@ function unary(lowering: Lowering, expr: Of<"unary">): Value {
     lowering.emit({ kind: "call", name: expr.op, args: [operand], cut: true }, expr.at);
     return operand;
   }
-  const number = numberOf(operand);
-  if (expr.op === "!") return not(operand);
-  return expr.op === "-" && number !== undefined ? constant(-number) : computed(expr.op, [operand]);
+  return operateOn(expr.op, operand);
 }
 
 function binary(lowering: Lowering, expr: Of<"binary">): Value {

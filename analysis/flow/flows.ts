@@ -1,15 +1,22 @@
 import type { FunctionFact } from "../facts/outline";
 import type { Program } from "../program/program";
+import {
+  MAX_CONTEXTS_KEPT,
+  MAX_FLOW_NESTING,
+  MAX_FLOW_STEPS,
+  MAX_FUNCTION_STEPS,
+  MAX_NODES_KEPT,
+  MAX_ORDERING_CALLS,
+} from "../limits";
+import { decide } from "../summaries/following";
+import { Summaries } from "../summaries/summaries";
+import { TooComplex } from "./budget";
 import { writtenIn, type Flow } from "./graph";
 import { enterFunction } from "./inlining";
-import { MAX_FLOW_STEPS, MAX_FUNCTION_STEPS, MAX_ORDERING_CALLS } from "../limits";
-import { Lowering, TooComplex, type Request } from "./lowering";
+import { Lowering, type Request } from "./lowering";
 import { Meanings } from "./meanings";
 import { UNKNOWN, type Value } from "./values";
 
-/** A node and its values take about a kilobyte. */
-const MOST_NODES_KEPT = 50_000;
-const MOST_CONTEXTS_KEPT = 5000;
 const ORDERING = ["copy", "record", "wait"] as const;
 
 /** Lowers functions to flow graphs. Get it with `program.shared(Flows)`. */
@@ -21,24 +28,29 @@ export class Flows {
   /** The number of nodes in `of`, which is still known when the flow has been let go. */
   readonly sizeOf: (fn: FunctionFact) => number;
 
+  readonly summaries: Summaries;
+
   private meanings: Meanings;
+  private readonly decide: Request["decide"];
 
   constructor(private readonly program: Program) {
     this.meanings = new Meanings(program);
+    this.summaries = new Summaries(program, (fn, request) => this.lower(fn, request));
+    this.decide = decide.bind(undefined, this.summaries);
     const kept = (atomics: boolean, most: number): Flows["of"] =>
       program.memory.rememberSome(
-        (fn: FunctionFact) => this.lower(fn, { watch: [], atomics }),
+        (fn: FunctionFact) => this.lower(fn, { watch: [], atomics, decide: this.decide }),
         (flow) => flow.nodes.length,
         most,
       );
-    this.of = kept(false, MOST_NODES_KEPT);
-    this.atomicsOf = kept(true, MOST_NODES_KEPT / 4);
+    this.of = kept(false, MAX_NODES_KEPT);
+    this.atomicsOf = kept(true, MAX_NODES_KEPT / 4);
     this.sizeOf = program.memory.remember((fn: FunctionFact) => this.of(fn).nodes.length);
   }
 
   /** The same as `of`, with every access to some of its values. It is not remembered. */
   watching(fn: FunctionFact, watch: readonly Value[]): Flow {
-    return this.lower(fn, { watch, atomics: false });
+    return this.lower(fn, { watch, atomics: false, decide: this.decide });
   }
 
   private lower(fn: FunctionFact, request: Request): Flow {
@@ -48,7 +60,7 @@ export class Flows {
         file: fn.file,
         reason: `\`${fn.name}\` passes the limit of ${limit} ${unit}: ${outcome}`,
       });
-    if (!program.memory.frozen || this.meanings.size > MOST_CONTEXTS_KEPT) this.meanings = new Meanings(program);
+    if (!program.memory.frozen || this.meanings.size > MAX_CONTEXTS_KEPT) this.meanings = new Meanings(program);
     const { meanings } = this;
     let lowering = new Lowering(program, request, meanings);
     let returns: Value = UNKNOWN;
@@ -58,7 +70,9 @@ export class Flows {
       if (ORDERING.flatMap((kind) => writtenIn(nodes, kind)).length > MAX_ORDERING_CALLS) {
         skip(MAX_ORDERING_CALLS, "it was not analysed", "copies, records and waits");
         lowering = new Lowering(program, request, meanings);
-      } else if (lowering.exhausted) skip(MAX_FLOW_STEPS, "its later calls were followed only one level deep");
+      } else if (lowering.budget.exhausted) skip(MAX_FLOW_STEPS, "its later calls were followed only one level deep");
+      else if (lowering.budget.overflowed)
+        skip(MAX_FLOW_NESTING, "the deepest were not followed", "nested calls and statements");
     } catch (error) {
       if (!(error instanceof TooComplex)) throw error;
       skip(MAX_FUNCTION_STEPS, "it was not analysed");

@@ -6,7 +6,6 @@ import { namedType, refOf, type TypeRef } from "../program/types";
 import { declareParameter, type Argument } from "./declarations";
 import { Exits } from "./exits";
 import { listOf } from "./expressions";
-import { worthFollowing } from "./following";
 import { chainOf, type Frame } from "./graph";
 import { MAX_CALL_TARGETS } from "../limits";
 import type { Lowering } from "./lowering";
@@ -20,6 +19,7 @@ import { closingBrace, lowerReturn, lowerStatement } from "./statements";
 import { bestOverloads, bindTemplate, isVariadic } from "./targets";
 import {
   computed,
+  constant,
   digest,
   either,
   pathOf,
@@ -45,39 +45,56 @@ export interface Invocation {
 
 export function callTargets(lowering: Lowering, targets: readonly Target[], invocation: Invocation): Value {
   const { graph } = lowering;
-  const suited = bestOverloads(
-    lowering,
-    targets,
-    invocation.args.map(({ value }) => value),
-  );
-  const wanted = suited
-    .filter((target) => !isActive(lowering.frame, target.fn) && worthFollowing(lowering, target, invocation))
-    .slice(0, MAX_CALL_TARGETS);
-  const { tooDeep } = lowering;
-  if (wanted.length === 0 || tooDeep || !graph.alive) {
-    return opaqueCall(
-      lowering,
-      invocation,
-      suited[0] ?? targets[0],
-      (tooDeep
-        ? wanted
-        : suited.filter((target) => lowering.hasSpentOn(target.fn) && !lowering.quiet.has(lowering, target, invocation))
-      ).some(({ fn }) => lowering.program.reach.gpu(fn)),
-    );
-  }
-  const follow = (target: Target): Value =>
-    lowering.repeats.call(lowering, target, invocation, () =>
-      lowering.spendOn(target.fn, () => enterFunction(lowering, target, invocation)),
-    );
-  if (wanted.length === 1 && wanted[0]) return follow(wanted[0]);
+  const { followed, left, cut } = choose(lowering, targets, invocation);
+  const [first] = followed;
+  if (!first) return opaqueCall(lowering, invocation, left, cut);
+  if (followed.length === 1 && !cut) return follow(lowering, first, invocation);
   const before = graph.leave();
   const results: Value[] = [];
-  graph.join(wanted.map((target) => graph.on(before, () => results.push(follow(target)))));
+  const ends = followed.map((target) => graph.on(before, () => results.push(follow(lowering, target, invocation))));
+  if (cut) ends.push(graph.on(before, () => opaqueCall(lowering, invocation, left, cut)));
+  graph.join(ends);
   return either(results);
 }
 
+/** The bodies that a call is followed into, one that stands for the others, and whether one of those may matter. */
+function choose(
+  lowering: Lowering,
+  targets: readonly Target[],
+  invocation: Invocation,
+): { followed: Target[]; left: Target | undefined; cut: boolean } {
+  const { budget, frame, graph, program, request } = lowering;
+  const values = invocation.args.map(({ value }) => value);
+  const suited = bestOverloads(lowering, targets, values);
+  const followed: Target[] = [];
+  let cut = false;
+  for (const target of graph.alive ? suited : []) {
+    // A function that calls one of its own name most often means another overload, or another class's method.
+    if (suited.length > 1 && isActive(frame, target.fn)) continue;
+    const decision = request.decide(lowering, target, invocation);
+    if (decision !== "follow") cut ||= decision === "cut";
+    else if (followed.length < MAX_CALL_TARGETS && !isActive(frame, target.fn) && budget.hasRoom(frame))
+      followed.push(target);
+    else cut ||= program.reach.gpu(target.fn);
+  }
+  return { followed, left: suited[0] ?? targets[0], cut };
+}
+
+function follow(lowering: Lowering, target: Target, invocation: Invocation): Value {
+  const { budget, repeats } = lowering;
+  const repeated = repeats.resultOf(lowering, target, invocation);
+  if (repeated) return repeated;
+  const { steps } = budget;
+  const start = repeats.start(lowering);
+  const result = enterFunction(lowering, target, invocation);
+  budget.charge(target.fn, steps);
+  repeats.learn(lowering, target, invocation, start, result);
+  return result;
+}
+
 function isActive(frame: Frame | undefined, fn: FunctionFact): boolean {
-  return frame !== undefined && (frame.fn === fn || isActive(frame.caller?.frame, fn));
+  while (frame && frame.fn !== fn) frame = frame.caller?.frame;
+  return frame !== undefined;
 }
 
 /** Lowers the function that a flow starts in, or a callee. */
@@ -197,7 +214,9 @@ function bindParameters(
   params.forEach((param, index) => {
     const pack = variadic && invocation && param.specifiers.includes("...");
     const rest = pack ? invocation.args.slice(index).map(({ value }) => value) : [];
-    const given = pack ? { value: { ...computed("list", rest), pack: true } } : invocation?.args[index];
+    const number = invocation ? undefined : lowering.request.constants?.[index];
+    const fixed = number === undefined ? undefined : { value: constant(number) };
+    const given = pack ? { value: { ...computed("list", rest), pack: true } } : (invocation?.args[index] ?? fixed);
     declareParameter(
       lowering,
       pack ? { ...param, type: namedType("auto") } : param,
@@ -207,7 +226,7 @@ function bindParameters(
   });
 }
 
-/** Default arguments usually stand on the prototype, where only a plain number or null is read. */
+/** Default arguments usually stand on the prototype. */
 function withDefaults(
   lowering: Lowering,
   { fn, owner }: Target,
@@ -216,14 +235,12 @@ function withDefaults(
 ): readonly Local[] {
   if (given >= params.length || params[given]?.init) return params;
   const { program } = lowering;
-  const same = (other: FunctionFact): boolean => other.name === fn.name && other.params.length === params.length;
+  const same = (other: FunctionFact): boolean =>
+    other.name === fn.name && other.params.length === params.length && other.params[given]?.defaultAt !== undefined;
   const prototype = (owner?.methods ?? program.names.prototypes(fn)).find(same);
   return params.map((param, index) => {
-    const declared = prototype?.params[index];
-    const text = declared && /=\s*(\d+|NULL|nullptr|false|true)\s*$/.exec(program.spelling(declared.at))?.[1];
-    return text
-      ? { ...param, init: { kind: "literal", value: text === "true" ? 1 : Number(text) || 0, at: param.at } }
-      : param;
+    const init = prototype && index >= given ? program.sources.defaultArgument(prototype, index) : undefined;
+    return init ? { ...param, init } : param;
   });
 }
 

@@ -1,34 +1,33 @@
 import type { Call, Stmt, Type } from "../facts/code";
-import type { FunctionFact } from "../facts/outline";
 import type { Span } from "../facts/span";
-import {
-  LARGE_FLOW_STEPS,
-  MAX_CALL_DEPTH,
-  MAX_FLOW_STEPS,
-  MAX_FUNCTION_STEPS,
-  MAX_STEPS_PER_CALLEE,
-  NEAR_DEPTH,
-} from "../limits";
 import type { Program } from "../program/program";
 import type { Context, Resolved, TypeRef } from "../program/types";
 import { within } from "./alias";
+import { Budget } from "./budget";
 import { Builder } from "./builder";
 import type { Effect } from "./effects";
 import type { Frame, Site } from "./graph";
+import type { Invocation } from "./inlining";
 import type { Meanings, Setting } from "./meanings";
-import { QuietCalls } from "./quiet";
 import { Repeats } from "./repeats";
-import type { Cleanup, Jump, Scope } from "./scope";
-import { either, options, pathOf, paths, typed, type Path, type Root, type Value } from "./values";
+import type { Cleanup, Jump, Scope, Slot } from "./scope";
+import { either, options, pathOf, paths, typed, type Path, type Root, type Target, type Value } from "./values";
+
+/** "cut" leaves a call that may matter, and marks it so. */
+export type Decision = "follow" | "leave" | "cut";
+
+/** The number that each argument is, where that is known. */
+export type Constants = readonly (number | undefined)[];
 
 export interface Request {
   /** Memory whose reads, writes and releases become nodes; calls that receive it are followed. */
   readonly watch: readonly Value[];
   /** Follow the calls that may hold an atomic operation. */
   readonly atomics: boolean;
+  /** What the function's own parameters are given. */
+  readonly constants?: Constants;
+  readonly decide: (lowering: Lowering, target: Target, invocation: Invocation) => Decision;
 }
-
-export class TooComplex extends Error {}
 
 /** Everything that lowering one flow needs at hand. */
 export class Lowering {
@@ -53,10 +52,12 @@ export class Lowering {
   readonly deleters = new Map<string, Value>();
   stmt: Stmt | undefined;
   scope!: Scope;
-  steps = 0;
+  readonly budget = new Budget();
   readonly repeats = new Repeats();
-  readonly quiet = new QuietCalls();
-  private readonly spent = new Map<FunctionFact, number>();
+  /** The static locals whose initialisers have been lowered, by their keys. */
+  readonly statics = new Map<string, { readonly setting: Setting; readonly slot: Slot }>();
+  /** The names of the globals, and of the fields of `this`, that have been set to true or false. */
+  readonly flags = new Set<string>();
   /** The watched paths, by their root. */
   private readonly watched = new Map<string, Path[]>();
   private muted: readonly Effect["kind"][] = [];
@@ -81,37 +82,6 @@ export class Lowering {
 
   get context(): Context {
     return this.setting.context;
-  }
-
-  spend(): void {
-    if (++this.steps > MAX_FUNCTION_STEPS) throw new TooComplex();
-  }
-
-  get exhausted(): boolean {
-    return this.steps > MAX_FLOW_STEPS;
-  }
-
-  /** Whether no further call may be followed from here. */
-  get tooDeep(): boolean {
-    return this.frame.depth >= (this.exhausted ? 1 : MAX_CALL_DEPTH);
-  }
-
-  /** Runs `lower`, and counts its steps towards a function. */
-  spendOn<T>(fn: FunctionFact, lower: () => T): T {
-    const before = this.steps;
-    const result = lower();
-    this.spent.set(fn, (this.spent.get(fn) ?? 0) + this.steps - before);
-    return result;
-  }
-
-  /**
-   * Whether a call would add little for its cost: the function has been followed often and at length, or the flow is
-   * large already and the call is far from where it started.
-   */
-  hasSpentOn(fn: FunctionFact): boolean {
-    const far =
-      this.frame.depth >= NEAR_DEPTH && this.steps > LARGE_FLOW_STEPS * (this.frame.depth === NEAR_DEPTH ? 3 : 1);
-    return far || (this.spent.get(fn) ?? 0) > MAX_STEPS_PER_CALLEE;
   }
 
   site(at: Span, call?: Call): Site {

@@ -1,13 +1,11 @@
 /** What types and names mean. A helper is lowered at every call, but its names are looked up once for each context. */
 import type { Name, Type } from "../facts/code";
 import type { ClassFact, Declared, FunctionFact, VariableFact } from "../facts/outline";
+import { MAX_SETTINGS_KEPT } from "../limits";
 import type { Program } from "../program/program";
 import { contextOf, namedType, refOf, sameContext, type Bindings, type Context, type Instance } from "../program/types";
 import type { Resolved, TypeRef } from "../program/types";
 import type { Target } from "./values";
-
-/** A template is met with many arguments, and the latest are the likeliest to come again. */
-const CONTEXTS_KEPT = 8;
 
 export interface Field {
   readonly fact: VariableFact;
@@ -83,7 +81,7 @@ export class Meanings {
     if (!known) this.settings.set(fact, (known = []));
     for (const setting of known) if (sameContext(setting.context, context)) return setting;
     const setting = new Setting(context);
-    if (known.unshift(setting) > CONTEXTS_KEPT) known.pop();
+    if (known.unshift(setting) > MAX_SETTINGS_KEPT) known.pop();
     this.size++;
     return setting;
   }

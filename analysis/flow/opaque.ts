@@ -21,7 +21,7 @@ export function opaqueCall(lowering: Lowering, invocation: Invocation, target?: 
   const args = given.map((value) => lowering.plain(value));
   const handed = [...args, ...(self ? [self] : [])];
   const idle =
-    invocation.silent ?? (target?.fn.bodyAt !== undefined && lowering.program.sources.size(target.fn) <= "{}".length);
+    invocation.silent ?? (target?.fn.bodyAt !== undefined && lowering.program.sources.words(target.fn).all.size === 0);
   if (!idle && (cut || (!target && WAITS_FOR_ALL.test(name)) || handed.some((value) => value.kind !== "constant"))) {
     lowering.emit({ kind: "call", name, args, receiver: self, callee: target?.fn, cut }, at, call);
   }
@@ -76,7 +76,7 @@ export function cutCall(lowering: Lowering, { name, args, at, call }: Invocation
 
 /**
  * Two calls with the same arguments are taken to give the same result, as accessors and predicates do. A workspace
- * function that is too long for an accessor gives a new object each time.
+ * function that was not followed gives a new object each time.
  */
 function resultOf(lowering: Lowering, { name, at }: Invocation, args: readonly Value[], distinct: boolean): Value {
   if (distinct) return lowering.temporary("result", name, at, undefined, args);

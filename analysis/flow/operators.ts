@@ -4,11 +4,14 @@ const FOLD: Readonly<Record<string, (a: number, b: number) => number | boolean>>
   "+": (a, b) => a + b,
   "-": (a, b) => a - b,
   "*": (a, b) => a * b,
+  // The types are not known, so only a quotient that is whole is the same for all of them.
+  "/": (a, b) => (a % b === 0 ? a / b : NaN),
   "%": (a, b) => a % b,
   "|": (a, b) => a | b,
   "&": (a, b) => a & b,
   "^": (a, b) => a ^ b,
   "<<": (a, b) => a * 2 ** b,
+  ">>": (a, b) => Math.floor(a / 2 ** b),
   "==": (a, b) => a === b,
   "<": (a, b) => a < b,
   "&&": (a, b) => a !== 0 && b !== 0,
@@ -29,6 +32,14 @@ export function templateNumber(spelling: string | undefined): number | undefined
 export function not(value: Value): Value {
   const number = numberOf(value);
   return number === undefined ? computed("!", [value]) : constant(Number(number === 0));
+}
+
+export function operateOn(op: string, operand: Value): Value {
+  if (op === "!") return not(operand);
+  const number = numberOf(operand);
+  return number === undefined || (op !== "-" && op !== "+")
+    ? computed(op, [operand])
+    : constant(op === "-" ? -number : number);
 }
 
 /** Folds constants, and spells every comparison with `==`, `<` and `!`, so that opposite tests are seen as such. */

@@ -6,12 +6,14 @@ import type { VariableFact } from "../facts/outline";
 import type { Span } from "../facts/span";
 import { hasBody } from "../program/calls";
 import { NO_BINDINGS, type Instance, type TypeRef } from "../program/types";
+import { fixedInitialiser, folded } from "./constants";
 import type { Lowering } from "./lowering";
 import { numberOf, operate, templateNumber } from "./operators";
 import { isVariadic, methodTargets, plainTarget } from "./targets";
 import {
   computed,
   constant,
+  describe,
   either,
   functions,
   keyed,
@@ -139,18 +141,16 @@ export function globalKey(fact: VariableFact): string {
   return `<${[...fact.scope, fact.name].join("::")}@${fact.file}>`;
 }
 
-function global(lowering: Lowering, fact: VariableFact, type: TypeRef): Value {
+/** `alike` is false for a static member of one of several classes, whose values may differ. */
+function global(lowering: Lowering, fact: VariableFact, type: TypeRef, alike = true): Value {
   const key = globalKey(fact);
+  const value = alike ? fixedInitialiser(lowering.program, fact) : undefined;
   let root = lowering.globals.get(key);
-  if (!root) lowering.globals.set(key, (root = { kind: "global", key, name: fact.name, variable: fact, fact }));
-  const fixed =
-    fact.initAt &&
-    !fact.specifiers.some((word) => word.startsWith("__")) &&
-    (fact.type.constant || fact.type.reference);
-  const init =
-    fixed && fact.initAt.end - fact.initAt.start < 100 ? lowering.program.sources.initialiser(fact) : undefined;
-  const value = init?.kind === "list" && init.items.length === 1 && !fact.type.array ? init.items[0]?.value : init;
-  if (value?.kind === "literal") lowering.graph.declare(pathOf(root), constant(value.value));
+  if (!root) {
+    lowering.globals.set(key, (root = { kind: "global", key, name: fact.name, variable: fact, fact }));
+    const fixed = value && folded(lowering.program, value, fact);
+    if (fixed) lowering.graph.declare(pathOf(root), fixed);
+  }
   if (value?.kind === "name" && lowering.program.apis.row(value.name)) return outerName(lowering, value);
   const referent =
     fact.type.reference && value?.kind === "name" && value.name !== fact.name
@@ -161,8 +161,9 @@ function global(lowering: Lowering, fact: VariableFact, type: TypeRef): Value {
 
 /** `object.name`, not yet read. */
 export function member(lowering: Lowering, object: Value, name: string, classes?: readonly Instance[]): Value {
-  const { field } = lowering.meanings.membersOf(classes ?? classesOf(lowering, object), name);
-  if (field?.fact.specifiers.includes("static")) return global(lowering, field.fact, field.type);
+  const owners = classes ?? classesOf(lowering, object);
+  const { field } = lowering.meanings.membersOf(owners, name);
+  if (field?.fact.specifiers.includes("static")) return global(lowering, field.fact, field.type, owners.length === 1);
   return mapOptions(lowering.plain(object), (option) => {
     if (option.kind === "path")
       return [stepped(withoutFirstElement(option), { kind: "field", name, fact: field?.fact }, field?.type)];
@@ -248,6 +249,8 @@ export function store(lowering: Lowering, place: Value, given: Value, at: Span):
     const field = target.root.kind === "local" && target.steps.at(-1)?.kind === "field";
     if (field && isCallable(value)) lowering.callbackHolders.add(target.root.key);
     const numeric = lowering.isNumeric(target.type);
+    const lasts = target.root.kind === "global" || target.root.kind === "this";
+    if (lasts && isFlag(target, value)) lowering.flags.add(describe(target));
     const bound = targets.length === 1 && (variable || field) && (!numeric || (value.kind === "constant" && field));
     if (bound)
       lowering.graph.bind(
@@ -269,6 +272,15 @@ export function store(lowering: Lowering, place: Value, given: Value, at: Span):
       at,
     );
   }
+}
+
+function isFlag({ type, steps }: Path, value: Value): boolean {
+  const name = type?.type.name ?? "";
+  return (
+    value.kind === "constant" &&
+    type?.type.pointers === 0 &&
+    (name === "bool" || (name === "int" && steps.length === 0))
+  );
 }
 
 /** Makes a place stand for itself again, because a call has put something new in it. */

@@ -1,15 +1,13 @@
-/**
- * Accessors such as `currentStream()` are called again and again. One that only returned a value is followed once.
- * Each call that leaves its caller's variables alone is also shown to `QuietCalls`.
- */
+/** Accessors such as `currentStream()` are called again and again. One that only returned a value is followed once. */
 import { WAITS_FOR_OPERAND } from "../apis/host";
 import type { FunctionFact } from "../facts/outline";
-import type { Load } from "./builder";
+import { MAX_REPEATED_CALLS } from "../limits";
+import type { Branch, Load } from "./builder";
 import { isInside, type Frame, type Node } from "./graph";
 import type { Invocation } from "./inlining";
 import type { Lowering } from "./lowering";
 import { operandsOf } from "./operands";
-import { paths, type Target, type Value } from "./values";
+import { inputsOf, paths, type Target, type Value } from "./values";
 
 interface Earlier {
   readonly target: Target;
@@ -19,36 +17,51 @@ interface Earlier {
   readonly result: Value;
 }
 
-const CALLS_KEPT = 16;
+/** How a flow stood when a call began. */
+interface Start {
+  readonly holds: Branch["holds"];
+  readonly nodes: number;
+  readonly frames: number;
+  readonly loads: number;
+  readonly temporaries: number;
+  readonly thrown: number | undefined;
+}
 
 export class Repeats {
   private readonly earlier = new Map<FunctionFact, Earlier[]>();
 
-  /** The result of an equal call that did nothing, or else of `follow`. */
-  call(lowering: Lowering, target: Target, invocation: Invocation, follow: () => Value): Value {
+  /** The result of an equal call that did nothing. */
+  resultOf({ graph, isMuted }: Lowering, target: Target, invocation: Invocation): Value | undefined {
+    const holds = ({ path, key }: Load): boolean => graph.load(path).key === key;
+    const known = graph.inside.once || isMuted ? undefined : this.earlier.get(target.fn);
+    return known?.find((call) => isSameCall(call, target, invocation) && call.loads.every(holds))?.result;
+  }
+
+  start({ graph, frames, temporaries, handlers }: Lowering): Start {
+    return {
+      holds: graph.branch.holds,
+      nodes: graph.nodes.length,
+      frames: frames.length,
+      loads: graph.loads.length,
+      temporaries: temporaries.length,
+      thrown: handlers.at(-1)?.arrivals.length,
+    };
+  }
+
+  /** Judges a call that has just been followed. */
+  learn(lowering: Lowering, target: Target, invocation: Invocation, start: Start, result: Value): void {
     const { graph } = lowering;
-    if (graph.inside.once || lowering.isMuted) return follow();
-    const known = this.earlier.get(target.fn);
-    for (const call of known ?? []) {
-      if (isSameCall(call, target, invocation) && call.loads.every(({ path, key }) => graph.load(path).key === key))
-        return call.result;
-    }
-    const { holds } = graph.branch;
-    const [nodes, frames, loaded] = [graph.nodes.length, lowering.frames.length, graph.loads.length];
-    const [living, thrown] = [lowering.temporaries.length, lowering.handlers.at(-1)?.arrivals.length];
-    const result = follow();
-    const own = lowering.frames[frames];
-    if (!own || !graph.alive || lowering.temporaries.length > living) return result;
-    if (lowering.handlers.at(-1)?.arrivals.length !== thrown || !graph.holdsAgain(holds, own)) return result;
-    const loads = graph.loads.slice(loaded).filter(({ path }) => !isInside(path.root.frame, own));
-    if (loads.every(({ path, key }) => key === path.key || path.steps.length === 0))
-      lowering.quiet.learn(lowering, target, invocation, own, nodes, result);
-    if (result.via) return result;
-    for (let id = nodes; id < graph.nodes.length; id++) if (!isIdle(graph.nodes[id], own)) return result;
-    if (result.kind === "closure" || lowering.frames.slice(frames).some(({ key }) => result.key.includes(`@${key}`)))
-      return result;
-    this.earlier.set(target.fn, [{ target, invocation, loads, result }, ...(known ?? []).slice(0, CALLS_KEPT)]);
-    return result;
+    const own = lowering.frames[start.frames];
+    if (!own || !graph.alive || graph.inside.once || lowering.isMuted || result.via || result.kind === "closure")
+      return;
+    if (lowering.temporaries.length > start.temporaries || lowering.handlers.at(-1)?.arrivals.length !== start.thrown)
+      return;
+    for (let id = start.nodes; id < graph.nodes.length; id++) if (!isIdle(graph.nodes[id], own)) return;
+    if (!graph.holdsAgain(start.holds, own)) return;
+    if (inputsOf(result).some(({ root }) => root.kind !== "static" && isInside(root.frame, own))) return;
+    const loads = graph.loads.slice(start.loads).filter(({ path }) => !isInside(path.root.frame, own));
+    const known = this.earlier.get(target.fn) ?? [];
+    this.earlier.set(target.fn, [{ target, invocation, loads, result }, ...known.slice(0, MAX_REPEATED_CALLS)]);
   }
 }
 

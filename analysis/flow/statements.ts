@@ -20,12 +20,14 @@ type Of<K extends Stmt["kind"]> = Extract<Stmt, { kind: K }>;
 
 export function lowerStatement(lowering: Lowering, stmt: Stmt): void {
   if (!lowering.graph.alive && mutationsIn(stmt).labels.size === 0) return;
-  lowering.spend();
+  lowering.budget.spend();
+  lowering.budget.nesting++;
   const { stmt: outer, temporaries } = lowering;
   lowering.stmt = stmt;
   lowering.temporaries = [];
   lowerKind(lowering, stmt);
   for (const temporary of lowering.temporaries.toReversed()) temporary.run(stmt.at);
+  lowering.budget.nesting--;
   lowering.stmt = outer;
   lowering.temporaries = temporaries;
 }

@@ -1,5 +1,5 @@
 import type { FunctionFact, VariableFact } from "../facts/outline";
-import { MAX_CREATION_NODES } from "../limits";
+import { MAX_CREATION_NODES, MAX_ORIGIN_DEPTH, MAX_STORE_USERS } from "../limits";
 import { flatMapped } from "../lists";
 import { isDeviceOnly } from "../program/calls";
 import type { Program } from "../program/program";
@@ -36,10 +36,6 @@ interface Tracing<T> {
   readonly stored?: (store: Store) => readonly T[];
 }
 
-/** A name that more functions than this mention is too common to follow. */
-const MOST_USERS = 80;
-const DEEPEST_ORIGIN = 4;
-
 export function storeOf(path: Path): Store | undefined {
   const field = lastField(path);
   if (field) return { name: field.name, fact: field.fact, field: true };
@@ -70,19 +66,23 @@ export function passesThrough(store: Store, value: Value): boolean {
 /** Follows values through fields and globals, from the function that uses them to those that set them. */
 export class Stores {
   private readonly flows: Flows;
-  /** By the store's name, after a dot if it is a field, and its declaration. */
-  private readonly createdIn: (key: string, fact: VariableFact | undefined) => readonly Creation[];
+  /** By the store's name and its declaration. */
+  private readonly createdIn: Record<
+    "field" | "global",
+    (name: string, fact: VariableFact | undefined) => readonly Creation[]
+  >;
 
   constructor(private readonly program: Program) {
     this.flows = program.shared(Flows);
-    this.createdIn = program.memory.rememberPairs((key: string, fact: VariableFact | undefined) => {
-      // It must be forgotten with the fact.
-      if (fact) program.sources.outline(fact.file);
-      const tracing = { seen: new Set<Node>(), end: creationAt, room: MAX_CREATION_NODES };
-      const store = { name: key.replace(/^\./, ""), fact, field: key.startsWith(".") };
-      const found = this.onwards(this.setters(store, tracing), 0, tracing);
-      return tracing.room > 0 ? found : [undefined];
-    });
+    const createdIn = (field: boolean): Stores["createdIn"]["field"] =>
+      program.memory.rememberPairs((name: string, fact: VariableFact | undefined) => {
+        // It must be forgotten with the fact.
+        if (fact) program.sources.outline(fact.file);
+        const tracing = { seen: new Set<Node>(), end: creationAt, room: MAX_CREATION_NODES };
+        const found = this.onwards(this.setters({ name, fact, field }, tracing), 0, tracing);
+        return tracing.room > 0 ? found : [undefined];
+      });
+    this.createdIn = { field: createdIn(true), global: createdIn(false) };
   }
 
   /** The flows of a store's `users`. Each is lowered when it is reached, since together they can be very large. */
@@ -109,10 +109,10 @@ export class Stores {
           : calls.using(store.name)),
       ...pasted,
     ].filter((fn) => !isDeviceOnly(fn));
-    if (named.length > MOST_USERS * (wanted ? 4 : 1)) return undefined;
+    if (named.length > MAX_STORE_USERS * (wanted ? 4 : 1)) return undefined;
     const found = new Set<FunctionFact>(wanted ? named.filter(wanted) : named);
     for (const fn of found) {
-      if (found.size > MOST_USERS) return undefined;
+      if (found.size > MAX_STORE_USERS) return undefined;
       if (this.returnsObject(fn) && passesThrough(store, this.flows.of(fn).returns))
         for (const caller of calls.callers(fn)) found.add(caller);
     }
@@ -136,7 +136,7 @@ export class Stores {
   /** How each of those made a stream, or `undefined` if it made none. What fields and globals hold is remembered. */
   creations(flow: Flow, value: Value): Creation[] {
     const stored = ({ name, fact, field }: Store): readonly Creation[] =>
-      this.createdIn(`${field ? "." : ""}${name}`, fact);
+      this.createdIn[field ? "field" : "global"](name, fact);
     return this.trace(flow, value, 0, { seen: new Set(), end: creationAt, stored, room: Infinity });
   }
 
@@ -169,19 +169,17 @@ export class Stores {
     return [...new Map(found.map((origin) => [origin.node, origin])).values()].flatMap((origin) => {
       const { effect } = origin.node;
       const further =
-        effect.kind === "assign" && depth < DEEPEST_ORIGIN
+        effect.kind === "assign" && depth < MAX_ORIGIN_DEPTH
           ? this.trace(origin.flow, effect.value, depth + 1, tracing)
           : [];
       return further.length > 0 ? further : [tracing.end(origin)];
     });
   }
 
-  /** Whether a function's text assigns to a store, takes its address or adds to it. A macro may do any of that. */
+  /** Whether a function assigns to a store, takes its address, adds to it, or may have a wrapper fill it. */
   private maySet(fn: FunctionFact, { name, fact }: Store): boolean {
-    const text = this.program.bodyText(fn);
-    if (fn.name === fact?.owner?.name || !text.includes(name) || !/^\w+$/.test(name)) return true;
-    const changed = `\\b${name}\\s*(\\[[^;\\n]*?\\]\\s*)?(=[^=]|\\.\\s*(push|emplace|reset))|[&:]\\s*\\(?[\\w.>\\[\\]()-]*\\b${name}\\b`;
-    return new RegExp(changed).test(text) || this.program.reach.prepares(fn);
+    const { reach, sources } = this.program;
+    return fn.name === fact?.owner?.name || sources.changes(fn).has(name) || reach.prepares(fn);
   }
 }
 

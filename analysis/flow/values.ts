@@ -5,6 +5,7 @@
 import type { Lambda, Variable } from "../facts/code";
 import type { ClassFact, FunctionFact, VariableFact } from "../facts/outline";
 import type { Span } from "../facts/span";
+import { MAX_KEY_LENGTH, MAX_OPTIONS } from "../limits";
 import { flatMapped, NONE } from "../lists";
 import type { Bindings, Instance, TypeRef } from "../program/types";
 import type { Frame } from "./graph";
@@ -98,10 +99,6 @@ export type Value =
   /** `&x`, which a callee may store through. */
   | (Common & { readonly kind: "address"; readonly target: Path })
   | (Common & { readonly kind: "either"; readonly options: readonly Value[] });
-
-/** Past this, an expression is kept only as the paths that it mentions, so that `x = x + x` cannot double for ever. */
-const LONGEST_KEY = 240;
-const MOST_OPTIONS = 24;
 
 export function digest(text: string): string {
   let hash = 0x811c9dc5;
@@ -198,7 +195,7 @@ export function pathOf(root: Root, type?: TypeRef): Path {
 
 export function stepped(outer: Path, step: Step, type?: TypeRef): Path {
   const key = outer.key + (step.kind === "field" ? `.${step.name};` : `[${step.index.key}]`);
-  if (key.length > 4 * LONGEST_KEY) return typed(outer, type);
+  if (key.length > 4 * MAX_KEY_LENGTH) return typed(outer, type);
   return makePath(key, outer.root, [...outer.steps, step], type);
 }
 
@@ -214,10 +211,10 @@ export function allocationOf(value: Value): Path[] {
 
 export function computed(op: string, operands: readonly Value[]): Computed {
   const key = `${op}(${keysOf(operands, ",")})`;
-  if (key.length <= LONGEST_KEY) return keyed(op, key, operands);
+  if (key.length <= MAX_KEY_LENGTH) return keyed(op, key, operands);
   if (op === "list") return keyed(op, `list(${digest(key)})`, operands);
   const roots = new Map(flatMapped(operands, pathsIn).map(({ root }) => [root.key, pathOf(root)]));
-  const leaves = [...roots.values()].filter((leaf) => leaf.key.length <= LONGEST_KEY / 4).slice(0, 8);
+  const leaves = [...roots.values()].filter((leaf) => leaf.key.length <= MAX_KEY_LENGTH / 4).slice(0, 8);
   return keyed("?", `?${digest(key)}(${keysOf(leaves, ",")})`, leaves);
 }
 
@@ -237,11 +234,11 @@ export function either(values: readonly Value[]): Value {
   for (const value of flatMapped(values, options)) {
     const known = distinct.findIndex(({ key }) => key === value.key);
     if (known >= 0) distinct[known] = value;
-    else if (distinct.length < MOST_OPTIONS) distinct.push(value);
+    else if (distinct.length < MAX_OPTIONS) distinct.push(value);
   }
   if (distinct.length < 2) return distinct[0] ?? UNKNOWN;
   const whole = `(${keysOf(distinct, "|")})`;
-  const key = whole.length > 2 * LONGEST_KEY ? `(${digest(whole)})` : whole;
+  const key = whole.length > 2 * MAX_KEY_LENGTH ? `(${digest(whole)})` : whole;
   return { kind: "either", key, type: distinct.find((value) => value.type)?.type, via: undefined, options: distinct };
 }
 

@@ -1,17 +1,26 @@
 import type { Apis } from "../apis";
-import { THREAD_TYPE } from "../apis/host";
+import { ARITHMETIC_TYPE, THREAD_TYPE, WAITS_FOR_OPERAND } from "../apis/host";
 import { isAsyncCopy, type Row } from "../apis/rows";
 import { COMMANDS, SYCL_HEADER } from "../apis/sycl";
 import type { Memory } from "../facts/memory";
 import type { FunctionFact } from "../facts/outline";
-import type { Sources, Words } from "../facts/sources";
+import type { Sources } from "../facts/sources";
 import { isDeviceOnly, type Calls } from "./calls";
+import { reachable } from "./reachable";
 
-/** How many times a chain of calls may pass into another file before its effect is no longer looked for. */
-const DEEPEST_GPU_EFFECT = 3;
-const DEEPEST_ATOMIC = 2;
-/** A lock that outlives its function, or a choice of device, is made in a wrapper, and wrappers have few tokens. */
-const LONGEST_WRAPPER = 110;
+/** What a word of a body may do, as bits. */
+const DOES = {
+  gpu: 1,
+  copy: 2,
+  prepare: 4,
+  atomic: 8,
+  lock: 16,
+  guard: 32,
+  once: 64,
+  spawn: 128,
+  join: 256,
+  wait: 512,
+} as const;
 
 const ORDERING = new Set<Row["does"]>([
   "copy",
@@ -22,49 +31,50 @@ const ORDERING = new Set<Row["does"]>([
   "symbol-address",
   "host-function",
 ]);
-const LOCK_WORD = /^(lock|unlock|try_lock|lock_shared|test_and_set)$|[a-z](Lock|Locker|LockGuard)$/;
+const PREPARING = new Set<Row["does"]>(["set-device", "create", "release", "allocate", "alias"]);
+const LOCK_WORD = /^(lock|unlock|try_lock|lock_shared|unlock_shared|test_and_set)$|[a-z](Lock|Locker|LockGuard)$/;
+/** A container of threads that is a member shows only as `emplace_back`. */
+const SPAWN_WORD = /^(#omp|tbb|async|execution|emplace_back)$/;
 
-type Summary = (fn: FunctionFact) => boolean;
+type Test = (fn: FunctionFact) => boolean;
 
-/** Per-function summaries that say, without a parse, whether a call is worth following. */
+/** What a call may do, to judge by the words of its body and of all that it may call. It errs towards yes, and parses nothing. */
 export class Reach {
   /** It may enqueue, order or wait for GPU work, or pin memory. */
-  readonly gpu: Summary;
+  readonly gpu: Test;
   /** The same, by code in its own file. */
-  readonly gpuNearby: Summary;
+  readonly gpuNearby: Test;
+  /** By code in its own file, it may select a device, make a stream, or allocate or free GPU memory. */
+  readonly prepares: Test;
+  /** It may do any of these, in any file. */
+  readonly acts: Test;
+  /** Its own body names a call that does. */
+  readonly actsItself: Test;
   /** It may start a copy that is still running when the call returns. */
-  readonly copies: Summary;
-  /** It calls a function that writes a device symbol. */
-  readonly setsSymbol: Summary;
-  /** It may return with a lock taken or released. */
-  readonly locks: Summary;
-  /** It is a short wrapper that selects a device, makes a stream or frees GPU memory. */
-  readonly prepares: Summary;
+  readonly copies: Test;
   /** It may update memory atomically. */
-  readonly atomics: Summary;
+  readonly atomics: Test;
+  /** Its own body may take or release a lock for longer than the call. */
+  readonly handlesLock: Test;
   /** It starts threads itself. */
-  readonly spawns: Summary;
+  readonly spawns: Test;
+  /** By code in its own file, it may join a thread. */
+  readonly joins: Test;
+  /** Its own body calls something that is named like a wait, and that the workspace does not define. */
+  readonly waitsUnseen: Test;
   /** It takes a lock or runs something once, itself or through a wrapper. */
-  readonly guards: Summary;
+  readonly guards: Test;
   /** The file, or one that it includes, mentions SYCL. */
   readonly seesSycl: (file: string) => boolean;
   /** The file mentions SYCL itself or includes its header. A forward declaration in sight allows no call of a queue. */
   readonly callsSycl: (file: string) => boolean;
 
   constructor(
-    private readonly sources: Sources,
+    sources: Sources,
     private readonly calls: Calls,
     apis: () => Apis,
     private readonly memory: Memory,
   ) {
-    const does = (word: string, ...kinds: Row["does"][]): boolean => {
-      const row = apis().row(word);
-      return row !== undefined && kinds.includes(row.does);
-    };
-    const locking = (word: string): boolean =>
-      LOCK_WORD.test(word) || apis().isGuard(word) || does(word, "lock", "unlock");
-    const gpuWord = (word: string): boolean =>
-      word === "<<<" || ordersWork(apis().row(word)) || apis().isLibraryWord(word);
     this.seesSycl = memory.remember((file: string) =>
       sources.filesMentioning("sycl").some((other) => sources.visibleFrom(file).has(other)),
     );
@@ -76,114 +86,77 @@ export class Reach {
           (other) => other === file || sources.directives(other).includes.some(({ name }) => SYCL_HEADER.test(name)),
         ),
     );
+    const vocabulary = memory.remember(() => ({ known: apis(), deeds: new Map<string, number>() }));
+    const deedsOf = memory.remember((fn: FunctionFact): number => {
+      const { known, deeds } = vocabulary(undefined);
+      const { all, called } = sources.words(fn);
+      let found = 0;
+      for (const word of all) {
+        let own = deeds.get(word);
+        if (own === undefined) deeds.set(word, (own = deedsOfWord(known, word)));
+        if (own & DOES.wait && (!called.has(word) || sources.filesDefining("function", word).length > 0))
+          own &= ~DOES.wait;
+        found |= own;
+        if (COMMANDS.has(word) && called.has(word) && this.seesSycl(fn.file)) found |= DOES.gpu | DOES.copy;
+      }
+      return found;
+    });
+    const itself = (deeds: number): Test => {
+      return (fn) => (deedsOf(fn) & deeds) !== 0;
+    };
     const onHost = (fn: FunctionFact): boolean => !isDeviceOnly(fn);
-    this.gpuNearby = this.nearby(onHost, (words, fn) => some(words.all, gpuWord) || this.usesSycl(words, fn));
-    this.gpu = this.across(DEEPEST_GPU_EFFECT, onHost, this.gpuNearby);
-    const startsCopy = (word: string): boolean => isAsyncCopy(apis().row(word));
-    this.copies = this.across(
-      DEEPEST_GPU_EFFECT,
-      onHost,
-      this.nearby(onHost, (words, fn) => some(words.all, startsCopy) || this.usesSycl(words, fn)),
-    );
-    const writers = memory.remember(() => apis().symbolWriters());
-    const writing = memory.remember(() => new Set(writers(true).flatMap((api) => sources.filesUsing(api))));
-    const isSetter = memory.remember((word: string) =>
-      sources
-        .filesDefining("function", word)
-        .filter((file) => writing(true).has(file))
-        .flatMap((file) => writers(true).flatMap((api) => calls.usingIn(file, api)))
-        .some(({ name }) => name === word),
-    );
-    this.setsSymbol = memory.remember((fn: FunctionFact) => some(sources.words(fn).called, isSetter));
-    const short = (fn: FunctionFact): boolean => sources.size(fn) <= LONGEST_WRAPPER;
-    this.locks = this.across(
-      1,
-      short,
-      this.nearby(short, (words) => some(words.all, locking)),
-    );
-    this.prepares = this.nearby(short, (words) =>
-      some(
-        words.all,
-        (word) =>
-          word === "malloc_device" ||
-          (apis().row(word)?.dialect !== undefined &&
-            does(word, "set-device", "create", "release", "allocate", "alias")),
-      ),
-    );
-    const atomic = (word: string): boolean => does(word, "atomic") || /^atomic(_ref)?$|^fetch_/.test(word);
-    this.atomics = this.across(
-      DEEPEST_ATOMIC,
-      () => true,
-      this.nearby(
-        () => true,
-        (words) => some(words.all, atomic),
-      ),
-    );
-    const spawning = (word: string): boolean =>
-      word === "#omp" ||
-      word === "tbb" ||
-      word === "async" ||
-      word === "execution" ||
-      THREAD_TYPE.test(word) ||
-      does(word, "spawn");
-    // A container of threads that is a member shows only as `emplace_back`.
-    this.spawns = memory.remember((fn: FunctionFact) =>
-      some(sources.words(fn).all, (word) => spawning(word) || word === "emplace_back"),
-    );
+    const anywhere = (): boolean => true;
+    this.gpuNearby = this.nearby(onHost, itself(DOES.gpu));
+    this.gpu = this.across(onHost, this.gpuNearby);
+    this.prepares = this.nearby(onHost, itself(DOES.prepare));
+    this.acts = this.across(onHost, (fn) => this.gpuNearby(fn) || this.prepares(fn));
+    this.actsItself = (fn): boolean => onHost(fn) && itself(DOES.gpu | DOES.prepare)(fn);
+    this.copies = this.across(onHost, this.nearby(onHost, itself(DOES.copy)));
+    this.atomics = this.across(anywhere, this.nearby(anywhere, itself(DOES.atomic)));
+    this.handlesLock = (fn): boolean => (deedsOf(fn) & (DOES.lock | (mayKeepObject(fn) ? DOES.guard : 0))) !== 0;
+    this.spawns = itself(DOES.spawn);
+    this.joins = this.nearby(onHost, itself(DOES.join));
+    this.waitsUnseen = itself(DOES.wait);
     this.guards = memory.remember(
       (fn: FunctionFact) =>
-        some(sources.words(fn).all, (word) => word === "#omp" || locking(word) || does(word, "once")) ||
-        calls.callees(fn).some(this.locks),
+        (deedsOf(fn) & (DOES.lock | DOES.guard | DOES.once)) !== 0 || calls.callees(fn).some(this.handlesLock),
     );
   }
 
-  private usesSycl(words: Words, fn: FunctionFact): boolean {
-    return some(words.called, (word) => COMMANDS.has(word)) && this.seesSycl(fn.file);
-  }
-
-  /** True of a function if `direct` is, or is of one that it reaches within its own file. */
-  private nearby(enters: Summary, direct: (words: Words, fn: FunctionFact) => boolean): Summary {
-    return this.inFile(enters, (fn) => direct(this.sources.words(fn), fn));
-  }
-
-  /** One remembered answer for each depth, so that recursion cannot make an answer depend on the order of asking. */
-  private across(depth: number, enters: Summary, nearby: Summary): Summary {
-    if (depth === 0) return nearby;
-    const below = this.across(depth - 1, enters, nearby);
-    const leaves = this.inFile(enters, (fn) => {
-      const callees = this.calls.callees(fn).filter(({ file }) => file !== fn.file);
-      return callees.some(nearby) || callees.some(below);
-    });
-    return (fn) => nearby(fn) || leaves(fn);
-  }
-
-  /** It goes by names rather than by functions, since a macro may give a file thousands of overloads of a few. */
-  private inFile(enters: Summary, test: Summary): Summary {
-    const { calls, memory, sources } = this;
-    const own = memory.remember((fn: FunctionFact) => {
-      sources.outline(fn.file);
-      return enters(fn) && test(fn);
-    });
-    const direct = memory.rememberPairs((file: string, word: string) => calls.local(file, word).some(own));
-    /** The names that the functions of one name call, as a file and a word with a NUL between them. */
-    const onward = memory.rememberPairs((file: string, word: string) => {
-      const names = new Map<string, readonly [string, string]>();
-      for (const fn of calls.local(file, word).filter(enters))
-        for (const next of calls.localWords(fn)) names.set(`${fn.file}\0${next}`, [fn.file, next]);
-      return names;
-    });
-    const byName = memory.rememberPairs((file: string, word: string) => {
-      const reached = new Map<string, readonly [string, string]>([[`${file}\0${word}`, [file, word]]]);
-      for (const [home, name] of reached.values()) {
-        if (direct(home, name)) return true;
-        onward(home, name).forEach((next, key) => reached.set(key, next));
-      }
-      return false;
-    });
-    return memory.remember(
-      (fn: FunctionFact) => own(fn) || (enters(fn) && calls.localWords(fn).some((word) => byName(fn.file, word))),
+  /** It goes through lists of namesakes, since a macro may give a file thousands of overloads of a few names. */
+  private nearby(enters: Test, test: Test): Test {
+    const { calls, memory } = this;
+    return reachable<FunctionFact | readonly FunctionFact[]>(
+      memory,
+      (node) => "name" in node && enters(node) && test(node),
+      (node) =>
+        "name" in node
+          ? (enters(node) ? calls.localWords(node) : []).map((word) => calls.local(node.file, word))
+          : node,
     );
   }
+
+  private across(enters: Test, nearby: Test): Test {
+    return reachable(this.memory, nearby, (fn) => (enters(fn) ? this.calls.callees(fn) : []));
+  }
+}
+
+function deedsOfWord(apis: Apis, word: string): number {
+  const row = apis.row(word);
+  const does = row?.does;
+  const deeds: Record<keyof typeof DOES, boolean> = {
+    gpu: word === "<<<" || ordersWork(row) || apis.isLibraryWord(word),
+    copy: isAsyncCopy(row),
+    prepare: word === "malloc_device" || (row?.dialect !== undefined && PREPARING.has(row.does)),
+    atomic: does === "atomic" || /^atomic(_ref)?$|^fetch_/.test(word),
+    lock: does === "lock" || does === "unlock" || LOCK_WORD.test(word),
+    guard: apis.isGuard(word),
+    once: does === "once" || word === "#omp",
+    spawn: does === "spawn" || SPAWN_WORD.test(word) || THREAD_TYPE.test(word),
+    join: does === "join" || word === "join",
+    wait: !row && WAITS_FOR_OPERAND.test(word),
+  };
+  return Object.entries(DOES).reduce((all, [deed, bit]) => (deeds[deed as keyof typeof DOES] ? all | bit : all), 0);
 }
 
 function ordersWork(row: Row | undefined): boolean {
@@ -192,7 +165,7 @@ function ordersWork(row: Row | undefined): boolean {
   return ORDERING.has(row.does) || (row.does === "allocate" && row.memory !== "device");
 }
 
-function some(words: ReadonlySet<string>, test: (word: string) => boolean): boolean {
-  for (const word of words) if (test(word)) return true;
-  return false;
+/** Whether an object that a function builds can outlive the call: it is a constructor, or returns one. */
+function mayKeepObject({ returns }: FunctionFact): boolean {
+  return returns.name !== "void" && returns.pointers === 0 && !returns.reference && !ARITHMETIC_TYPE.test(returns.name);
 }
