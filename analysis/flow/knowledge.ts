@@ -1,6 +1,7 @@
 /** What one path knows about the numbers that conditions test. */
 import { contains, spanKey, type Span } from "../facts/span";
 import { MAX_KNOWN } from "../limits";
+import { isSecondArm, type Skeleton } from "../summaries/skeleton";
 import type { Assign, Assume } from "./effects";
 import { chainOf, nodesOf, type Flow, type Frame, type Node } from "./graph";
 import { numberOf } from "./operators";
@@ -44,23 +45,31 @@ export const NOTHING: Knowledge = [];
 const ANY: Bounds = { low: -Infinity, high: Infinity, not: undefined };
 const NOT_NULL: Bounds = { low: -Infinity, high: Infinity, not: 0 };
 
-export function subjectsOf(flow: Flow): Subjects {
+export function subjectsOf(flow: Flow, { nodes }: Skeleton): Subjects {
   const loopEnds = new Map<Node, number>();
-  for (const node of flow.nodes) if (node.inside.loops[0]) loopEnds.set(node.inside.loops[0], node.id);
+  /** Where each local is first given a value. What was known of it on an earlier turn of a loop ends there. */
+  const births = new Map<string, number>();
+  for (const { id, effect, inside } of nodes) {
+    for (const loop of inside.loops) loopEnds.set(loop, id);
+    const target = effect.kind === "assign" ? effect.target : undefined;
+    if (target?.root.kind === "local" && target.steps.length === 0 && !births.has(target.key))
+      births.set(target.key, id);
+  }
   const byKey = new Map<string, Subject>();
   const roots = new Set<string>();
   const use = (value: Value, node: Node): void => {
-    const outermost = node.inside.loops[0];
-    const until = outermost ? (loopEnds.get(outermost) ?? 0) : node.id;
     const known = byKey.get(value.key);
+    const inputs = known?.inputs ?? inputsOf(value);
+    const born = Math.max(0, ...inputs.map(({ root }) => births.get(root.key) ?? 0));
+    const outermost = node.inside.loops.find(({ id }) => id > born);
+    const until = outermost ? (loopEnds.get(outermost) ?? 0) + 1 : node.id - Number(isSecondArm(flow, node));
     if (known) known.until = Math.max(known.until, until);
     else {
-      const inputs = inputsOf(value);
       byKey.set(value.key, { inputs, rank: byKey.size, until, orders: false });
       for (const { root } of inputs) roots.add(root.key);
     }
   };
-  for (const node of flow.nodes.toReversed()) {
+  for (const node of nodes.toReversed()) {
     const { effect } = node;
     if (effect.kind === "assume" && effect.subject.key !== "?") use(effect.subject, node);
     else if (effect.kind === "assign" && byKey.has(effect.target.key)) use(effect.value.via ?? effect.value, node);
@@ -127,8 +136,8 @@ function without(known: Knowledge, variable: Value): Knowledge {
 
 /** It also drops the facts that can no longer matter and, past the limit, the oldest. */
 function learn(known: Knowledge, node: Node, subject: Subject | undefined, bounds: Bounds | undefined): Knowledge {
-  const { id, inside } = node;
-  if (!subject || !bounds || subject.until <= id - (inside.loops.length > 0 ? 1 : 0)) return known;
+  const { id } = node;
+  if (!subject || !bounds || subject.until <= id) return known;
   const kept = known.filter((fact) => fact.subject !== subject && fact.subject.until >= id);
   if (kept.length >= MAX_KNOWN) {
     const oldest = kept.reduce((one, other) => (other.since < one.since ? other : one));
@@ -195,7 +204,7 @@ export function common(a: Knowledge, b: Knowledge): Knowledge {
 /**
  * Whether `common` loses nothing that could still decide about a wait or a record. After `x == 1 || y == 1` it would.
  */
-export function mergesExactly(a: Knowledge, b: Knowledge, { id }: Node): boolean {
+export function mergesExactly(a: Knowledge, b: Knowledge, id: number): boolean {
   if (a === b) return true;
   const pairs: (readonly [Bounds, Bounds])[] = [];
   for (const { subject, bounds } of a) {

@@ -9,51 +9,69 @@ import {
   MAX_VARIANT_VISITS,
   MAX_VARIANTS,
 } from "../limits";
+import { NONE } from "../lists";
+import { skeletonOf, type Skeleton } from "../summaries/skeleton";
 
 /** A question about the paths of a flow, as a small state machine. */
 export interface Question<S> {
   readonly start: S;
   /** States with equal keys are the same state. */
   key(state: S): string;
-  /** The states after a node; none ends the path. Answers are collected on the side. */
+  /** The states after a node of the flow's skeleton; none ends the path. Answers are collected on the side. */
   step(state: S, node: Node): readonly S[];
 }
 
 interface Visit<S> {
   readonly state: S;
   readonly key: string;
-  readonly known: Knowledge;
+  known: Knowledge;
   waiting: boolean;
 }
 
 interface Survey {
+  readonly flow: Flow;
+  readonly skeleton: Skeleton;
   readonly subjects: Subjects;
   /** What the paths to each node know on arrival. Only a careful flow has more than one entry for a node. */
-  readonly known: readonly (readonly Knowledge[] | undefined)[];
+  known?: ReadonlyMap<Node, readonly Knowledge[]>;
   /** The calls that are written in the function itself, for each kind that a search has started at. */
   readonly written: Map<string, readonly Node[]>;
 }
 
 const surveys = new WeakMap<Flow, Survey>();
-const ANY_PATH: Question<true> = { start: true, key: () => "", step: () => [true] };
+const carefulFlows = new WeakMap<Flow, Flow>();
+const ENTRY = [0];
+const GO_ON = [true] as const;
+const ANY_PATH: Question<true> = { start: true, key: () => "", step: () => GO_ON };
 
 /**
  * The same flow, for confirming what a search has found. Merging forgets that one of two conditions holds, which makes
  * a second test of `a || b` look independent of the first. Searches in this flow keep such paths apart, at more cost.
  */
 export function carefully(flow: Flow): Flow {
-  return { ...flow, careful: true };
+  let careful = flow.careful ? flow : carefulFlows.get(flow);
+  if (!careful) carefulFlows.set(flow, (careful = { ...flow, careful: true }));
+  return careful;
 }
 
-function surveyOf(flow: Flow, memory: Memory): Survey {
+function surveyOf(flow: Flow): Survey {
   let survey = surveys.get(flow);
   if (!survey) {
-    const subjects = subjectsOf(flow);
-    const visits = walk(flow, memory, subjects, flow.nodes.slice(0, 1), [NOTHING], ANY_PATH);
-    const known = visits.map((states) => states && [...states.values()].map((visit) => visit.known));
-    surveys.set(flow, (survey = { subjects, written: new Map(), known }));
+    const skeleton = skeletonOf(flow);
+    surveys.set(flow, (survey = { flow, skeleton, subjects: subjectsOf(flow, skeleton), written: new Map() }));
   }
   return survey;
+}
+
+/** A node outside the skeleton is taken to be reached, with nothing known. */
+function knownAt(survey: Survey, memory: Memory, node: Node): readonly Knowledge[] {
+  if (!survey.known) {
+    const visits = walk(survey, memory, ENTRY, [NOTHING], ANY_PATH);
+    survey.known = new Map(
+      survey.skeleton.nodes.map((each, at) => [each, visits[at]?.map(({ known }) => known) ?? NONE]),
+    );
+  }
+  return survey.known.get(survey.flow.nodes[node.id] ?? node) ?? [NOTHING];
 }
 
 /**
@@ -62,24 +80,24 @@ function surveyOf(flow: Flow, memory: Memory): Survey {
  * changed the state (the technique is known as property simulation).
  */
 export function search<S>(flow: Flow, memory: Memory, question: Question<S>): void {
-  walk(flow, memory, surveyOf(flow, memory).subjects, flow.nodes.slice(0, 1), [NOTHING], question);
+  walk(surveyOf(flow), memory, ENTRY, [NOTHING], question);
 }
 
 /** Asks a question about the paths that go through one node, from just after it. */
 export function searchFrom<S>(flow: Flow, memory: Memory, from: Node, question: Question<S>): void {
-  const { subjects, known } = surveyOf(flow, memory);
+  const survey = surveyOf(flow);
+  const { skeleton, subjects } = survey;
   // A question that starts at a copy is about the paths on which that copy succeeded.
   const status = from.effect.kind === "copy" ? from.effect.status : undefined;
-  const starts = (known[from.id] ?? [])
+  const starts = knownAt(survey, memory, from)
     .map((before) => after(before, from, subjects))
     .filter((start) => start !== undefined)
     .map((start) => (status ? knowing(start, from, subjects, status, 0) : start));
-  if (starts.length > 0) walk(flow, memory, subjects, from.next, starts, question, share(flow, memory, from));
+  if (starts.length > 0) walk(survey, memory, skeleton.next[from.id] ?? NONE, starts, question, share(survey, from));
 }
 
 /** The steps for one search. It depends on the flow alone, so that earlier questions make no difference. */
-function share(flow: Flow, memory: Memory, from: Node): number {
-  const { written } = surveyOf(flow, memory);
+function share({ flow, written }: Survey, from: Node): number {
   const { kind } = from.effect;
   const calls = written.get(kind) ?? writtenIn(flow.nodes, kind);
   written.set(kind, calls);
@@ -89,38 +107,45 @@ function share(flow: Flow, memory: Memory, from: Node): number {
   return crowded ? Math.ceil(MAX_SEARCH_STEPS / calls.length) : MAX_SEARCH_STEPS;
 }
 
+/** Returns the visits of each node of the skeleton. */
 function walk<S>(
-  flow: Flow,
+  { flow, skeleton: { nodes, next }, subjects }: Survey,
   memory: Memory,
-  subjects: Subjects,
-  starts: readonly Node[],
+  starts: readonly number[],
   initial: readonly Knowledge[],
   question: Question<S>,
   limit: number = MAX_SEARCH_STEPS,
-): (Map<string, Visit<S>> | undefined)[] {
-  const seen = new Array<Map<string, Visit<S>> | undefined>(flow.nodes.length);
-  let lowest = flow.nodes.length;
+): readonly (readonly Visit<S>[] | undefined)[] {
+  const seen = new Array<Visit<S>[] | undefined>(nodes.length);
+  let lowest = nodes.length;
   let waiting = 0;
   let spare = flow.careful ? MAX_VARIANT_VISITS : 0;
   const mostSteps = flow.careful ? limit + 2 * MAX_VARIANT_VISITS : limit;
-  const arrive = (node: Node, state: S, key: string, known: Knowledge): void => {
-    const states = (seen[node.id] ??= new Map<string, Visit<S>>());
-    const slot = spare > 0 ? slotFor(states, key, known, node) : key;
-    const earlier = states.get(slot);
-    const merged = earlier ? common(earlier.known, known) : known;
-    if (earlier ? merged === earlier.known : slot === key && isFull(states, flow)) return;
-    if (slot !== key) spare--;
-    if (!earlier?.waiting) waiting++;
-    states.set(slot, { state: earlier ? earlier.state : state, key, known: merged, waiting: true });
-    lowest = Math.min(lowest, node.id);
+  const arrive = (position: number, state: S, key: string, known: Knowledge): void => {
+    const visits = seen[position];
+    const first = visits?.find((visit) => visit.key === key);
+    const earlier = visits && first && spare > 0 ? variantFor(visits, first, known, nodes[position]?.id ?? 0) : first;
+    if (first && earlier !== first) spare--;
+    if (earlier) {
+      const merged = common(earlier.known, known);
+      if (merged === earlier.known) return;
+      earlier.known = merged;
+      if (earlier.waiting) return;
+      earlier.waiting = true;
+    } else if (!visits) seen[position] = [{ state, key, known, waiting: true }];
+    else if (first ?? !isFull(visits)) visits.push({ state, key, known, waiting: true });
+    else return;
+    waiting++;
+    if (position < lowest) lowest = position;
   };
-  for (const node of starts)
-    for (const known of initial) arrive(node, question.start, question.key(question.start), known);
+  for (const position of starts)
+    for (const known of initial) arrive(position, question.start, question.key(question.start), known);
   // Always taking the lowest node lets both arms of a branch arrive before their join is visited.
   for (let steps = 0; waiting > 0;) {
-    const node = flow.nodes[lowest++];
-    for (const visit of (node && seen[node.id]?.values()) ?? []) {
-      if (!node || !visit.waiting) continue;
+    const [node, visits] = [nodes[lowest], seen[lowest++]];
+    if (!node || !visits) continue;
+    for (const visit of visits) {
+      if (!visit.waiting) continue;
       visit.waiting = false;
       waiting--;
       if (++steps > mostSteps) {
@@ -131,26 +156,32 @@ function walk<S>(
         return seen;
       }
       const known = after(visit.known, node, subjects);
-      for (const state of known ? question.step(visit.state, node) : []) {
-        const next = state === visit.state ? visit.key : question.key(state);
-        for (const successor of node.next) arrive(successor, state, next, known ?? NOTHING);
+      if (!known) continue;
+      for (const state of question.step(visit.state, node)) {
+        const key = state === visit.state ? visit.key : question.key(state);
+        for (const position of next[node.id] ?? NONE) arrive(position, state, key, known);
       }
     }
   }
   return seen;
 }
 
-function isFull<S>(states: ReadonlyMap<string, Visit<S>>, { careful }: Flow): boolean {
-  if (states.size < MAX_STATES) return false;
-  return !careful || new Set([...states.values()].map(({ key }) => key)).size >= MAX_STATES;
+function isFull<S>(visits: readonly Visit<S>[]): boolean {
+  return visits.length >= MAX_STATES && new Set(visits.map(({ key }) => key)).size >= MAX_STATES;
 }
 
-/** Where a path joins the others of its state: with one that it merges with exactly, else apart while there is room. */
-function slotFor<S>(states: ReadonlyMap<string, Visit<S>>, key: string, known: Knowledge, node: Node): string {
-  for (let variant = 0; variant < MAX_VARIANTS; variant++) {
-    const slot = key + "\0".repeat(variant);
-    const other = states.get(slot);
-    if (!other || mergesExactly(other.known, known, node)) return slot;
+/** The path of its state that a path merges with exactly. While there is room, it stays apart from the others. */
+function variantFor<S>(
+  visits: readonly Visit<S>[],
+  first: Visit<S>,
+  known: Knowledge,
+  id: number,
+): Visit<S> | undefined {
+  let variants = 0;
+  for (const visit of visits) {
+    if (visit.key !== first.key) continue;
+    if (mergesExactly(visit.known, known, id)) return visit;
+    variants++;
   }
-  return key;
+  return variants < MAX_VARIANTS ? undefined : first;
 }
