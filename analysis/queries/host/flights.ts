@@ -1,6 +1,7 @@
 /** Follows a copy or a launch until the host has waited for it, and finds what touches a buffer of it before that. */
 import { within } from "../../flow/alias";
-import { chainOf, is, nodesOf, type Flow, type Node, type NodeOf } from "../../flow/graph";
+import { opposite } from "../../flow/branches";
+import { chainOf, guardsOf, is, nodesOf, type Flow, type Node, type NodeOf } from "../../flow/graph";
 import { isFailure } from "../../flow/operands";
 import { pendingKey, type Pending } from "../../flow/order";
 import { allocationOf, dependsOn, indexesOf, paths, pathsIn, type Path, type Value } from "../../flow/values";
@@ -57,6 +58,8 @@ function explore(scene: Scene, buffer: Buffer): Flight {
   let outlives = false;
   const period = paths(buffer.value).map((held) => ringOf(flow, work, held))[0] ?? 1;
   const oldest = period <= MAX_RING ? period : 1;
+  // A path stays in the builds that pin the memory, unless the work belongs to another.
+  const builds = (buffer.shared?.builds ?? []).filter((guard) => !guardsOf(work).some((own) => opposite(guard, own)));
   const watch = (start: State, nextCall: boolean): Watch<State> => ({
     start,
     key: ({ age, failed }) => `${age}${failed ? "!" : ""}`,
@@ -65,6 +68,8 @@ function explore(scene: Scene, buffer: Buffer): Flight {
     orders: (node) => skipped.add(node),
     step(state, node, pending) {
       if ((nextCall && endsNextCall(program, flow, node, work)) || mayEnd(buffer, node)) return undefined;
+      if (is(node, "assume") && builds.some((guard) => opposite(guard, { test: node.effect, at: node.at, depth: 0 })))
+        return undefined;
       const touch = touchOf(scene, buffer, state.age, node);
       if (touch === "safe") return undefined;
       if (touch) {

@@ -6,10 +6,10 @@ import type { Span } from "../../facts/span";
 import { familyOf, within } from "../../flow/alias";
 import { inContexts } from "../../flow/contexts";
 import { Flows } from "../../flow/flows";
-import { chainOf, nodesOf, type Flow, type NodeOf } from "../../flow/graph";
+import { chainOf, guardsOf, nodesOf, type Flow, type Guard, type NodeOf } from "../../flow/graph";
 import { indexOfFlow, perFlow } from "../../flow/per-flow";
 import { sameStore, storeOf, Stores, type Origin, type Store } from "../../flow/stores";
-import { lastField, paths, stepped, truncated, type Path, type Value } from "../../flow/values";
+import { isConfiguration, lastField, paths, stepped, truncated, type Path, type Value } from "../../flow/values";
 import { MAX_ALLOCATOR_CALLERS } from "../../limits";
 import { hostMemoryIn, type HostMemory } from "../../program/allocators";
 import { hasBody } from "../../program/calls";
@@ -22,6 +22,8 @@ export interface Shared extends HostMemory {
   readonly at: Span;
   /** It was there before, so plain `free` may release it. */
   readonly registered?: boolean;
+  /** The preprocessor conditions of the builds in which it is such memory. */
+  readonly builds?: readonly Guard[];
 }
 
 interface Spread {
@@ -207,8 +209,10 @@ function isManaged({ specifiers }: VariableFact): boolean {
   return specifiers.includes("__managed__");
 }
 
-function sharedBy({ effect: { memory, registered, pooled }, at }: NodeOf<"allocate">): Shared {
-  return { memory: memory === "managed" ? memory : "pinned", at, registered, pooled };
+function sharedBy(node: NodeOf<"allocate">): Shared {
+  const { memory, registered, pooled } = node.effect;
+  const builds = guardsOf(node).filter(({ test }) => isConfiguration(test.subject));
+  return { memory: memory === "managed" ? memory : "pinned", at: node.at, registered, pooled, builds };
 }
 
 const allocationsIn = perFlow(String, (flow: Flow) =>
