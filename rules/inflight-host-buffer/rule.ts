@@ -1,10 +1,9 @@
 import {
   describe,
-  inFlight,
+  Flights,
   leadsToFlights,
   meeting,
   nameOfStream,
-  upFrom,
   type EarlyWork,
   type FunctionFact,
   type HostTouch,
@@ -35,24 +34,24 @@ export const inflightHostBuffer: Rule = {
   id: ID,
   summary: "The host overwrites, releases or reads a buffer that an asynchronous copy or a kernel still uses.",
   prepare(program) {
-    const judged = program.memory.remember((fn: FunctionFact) => {
-      const { touches, early, open } = inFlight(program, fn);
-      const findings = [
+    const flights = program.shared(Flights);
+    const judged = program.memory.remember((fn: FunctionFact): readonly Finding[] => {
+      const { touches, early } = flights.of(fn);
+      return [
         ...bySite(touches).map((group) => reportTouch(program, group)),
         ...early.map((work) => reportEarly(program, work)),
       ];
-      return { findings, open };
     });
-    const upwards = (fn: FunctionFact): Finding[] => {
-      const findings: Finding[] = [];
-      upFrom(program, fn, (context) => {
-        findings.push(...judged(context).findings);
-        return judged(context);
-      });
-      return findings;
-    };
     const tasks = leadsToFlights(program).map(({ words, starts, among }) =>
-      tasksFor(program, words, (fn) => starts(fn).flatMap(upwards), among),
+      tasksFor(
+        program,
+        words,
+        (fn) =>
+          starts(fn)
+            .flatMap((start) => flights.from(start))
+            .flatMap(judged),
+        among,
+      ),
     );
     return () => tasks.flatMap((list) => list());
   },

@@ -1,21 +1,17 @@
 /** What keeps a touch of a buffer in flight from being a sure fault. */
-import { mayBe, same, within } from "../../flow/alias";
+import { mayBe } from "../../flow/alias";
 import { areAlternatives } from "../../flow/branches";
-import { chainOf, is, meeting, nodesOf, type Node, type NodeOf } from "../../flow/graph";
-import { isFailure, operandsOf } from "../../flow/operands";
-import { numberOf } from "../../flow/operators";
+import { chainOf, is, meeting, nodesOf, type Node } from "../../flow/graph";
 import type { Pending } from "../../flow/order";
-import { searchFrom } from "../../flow/search";
 import { Stores } from "../../flow/stores";
-import { describe, lastField, mentions, paths, type Value } from "../../flow/values";
-import { accessesOf } from "../accesses";
+import { describe, lastField, paths, type Value } from "../../flow/values";
 import { code, doubtful, likely, type Link } from "../answer";
 import { doubtsOn } from "../ordered";
 import { nameOfStream } from "../same";
 import type { Scene } from "../scene";
-import { ageAfter } from "../slices";
 import type { Arrival, Flight } from "./flights";
 import { SharedMemory } from "./memory";
+import { replacement } from "./replaced";
 
 export function linksOf(scene: Scene, flight: Flight, arrival: Arrival): Link[] {
   const { buffer, touch, nextCall } = arrival;
@@ -24,6 +20,7 @@ export function linksOf(scene: Scene, flight: Flight, arrival: Arrival): Link[] 
     () => touch === "unknown" && doubtful("what that code does with it is not known"),
     () => kind === "pageable" && doubtful("a copy to pageable memory has always been seen to block"),
     () => guessed === true && doubtful("what the kernel reads and writes is guessed", work.at),
+    () => arrival.retries && doubtful("it needs the loop to go on after an error"),
     () => aboutPath(scene, flight, arrival),
     () => isUndecided(scene, arrival) && doubtful("the helper may choose a safe way at run time"),
     () => mayHaveWaited(scene, flight, arrival),
@@ -99,73 +96,4 @@ function mayHaveWaited(
       );
   }
   return undefined;
-}
-
-/** A torn upload does no harm if its stream replaces all of it before anything reads it. */
-function replacement(
-  scene: Scene,
-  { buffer: { work, role }, node: touched, touch, nextCall }: Arrival,
-): Link | undefined {
-  const [target] = is(work, "copy") ? paths(work.effect.target) : [];
-  if (!target || !is(work, "copy") || role !== "source" || touch !== "write" || nextCall) return undefined;
-  const isTarget = (value: Value): boolean => within(value, target) !== "no" || within(target, value) !== "no";
-  const reads = (node: Node): boolean =>
-    is(node, "copy") || is(node, "launch")
-      ? accessesOf(scene, node).some(({ place, mode }) => mode !== "write" && isTarget(place))
-      : (is(node, "message") || (is(node, "call") && !node.effect.callee)) && operandsOf(node.effect).some(isTarget);
-  const seen = { replacing: undefined as Node | undefined, read: false, left: false, used: false };
-  searchFrom<"sent" | "read" | "torn" | "replaced">(scene.flow, scene.program.memory, work, {
-    start: "sent",
-    key: String,
-    step(state, node) {
-      if (isFailure(node) || returnsError(node)) return [];
-      if (state === "replaced") {
-        seen.used ||= reads(node);
-        return seen.used ? [] : [state];
-      }
-      if (node === touched) return state === "read" ? ((seen.read = true), []) : ["torn"];
-      if (reads(node)) return state === "torn" ? ((seen.read = true), []) : ["read"];
-      if (is(node, "copy") && covers(node, work))
-        return state === "torn" ? ((seen.replacing = node), ["replaced"]) : [];
-      if (ageAfter(target, 0, node) !== 0) return state === "torn" ? ((seen.read = true), []) : ["read"];
-      seen.left ||= state === "torn" && node === scene.flow.exit;
-      return [state];
-    },
-  });
-  // A loop that fills and sends is meant to feed somebody. A path that ends with the torn data leaves it to the caller.
-  const feeds = seen.replacing === work && meeting(work, touched)[0].frame.depth === 0;
-  const harmless = seen.replacing && !seen.read && (seen.used || !(seen.left || feeds));
-  return harmless
-    ? doubtful("the same stream uploads it again before anything reads it", seen.replacing?.at)
-    : undefined;
-}
-
-function returnsError({ effect, stmt, guard }: Node): boolean {
-  return (
-    stmt?.kind === "return" && guard !== undefined && effect.kind === "assign" && (numberOf(effect.value) ?? 0) < 0
-  );
-}
-
-function covers({ effect: later }: NodeOf<"copy">, { effect: earlier }: NodeOf<"copy">): boolean {
-  if (same(later.target, earlier.target) !== "yes" || same(later.stream, earlier.stream) !== "yes") return false;
-  const [mine, theirs] = [factorsOf(later.bytes), factorsOf(earlier.bytes)];
-  const product = (factors: readonly Value[]): number =>
-    factors.reduce((all, factor) => all * (numberOf(factor) ?? 1), 1);
-  const [own, other] = [mine, theirs].map((factors) =>
-    factors.filter((factor) => factor.kind !== "constant" && !(factor.kind === "computed" && factor.op === "size")),
-  );
-  // A count that is worked out from the first, or that has another name, is a part of it.
-  const alike =
-    own?.length === other?.length &&
-    own?.every((factor) =>
-      other?.some(
-        (it) =>
-          it.key === factor.key || (describe(it) === describe(factor) && it.kind === "path" && !mentions(factor, it)),
-      ),
-    );
-  return alike === true && product(mine) >= product(theirs);
-}
-
-function factorsOf(bytes: Value | undefined): Value[] {
-  return bytes?.kind === "computed" && bytes.op === "*" ? bytes.operands.flatMap(factorsOf) : bytes ? [bytes] : [];
 }

@@ -3,9 +3,10 @@ import { within } from "../../flow/alias";
 import { opposite } from "../../flow/branches";
 import { chainOf, guardsOf, is, nodesOf, type Flow, type Node, type NodeOf } from "../../flow/graph";
 import { isFailure } from "../../flow/operands";
+import { numberOf } from "../../flow/operators";
 import { pendingKey, type Pending } from "../../flow/order";
 import { allocationOf, dependsOn, indexesOf, paths, pathsIn, type Path, type Value } from "../../flow/values";
-import { MAX_RING } from "../../limits";
+import { LARGE_SCENE_NODES, MAX_RING } from "../../limits";
 import { pendingAfter } from "../conflicts";
 import { fromEntry, whileRunning, type Watch } from "../ordered";
 import type { Scene } from "../scene";
@@ -24,6 +25,8 @@ export interface Arrival {
   readonly pending: readonly Pending[];
   /** The touch belongs to the next call of the function. */
   readonly nextCall: boolean;
+  /** Every path to it goes round a loop after a call has failed. */
+  readonly retries: boolean;
 }
 
 export interface Flight {
@@ -38,18 +41,32 @@ export interface Flight {
 interface State {
   /** How often a variable in the buffer's index has changed. */
   readonly age: number;
-  /** A GPU call has failed, after which nobody calls the function again. */
-  readonly failed: boolean;
+  /** A call has failed, after which nobody calls the function again, and a loop seldom goes on. */
+  readonly error: "none" | "failed" | "retried";
 }
 
 export function follow(scene: Scene, buffer: Buffer): Flight {
+  const { nodes } = scene.flow;
+  const isTouch = (node: Node): boolean => [0, 1].some((age) => touchOf(scene, buffer, age, node) !== undefined);
+  if (nodes.length > LARGE_SCENE_NODES && !nodes.some(isTouch))
+    return { arrivals: [], skipped: new Set(), passed: new Set(), outlives: true };
   const first = explore(scene, buffer);
   if (first.arrivals.length === 0) return first;
-  const confirmed = new Set(explore(scene.careful, buffer).arrivals.map(({ node }) => node));
-  return { ...first, arrivals: first.arrivals.filter(({ node }) => confirmed.has(node)) };
+  const confirmed = explore(scene.careful, buffer, first.arrivals).arrivals;
+  return { ...first, arrivals: first.arrivals.filter(({ node }) => confirmed.some((other) => other.node === node)) };
 }
 
-function explore(scene: Scene, buffer: Buffer): Flight {
+/** Whether a step starts the path on which a GPU call has failed, or returns an error code. */
+export function fails(node: Node): boolean {
+  const { effect, stmt, guard } = node;
+  return (
+    isFailure(node) ||
+    (stmt?.kind === "return" && guard !== undefined && effect.kind === "assign" && (numberOf(effect.value) ?? 0) < 0)
+  );
+}
+
+/** With `wanted`, it ends as soon as it has come to those touches. */
+function explore(scene: Scene, buffer: Buffer, wanted?: readonly Arrival[]): Flight {
   const { program, flow } = scene;
   const { work } = buffer;
   const arrivals = new Map<Node, Arrival>();
@@ -62,11 +79,12 @@ function explore(scene: Scene, buffer: Buffer): Flight {
   const builds = (buffer.shared?.builds ?? []).filter((guard) => !guardsOf(work).some((own) => opposite(guard, own)));
   const watch = (start: State, nextCall: boolean): Watch<State> => ({
     start,
-    key: ({ age, failed }) => `${age}${failed ? "!" : ""}`,
+    key: ({ age, error }) => `${age} ${error}`,
     failures: true,
     shares: (node) => comesAfter(flow, work, node),
     orders: (node) => skipped.add(node),
     step(state, node, pending) {
+      if (wanted?.every((arrival) => arrivals.has(arrival.node))) return undefined;
       if ((nextCall && endsNextCall(program, flow, node, work)) || mayEnd(buffer, node)) return undefined;
       if (is(node, "assume") && builds.some((guard) => opposite(guard, { test: node.effect, at: node.at, depth: 0 })))
         return undefined;
@@ -75,23 +93,37 @@ function explore(scene: Scene, buffer: Buffer): Flight {
       if (touch) {
         const known = arrivals.get(node);
         if (!known || known.nextCall === nextCall)
-          arrivals.set(node, { flow, buffer, node, touch, nextCall, pending: [...(known?.pending ?? []), pending] });
+          arrivals.set(node, {
+            flow,
+            buffer,
+            node,
+            touch,
+            nextCall,
+            retries: state.error === "retried" && known?.retries !== false,
+            pending: [...(known?.pending ?? []), pending],
+          });
         if (touch !== "unknown") return undefined;
       }
       if (is(node, "wait") && !node.effect.by) passed.add(node);
       if (node === flow.exit && !nextCall) {
         outlives = true;
-        if (!state.failed) leaving.set(pendingKey(pending), [pending, state]);
+        if (state.error === "none") leaving.set(pendingKey(pending), [pending, state]);
       }
       if (replaces(buffer, node) && !keepsPointer(flow, buffer, node)) return undefined;
-      if (!nextCall && !state.failed && isFailure(node)) return { ...state, failed: true };
+      if (!nextCall && state.error === "none" && fails(node)) return { ...state, error: "failed" };
+      if (state.error === "failed" && work.inside.loops.includes(node)) return { ...state, error: "retried" };
       const moved = is(node, "assign") && paths(buffer.value).some((path) => movesOn(path, node.effect.target));
       return moved && state.age < oldest ? { ...state, age: state.age + 1 } : state;
     },
   });
   const start = pendingAfter(scene, work);
-  if (start) whileRunning(scene, work, watch({ age: 0, failed: false }, false), start);
-  if (leaving.size > 0 && persists(buffer) && program.entries.entry(flow.fn))
+  if (start) whileRunning(scene, work, watch({ age: 0, error: "none" }, false), start);
+  if (
+    (wanted?.some(({ nextCall }) => nextCall) ?? true) &&
+    leaving.size > 0 &&
+    persists(buffer) &&
+    program.entries.entry(flow.fn)
+  )
     for (const [pending, state] of leaving.values()) fromEntry(scene, pending, watch(state, true));
   return { arrivals: [...arrivals.values()], skipped, passed, outlives };
 }

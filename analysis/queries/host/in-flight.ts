@@ -2,6 +2,7 @@
 import { isAsyncCopy } from "../../apis/rows";
 import { COMMANDS } from "../../apis/sycl";
 import type { FunctionFact } from "../../facts/outline";
+import { spanKey } from "../../facts/span";
 import { walk } from "../../facts/walk";
 import { within } from "../../flow/alias";
 import { inContexts } from "../../flow/contexts";
@@ -9,12 +10,12 @@ import { Flows } from "../../flow/flows";
 import { chainOf, isInside, meeting, nodesOf } from "../../flow/graph";
 import { operandsOf } from "../../flow/operands";
 import { allocationOf, describe, lastField, paths, type Value } from "../../flow/values";
-import { MAX_FLIGHT_CALLERS } from "../../limits";
+import { LARGE_SCENE_NODES, MAX_FLIGHT_CALLERS } from "../../limits";
 import { baseOf } from "../../program/device";
 import type { Program } from "../../program/program";
 import type { Link } from "../answer";
 import { Scene } from "../scene";
-import { buffersIn } from "./buffers";
+import { buffersIn, type Buffer } from "./buffers";
 import { linksOf } from "./doubts";
 import { follow, type Arrival } from "./flights";
 import { SharedMemory } from "./memory";
@@ -31,6 +32,8 @@ export interface InFlight {
   readonly early: readonly EarlyWork[];
   /** Work or a message outlasts the function, and its callers can reach the buffer. */
   readonly open: boolean;
+  /** The buffers that are waited for here, or have their finding here. */
+  readonly settled: ReadonlySet<string>;
 }
 
 /** Some words, and for a function that uses one, the functions from which to look. */
@@ -79,14 +82,48 @@ function copiesOnQueue({ sources }: Program, fn: FunctionFact): boolean {
   return found;
 }
 
-/** Visits a function, and its callers for as long as they can still reach a buffer that it leaves in flight. */
-export function upFrom(program: Program, fn: FunctionFact, visit: (fn: FunctionFact) => Pick<InFlight, "open">): void {
-  inContexts(program, fn, MAX_FLIGHT_CALLERS, (context) => visit(context).open);
+export class Flights {
+  readonly of: (fn: FunctionFact) => InFlight;
+  private readonly judging = new Set<FunctionFact>();
+
+  constructor(private readonly program: Program) {
+    this.of = program.memory.remember((fn: FunctionFact) => {
+      this.judging.add(fn);
+      try {
+        return inFlight(program, fn, this.isSettled);
+      } finally {
+        this.judging.delete(fn);
+      }
+    });
+  }
+
+  /** A function, and its callers for as long as they can still reach a buffer that it leaves in flight. */
+  from(fn: FunctionFact): FunctionFact[] {
+    const contexts: FunctionFact[] = [];
+    inContexts(this.program, fn, MAX_FLIGHT_CALLERS, (context) => contexts.push(context) > 0 && this.of(context).open);
+    return contexts;
+  }
+
+  private readonly isSettled = (buffer: Buffer): boolean =>
+    chainOf(buffer.work)
+      .toReversed()
+      .some(
+        ({ frame }) =>
+          frame.depth > 0 && !this.judging.has(frame.fn) && this.of(frame.fn).settled.has(identityOf(buffer)),
+      );
 }
 
-export function inFlight(program: Program, fn: FunctionFact): InFlight {
+/** The same for a buffer in every flow that reaches its work. */
+function identityOf({ work, role, value }: Buffer): string {
+  return `${spanKey(work.at)} ${role} ${describe(value)}`;
+}
+
+function inFlight(program: Program, fn: FunctionFact, isSettled: (buffer: Buffer) => boolean): InFlight {
   const plain = Scene.of(program, fn);
-  const wanted = buffersIn(plain);
+  const large = plain.flow.nodes.length > LARGE_SCENE_NODES;
+  const unsettled = (scene: Scene): Buffer[] => buffersIn(scene).filter((buffer) => !large || !isSettled(buffer));
+  const wanted = unsettled(plain);
+  const [settled, left] = [new Set<string>(), new Set<string>()];
   const isReachable = ({ flow }: Scene, value: Value): boolean =>
     paths(value).some((path) => path.root.kind !== "local" || within(path, flow.returns) !== "no");
   // A wrapper around MPI leaves the GPU's side to its callers.
@@ -100,13 +137,14 @@ export function inFlight(program: Program, fn: FunctionFact): InFlight {
     .filter(({ kind }) => kind !== "device")
     .flatMap(({ value, flags = [] }) => [value, ...flags].flatMap(allocationOf));
   const scene = watched.length > 0 ? new Scene(program, program.shared(Flows).watching(fn, watched)) : plain;
-  const touches = (scene === plain ? wanted : buffersIn(scene)).flatMap((buffer) => {
+  const touches = (scene === plain ? wanted : unsettled(scene)).flatMap((buffer) => {
     const flight = follow(scene, buffer);
     const { kind, shared, value } = buffer;
     // A buffer that is touched here has its finding; what callers do to it next is the same mistake.
+    const goesOn = flight.outlives && flight.arrivals.every(({ touch }) => touch === "unknown");
+    (goesOn || kind !== "host" ? left : settled).add(identityOf(buffer));
     open ||=
-      flight.outlives &&
-      flight.arrivals.every(({ touch }) => touch === "unknown") &&
+      goesOn &&
       (kind === "host" || kind === "either") &&
       isReachable(scene, value) &&
       !(shared && buffer.work.effect.dialect !== "sycl" && program.shared(SharedMemory).isMixed(scene.flow, value));
@@ -116,7 +154,7 @@ export function inFlight(program: Program, fn: FunctionFact): InFlight {
       links: linksOf(scene, flight, arrival),
     }));
   });
-  return { touches, early: earlyWorkIn(plain), open };
+  return { touches, early: earlyWorkIn(plain), open, settled: new Set([...settled].filter((name) => !left.has(name))) };
 }
 
 /** Memory from a factory is known by a variable of that factory. The touch spells the name that its own function has. */
