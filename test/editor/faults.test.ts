@@ -1,6 +1,5 @@
 // The layers under the server are made to fail.
 import { cpSync } from "node:fs";
-import { join } from "node:path";
 import { afterEach, expect, test, vi } from "vitest";
 import { Scheduler } from "../../server/lsp/scheduler";
 import { packagePath } from "../../server/workspace/assets";
