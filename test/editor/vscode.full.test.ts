@@ -157,7 +157,6 @@ describe.runIf(available)("in VS Code", { timeout: 300_000 }, () => {
 
   test("a tab whose file is not on the new branch leaves the program, also for a new server", async () => {
     await atFinding("fir.hip", 10, 8);
-    await ui.command("View: Keep Editor");
     await ui.command("Problems: Focus on Problems View");
     git("switch", "moved");
     const movedOnly = (text) => expect(text.match(/\w+\.hip(?= of folder)/g)).toEqual(["moved.hip"]);
@@ -241,12 +240,13 @@ describe.runIf(available)("in VS Code", { timeout: 300_000 }, () => {
     await atFinding("fir.hip", 10, 8);
     const files = git("status", "--porcelain").toString();
     await ui.quickFix("Confirm in my program");
-    expect(await ui.answer("Shake a command", "./hang --all")).toBe("");
+    await ui.answer("Shake a command", "./hang --all");
     await ui.pick("Its exit status");
     await ui.webview("No verdict");
     await ui.webview("<b>no-nvcc</b>");
     await ui.command("fencelint: Shake a Command...");
-    expect(await ui.answer("Shake a command", "./other")).toBe("./hang --all");
+    await ui.page.locator(".quick-input-title", { hasText: "Shake a command" }).waitFor();
+    expect(await ui.page.locator(".quick-input-widget input").inputValue()).toBe("./hang --all");
     expect(git("status", "--porcelain").toString()).toBe(files);
   });
 

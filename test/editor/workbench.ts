@@ -108,14 +108,12 @@ export class Workbench {
     await row.click();
   }
 
-  /** Types into an input box with a title, once it is open. Returns what it held before. */
+  /** Types into an input box with a title, once it is open. */
   async answer(title, text) {
     await this.page.locator(".quick-input-title", { hasText: title }).waitFor();
     const input = this.page.locator(".quick-input-widget input");
-    const before = await input.inputValue();
     await input.fill(text);
     await input.press("Enter");
-    return before;
   }
 
   async trust() {
@@ -163,7 +161,9 @@ export class Workbench {
     if (await this.notification("").count()) await this.command("Notifications: Clear All Notifications");
     const tabs = this.page.locator(".tabs-container .tab");
     for (let open = await tabs.count(); open > 0; open--) {
-      await this.command("View: Revert and Close Editor");
+      // The palette is slow, so it is kept for tabs that would ask about their edits.
+      if (await tabs.and(this.page.locator(".dirty")).count()) await this.command("View: Revert and Close Editor");
+      else await tabs.last().click({ button: "middle" });
       await tabs.nth(open - 1).waitFor({ state: "detached" });
     }
   }

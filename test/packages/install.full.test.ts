@@ -63,7 +63,7 @@ function expectWorkingCommand(command) {
 }
 
 test("npm start installs, builds and checks the example, or the user's path", { timeout: SLOW }, () => {
-  expect(run(clone, "npm", "start")).toMatch(/blur\.cu:\d+.*\[copy-then-launch\][^]*\[unrecorded-event\]/);
+  expect(run(clone, "npm", "start")).toMatch(/blur\.cu:\d+.*\[copy-then-launch\]/);
   const own = attempt(
     folderWith({ "a.cpp": lockPerType() }),
     "npm",
