@@ -2,7 +2,7 @@
 import type { FunctionFact } from "../../facts/outline";
 import { spanKey } from "../../facts/span";
 import { Flows } from "../../flow/flows";
-import { chainOf, type Node } from "../../flow/graph";
+import { chainOf, nodesOf, type Node } from "../../flow/graph";
 import { pathsIn } from "../../flow/values";
 import { MAX_READER_DISTANCE, MAX_STAGING_CALLERS, MAX_STAGING_FLOWS } from "../../limits";
 import type { Program } from "../../program/program";
@@ -26,8 +26,8 @@ export class Stagings<W extends Write, U extends Node> {
   /** Every write of a resource, in any function. */
   readonly ofResource: (resource: W["resource"]) => readonly Staging<W, U>[];
   private readonly seenFrom: (fn: FunctionFact) => readonly Staging<W, U>[];
-  /** The functions that a scene holds. Many writers share a caller, whose flow is too large to keep. */
-  private readonly followed: (fn: FunctionFact) => ReadonlySet<FunctionFact>;
+  /** Many writers share a caller, whose flow is too large to keep. */
+  private readonly calls: (fn: FunctionFact) => Record<"followed" | "passed", ReadonlySet<FunctionFact | undefined>>;
 
   constructor(
     private readonly program: Program,
@@ -46,15 +46,13 @@ export class Stagings<W extends Write, U extends Node> {
       return (resource) => remembered((asked = resource).key);
     };
     this.seenFrom = memory.remember((fn: FunctionFact) => stagingsIn(Scene.of(program, fn), medium));
-    this.followed = memory.remember(
-      (fn: FunctionFact) =>
-        new Set(
-          program
-            .shared(Flows)
-            .of(fn)
-            .frames.map((frame) => frame.fn),
-        ),
-    );
+    this.calls = memory.remember((fn: FunctionFact) => {
+      const flow = program.shared(Flows).of(fn);
+      return {
+        followed: new Set(flow.frames.map((frame) => frame.fn)),
+        passed: new Set(nodesOf(flow, "call").map(({ effect }) => effect.callee)),
+      };
+    });
     // At first a write is not followed further up once it is harmless by itself.
     const briefly = memory.remember((writer: FunctionFact) => this.climb(writer, isHarmless));
     const allBriefly = byResource(briefly);
@@ -87,7 +85,7 @@ export class Stagings<W extends Write, U extends Node> {
       const near = chain.length <= (unsettled ? MAX_READER_DISTANCE + 1 : 2);
       const tells = reach.spawns(fn) || (!lost && (near || entries.isMain(fn) || reach.guards(fn)));
       const waiting = fn === writer || below.some((staging) => !settled.has(placeOf(staging)));
-      const seen = waiting && tells && lowered++ < MAX_STAGING_FLOWS ? this.through(fn, writer) : undefined;
+      const seen = waiting && tells && lowered++ < MAX_STAGING_FLOWS ? this.through(fn, writer, below) : undefined;
       const here = (seen ?? below).filter((staging) => !settled.has(placeOf(staging)));
       for (const staging of seen ? here : []) if (staging.overlap ?? rests(staging)) keep(staging);
       const open = here.filter((staging) => !staging.overlap && !rests(staging));
@@ -106,10 +104,13 @@ export class Stagings<W extends Write, U extends Node> {
     return found;
   }
 
-  /** A writer's stagings in a caller's scene, if that follows the calls down to it. */
-  private through(fn: FunctionFact, writer: FunctionFact): Staging<W, U>[] | undefined {
-    if (!this.followed(fn).has(writer)) return undefined;
-    return this.seenFrom(fn).filter(({ node }) => chainOf(node).some(({ frame }) => frame.fn === writer));
+  /** A writer's stagings in a caller's scene, if that follows the calls all the way down to the writes. */
+  private through(fn: FunctionFact, writer: FunctionFact, below: readonly Staging[]): Staging<W, U>[] | undefined {
+    const { followed, passed } = this.calls(fn);
+    if (!followed.has(writer)) return undefined;
+    const seen = this.seenFrom(fn).filter(({ node }) => chainOf(node).some(({ frame }) => frame.fn === writer));
+    const unseen = below.some(({ node }) => chainOf(node).some(({ frame }) => passed.has(frame.fn)));
+    return seen.length === 0 && unseen ? undefined : seen;
   }
 
   /** Data that an object leaves for its later calls needs no threads to be lost, only a second object. */
