@@ -9,6 +9,7 @@ import type { Names } from "./names";
 
 const COMMENT = /#.*/g;
 const STARTS_PROJECT = /^\s*project\s*\(/im;
+const LINKS = /\btarget_link_libraries\s*\(([^)]*)\)/gi;
 const HEADERS = String.raw`(\.(h|hh|hpp|hxx|cuh)\b|include|header)`;
 /** In CMake, in Meson and in a recipe of Make. */
 const INSTALLS_HEADERS = new RegExp(
@@ -31,7 +32,7 @@ export class Products {
   private readonly instructions: (all: true) => readonly { readonly file: string; readonly text: string }[];
   private readonly installers: (all: true) => readonly string[];
   private readonly projects: (all: true) => readonly string[];
-  private readonly ownPrograms: (all: true) => ReadonlySet<string>;
+  private readonly ownPrograms: (all: true) => readonly Compilation[];
 
   constructor(
     private readonly sources: Sources,
@@ -49,12 +50,12 @@ export class Products {
       memory.remember(() => this.instructions(true).flatMap(({ file, text }) => (pattern.test(text) ? file : [])));
     this.installers = matching(INSTALLS_HEADERS);
     this.projects = matching(STARTS_PROJECT);
-    this.ownPrograms = memory.remember(() => {
-      const mains = sources
+    this.ownPrograms = memory.remember(() =>
+      sources
         .filesDefining("function", "main")
-        .filter((file) => !auxiliaryPart(file) && !vendoredPart(file));
-      return new Set(mains.flatMap((file) => builds.compilations(file).flatMap(({ target }) => target?.name ?? [])));
-    });
+        .filter((file) => !auxiliaryPart(file) && !vendoredPart(file))
+        .flatMap((file) => builds.compilations(file).filter(({ target }) => target?.kind === "program")),
+    );
     const hasOwnCode = memory.remember(() => sources.paths().some((file) => isUnit(file) && !vendoredPart(file)));
     this.isVendored = memory.remember(
       (file: string) => vendoredPart(file) !== undefined && hasOwnCode(true) && !this.isPassedOn(file),
@@ -81,10 +82,14 @@ export class Products {
 
   /** A program of the project, and no test, example or tool, that a file ends up in. */
   programFed(file: string): string | undefined {
-    const programs = this.builds
-      .compilations(file)
-      .flatMap(({ targets }) => targets.filter(({ kind }) => kind === "program"));
-    return programs.find(({ name }) => this.ownPrograms(true).has(name))?.name;
+    const holders = new Set(this.builds.compilations(file).flatMap(({ targets }) => targets.map(({ name }) => name)));
+    // A file's own reading leaves out the folders beside it, where the program may be.
+    const links = (list: string): boolean =>
+      [...(this.sources.text(list) ?? "").replace(COMMENT, "").matchAll(LINKS)].some(([, names = ""]) =>
+        names.split(/[\s,]+/).some((name) => holders.has(name)),
+      );
+    return this.ownPrograms(true).find(({ target, at }) => holders.has(target?.name ?? "") || links(at.file))?.target
+      ?.name;
   }
 
   private findInProgram(file: string): boolean {
