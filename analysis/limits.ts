@@ -133,6 +133,8 @@ export const MAX_WAYS_TO_WORK = 4;
 export const MAX_LOCKED_FUNCTIONS = 400;
 /** Nodes in a flow past which work that a callee has settled is not followed again, nor a buffer that nothing touches. */
 export const LARGE_SCENE_NODES = 1500;
+/** How many calls below a function a second stream is looked for, to decide whether its order is judged. */
+export const MAX_STREAM_DEPTH = 4;
 
 /** Its message is the reason that the user reads. */
 export class LimitError extends Error {}
