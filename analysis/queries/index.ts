@@ -39,3 +39,4 @@ export * from "./safety/waits";
 export * from "./host/in-flight";
 export type { EarlyWork } from "./host/messages";
 export type { Touch } from "./host/touches";
+export * from "./staging/statics";

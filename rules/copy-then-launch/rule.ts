@@ -11,7 +11,6 @@ const WORDING: Wording = {
   rule: "copy-then-launch",
   write: "copy",
   harm: "overwrite",
-  use: "the launch of",
   once: "exists once on each GPU",
   advice({ cause, staging: { overlap } }) {
     if (cause.kind === "early") return "Put the copy on the stream of the launch.";
@@ -30,13 +29,7 @@ export const copyThenLaunch: Rule = {
     const symbols = program.shared(Symbols);
     const check = program.memory.remember((writer: FunctionFact) =>
       hazardsOf(symbols, writer).map((group) =>
-        report(
-          program,
-          WORDING,
-          group,
-          () => fixesFor(program, group.lead, group.together),
-          symbols.anyReader(group.lead.staging.resource),
-        ),
+        report(program, WORDING, group, () => fixesFor(program, group), symbols.anyReader(group.lead.staging.resource)),
       ),
     );
     return tasksFor(

@@ -3,12 +3,12 @@ import type { Rule } from "../rule";
 import { hazardsOf } from "../staging/hazards";
 import { report, type Wording } from "../staging/report";
 import { tasksFor } from "../tasks";
+import { fixesFor } from "./fixes";
 
 const WORDING: Wording = {
   rule: "shared-handle",
   write: "call",
   harm: "change what is set on",
-  use: "the call of",
   once: "is shared by all threads",
   advice: () => "Give each thread a handle of its own, or hold one lock from before the set until after the use.",
 };
@@ -19,7 +19,7 @@ export const sharedHandle: Rule = {
   prepare(program) {
     const handles = program.shared(Handles);
     const check = program.memory.remember((writer: FunctionFact) =>
-      hazardsOf(handles, writer).map((group) => report(program, WORDING, group, () => [])),
+      hazardsOf(handles, writer).map((group) => report(program, WORDING, group, () => fixesFor(program, group))),
     );
     return tasksFor(
       program,

@@ -3,12 +3,12 @@ import type { Rule } from "../rule";
 import { hazardsOf } from "../staging/hazards";
 import { report, type Wording } from "../staging/report";
 import { tasksFor } from "../tasks";
+import { fixesFor } from "./fixes";
 
 const WORDING: Wording = {
   rule: "shared-scratch",
   write: "write",
   harm: "overwrite",
-  use: "the launch of",
   once: "exists once, whoever calls",
   advice: () =>
     "Give each call a buffer of its own, with cudaMallocAsync and cudaFreeAsync on its stream. Or hold one lock from before the first write until after the last read; unless all of the work is on one stream, wait for it before unlocking.",
@@ -23,7 +23,7 @@ export const sharedScratch: Rule = {
       hazardsOf(scratch, writer)
         // A write that its own reader can overtake is a matter for unordered-streams.
         .filter(({ lead }) => lead.cause.kind !== "early")
-        .map((group) => report(program, WORDING, group, () => [])),
+        .map((group) => report(program, WORDING, group, () => fixesFor(program, group))),
     );
     const allocated = tasksFor(
       program,

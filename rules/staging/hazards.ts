@@ -14,7 +14,7 @@ import {
 import { RANK, severityOf } from "../severity";
 import { judge, type Hazard } from "./verdict";
 
-export interface Group<S extends Staging = Staging> {
+export interface Staged<S extends Staging = Staging> {
   lead: Hazard<S>;
   /** The other writes that are staged for the same launch. */
   together: S[];
@@ -23,7 +23,7 @@ export interface Group<S extends Staging = Staging> {
 export function hazardsOf<W extends Write, U extends Step>(
   medium: Medium<W, U> & { readonly stagings: Stagings<W, U> },
   writer: FunctionFact,
-): Group<Staging<W, U>>[] {
+): Staged<Staging<W, U>>[] {
   const stagings = medium.stagings.of(writer);
   const all = stagings.flatMap((staging) => {
     const { resource } = staging;
@@ -46,7 +46,7 @@ export function hazardsOf<W extends Write, U extends Step>(
     .filter(({ cause, staging }) => cause.kind !== "state" || staging.uses.length > 0 || !covered(staging))
     .toSorted((a, b) => rank(a) - rank(b));
   const distinct = new Map(ranked.toReversed().map((hazard) => [placeOf(hazard.staging), hazard]));
-  const groups: Group<Staging<W, U>>[] = [];
+  const groups: Staged<Staging<W, U>>[] = [];
   for (const hazard of [...distinct.values()].sort((a, b) => a.staging.site.at.start - b.staging.site.at.start)) {
     const group = groups.find(
       ({ lead }) => isNote(lead) === isNote(hazard) && areStagedTogether(hazard.staging, lead.staging),

@@ -12,7 +12,7 @@ import {
 import { code, qualified, trail } from "../evidence";
 import type { Fix, Finding, Race, Related } from "../rule";
 import { findingOf } from "../severity";
-import type { Group } from "./hazards";
+import type { Staged } from "./hazards";
 import type { Hazard } from "./verdict";
 
 /** What differs between the rules. */
@@ -22,8 +22,6 @@ export interface Wording {
   readonly write: string;
   /** "overwrite": what a second one does. */
   readonly harm: string;
-  /** "the launch of": what comes before the name of a use. */
-  readonly use: string;
   /** "exists once on each GPU" */
   readonly once: string;
   advice(hazard: Hazard): string;
@@ -32,7 +30,7 @@ export interface Wording {
 export function report(
   program: Program,
   wording: Wording,
-  { lead, together }: Group,
+  { lead, together }: Staged,
   fixes: () => readonly Fix[],
   anyReader?: Reader,
 ): Finding {
@@ -49,7 +47,7 @@ export function report(
     at: site.at,
     related: [
       ...writes.flatMap((write) => trail(write.site, write.node, `${code(write.resource.name)} is written here`)),
-      ...(use ? useEvidence(wording, staging, use) : []),
+      ...(use ? useEvidence(staging, use) : []),
       readAt && { at: readAt, message: `the kernel reads ${name} here` },
       ...(overlap && "launch" in overlap
         ? [
@@ -59,7 +57,10 @@ export function report(
         : []),
       lockEvidence(staging),
       "other" in cause ? { at: cause.other.site.at, message: `${name} is also written here` } : undefined,
-      resource.declared && { at: resource.declared, message: `${name} ${wording.once}` },
+      resource.declared && {
+        at: resource.declared,
+        message: `${resource.declared.macro ? name : code(program.spelling(resource.declared))} ${wording.once}`,
+      },
     ],
     advice: wording.advice(lead),
     subject: subjectOf(staging),
@@ -81,7 +82,7 @@ function message(program: Program, wording: Wording, { staging, cause }: Hazard,
   const things =
     names.length > 2 ? `${code(names[0] ?? "")} and ${names.length - 1} more` : names.map(code).join(" and ");
   const use = cause.kind === "early" ? staging.early : launchesOf(staging)[0];
-  const launch = use ? `${nameOf(wording, use)} ${where(meeting(staging.node, use.node)[1])}` : "its use";
+  const launch = use ? `${nameOf(use)} ${where(meeting(staging.node, use.node)[1])}` : "its use";
   const lock = code(protection.locks[0] ? describe(protection.locks[0].effect.mutex) : "");
   if (cause.kind === "early")
     return `nothing orders this ${write} to ${things} before ${launch}, which is on another stream`;
@@ -103,17 +104,16 @@ function message(program: Program, wording: Wording, { staging, cause }: Hazard,
   }
 }
 
-function nameOf({ use }: Wording, { reader, node }: Use): string {
-  if (node.effect.kind === "copy") return "the copy";
-  return reader?.name ? `${use} ${code(reader.name)}` : "the launch";
+function nameOf({ reader, node: { effect } }: Use): string {
+  if (effect.kind === "copy") return "the copy";
+  const kind = effect.kind === "launch" && effect.library === undefined ? "launch" : "call";
+  return reader?.name ? `the ${kind} of ${code(reader.name)}` : `the ${kind}`;
 }
 
-function useEvidence(wording: Wording, { node }: Staging, use: Use): Related[] {
+function useEvidence({ node }: Staging, use: Use): Related[] {
   const [, call] = meeting(node, use.node);
-  const own = { at: use.node.at, message: `${nameOf(wording, use)} is here` };
-  return call.frame === use.node.frame
-    ? [own]
-    : [{ at: call.at, message: `this call leads to ${nameOf(wording, use)}` }, own];
+  const own = { at: use.node.at, message: `${nameOf(use)} is here` };
+  return call.frame === use.node.frame ? [own] : [{ at: call.at, message: `this call leads to ${nameOf(use)}` }, own];
 }
 
 function lockEvidence({
@@ -133,7 +133,7 @@ function raceOf(wording: Wording, { staging, cause }: Hazard, readAt: Related["a
   const use = staging.early && cause.kind === "early" ? staging.early : launchesOf(staging)[0];
   const shown = overlap && "launch" in overlap ? overlap : undefined;
   const usedAt = shown?.launch.at ?? use?.node.at ?? readAt ?? node.at;
-  const user = use && !shown ? nameOf(wording, use) : "a later launch";
+  const user = use && !shown ? nameOf(use) : "a later launch";
   if (cause.kind === "early") {
     const steps = [
       { lane: "the launch's stream", at: usedAt, label: `${user} finds the old ${name}` },

@@ -43,7 +43,8 @@ export class Stagings<W extends Write, U extends Node> {
           .flatMap(of)
           .filter(({ resource }) => resource.key === key),
       );
-      return (resource) => remembered((asked = resource).key);
+      return (resource) =>
+        remembered((asked = resource).key).filter((other) => !medium.areApart?.(resource, other.resource));
     };
     this.seenFrom = memory.remember((fn: FunctionFact) => stagingsIn(Scene.of(program, fn), medium));
     this.calls = memory.remember((fn: FunctionFact) => {

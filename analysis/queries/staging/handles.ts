@@ -25,6 +25,8 @@ import type { Medium, Resource, Use, Write } from "./medium";
 import { callersWhile, isFromCaller, keptAt } from "./statics";
 
 export interface Setting extends Write {
+  /** A kernel has no `place`. */
+  readonly resource: Resource & { readonly place?: Path };
   readonly node: NodeOf<"configure">;
 }
 
@@ -78,7 +80,7 @@ export class Handles implements Medium<Setting, Node> {
 }
 
 /** A kernel; or a handle that is static, or is put in or taken from a static table whose key has no thread in it. */
-function sharedObject(scene: Scene, object: Value, node: Node): Resource | undefined {
+function sharedObject(scene: Scene, object: Value, node: Node): Setting["resource"] | undefined {
   const [kernel] = options(object).flatMap((value) => (value.kind === "functions" ? value.targets : []));
   if (kernel)
     return {

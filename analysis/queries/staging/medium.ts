@@ -1,6 +1,6 @@
 /** A staging puts a call's own data in something that exists once, and then uses it. Three kinds of thing serve so. */
 import type { FunctionFact } from "../../facts/outline";
-import type { Range, Span } from "../../facts/span";
+import type { Span } from "../../facts/span";
 import type { Node } from "../../flow/graph";
 import type { Value } from "../../flow/values";
 import type { Guarded } from "../locks";
@@ -10,7 +10,7 @@ export interface Resource extends Guarded {
   /** The same in every flow. */
   readonly key: string;
   readonly name: string;
-  readonly declared?: Range;
+  readonly declared?: Span;
 }
 
 export interface Write {
@@ -43,6 +43,9 @@ export interface Medium<W extends Write, U extends Node> {
   writersOf(resource: W["resource"]): readonly FunctionFact[];
   /** Whether its users change it, so that even the same bytes do harm when they are written again. */
   isChangedByUse(resource: W["resource"], uses: readonly Use<U>[], scene: Scene): boolean;
+  /** Whether two resources with one key may still be two, and whether another has a resource's name. */
+  areApart?(a: W["resource"], b: W["resource"]): boolean;
+  hasNamesake?(resource: W["resource"]): boolean;
   /** Some reader anywhere, if data that is left in it matters to later calls. */
   anyReader(resource: W["resource"]): Reader | undefined;
 }

@@ -18,6 +18,8 @@ import {
   options,
   pathOf,
   paths,
+  pathsIn,
+  type Root,
   type Value,
 } from "../../flow/values";
 import { isKernel } from "../../program/calls";
@@ -93,6 +95,21 @@ export class Symbols implements Medium<SymbolWrite, Work> {
     );
     const seeds = [...named].filter((fn) => words.some((word) => sources.words(fn).all.has(word)));
     return [...new Set(seeds.flatMap(this.writersFrom))];
+  }
+
+  /** Modules that are built from different sources have different symbols of one name. */
+  areApart(a: DeviceSymbol, b: DeviceSymbol): boolean {
+    const [mine, theirs] = [a, b].map(({ module }) => (module ? sourcesOf(module) : []));
+    return !!mine?.length && !!theirs?.length && !mine.some((source) => theirs.includes(source));
+  }
+
+  hasNamesake({ name, fact }: DeviceSymbol): boolean {
+    const { names, sources } = this.program;
+    const declared = sources.filesDefining("variable", name).flatMap((file) => names.inFile("variable", name, file));
+    return (
+      declared.filter((other) => isDeviceSymbol(other) && !other.specifiers.includes("extern") && other !== fact)
+        .length > (fact ? 0 : 1)
+    );
   }
 
   symbolOf(value: Value): DeviceSymbol | undefined {
@@ -238,6 +255,15 @@ export class Symbols implements Medium<SymbolWrite, Work> {
       .flatMap(([store]) => [...this.program.shared(Stores).flowsUsing(store, this.program.reach.gpu)]);
     return [...new Set([...flows, ...users])].filter((flow) => this.writesIn({ flow }).length > 0).map(({ fn }) => fn);
   }
+}
+
+/** The constant texts and images that the call which gave a module was handed. A variable may hold any module. */
+function sourcesOf(module: Value): string[] {
+  const inputs = paths(module).every(({ root }) => root.kind === "result") ? pathsIn(module) : [];
+  const isImage = ({ kind, fact }: Root): boolean => kind === "global" && (fact?.type.constant ?? true);
+  return inputs.some(({ root }) => root.kind === "param" && root.variable?.type.name === "string")
+    ? []
+    : inputs.filter(({ root }) => isImage(root)).map(({ key }) => key);
 }
 
 function directSymbol(value: Value): DeviceSymbol | undefined {

@@ -9,7 +9,7 @@ import { Device } from "../../../analysis/program/device";
 import type { Program } from "../../../analysis/program/program";
 import { demand } from "../../fixing/demand";
 import { Occurrences, type Occurrence } from "./occurrences";
-import { find } from "./regions";
+import { find } from "../../staging/fixes/regions";
 
 export interface Handover {
   readonly caller: FunctionFact;

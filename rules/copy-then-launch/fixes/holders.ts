@@ -8,11 +8,11 @@ import type { Edit } from "../../rule";
 import { launchesOf, type SymbolStaging as Staging } from "../../../analysis/queries";
 import type { Handover } from "./carriers";
 import { demand } from "../../fixing/demand";
-import { isLaunched } from "./group";
-import { isJumpedOver } from "./guard";
-import { unusedName } from "./naming";
+import { isLaunched } from "../../staging/fixes/group";
+import { isJumpedOver } from "../../staging/fixes/guard";
+import { unusedName } from "../../staging/fixes/naming";
 import { hasOwn } from "./readers";
-import { regionsOf, seenFrom, type Region } from "./regions";
+import { regionsOf, seenFrom, type Region } from "../../staging/fixes/regions";
 import type { Upload } from "./uploads";
 
 export type Holder =

@@ -1,15 +1,14 @@
-import type { Program } from "../../../analysis/program/program";
-import type { Fix } from "../../rule";
-import type { SymbolStaging as Staging } from "../../../analysis/queries";
-import type { Hazard } from "../../staging/verdict";
+import { Symbols, type Program, type SymbolStaging } from "../../../analysis/queries";
 import { attempt } from "../../fixing/demand";
-import { groupOf } from "./group";
-import { lockFixes } from "./lock";
+import type { Fix } from "../../rule";
+import { groupOf } from "../../staging/fixes/group";
+import { lockFixes } from "../../staging/fixes/lock";
+import type { Staged } from "../../staging/hazards";
 import { parameterFix } from "./parameter";
 
 /** The preferred fix comes first. */
-export function fixesFor(program: Program, { staging, cause }: Hazard<Staging>, together: readonly Staging[]): Fix[] {
-  const group = groupOf(program, staging, together);
+export function fixesFor(program: Program, staged: Staged<SymbolStaging>): Fix[] {
+  const group = groupOf(program.shared(Symbols), staged);
   const parameter = attempt(() => parameterFix(program, group));
-  return [...(parameter ? [parameter] : []), ...(cause.kind === "early" ? [] : lockFixes(program, group))];
+  return [...(parameter ? [parameter] : []), ...(staged.lead.cause.kind === "early" ? [] : lockFixes(program, group))];
 }

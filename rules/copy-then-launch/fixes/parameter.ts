@@ -8,13 +8,13 @@ import { addInclude, distinctEdits, indentAt, insertBefore, lineEnd } from "../.
 import type { Edit, Fix } from "../../rule";
 import type { SymbolStaging as Staging } from "../../../analysis/queries";
 import { argumentSlot, carriersOf, goesFirst, parameterSlot, type Slot } from "./carriers";
-import { isC } from "./definitions";
+import { isC } from "../../staging/fixes/definitions";
 import { demand } from "../../fixing/demand";
-import { titleOf, type Group } from "./group";
+import { titleOf, type Group } from "../../staging/fixes/group";
 import { addMember, holderOf, holds, isMethod, type Holder } from "./holders";
 import { passedType, type PassedType } from "./passed-type";
 import { hasOwn, readersOf } from "./readers";
-import { find } from "./regions";
+import { find } from "../../staging/fixes/regions";
 import { sizeOfVariable } from "./sizes";
 import { hostCopy, uploadOf, type Upload } from "./uploads";
 
@@ -32,8 +32,8 @@ interface Change {
   readonly holder: Holder;
 }
 
-export function parameterFix(program: Program, group: Group): Fix {
-  const changes = group.symbols.map(({ key, fact }) => {
+export function parameterFix(program: Program, group: Group<Staging>): Fix {
+  const changes = group.resources.map(({ key, fact }) => {
     demand(fact, "the symbol is compiled with the program");
     return changeFor(
       program,
@@ -59,7 +59,7 @@ export function parameterFix(program: Program, group: Group): Fix {
     text: lead + items.join(", ") + trail,
   }));
   const inObject = changes.some(({ holder }) => holder.kind === "member");
-  const how = group.symbols.length > 1 ? "as kernel parameters" : "as a kernel parameter";
+  const how = group.resources.length > 1 ? "as kernel parameters" : "as a kernel parameter";
   return {
     kind: "kernel-parameter",
     title: inObject

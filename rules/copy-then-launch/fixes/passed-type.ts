@@ -15,9 +15,9 @@ import {
 } from "../../fixing/style";
 import type { Edit } from "../../rule";
 import { demand } from "../../fixing/demand";
-import { capitalised, unusedName } from "./naming";
+import { capitalised, unusedName } from "../../staging/fixes/naming";
 import { builtInSize, extentsOf } from "./sizes";
-import { isDeclaredBefore, isUnder } from "./visibility";
+import { isDeclaredBefore, isUnder } from "../../staging/fixes/visibility";
 
 export interface PassedType {
   spell(user: Declared, constant: boolean): string;

@@ -7,9 +7,9 @@ import { baseOf, Device } from "../../../analysis/program/device";
 import type { Program } from "../../../analysis/program/program";
 import { demand } from "../../fixing/demand";
 import { Occurrences } from "./occurrences";
-import { find } from "./regions";
+import { find } from "../../staging/fixes/regions";
 import { extentsOf } from "./sizes";
-import { localNames } from "./visibility";
+import { localNames } from "../../staging/fixes/visibility";
 
 export interface Readers {
   /** The functions that name the symbol on the device. */

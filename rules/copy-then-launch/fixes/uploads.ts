@@ -12,9 +12,9 @@ import { lex } from "../../../analysis/syntax/lexer";
 import { rangeOf } from "../../fixing/spots";
 import { alsoWaits, Captures, chainOf, Scene, type SymbolStaging as Staging } from "../../../analysis/queries";
 import { demand } from "../../fixing/demand";
-import { find } from "./regions";
+import { find } from "../../staging/fixes/regions";
 import { sizeOfVariable, builtInSize, valueOf } from "./sizes";
-import { copyRowOf } from "./copies";
+import { copyRowOf } from "../../staging/fixes/copies";
 
 export interface Upload {
   readonly fn: FunctionFact;
@@ -30,17 +30,15 @@ export interface Upload {
   readonly failure?: string;
 }
 
-/** A copy that is taken away, or stops blocking, must have done nothing else. */
-export function doesMore(program: Program, { node, flow, uses }: Staging): boolean {
-  const stream = uses[0]?.node.effect.stream ?? node.effect.stream;
-  return node.effect.blocking && alsoWaits(new Scene(program, flow), node, stream);
-}
-
 export function uploadOf(program: Program, staging: Staging, symbol: VariableFact): Upload {
   const { node, flow } = staging;
   const captured = node.effect.captured ?? chainOf(node).some((site) => program.shared(Captures).runs(site.frame.fn));
   demand(!captured, "no graph reads the source again at each of its launches");
-  demand(!doesMore(program, staging), "the copy is no other work's wait");
+  const stream = staging.uses[0]?.node.effect.stream ?? node.effect.stream;
+  demand(
+    !node.effect.blocking || !alsoWaits(new Scene(program, flow), node, stream),
+    "the copy is no other work's wait",
+  );
   const { call, stmt, effect, frame } = node;
   const row = call && copyRowOf(program, call);
   demand(stmt && row?.symbolOffset !== undefined && !call?.at.macro && call, "the copy names the symbol");

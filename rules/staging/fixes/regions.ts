@@ -5,12 +5,13 @@ import { isEnqueued } from "../../../analysis/flow/order";
 import { contains, spanKey, type Range } from "../../../analysis/facts/span";
 import { walk, type Code } from "../../../analysis/facts/walk";
 import { Flows } from "../../../analysis/flow/flows";
-import { chainOf, is, meeting, type Node, type Site } from "../../../analysis/flow/graph";
+import { chainOf, meeting, nodesOf, type Node, type Site } from "../../../analysis/flow/graph";
 import { search } from "../../../analysis/flow/search";
 import type { Program } from "../../../analysis/program/program";
 import { nesting, rangeOf, type Spot } from "../../fixing/spots";
-import { Symbols, type SymbolStaging as Staging } from "../../../analysis/queries";
+import { Scene, type Staging, type Work } from "../../../analysis/queries";
 import { demand } from "../../fixing/demand";
+import type { Group } from "./group";
 
 /** A staging, and where its copy stands in the function of a region. */
 export interface Member {
@@ -29,6 +30,11 @@ export interface Region {
   readonly rest: readonly Stmt[];
   readonly at: Range;
   readonly members: readonly Member[];
+}
+
+/** The write of a member, and its uses, as far as they are enqueued. Setting a handle is not. */
+export function workOf({ staging: { node, uses } }: Member): { readonly write?: Work; readonly uses: readonly Work[] } {
+  return isEnqueued(node) ? { write: node, uses: uses.map((use) => use.node).filter(isEnqueued) } : { uses: [] };
 }
 
 /** Where a node stands in the frame of a site; `undefined` if it does not run inside that frame. */
@@ -78,14 +84,13 @@ function memberOf(program: Program, reached: Staging, site: Site): Member {
         .slice(from)
         .map(({ at }) => spanKey(at)),
     ].join();
-  const enqueued = flow.nodes.filter(isEnqueued);
-  const twins = (node: Node): typeof enqueued => {
+  const twins = (node: Node): Node[] => {
     const wanted = route(node, chainOf(site).length - 1);
-    return enqueued.filter((other) => route(other, 0) === wanted);
+    return nodesOf(flow, node.effect.kind).filter((other) => route(other, 0) === wanted);
   };
   const [node] = twins(reached.node);
   const uses = reached.uses.map((use): Staging["uses"] => twins(use.node).map((twin) => ({ ...use, node: twin })));
-  if (!node || !is(node, "copy") || uses.some((found) => found.length === 0)) return unchanged;
+  if (!node || uses.some((found) => found.length === 0)) return unchanged;
   return { staging: { ...reached, flow, node, uses: uses.flat() }, site: chainOf(node)[0] ?? node, reached };
 }
 
@@ -142,14 +147,11 @@ export function nodesWithin({ members }: Region, at: Range): Node[] {
 }
 
 /** Whether every path from the start of a region to a use passes a copy. If not, the symbol keeps state. */
-export function isSelfContained(program: Program, region: Region): boolean {
+export function isSelfContained(program: Program, group: Group, region: Region): boolean {
   return region.members.every((member) => {
     const { flow, resource, uses } = member.staging;
     const inside = new Set(nodesWithin({ ...region, members: [member] }, region.at));
-    const copies = program
-      .shared(Symbols)
-      .writesIn({ flow })
-      .filter((write) => write.resource.key === resource.key);
+    const copies = group.writesIn(new Scene(program, flow)).filter((write) => write.resource.key === resource.key);
     const stale: Node[] = [];
     search<boolean>(flow, program.memory, {
       start: false,

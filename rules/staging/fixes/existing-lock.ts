@@ -6,7 +6,7 @@ import { paths } from "../../../analysis/flow/values";
 import type { Program } from "../../../analysis/program/program";
 import { indentAt, lineStart, nextLine, remove } from "../../fixing/style";
 import type { Edit } from "../../rule";
-import type { SymbolStaging as Staging } from "../../../analysis/queries";
+import type { Staging } from "../../../analysis/queries";
 import { find, type Region } from "./regions";
 import { isDeclaredBefore, localNames } from "./visibility";
 

@@ -8,7 +8,7 @@ import { reusableLock, sharesLock, type Reuse } from "./existing-lock";
 import { isLaunched, titleOf, type Group } from "./group";
 import { braced, demandNoDeadlock, guardLines, isJumpedOver, type Lines } from "./guard";
 import { nameAfter, unusedName } from "./naming";
-import { chain, dialectOf, eventsOf, waitFor, waitsAt, type Ordering } from "./ordering";
+import { chain, dialectOf, lastUseFunction, waitFor, waitsAt, type Ordering } from "./ordering";
 import { isSelfContained, regionAround, regionsOf, type Region } from "./regions";
 import { isOrdered } from "./streams";
 
@@ -29,13 +29,16 @@ export function lockFixes(program: Program, group: Group): Fix[] {
   const plan = attempt((): Plan => {
     const state = group.stagings.some((it) => it.overlap?.kind === "objects" || (it.overlap && !isLaunched(it)));
     demand(!state, "no lock repairs state that is kept in a symbol");
-    demand(!stagings.some(({ node }) => node.effect.captured), "the work runs where it is written, and not at a graph's launch");
+    demand(
+      !stagings.some(({ node }) => "captured" in node.effect && node.effect.captured),
+      "the work runs where it is written, and not at a graph's launch",
+    );
     const regions = regionsOf(program, stagings);
     const copiesTwice = ({ overlap, site }: Group["stagings"][number]): boolean =>
       overlap?.kind === "streams" && overlap.earlier.node.frame === site.frame && overlap.earlier.node.at !== site.at;
     demand(!stagings.some(copiesTwice), "the copy that is overtaken is not inside the same region");
     demand(
-      regions.every((region) => isSelfContained(program, region)),
+      regions.every((region) => isSelfContained(program, group, region)),
       "no launch counts on an earlier copy",
     );
     const locked = sharesLock(stagings);
@@ -52,14 +55,15 @@ function lockFix(program: Program, plan: Plan, kind: Kind): Fix {
   const regions = kind === "lock-and-wait" ? plan.regions.map((region) => throughWait(program, region)) : plan.regions;
   const [first] = regions;
   demand(first && !(locked && kind === "lock"), "there is something to add");
-  const [{ name: symbol }] = group.symbols;
+  const [{ name: symbol }] = group.resources;
+  const owner = group.hasNamesake ? [first.fn.name.replace(/\W/g, "")] : [];
   const name = (...words: string[]): string =>
-    unusedName(program, nameAfter(symbol, program.sources.text(first.at.file) ?? "", ...words));
+    unusedName(program, nameAfter(symbol, program.sources.text(first.at.file) ?? "", ...owner, ...words));
   const [mutex, events] = [name("mutex"), name("last", "use")];
   const inC = isC(program, first.at.file);
   const objects: Shared[] = [];
   if (!locked && !reuse) {
-    const comment = `Held from each copy to ${symbol} until after the launches that read it.`;
+    const comment = `Held from each ${wordsOf(first).write} ${symbol} until after the ${wordsOf(first).use} it.`;
     objects.push(
       inC
         ? { type: "pthread_mutex_t", name: mutex, header: "<pthread.h>", comment, initial: "PTHREAD_MUTEX_INITIALIZER" }
@@ -68,9 +72,13 @@ function lockFix(program: Program, plan: Plan, kind: Kind): Fix {
   }
   if (kind === "lock-and-event-chain") {
     demand(!inC && regions.every((region) => dialectOf(region) === dialectOf(first)), "one kind of event");
-    const { owner, ownerType, type } = eventsOf(dialectOf(first));
-    const comment = `For each ${owner}, the event after the last launch that reads ${symbol}.`;
-    objects.push({ type: `std::map<${ownerType}, ${type}>`, name: events, header: "<map>", comment });
+    const comment = `The event after the last launch that reads ${symbol} on the current GPU. Call it with the lock held.`;
+    objects.push({
+      name: events,
+      header: "<map>",
+      comment,
+      lines: (step) => lastUseFunction(dialectOf(first), events, step),
+    });
   }
   const shared = objects.length > 0 ? define(program, group, regions, objects) : undefined;
   const edits = regions.flatMap((region): Edit[] => {
@@ -100,7 +108,7 @@ function lockFix(program: Program, plan: Plan, kind: Kind): Fix {
     ({ file, text }) => !text.startsWith("#include") || includes.size < includes.add(file + text.trim()).size,
   );
   demand(once.length > 0, "there is something to add");
-  return { kind, title: titleFor(plan, kind), edits: once };
+  return { kind, title: titleFor(plan, kind, first), edits: once };
 }
 
 /** Takes in a wait that follows the region anyway. */
@@ -111,14 +119,18 @@ function throughWait(program: Program, region: Region): Region {
     : region;
 }
 
-function titleFor({ group, locked, reuse }: Plan, kind: Kind): string {
-  const symbols = titleOf(group);
+function wordsOf({ members: [member] }: Region): { readonly write: string; readonly use: string } {
+  const kind = member?.staging.node.effect.kind;
+  return kind === "configure"
+    ? { write: "change of", use: "calls that use" }
+    : { write: kind === "copy" ? "copy to" : "write of", use: "launches that read" };
+}
+
+function titleFor({ group, locked, reuse }: Plan, kind: Kind, first: Region): string {
+  const each = `each ${wordsOf(first).write} ${titleOf(group)}`;
   const lock = reuse ? `Hold \`${reuse.mutex.name}\`` : "Hold one lock";
-  if (kind === "lock") return `${lock} from each copy to ${symbols} until after its launch`;
+  if (kind === "lock") return `${lock} from ${each} until after its use (calls take turns)`;
   if (kind === "lock-and-wait")
-    return locked
-      ? `Wait for the launch that reads ${symbols} before unlocking`
-      : `${lock} from each copy to ${symbols} until its launch has finished`;
-  const order = `each copy to ${symbols} after the last launch with an event`;
-  return locked ? `Order ${order}` : `${lock}, and order ${order}`;
+    return `${locked ? `Wait for the work that reads ${titleOf(group)} before unlocking` : `${lock} from ${each} until its use has finished`} (calls take turns, and block)`;
+  return `${locked ? "Order" : `${lock}, and order`} ${each} after the last use with an event (calls take turns on the GPU)`;
 }

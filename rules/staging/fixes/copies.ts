@@ -2,10 +2,12 @@
 import type { CopyRow } from "../../../analysis/apis/rows";
 import type { Call, Type } from "../../../analysis/facts/code";
 import type { Range } from "../../../analysis/facts/span";
+import { is } from "../../../analysis/flow/graph";
 import { isNumber, paths, pathsIn } from "../../../analysis/flow/values";
 import type { Program } from "../../../analysis/program/program";
+import { alsoWaits, Scene } from "../../../analysis/queries";
 import type { Edit } from "../../rule";
-import type { Member } from "./regions";
+import { workOf, type Member } from "./regions";
 
 export function copyRowOf(program: Program, { callee }: Call): CopyRow | undefined {
   const row = callee.kind === "name" ? program.apis.row(callee.name) : undefined;
@@ -18,6 +20,7 @@ export function copyRowOf(program: Program, { callee }: Call): CopyRow | undefin
  */
 export function moveCopy(program: Program, member: Member, stream: string, waits: boolean): Edit[] | undefined {
   const { node } = member.staging;
+  if (!is(node, "copy")) return undefined;
   const { call, effect } = node;
   const row = call && copyRowOf(program, call);
   if (!row || member.site !== node || call.at.macro || call.callee.kind !== "name" || !isNumber(effect.stream, 0))
@@ -32,6 +35,9 @@ export function moveCopy(program: Program, member: Member, stream: string, waits
   const ofValue =
     effect.data.kind === "address" && pathsIn(effect.data).every(({ root }) => isByValue(root.variable?.type));
   if (!row.fill && !(fromHost && (waits || !effect.blocking || onStack || ofValue))) return undefined;
+  const [use] = workOf(member).uses;
+  if (effect.blocking && use && alsoWaits(new Scene(program, member.staging.flow), node, use.effect.stream))
+    return undefined;
   const name = call.callee.name.replace(/(Async)?$/, "Async");
   const twin = program.apis.row(name);
   const last = call.args.at(-1);

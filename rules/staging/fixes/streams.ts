@@ -1,8 +1,6 @@
 /** The streams of a region's launches: whether they are one, and what the region's function calls them. */
 import { STREAM_TYPE } from "../../../analysis/apis/gpu";
-import type { Node } from "../../../analysis/flow/graph";
 import { mutationsIn } from "../../../analysis/flow/mutations";
-import { Order, type Enqueued } from "../../../analysis/flow/order";
 import { isLegacy } from "../../../analysis/flow/streams";
 import type { Value } from "../../../analysis/flow/values";
 import type { Program } from "../../../analysis/program/program";
@@ -11,7 +9,7 @@ import { canName, spell } from "../../fixing/operands";
 import type { Spot } from "../../fixing/spots";
 import { identityOf, Scene } from "../../../analysis/queries";
 import { sharingOf } from "../../../analysis/queries/staging/protection";
-import { spotOf, type Member, type Region } from "./regions";
+import { spotOf, workOf, type Member, type Region } from "./regions";
 
 const HANDS_OUT_ANOTHER = /next|acquire|create|new|make|pool/i;
 
@@ -21,15 +19,16 @@ export function isOrdered(program: Program, regions: readonly Region[]): boolean
     .flatMap(({ members }) => members)
     .flatMap((member) => {
       const { staging } = member;
-      const order = new Order(program, staging.flow);
-      const copy = order.streamOf(staging.node);
+      const { write, uses } = workOf(member);
+      if (!write) return [];
       if (isOneCallers(member) || staging.overlap?.kind === "streams") return [undefined];
-      return staging.uses.map(({ node }) => {
-        const stream = order.streamOf(node);
-        if (isLegacy(copy) && order.streams.isBlocking(stream) === true) return copy.key;
+      const scene = new Scene(program, staging.flow);
+      const own = scene.order.streamOf(write);
+      return uses.map((node) => {
+        const stream = scene.order.streamOf(node);
+        if (isLegacy(own) && scene.order.streams.isBlocking(stream) === true) return own.key;
         const identity = identityOf(staging.flow, stream);
-        return identityOf(staging.flow, copy) === identity &&
-          sharingOf(new Scene(program, staging.flow), stream, node) === "one"
+        return identityOf(staging.flow, own) === identity && sharingOf(scene, stream, node) === "one"
           ? identity
           : undefined;
       });
@@ -52,10 +51,9 @@ export function streamsOf(program: Program, region: Region, side: Spot["side"]):
   const steady = (text: string): boolean => !text.split(/\W+/).some((word) => changed.includes(word));
   const spelled = region.members.flatMap((member) => {
     const spot = spotOf(program, region, member, side);
-    const nodes: Node<Enqueued>[] = [...member.staging.uses.map(({ node }) => node), member.staging.node];
-    const streams = new Map(
-      member.staging.uses.map(({ node: { effect } }) => [identityOf(member.staging.flow, effect.stream), effect]),
-    );
+    const { write, uses } = workOf(member);
+    const nodes = [...uses, ...(write ? [write] : [])];
+    const streams = new Map(uses.map(({ effect }) => [identityOf(member.staging.flow, effect.stream), effect]));
     return [...streams.values()].map((effect) =>
       nodes
         .filter((node) => isSameStream(member, node.effect.stream, effect.stream))

@@ -9,12 +9,12 @@ import { gpuCall, type GpuCall } from "../../fixing/calls";
 import type { Spot } from "../../fixing/spots";
 import { distinctEdits } from "../../fixing/style";
 import type { Edit } from "../../rule";
-import { launchesOf, obstacleToCall, obstacleToWait, Scene } from "../../../analysis/queries";
+import { obstacleToCall, obstacleToWait, Scene } from "../../../analysis/queries";
 import { moveCopy } from "./copies";
 import { isC } from "./definitions";
 import { demand } from "../../fixing/demand";
 import { exitsOf, localName, type Lines } from "./guard";
-import { nodesWithin, seenFrom, spotOf, type Member, type Region } from "./regions";
+import { nodesWithin, seenFrom, spotOf, workOf, type Member, type Region } from "./regions";
 import { isSameStream, streamsOf } from "./streams";
 
 export interface Ordering extends Lines {
@@ -22,7 +22,7 @@ export interface Ordering extends Lines {
 }
 
 export function dialectOf({ members, at }: Region): Dialect {
-  return members[0]?.staging.node.effect.dialect ?? (at.file.endsWith(".hip") ? "hip" : "cuda");
+  return members.map(workOf)[0]?.write?.effect.dialect ?? (at.file.endsWith(".hip") ? "hip" : "cuda");
 }
 
 /** Where a stream cannot be named, the host waits for the whole device. */
@@ -39,7 +39,7 @@ export function waitFor(program: Program, region: Region): Ordering {
   // A barrier under a lock would turn an asynchronous interface into a serial one.
   demand(
     named ||
-      region.members.every(({ staging }) => staging.uses.every(({ node }) => node.effect.stream.kind === "constant")),
+      region.members.every((member) => workOf(member).uses.every(({ effect }) => effect.stream.kind === "constant")),
     "each stream can be named",
   );
   demandOfUses(program, region, obstacleToWait, named);
@@ -50,15 +50,42 @@ export function waitFor(program: Program, region: Region): Ordering {
   return { before: [], after, edits: distinctEdits(edits) };
 }
 
-/** An event belongs to one device or context, so there is one for each. */
-export function eventsOf(dialect: Dialect): Record<"owner" | "ownerType" | "getter" | "type", string> {
-  return dialect === "driver"
-    ? { owner: "context", ownerType: "CUcontext", getter: "cuCtxGetCurrent", type: "CUevent" }
-    : { owner: "device", ownerType: "int", getter: `${dialect}GetDevice`, type: `${dialect}Event_t` };
+/** The function that gives the event after the last use. An event belongs to one device or context, so each has its own. */
+export function lastUseFunction(dialect: Dialect, name: string, step: string): string[] {
+  const [status, success, owner, ownerType, getter, event, create] =
+    dialect === "driver"
+      ? [
+          "CUresult",
+          "CUDA_SUCCESS",
+          "context",
+          "CUcontext",
+          "cuCtxGetCurrent",
+          "CUevent",
+          "cuEventCreate(&last, CU_EVENT_DISABLE_TIMING)",
+        ]
+      : [
+          `${dialect}Error_t`,
+          `${dialect}Success`,
+          "device",
+          "int",
+          `${dialect}GetDevice`,
+          `${dialect}Event_t`,
+          `${dialect}EventCreateWithFlags(&last, ${dialect}EventDisableTiming)`,
+        ];
+  const body = [
+    `static std::map<${ownerType}, ${event}> events;`,
+    `${ownerType} ${owner}{};`,
+    `${status} status = ${getter}(&${owner});`,
+    `${event}& last = events[${owner}];`,
+    `if (status == ${success} && !last) status = ${create};`,
+    "*event = last;",
+    "return status;",
+  ];
+  return [`${status} ${name}(${event}* event) {`, ...body.map((line) => step + line), "}"];
 }
 
-/** `events` names a map from each device to the event that follows the last launch there. */
-export function chain(program: Program, region: Region, events: string): Ordering {
+/** `lastUse` names the function that `lastUseFunction` defines. */
+export function chain(program: Program, region: Region, lastUse: string): Ordering {
   demandOneWayOut(region);
   const [stream, ...others] = streamsOf(program, region, "before");
   const [last] = streamsOf(program, region, "after");
@@ -69,15 +96,11 @@ export function chain(program: Program, region: Region, events: string): Orderin
     return moved;
   });
   demandOfUses(program, region, obstacleToCall, true);
-  const { owner, ownerType, getter, type } = eventsOf(dialectOf(region));
-  const [device, event] = [localName(program, region, owner), localName(program, region, "done")];
-  const create = statement(program, region, "before", { does: "create-event", event });
-  demand(!/(->|\.)\w+EventCreate|,\s*\w+EventCreate/.test(create), "the API is not reached through a table");
+  const dialect = dialectOf(region);
+  const event = localName(program, region, "done");
   const before = [
-    `${ownerType} ${device}{};`,
-    create.replace(/\w+EventCreate\w*(\(.*?\))?/g, (_, args?: string) => (args ? `${getter}(&${device})` : getter)),
-    `${type}& ${event} = ${events}[${device}];`,
-    `if (!${event}) { ${create} }`,
+    `${dialect === "driver" ? "CUevent" : `${dialect}Event_t`} ${event}{};`,
+    statementLike(program, region, "before", `${lastUse}(&${event})`),
     statement(program, region, "before", { does: "stream-wait-event", stream, event }),
   ];
   const record = statement(program, region, "after", { does: "record", event, stream: last });
@@ -91,11 +114,12 @@ function demandOfUses(
   obstacleTo: typeof obstacleToWait,
   named: boolean,
 ): void {
-  for (const { staging, site } of members) {
+  for (const member of members) {
+    const { staging, site } = member;
     const scene = new Scene(program, staging.flow);
-    const last = staging.uses.at(-1)?.node ?? staging.node;
+    const last = workOf(member).uses.at(-1);
     const obstacle = obstacleTo(scene, { frame: site.frame, offset: at.end }, staging.node, {
-      stream: named ? last.effect.stream : undefined,
+      stream: named ? last?.effect.stream : undefined,
     });
     demand(obstacle === undefined, obstacle ?? "");
   }
@@ -111,9 +135,22 @@ function statement(program: Program, region: Region, side: Spot["side"], call: G
   return text;
 }
 
+/** Any call that returns the API's status, inside the error check of its neighbours. */
+export function statementLike(program: Program, region: Region, side: Spot["side"], call: string): string {
+  const sample = statement(program, region, side, { does: "barrier" });
+  const parts = /^(.*?)\b(\w+Synchronize)\(\)(.*)$/.exec(sample);
+  const [, opening = "", api = "", closing = ""] = parts ?? [];
+  demand(parts && !/(->|\.|,\s*)$/.test(opening), "the API is not reached through a table");
+  const worded = (text: string): string => text.replaceAll(api, call.slice(0, call.indexOf("(")));
+  return worded(opening) + call + worded(closing);
+}
+
 function isApart(member: Member): boolean {
-  const { staging } = member;
-  return launchesOf(staging).some(({ node }) => !isSameStream(member, node.effect.stream, staging.node.effect.stream));
+  const { write, uses } = workOf(member);
+  return (
+    write !== undefined &&
+    uses.some((use) => use.effect.kind === "launch" && !isSameStream(member, use.effect.stream, write.effect.stream))
+  );
 }
 
 /** Only a failure may skip what is put after the region, and the device is the same there. */
@@ -136,8 +173,7 @@ export function waitsAt(region: Region, stmt: Stmt | undefined): boolean {
     nodesWithin({ ...region, members: [member] }, at)
       .filter((node) => is(node, "wait"))
       .some(
-        (wait) =>
-          !wait.effect.by && !wait.effect.poll && member.staging.uses.every(({ node }) => covers(member, wait, node)),
+        (wait) => !wait.effect.by && !wait.effect.poll && workOf(member).uses.every((use) => covers(member, wait, use)),
       );
   return stmt !== undefined && region.members.every((member) => waits(member, stmt));
 }

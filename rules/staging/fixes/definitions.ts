@@ -12,14 +12,11 @@ import type { Group } from "./group";
 import type { Region } from "./regions";
 import { isDeclaredBefore, isUnder } from "./visibility";
 
-export interface Shared {
-  readonly type: string;
-  readonly name: string;
-  readonly header: string;
-  readonly comment: string;
-  /** Only in C. */
-  readonly initial?: string;
-}
+export type Shared = { readonly name: string; readonly header: string; readonly comment: string } & (
+  | /** `initial` is for C. */ { readonly type: string; readonly initial?: string }
+    /** A function, without its linkage, for one step of indentation. */
+  | { readonly lines: (step: string) => readonly string[] }
+);
 
 export interface Definitions {
   readonly edits: readonly Edit[];
@@ -82,7 +79,7 @@ export function define(
     demand(place?.qualifier === qualifier, "the definitions are in one namespace");
     const text = sources.text(file) ?? "";
     const indent = indentAt(text, place.offset);
-    const lines = objects.flatMap((object) => (local ? variable(object) : accessor(object, indentUnit(text))));
+    const lines = objects.flatMap((object) => definition(object, local, indentUnit(text)));
     const added = [...lines, ...(local ? [""] : [])].map((line) => (line && indent + line) + lineEnd(text)).join("");
     const headers = [...new Set(objects.map(({ header }) => header))].sort();
     const includes = headers.flatMap((header) => addInclude(text, file, header, place.offset));
@@ -98,16 +95,18 @@ export function define(
   return {
     edits,
     spell: (name, { fn }) =>
-      (scope.every((part, index) => fn.scope[index] === part) ? "" : qualifier) + name + (local ? "" : "()"),
+      (scope.every((part, index) => fn.scope[index] === part) ? "" : qualifier) +
+      name +
+      (local || objects.some((object) => object.name === name && "lines" in object) ? "" : "()"),
   };
 }
 
 /** Declarations before which the objects would be at home, the most natural first. */
-function anchorsOf(program: Program, { symbols, stagings }: Group, regions: readonly Region[]): Declared[] {
+function anchorsOf(program: Program, { resources, stagings }: Group, regions: readonly Region[]): Declared[] {
   const { sources, names, types } = program;
   const writers = regions.map(({ fn }) => fn);
-  const declarations = symbols.flatMap(({ name, fact }) =>
-    fact ? sources.filesDefining("variable", name).flatMap((file) => names.inFile("variable", name, file)) : [],
+  const declarations = resources.flatMap(({ name, declared }) =>
+    declared ? sources.filesDefining("variable", name).flatMap((file) => names.inFile("variable", name, file)) : [],
   );
   const wrappers = stagings
     .flatMap(({ node }) => chainOf(node))
@@ -119,13 +118,15 @@ function anchorsOf(program: Program, { symbols, stagings }: Group, regions: read
   return [...writers, ...declarations, ...wrappers, ...prototypes].filter(({ at }) => !at.macro);
 }
 
-function variable({ type, name, comment, initial }: Shared): string[] {
-  return initial
-    ? [`/* ${comment} */`, `static ${type} ${name} = ${initial};`]
-    : [`// ${comment}`, `static ${type} ${name};`];
-}
-
-function accessor({ type, name, comment }: Shared, step: string): string[] {
+function definition(object: Shared, local: boolean, step: string): string[] {
+  const { name, comment } = object;
+  if ("lines" in object) {
+    const [head = "", ...rest] = object.lines(step);
+    return [`// ${comment}`, `${local ? "static" : "inline"} ${head}`, ...rest, ...(local ? [] : [""])];
+  }
+  const { type, initial } = object;
+  if (initial) return [`/* ${comment} */`, `static ${type} ${name} = ${initial};`];
+  if (local) return [`// ${comment}`, `static ${type} ${name};`];
   return [
     `// ${comment}`,
     `inline ${type}& ${name}() {`,
