@@ -135,6 +135,15 @@ export const MAX_LOCKED_FUNCTIONS = 400;
 export const LARGE_SCENE_NODES = 1500;
 /** How many calls below a function a second stream is looked for, to decide whether its order is judged. */
 export const MAX_STREAM_DEPTH = 4;
+/** Calls deep, and functions in all, that are followed from the code under one lock or flag. */
+export const MAX_GUARDED_DEPTH = 4;
+export const MAX_GUARDED_FUNCTIONS = 40;
+/** Functions that are read for their use of one static, and places where one file's text is searched for its name. */
+export const MAX_STATIC_USERS = 40;
+/** Units of one header, expansions of one macro, and templates inside one another that are searched for two copies. */
+export const MAX_COPYING_UNITS = 12;
+export const MAX_COPYING_EXPANSIONS = 16;
+export const MAX_COPYING_TEMPLATES = 3;
 
 /** Its message is the reason that the user reads. */
 export class LimitError extends Error {}
