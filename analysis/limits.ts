@@ -41,8 +41,8 @@ export const LARGE_FLOW_STEPS = 6000;
 export const NEAR_DEPTH = 2;
 /** Steps spent on destructors at the returns of one function, after which its later returns share them. */
 export const MAX_UNWINDING_STEPS = 300;
-/** Statements inside one another in a flow, across its calls. A plain call takes two. The stack has room for no more. */
-export const MAX_FLOW_NESTING = 900;
+/** Statements inside one another in a flow, across its calls. Deeper calls wait until the stack is empty again. */
+export const MAX_FLOW_NESTING = 200;
 /** Wrappers around wrappers through which a lock is seen to be taken or released. */
 export const MAX_LOCK_WRAPPERS = 3;
 /** Earlier calls of one function in a flow whose results are kept for an equal call. */

@@ -2,6 +2,7 @@
 import { SPINS } from "../apis/host";
 import { contains } from "../facts/span";
 import type { Resolved } from "../program/types";
+import { nameBehind } from "./constants";
 import type { AtomicScope, ScopeName } from "./effects";
 import type { Invocation } from "./inlining";
 import type { Lowering } from "./lowering";
@@ -17,7 +18,8 @@ const SCOPES: readonly (readonly [RegExp, AtomicScope])[] = [
 
 function scopeOf(lowering: Lowering, type: Resolved, self: Value): { scope: AtomicScope; named?: ScopeName } {
   for (const arg of type.args.slice(1)) {
-    const name = lowering.resolve(arg)?.name ?? "";
+    const resolved = lowering.meanings.resolve(arg);
+    const name = nameBehind(lowering, resolved, arg.context) ?? resolved.name;
     const scope = SCOPES.find(([pattern]) => pattern.test(name))?.[1];
     if (!scope) continue;
     const { at } = arg.type;

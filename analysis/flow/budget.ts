@@ -17,17 +17,18 @@ export class Budget {
   steps = 0;
   /** Statements inside one another, across calls. Each takes room on the stack. */
   nesting = 0;
-  /** A call was cut short for lack of that room. */
-  overflowed = false;
+  /** The steps of the calls that have returned. */
+  finished = 0;
   private readonly spent = new Map<FunctionFact, number>();
 
   spend(): void {
     if (++this.steps > MAX_FUNCTION_STEPS) throw new TooComplex();
   }
 
-  /** Counts the steps since `start` towards a function. */
-  charge(fn: FunctionFact, start: number): void {
-    this.spent.set(fn, (this.spent.get(fn) ?? 0) + this.steps - start);
+  /** Counts a call that has returned, given `steps` and `finished` as it found them. */
+  charge(fn: FunctionFact, steps: number, finished: number): void {
+    this.spent.set(fn, (this.spent.get(fn) ?? 0) + this.steps - steps);
+    this.finished = finished + this.steps - steps;
   }
 
   get exhausted(): boolean {
@@ -36,9 +37,11 @@ export class Budget {
 
   /** Whether any call can be followed from a frame. */
   hasRoom({ depth }: Frame): boolean {
-    if (this.nesting <= MAX_FLOW_NESTING) return depth === 0 || !this.exhausted;
-    this.overflowed = true;
-    return false;
+    return depth === 0 || !this.exhausted;
+  }
+
+  get isStackFull(): boolean {
+    return this.nesting > MAX_FLOW_NESTING;
   }
 
   /**
@@ -46,7 +49,7 @@ export class Budget {
    * large already and the call is far from where it started.
    */
   isCrowded({ depth }: Frame, fn: FunctionFact): boolean {
-    const far = depth >= NEAR_DEPTH && this.steps > LARGE_FLOW_STEPS * (depth === NEAR_DEPTH ? 3 : 1);
+    const far = depth >= NEAR_DEPTH && this.finished > LARGE_FLOW_STEPS * (depth === NEAR_DEPTH ? 3 : 1);
     return far || (this.spent.get(fn) ?? 0) > MAX_STEPS_PER_CALLEE;
   }
 }

@@ -58,6 +58,20 @@ export class Builder {
     (node as { effect: Effect }).effect = { kind: "pass" };
   }
 
+  /** Lowers code in place of a node that has been emitted, from the state that `branch` had just before it. */
+  replace(node: Node, { holds, guard }: Branch, lower: () => void): void {
+    const { nodes, branch, inside } = this;
+    const later = nodes.splice(node.id + 1);
+    const successors = node.next.splice(0);
+    this.retract(node);
+    this.inside = node.inside;
+    const { tails } = this.on({ tails: [node], holds, guard }, lower);
+    for (const tail of tails) tail.next.push(...successors);
+    for (const other of later) (other as { id: number }).id = nodes.push(other) - 1;
+    this.branch = { ...branch, tails: flatMapped(branch.tails, (tail) => (tail === node ? tails : [tail])) };
+    this.inside = inside;
+  }
+
   assume(test: Assume, site: Site): void {
     if (!this.alive) return;
     this.force(test, site);

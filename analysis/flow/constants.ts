@@ -1,10 +1,11 @@
 /** The values of `const` and `constexpr` variables outside functions. */
 import { GPU_CONSTANTS } from "../apis/gpu";
-import type { Expr, Name } from "../facts/code";
+import type { Expr, Local, Name } from "../facts/code";
 import type { VariableFact } from "../facts/outline";
 import { MAX_CONSTANT_STEPS } from "../limits";
 import type { Program } from "../program/program";
-import { contextOf, type Context } from "../program/types";
+import { contextOf, type Context, type Resolved } from "../program/types";
+import type { Lowering } from "./lowering";
 import { numberOf, operate, operateOn } from "./operators";
 import { constant, UNKNOWN, type Value } from "./values";
 
@@ -23,6 +24,18 @@ export function fixedInitialiser({ names, sources }: Program, fact: VariableFact
 /** `const T* p` may be given another address, but a named string hardly ever is. */
 function pointsToText({ type }: VariableFact): boolean {
   return type.pointers === 0 || type.name === "char";
+}
+
+/** What a template argument stands for, if it names a constant that is given another name, as `constexpr auto s = scope::block` is. */
+export function nameBehind(
+  { program, scope }: Lowering,
+  { name, scope: qualifiers }: Resolved,
+  context: Context,
+): string | undefined {
+  const local: Local | undefined = scope.find(name)?.own.root.variable;
+  const global = local ? undefined : program.names.variable(name, qualifiers, context);
+  const init = local?.type.constant ? local.init : global && fixedInitialiser(program, global);
+  return init?.kind === "name" ? init.name : undefined;
 }
 
 /** The number or the string that an initialiser of a variable comes to, if it needs no call. */

@@ -1,13 +1,6 @@
 import type { FunctionFact } from "../facts/outline";
 import type { Program } from "../program/program";
-import {
-  MAX_CONTEXTS_KEPT,
-  MAX_FLOW_NESTING,
-  MAX_FLOW_STEPS,
-  MAX_FUNCTION_STEPS,
-  MAX_NODES_KEPT,
-  MAX_ORDERING_CALLS,
-} from "../limits";
+import { MAX_CONTEXTS_KEPT, MAX_FLOW_STEPS, MAX_FUNCTION_STEPS, MAX_NODES_KEPT, MAX_ORDERING_CALLS } from "../limits";
 import { decide } from "../summaries/following";
 import { Summaries } from "../summaries/summaries";
 import { TooComplex } from "./budget";
@@ -66,13 +59,12 @@ export class Flows {
     let returns: Value = UNKNOWN;
     try {
       returns = enterFunction(lowering, { fn, owner: program.types.ownerOf(fn), bindings: new Map() });
+      for (const postponed of lowering.postponed) postponed();
       const { nodes } = lowering.graph;
       if (ORDERING.flatMap((kind) => writtenIn(nodes, kind)).length > MAX_ORDERING_CALLS) {
         skip(MAX_ORDERING_CALLS, "it was not analysed", "copies, records and waits");
         lowering = new Lowering(program, request, meanings);
       } else if (lowering.budget.exhausted) skip(MAX_FLOW_STEPS, "its later calls were followed only one level deep");
-      else if (lowering.budget.overflowed)
-        skip(MAX_FLOW_NESTING, "the deepest were not followed", "nested calls and statements");
     } catch (error) {
       if (!(error instanceof TooComplex)) throw error;
       skip(MAX_FUNCTION_STEPS, "it was not analysed");

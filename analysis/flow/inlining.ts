@@ -84,11 +84,29 @@ function follow(lowering: Lowering, target: Target, invocation: Invocation): Val
   const { budget, repeats } = lowering;
   const repeated = repeats.resultOf(lowering, target, invocation);
   if (repeated) return repeated;
-  const { steps } = budget;
+  if (budget.isStackFull) return postpone(lowering, target, invocation);
+  const { steps, finished } = budget;
   const start = repeats.start(lowering);
   const result = enterFunction(lowering, target, invocation);
-  budget.charge(target.fn, steps);
+  budget.charge(target.fn, steps, finished);
   repeats.learn(lowering, target, invocation, start, result);
+  return result;
+}
+
+/** Leaves a call that is cut short, and puts the callee's effects in its place later. What it returns stays unknown. */
+function postpone(lowering: Lowering, target: Target, invocation: Invocation): Value {
+  const { graph, scope, stmt, isMuted } = lowering;
+  const { branch, nodes } = graph;
+  const position = nodes.length;
+  const result = opaqueCall(lowering, { ...invocation, silent: false }, target, true);
+  const node = nodes[position];
+  const resume = (): void => {
+    lowering.scope = scope;
+    lowering.stmt = stmt;
+    if (node && lowering.budget.hasRoom(node.frame))
+      graph.replace(node, branch, () => enterFunction(lowering, target, invocation));
+  };
+  if (!isMuted) lowering.postponed.push(resume);
   return result;
 }
 

@@ -54,6 +54,8 @@ export class Lowering {
   scope!: Scope;
   readonly budget = new Budget();
   readonly repeats = new Repeats();
+  /** What follows the calls for which the stack had no room. Each may add more. */
+  readonly postponed: (() => void)[] = [];
   /** The static locals whose initialisers have been lowered, by their keys. */
   readonly statics = new Map<string, { readonly setting: Setting; readonly slot: Slot }>();
   /** The names of the globals, and of the fields of `this`, that have been set to true or false. */
