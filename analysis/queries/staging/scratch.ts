@@ -1,4 +1,5 @@
 /** Device memory that exists once, and that calls stage their data through. */
+import { ARITHMETIC_TYPE } from "../../apis/host";
 import type { FunctionFact, VariableFact } from "../../facts/outline";
 import { within } from "../../flow/alias";
 import { Flows } from "../../flow/flows";
@@ -151,11 +152,17 @@ export class Scratch implements Medium<ScratchWrite, Work> {
     const owner = types.ownerOf(fn);
     if (all.has("static") || isSingleton(owner)) return true;
     if (owner?.fields.some(({ name, specifiers }) => specifiers.includes("static") && all.has(name))) return true;
-    return [...all].some((word) => {
-      const global =
-        called.has(word) || fn.params.some(({ name }) => name === word) ? undefined : names.variable(word, [], fn);
-      return global !== undefined && !global.type.constant && sources.visibleFrom(fn.file).has(global.file);
-    });
+    const visible = sources.visibleFrom(fn.file);
+    const mayPoint = ({ owner: holder, type }: VariableFact): boolean =>
+      !holder && (type.pointers > 0 || !(type.constant || ARITHMETIC_TYPE.test(type.name)));
+    return [...all].some(
+      (word) =>
+        !called.has(word) &&
+        !fn.params.some(({ name }) => name === word) &&
+        sources
+          .filesDefining("variable", word)
+          .some((file) => visible.has(file) && names.inFile("variable", word, file).some(mayPoint)),
+    );
   }
 }
 
