@@ -4,10 +4,12 @@ import type { FunctionFact } from "../../facts/outline";
 import { walk } from "../../facts/walk";
 import { configurations, exclusive } from "../../flow/branches";
 import { isPopular } from "../../flow/contexts";
+import type { Launch } from "../../flow/effects";
 import { Flows } from "../../flow/flows";
 import { chainOf, nodesOf, type Flow, type NodeOf } from "../../flow/graph";
 import { kernelsOf } from "../../flow/kernels";
 import { numberOf } from "../../flow/operators";
+import { partKey } from "../../flow/parts";
 import { perFlow } from "../../flow/per-flow";
 import { indexesOf, paths, stepped, type Computed, type Path, type Value } from "../../flow/values";
 import { MAX_CALLER_LEVELS, MAX_DEVICE_CALLERS } from "../../limits";
@@ -97,7 +99,7 @@ export function updatesOf(program: Program, host: Flow, { effect }: NodeOf<"laun
   );
   return (fitting.length > 0 ? fitting : overloads)
     .filter(program.reach.atomics)
-    .flatMap((kernel) => updatesInKernel(flows.atomicsOf(kernel), effect.args));
+    .flatMap((kernel) => updatesInKernel(flows.atomicsOf(kernel), effect));
 }
 
 function hasDefault({ at, nameAt, type }: Variable): boolean {
@@ -125,7 +127,7 @@ function updatesInLambda(flow: Flow, lambda: Lambda): Update[] {
     );
 }
 
-function updatesInKernel(flow: Flow, args: readonly Value[]): Update[] {
+function updatesInKernel(flow: Flow, { args, parts }: Launch): Update[] {
   const argument = ({ root }: Path): Value | undefined =>
     root.kind === "param" ? args[flow.fn.params.findIndex(({ name }) => name === root.name)] : undefined;
   const inHost = (path: Path): Value[] => {
@@ -134,10 +136,20 @@ function updatesInKernel(flow: Flow, args: readonly Value[]): Update[] {
   };
   return nodesOf(flow, "atomic").flatMap((atomic) =>
     paths(atomic.effect.target).flatMap((target) => {
-      const base = isManaged(target) ? rootOf(target) : argument(target);
+      const given = isManaged(target) ? rootOf(target) : argument(target);
+      // The field of a view that the launcher has built stands for the pointer that it was given.
+      const [first, ...rest] = target.steps;
+      const held = given && first?.kind === "field" ? parts?.get(partKey(given, first.name)) : undefined;
+      const base = held ?? given;
       if (!base || (atomic.effect.scope === "device" && isFallback(flow, atomic))) return [];
       const selectors = selectorsOf(flow, target).flatMap(inHost);
-      return rebased(target, base).map((object) => ({ flow, atomic, object, base, selectors }));
+      return rebased(held ? { steps: rest } : target, base).map((object) => ({
+        flow,
+        atomic,
+        object,
+        base,
+        selectors,
+      }));
     }),
   );
 }
@@ -147,7 +159,7 @@ function rootOf(path: Path): Path {
 }
 
 /** A path's steps, taken from another value instead of its root. */
-function rebased({ steps }: Path, base: Value): Path[] {
+function rebased({ steps }: Pick<Path, "steps">, base: Value): Path[] {
   return paths(base).map((start) => steps.reduce<Path>((outer, step) => stepped(outer, step), start));
 }
 

@@ -91,13 +91,17 @@ function ofLaunch(scene: Scene, work: NodeOf<"launch">): Buffer[] {
     );
   if (!reachable) return [];
   const { reads, writes, updates, polls, guessed, elements } = footprint(program, effect);
-  const changed = [...writes, ...updates];
+  // Atomics on both sides are a matter of their scope.
+  const isContended = (value: Value): boolean =>
+    nodesOf(flow, "atomic").some(({ effect: { target } }) => within(target, value) !== "no");
+  const changed = [...writes, ...updates.filter((value) => !isContended(value))];
   const hostNames = (value: Value): Value => (value.kind === "path" ? memory.hostName(value) : value);
   const used = [...changed, ...reads.filter(({ key }) => !changed.some((other) => other.key === key))];
   return used.flatMap((given): Buffer | [] => {
     const role = changed.includes(given) ? "destination" : "source";
     const shared = memory.of(flow, given);
-    if (shared)
+    // Of a field that is pinned for some objects, a kernel is likely to be given another's device memory.
+    if (shared && (shared.memory === "managed" || !memory.isMixed(flow, given)))
       return {
         work,
         value: hostNames(given),

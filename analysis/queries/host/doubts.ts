@@ -1,10 +1,11 @@
 /** What keeps a touch of a buffer in flight from being a sure fault. */
+import { contains } from "../../facts/span";
 import { mayBe } from "../../flow/alias";
 import { areAlternatives } from "../../flow/branches";
-import { chainOf, is, meeting, nodesOf, type Node } from "../../flow/graph";
+import { chainOf, guardsOf, is, meeting, nodesOf, type Guard, type Node } from "../../flow/graph";
 import type { Pending } from "../../flow/order";
 import { Stores } from "../../flow/stores";
-import { describe, lastField, paths, type Value } from "../../flow/values";
+import { describe, lastField, paths, pathsIn, type Value } from "../../flow/values";
 import { code, doubtful, likely, type Link } from "../answer";
 import { doubtsOn } from "../ordered";
 import { nameOfStream } from "../same";
@@ -22,6 +23,7 @@ export function linksOf(scene: Scene, flight: Flight, arrival: Arrival): Link[] 
     () => guessed === true && doubtful("what the kernel reads and writes is guessed", work.at),
     () => arrival.retries && doubtful("it needs the loop to go on after an error"),
     () => aboutPath(scene, flight, arrival),
+    () => commandOf(arrival),
     () => isUndecided(scene, arrival) && doubtful("the helper may choose a safe way at run time"),
     () => mayHaveWaited(scene, flight, arrival),
     () => replacement(scene, arrival),
@@ -50,6 +52,17 @@ function aboutPath(
   const isNeedless = ({ unseen }: Pending): boolean => !unseen || [...skipped].some(({ id }) => id > unseen.id);
   const path = first && pending.some(isNeedless) ? { ...first, unseen: undefined } : first;
   return path && doubtsOn(scene, nextCall ? node : work, node, path, nextCall ? [] : skipped)[0];
+}
+
+/** A helper that goes through a list of commands starts the work only if its caller's list holds that one. */
+function commandOf({ buffer: { work }, node }: Arrival): Link | undefined {
+  const lists = work.inside.loops.filter(({ stmt, frame }) => stmt?.kind === "loop" && stmt.each && frame.depth > 0);
+  const isCommand = ({ test: { subject }, at }: Guard): boolean =>
+    lists.some((loop) => contains(loop.at, at)) &&
+    pathsIn(subject).every((path) => !lastField(path)) &&
+    pathsIn(subject).some(({ root }) => root.kind === "local" && !root.variable);
+  const guard = guardsOf(work).find((own) => isCommand(own) && !guardsOf(node).includes(own));
+  return guard && doubtful("it needs the caller's list to hold this command", guard.at);
 }
 
 /** Whether the call that touches the buffer may instead copy to it in order, or free it with a wait, for all that is known. */

@@ -137,11 +137,14 @@ function inFlight(program: Program, fn: FunctionFact, isSettled: (buffer: Buffer
     .filter(({ kind }) => kind !== "device")
     .flatMap(({ value, flags = [] }) => [value, ...flags].flatMap(allocationOf));
   const scene = watched.length > 0 ? new Scene(program, program.shared(Flows).watching(fn, watched)) : plain;
+  // The programs that use a large library leave its own buffers alone.
+  const isLibrary = scene.flow.nodes.length > LARGE_SCENE_NODES && program.entries.entry(fn) !== undefined;
   const touches = (scene === plain ? wanted : unsettled(scene)).flatMap((buffer) => {
     const flight = follow(scene, buffer);
     const { kind, shared, value } = buffer;
     // A buffer that is touched here has its finding; what callers do to it next is the same mistake.
-    const goesOn = flight.outlives && flight.arrivals.every(({ touch }) => touch === "unknown");
+    const isOwn = isLibrary && shared !== undefined && paths(value).every(lastField);
+    const goesOn = !isOwn && flight.outlives && flight.arrivals.every(({ touch }) => touch === "unknown");
     (goesOn || kind !== "host" ? left : settled).add(identityOf(buffer));
     open ||=
       goesOn &&
@@ -161,8 +164,10 @@ function inFlight(program: Program, fn: FunctionFact, isSettled: (buffer: Buffer
 function nameOf({ buffer: { work, value }, node }: Arrival): string {
   const [, site] = meeting(work, node);
   const [path] = paths(value);
-  const home = path?.root.kind === "local" && !lastField(path) ? path.root.frame : undefined;
-  if (!path || !home || isInside(site.frame, home)) return describe(value);
+  const { kind, frame: home, label } = path?.root ?? {};
+  const foreign =
+    kind === "fresh" ? label === undefined : kind === "local" && home !== undefined && !isInside(site.frame, home);
+  if (!path || lastField(path) || !foreign) return describe(value);
   const callee = chainOf(node).find(({ frame }) => frame.caller?.at === site.at)?.frame;
   let written = site.call?.args[callee?.args.findIndex((arg) => paths(arg)[0]?.root === path.root) ?? -1];
   walk(
