@@ -40,3 +40,4 @@ export * from "./host/in-flight";
 export type { EarlyWork } from "./host/messages";
 export type { Touch } from "./host/touches";
 export * from "./staging/statics";
+export * from "./safety/moves";

@@ -12,7 +12,7 @@ import type { Spot } from "./spots";
 /** The operands are expressions, as `spell` gives them. For SYCL, `arrow` says that the operand is a pointer. */
 export type GpuCall =
   | { readonly does: "record" | "stream-wait-event"; readonly event: string; readonly stream: string }
-  | { readonly does: "create-event" | "wait-event"; readonly event: string; readonly arrow?: boolean }
+  | { readonly does: "create-event" | "destroy-event" | "wait-event"; readonly event: string; readonly arrow?: boolean }
   | { readonly does: "wait-stream"; readonly stream: string; readonly arrow?: boolean }
   | { readonly does: "barrier" };
 
@@ -34,6 +34,8 @@ function nameAndArguments(dialect: keyof typeof PREFIXES, call: GpuCall): readon
       return dialect === "driver"
         ? ["cuEventCreate", `&${call.event}`, "CU_EVENT_DISABLE_TIMING"]
         : [`${prefix}EventCreateWithFlags`, `&${call.event}`, `${prefix}EventDisableTiming`];
+    case "destroy-event":
+      return [`${prefix}EventDestroy`, call.event];
     case "barrier":
       return [dialect === "driver" ? "cuCtxSynchronize" : `${prefix}DeviceSynchronize`];
   }
@@ -76,7 +78,11 @@ function isDeclared(program: Program, { frame: { fn } }: Spot, dialect: keyof ty
 }
 
 /** The argument of a vendor's call that has a role. A modelled wrapper may take other types, so it has none. */
-function argument(program: Program, { call }: Site, role: "stream" | "event" | "target" | "by"): Expr | undefined {
+export function argument(
+  program: Program,
+  { call }: Site,
+  role: "stream" | "event" | "target" | "by",
+): Expr | undefined {
   const name = call?.callee.kind === "name" || call?.callee.kind === "member" ? call.callee.name : "";
   const row = Object.hasOwn(GPU, name.replace(/_(v\d|ptsz|ptds).*/, "")) ? program.apis.row(name) : undefined;
   const position = (row as Partial<Record<typeof role, number>> | undefined)?.[role];
@@ -110,4 +116,12 @@ export function eventOperand(program: Program, node: NodeOf<"record"> | NodeOf<"
 /** The stream that a wait holds back; `undefined` if the host waits. */
 export function waiterOperand(program: Program, node: NodeOf<"wait">): Operand | undefined {
   return node.effect.by && { site: node, value: node.effect.by, expr: argument(program, node, "by") };
+}
+
+export function waitName(dialect: Dialect): string {
+  return nameAndArguments(dialect === "sycl" ? "cuda" : dialect, { does: "wait-stream", stream: "" })[0];
+}
+
+export function successIn(dialect: Dialect): string {
+  return dialect === "driver" ? "CUDA_SUCCESS" : `${dialect}Success`;
 }

@@ -4,7 +4,7 @@ import type { Expr, Local, Name } from "../../analysis/facts/code";
 import type { Declared } from "../../analysis/facts/outline";
 import { contains } from "../../analysis/facts/span";
 import { children, walk, type Code } from "../../analysis/facts/walk";
-import type { Frame, Site } from "../../analysis/flow/graph";
+import { chainOf, type Frame, type Site } from "../../analysis/flow/graph";
 import { mutationsIn } from "../../analysis/flow/mutations";
 import { paths, pathsIn, truncated, type Path, type Value } from "../../analysis/flow/values";
 import type { Program } from "../../analysis/program/program";
@@ -27,6 +27,16 @@ export function spell(program: Program, operand: Operand, spot: Spot): string | 
   const speller = new Speller(program, operand, spot);
   const written = operand.expr && speller.expression(operand.expr, operand.site);
   return written ?? (operand.asWritten ? undefined : speller.value(operand.value));
+}
+
+/** A stream parameter of the outermost function, which may never name it. */
+export function parameterOperand(program: Program, value: Value, site: Site, spot: Spot): Operand[] {
+  const variable = value.kind === "path" && value.steps.length === 0 ? value.root.variable : undefined;
+  const seen = variable && localAt(program, spot.frame.fn, spot.around, offsetOf(spot), variable.name);
+  // `cuda::stream_ref` does not convert.
+  if (!variable || !seen || !contains(variable.at, seen.nameAt) || variable.type.name === "stream_ref") return [];
+  const expr: Name = { kind: "name", name: variable.name, scope: [], args: [], scopeArgs: [], at: variable.nameAt };
+  return [{ site: chainOf(site)[0] ?? site, value, expr }];
 }
 
 /** `object.name` or `object->name`, for any expression `object`. */

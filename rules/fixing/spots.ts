@@ -5,6 +5,7 @@ import { contains, type Range } from "../../analysis/facts/span";
 import { children, declared, type Code } from "../../analysis/facts/walk";
 import type { Frame, Site } from "../../analysis/flow/graph";
 import type { Program } from "../../analysis/program/program";
+import type { Point } from "../../analysis/queries";
 import type { Edit } from "../rule";
 import { aboveComments, lineEnd, lineStart, nextLine, remove, surround } from "./style";
 
@@ -35,7 +36,8 @@ export function nesting(program: Program, fn: FunctionFact, inner: Code | undefi
 
 /** Whether a statement could be written next to `code`, given braces if need be. */
 function hasRoom(program: Program, code: Code, parent: Code): code is Stmt {
-  if (parent.at.macro) return false;
+  // `do { … } while (0);` comes out of a macro, though its semicolon does not.
+  if (parent.at.macro ?? (parent.kind === "loop" && parent.at.start === code.at.start)) return false;
   if (parent.kind === "if")
     return code !== parent.test && !(code.kind === "block" && !code.scoped) && parent.at.start < code.at.start;
   if (parent.kind === "loop") return code === parent.body;
@@ -65,6 +67,11 @@ export function endOf(program: Program, frame: Frame, block: Stmt): Spot | undef
 
 export function offsetOf({ stmt, side }: Spot): number {
   return side === "before" ? stmt.at.start : stmt.at.end;
+}
+
+/** A spot as the queries take it. */
+export function pointOf(spot: Spot): Point {
+  return { frame: spot.frame, offset: offsetOf(spot) };
 }
 
 /** Whether a spot stands in a loop that `other` is outside of. */
@@ -117,6 +124,24 @@ export function insertAt(program: Program, spot: Spot, lines: readonly string[])
   // A line of its own can go above the statement whatever follows on the statement's last line.
   const wholeLine = { ...at, end: at.start + text.slice(at.start).search(/[\r\n]|$/) };
   return surround(text, wholeLine, { before: lines }).map((edit) => ({ ...edit, start: above, end: above }));
+}
+
+/** The same for several spots, which may share a statement or lie within each other. Lines for one spot keep their order. */
+export function insertAll(program: Program, lines: readonly (readonly [Spot, string])[]): Edit[] {
+  const at = (stmt: Stmt, side: Spot["side"]): string[] => [
+    ...new Set(lines.flatMap(([spot, line]) => (spot.stmt === stmt && spot.side === side ? [line] : []))),
+  ];
+  const spots = [...new Map(lines.map(([spot]) => [spot.stmt, spot])).values()];
+  const edits = (spot: Spot): Edit[] => {
+    const sides = { before: at(spot.stmt, "before"), after: at(spot.stmt, "after") };
+    const range = rangeOf(program, spot.stmt);
+    if (isBraceless(spot)) return surround(program.sources.text(range.file) ?? "", range, sides, true);
+    return (["before", "after"] as const).flatMap((side) =>
+      sides[side].length > 0 ? insertAt(program, { ...spot, side }, sides[side]) : [],
+    );
+  };
+  // Statements that end together are closed from the inside.
+  return spots.sort((a, b) => a.stmt.at.end - b.stmt.at.end || b.around.length - a.around.length).flatMap(edits);
 }
 
 /** An `#if` is not indented as the statements are, so those inside it give the indentation. */

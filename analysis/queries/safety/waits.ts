@@ -1,10 +1,10 @@
 /** Whether a fix may add a wait, or take one away. */
 import { contains } from "../../facts/span";
-import { mayBe } from "../../flow/alias";
+import { mayBe, within } from "../../flow/alias";
 import { deviceAt, deviceKey } from "../../flow/devices";
-import { chainOf, is, nodesOf, type Frame, type Node } from "../../flow/graph";
+import { chainOf, guardsOf, is, nodesOf, type Frame, type Guard, type Node } from "../../flow/graph";
 import { isLegacy } from "../../flow/streams";
-import type { Value } from "../../flow/values";
+import { paths, type Value } from "../../flow/values";
 import { accessesOf, workIn } from "../accesses";
 import { watching, whileRunning, type Work } from "../ordered";
 import type { Scene } from "../scene";
@@ -52,6 +52,7 @@ export function obstacleToCall(scene: Scene, point: Point, work: Node, { stream,
     (node) => node.id < next.id && (is(node, "destroy") || is(node, "create")) && isNamed(node.effect.target),
   );
   if (last && is(last, "destroy")) return "the stream or event has been destroyed";
+  if (named.some((handle) => mayNotExist(scene, next, work, handle))) return "the stream or event may not exist yet";
   if (event ?? (stream && stream.kind !== "constant")) return undefined;
   const [here, there] = [deviceAt(flow, next), deviceAt(flow, work)];
   const turns =
@@ -59,6 +60,27 @@ export function obstacleToCall(scene: Scene, point: Point, work: Node, { stream,
   return turns || deviceKey(here?.effect.device) !== deviceKey(there?.effect.device)
     ? "another GPU is selected"
     : undefined;
+}
+
+/** Whether a handle that `work` uses is made later than a node, or only under a condition of that work's. */
+function mayNotExist({ flow }: Scene, node: Node, work: Node, handle: Value): boolean {
+  const passed = guardsOf(node);
+  const own = guardsOf(work).filter((guard) => !passed.includes(guard) && !isLoopTest(work, guard));
+  const made = nodesOf(flow, "create").filter(
+    ({ effect }) => handle.kind !== "constant" && mayBe(effect.target, handle),
+  );
+  const isSure = (creation: Node): boolean => !guardsOf(creation).some((guard) => own.includes(guard));
+  if (made.some(({ id }) => id < work.id) && !made.some((creation) => creation.id < node.id && isSure(creation)))
+    return true;
+  // `if (context) use(context->stream)`
+  const tested = own.flatMap(({ test }) => paths(test.subject));
+  return paths(handle).some((path) => tested.some((owner) => owner.key !== path.key && within(path, owner) === "yes"));
+}
+
+function isLoopTest({ inside }: Node, { at }: Guard): boolean {
+  return inside.loops.some(
+    ({ stmt }) => stmt?.kind === "loop" && stmt.test !== undefined && contains(stmt.test.at, at),
+  );
 }
 
 /** The same for a call that blocks the host. It must cover no work that waits for the host, and not repeat for nothing. */
@@ -92,6 +114,11 @@ export function obstacleToWait(scene: Scene, point: Point, work: Node, awaited: 
   return repeats || inLambda
     ? "it would stand in a loop that does not hold the work"
     : obstacleToCall(scene, point, work, awaited);
+}
+
+/** Whether some work waits for a flag, so that any new order may leave it waiting for ever. */
+export function hasPolling(scene: Scene): boolean {
+  return workIn(scene).some((node) => waitsForHost(scene, node));
 }
 
 function waitsForHost(scene: Scene, node: Work): boolean {
