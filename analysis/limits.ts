@@ -145,6 +145,7 @@ export const MAX_COPYING_UNITS = 12;
 export const MAX_COPYING_EXPANSIONS = 16;
 export const MAX_COPYING_TEMPLATES = 3;
 
+
 /** Its message is the reason that the user reads. */
 export class LimitError extends Error {}
 
