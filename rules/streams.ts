@@ -1,6 +1,6 @@
 /** What the two rules on streams share: their tasks, and how they word a pair of accesses. */
 import {
-  describe,
+  nameOfMemory,
   nameOfStream,
   Streamed,
   type Access,
@@ -24,7 +24,7 @@ const VERBS = { read: "reads", write: "writes", update: "updates", poll: "reads"
 
 /** "writes `tile`" */
 export function doing({ node: { effect }, mode, place }: Access): string {
-  return `${effect.kind === "launch" && effect.frees ? "frees" : VERBS[mode]} ${code(describe(place))}`;
+  return `${effect.kind === "launch" && effect.frees ? "frees" : VERBS[mode]} ${code(nameOfMemory(place))}`;
 }
 
 export function streamOf({ node }: Access): string {

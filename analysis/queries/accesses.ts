@@ -27,8 +27,8 @@ export function accessesOf(scene: Scene, node: Work): readonly Access[] {
   if (!found && node.effect.kind !== "record") {
     const { reads, writes, updates, polls, elements, guessed } = footprint(scene.program, node.effect);
     const modes = [
-      ["read", reads],
       ["write", writes],
+      ["read", reads],
       ["update", updates],
       ["poll", polls],
     ] as const;

@@ -1,15 +1,18 @@
 /** Work on two streams that touches the same memory, with nothing to order it. */
+import { spanKey } from "../facts/span";
 import { mayBe, same } from "../flow/alias";
-import { nodesOf, type Node } from "../flow/graph";
+import { meeting, nodesOf, type Node } from "../flow/graph";
+import { kernelsOf } from "../flow/kernels";
 import type { Pending } from "../flow/order";
-import { allocationOf, dependsOn, indexesOf, inputsOf, type Value } from "../flow/values";
+import { allocationOf, dependsOn, isStatic, lastField, paths, type Value } from "../flow/values";
 import { isDeviceSymbol } from "../program/device";
 import { accessesOf, workIn, type Access } from "./accesses";
 import { doubtful, type Link } from "./answer";
+import { overlap, rotates } from "./overlaps";
 import { doubtsOn, overtakes, whileRunning, type Work } from "./ordered";
 import { isDefaultStream, streamsDiffer } from "./same";
 import { Scene } from "./scene";
-import { ageAfter, areIndexedAlike } from "./slices";
+import { ageAfter } from "./slices";
 import { strayLink } from "./strays";
 
 export interface Conflict {
@@ -17,6 +20,8 @@ export interface Conflict {
   /** It is enqueued later, which may be on the next turn of a loop, and can run first. */
   readonly later: Access;
   readonly nextTurn: boolean;
+  /** The two are in different functions, which callers may call one after the other. */
+  readonly acrossCalls?: boolean;
   /** The waits for an event that the later work's stream passes, none of which covers the earlier work. */
   readonly idleWaits: readonly Node[];
   readonly links: readonly Link[];
@@ -30,49 +35,90 @@ interface Arrival {
 /** The scene must be wary. */
 export function conflictsIn(scene: Scene): Conflict[] {
   const work = workIn(scene).filter(({ effect }) => effect.dialect !== "sycl" && !effect.streamUnknown);
-  const switches = nodesOf(scene.flow, "set-device").length > 1;
   const streams = new Set(work.map(({ effect }) => effect.stream.key));
-  if (streams.size < 2 && !switches && !work.some(rotates)) return [];
+  if (streams.size < 2 && !switchesDevice(scene) && !work.some((node) => rotates(scene, node))) return [];
   const byRoot = new Map<string, Access[]>();
-  for (const access of work.flatMap((node) => accessesOf(scene, node)))
+  // Of a step that reads and writes a place, the write says all.
+  const isImplied = (access: Access): boolean =>
+    access.mode === "read" &&
+    accessesOf(scene, access.node).some(({ mode, place }) => mode === "write" && place.key === access.place.key);
+  for (const access of work.flatMap((node) => accessesOf(scene, node)).filter((access) => !isImplied(access)))
     if (!byRoot.get(access.place.root.key)?.push(access)) byRoot.set(access.place.root.key, [access]);
   const trusting = new Scene(scene.program, scene.flow);
+  const confirmed = new Set<string>();
+  const pairOf = (...pair: Access[]): string =>
+    pair.map(({ node }) => spanKey(node.at) + node.effect.stream.key).join();
   return [...byRoot.values()].flatMap((accesses) =>
     accesses.flatMap((earlier) => {
-      const rivals = accesses.filter((later) => mayConflict(earlier, later, switches) && !isPolled(later, accesses));
+      const rivals = accesses.filter(
+        (later) =>
+          mayConflict(scene, earlier, later) &&
+          !isPolled(later, accesses) &&
+          !confirmed.has(pairOf(earlier, later)) &&
+          apartness(scene, earlier.node, later.node),
+      );
       const quick = rivals.length > 0 ? arrivals(scene, earlier, rivals, new Set()) : [];
       return quick.flatMap(({ later }) => {
         const involvesDefault = [earlier, later].some(({ node }) => isDefaultStream(node.effect.stream));
-        return confirm(involvesDefault ? scene : trusting, earlier, later) ?? [];
+        const conflict = confirm(scene, involvesDefault ? scene : trusting, earlier, later);
+        if (conflict) confirmed.add(pairOf(earlier, later));
+        return conflict ?? [];
       });
     }),
   );
 }
 
-/** Whether the same words may name another stream on the next turn of a loop. */
-function rotates({ effect, inside }: Work): boolean {
-  return (
-    inside.loops.length > 0 &&
-    inputsOf(effect.stream).some((path) => indexesOf(path).some(({ kind }) => kind !== "constant"))
-  );
+function switchesDevice({ flow }: Scene): boolean {
+  return nodesOf(flow, "set-device").length > 1;
 }
 
-function mayConflict(earlier: Access, later: Access, switches: boolean): boolean {
+function mayConflict(scene: Scene, earlier: Access, later: Access): boolean {
   const [first, second] = [earlier.node, later.node];
   if (earlier.mode === later.mode && earlier.mode !== "write") return false;
   if (earlier.elements && later.elements?.every((element) => !earlier.elements?.includes(element))) return false;
-  if (!first.effect.captured !== !second.effect.captured || first.inside.thread !== second.inside.thread) return false;
+  if (first.inside.thread !== second.inside.thread) return false;
   if (second.id <= first.id && !first.inside.loops.some((loop) => second.inside.loops.includes(loop))) return false;
   const { stream } = first.effect;
+  const switches = switchesDevice(scene);
   if (stream.key === second.effect.stream.key) {
-    const another = stream.kind === "constant" ? switches : rotates(first) && !areIndexedAlike(stream, earlier.place);
+    const another = stream.kind === "constant" ? switches : rotates(scene, first, earlier.place);
     if (!another) return false;
   }
   // Each GPU has a symbol of its own, and a copy that overwrites one is a matter for its stagings.
   if (isDeviceSymbol(later.place.root.fact) && (switches || (second.effect.kind === "copy" && later.mode === "write")))
     return false;
-  const frees = second.effect.kind === "launch" && second.effect.frees === true;
-  return (frees ? allocationOf(earlier.place) : [earlier.place]).some((place) => same(place, later.place) === "yes");
+  return overlap(earlier, later) && areInOneRun(scene, first, second) && !isCalleesAffair(first, second);
+}
+
+/** Captured work runs with its own graph, and with nothing else that is enqueued around it. */
+function areInOneRun({ flow }: Scene, a: Work, b: Work): boolean {
+  if (!a.effect.captured || !b.effect.captured) return !a.effect.captured && !b.effect.captured;
+  return !nodesOf(flow, "capture").some(({ id, effect }) => !effect.begins && id > a.id !== id > b.id);
+}
+
+/** Whether one call leads to both, and has chosen their streams itself. Its own scene then shows all that matters. */
+function isCalleesAffair(first: Work, second: Work): boolean {
+  const { frame } = meeting(first, second)[0];
+  const repeats = second.id <= first.id && first.inside.loops.some((loop) => loop.frame.depth < frame.depth);
+  if (frame.depth === 0 || frame.lambda || repeats) return false;
+  const isHanded = (stream: Value): boolean =>
+    frame.args.some((arg) => arg.kind !== "constant" && mayBe(arg, stream)) ||
+    paths(stream).some((path) => !isStatic(path.root) && !lastField(path));
+  return (
+    first.effect.stream.kind !== "constant" &&
+    second.effect.stream.kind !== "constant" &&
+    ![first, second].some(({ effect }) => isHanded(effect.stream))
+  );
+}
+
+/** Why the streams of two pieces of work do not wait for each other. Nothing if they may. */
+function apartness(scene: Scene, first: Work, second: Work): Link | undefined {
+  const streams = [first.effect.stream, second.effect.stream] as const;
+  const stray = [first, second].find(({ effect }) => isDefaultStream(effect.stream));
+  const other = streams.find((stream) => stream.kind !== "constant");
+  const link = stray && other ? strayLink(scene, stray, other) : streamsDiffer(scene, ...streams, second);
+  // Two streams that nothing tells apart are more often one than not.
+  return link?.strength === "doubtful" && meeting(first, second)[0].frame.depth > 0 ? undefined : link;
 }
 
 /** A flag that a kernel polls is meant to be written while that runs. */
@@ -91,46 +137,47 @@ export function pendingAfter({ order }: Scene, node: Work): Pending | undefined 
 function arrivals(scene: Scene, earlier: Access, rivals: readonly Access[], skipped: Set<Node>): Arrival[] {
   const found = new Map<Node, Arrival>();
   const start = pendingAfter(scene, earlier.node);
+  // Whatever slice comes next, work on the whole buffer meets this one.
+  const [whole = earlier.place] = allocationOf(earlier.place);
+  const followed = rivals.every(({ place }) => place.key === whole.key) ? whole : earlier.place;
   const step = (age: number, node: Node, pending: Pending): number | undefined => {
     const later = age === 0 ? rivals.find((rival) => rival.node === node) : undefined;
     if (later && overtakes(scene, pending, node)) {
       if (!found.has(node) || !pending.unseen) found.set(node, { later, pending });
       return undefined;
     }
-    return age === 0 && node === earlier.node ? undefined : ageAfter(earlier.place, age, node);
+    return age === 0 && node === earlier.node ? undefined : ageAfter(followed, age, node);
   };
   if (start)
     whileRunning(scene, earlier.node, { start: 0, key: String, step, orders: (node) => skipped.add(node) }, start);
   return [...found.values()];
 }
 
-function confirm(scene: Scene, earlier: Access, later: Access): Conflict | undefined {
+/** `judge` is the scene whose searches count. */
+function confirm(scene: Scene, judge: Scene, earlier: Access, later: Access): Conflict | undefined {
   const [first, second] = [earlier.node, later.node];
-  const streams: readonly [Value, Value] = [first.effect.stream, second.effect.stream];
-  const stray = [first, second].filter(({ effect }) => isDefaultStream(effect.stream));
-  const other = streams.find((stream) => stream.kind !== "constant");
-  const apart = stray[0] && other ? strayLink(scene, stray[0], other) : streamsDiffer(scene, ...streams, second);
+  const apart = apartness(scene, first, second);
+  const divided = earlier.mode === "write" && later.mode === "write" && mayDivide(scene, first, second);
   const skipped = new Set<Node>();
-  const [arrival] = apart ? arrivals(scene.careful, earlier, [later], skipped) : [];
+  const [arrival] = apart && !divided ? arrivals(judge.careful, earlier, [later], skipped) : [];
   if (!apart || !arrival) return undefined;
-  const guess = [earlier, later].find(({ guessed }) => guessed);
-  const writesIt = (node: Work): boolean =>
-    accessesOf(scene, node).some(({ mode, place }) => mode === "write" && place.key === later.place.key);
+  // A kernel at least reads what it is given, so a guess about it matters only if nothing else writes.
+  const guess = [earlier, later].some(({ guessed, mode }) => !guessed && mode === "write")
+    ? undefined
+    : [earlier, later].find(({ guessed }) => guessed);
   const links = [
     apart,
     ...doubtsOn(scene, first, second, arrival.pending, skipped),
     ...(guess ? [doubtful("what the kernel reads and writes is guessed", guess.node.at)] : []),
-    ...([first, second].every(writesIt) && mayDivide(scene, first, second)
-      ? [doubtful("the kernel's other arguments may give each launch its own part")]
-      : []),
   ];
+  if (links.filter(({ strength }) => strength === "doubtful").length > 1) return undefined;
   const nextTurn = second.id <= first.id;
   const idleWaits = nodesOf(scene.flow, "wait").filter(
     ({ id, effect: { on, by, target } }) =>
       on === "event" &&
       (nextTurn || id > first.id) &&
       id < second.id &&
-      (!by || mayBe(by, streams[1])) &&
+      (!by || mayBe(by, second.effect.stream)) &&
       target &&
       !scene.order.captured(arrival.pending, target),
   );
@@ -138,7 +185,7 @@ function confirm(scene: Scene, earlier: Access, later: Access): Conflict | undef
 }
 
 /** Whether two launches of one kernel are told different things, as when each is to work on a part of one buffer. */
-function mayDivide({ flow }: Scene, { effect: a, inside }: Work, { effect: b }: Work): boolean {
+function mayDivide({ program, flow }: Scene, { effect: a, inside }: Work, { effect: b }: Work): boolean {
   if (a.kind !== "launch" || b.kind !== "launch" || a.library !== undefined || a.kernel.key !== b.kernel.key)
     return false;
   const changing = nodesOf(flow, "assign").filter((node) =>
@@ -147,6 +194,7 @@ function mayDivide({ flow }: Scene, { effect: a, inside }: Work, { effect: b }: 
   return a.args.some(
     (arg, position) =>
       arg.type?.type.pointers !== 1 &&
+      !/^(float|double)$/.test(kernelsOf(program, a)[0]?.params[position]?.type.name ?? "") &&
       (arg.key !== b.args[position]?.key || (a === b && changing.some(({ effect }) => dependsOn(arg, effect.target)))),
   );
 }

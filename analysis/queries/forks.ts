@@ -1,18 +1,21 @@
 /** A caller's work on the stream that it hands over is out of sight, and still has to be waited for. */
 import { STREAM_TYPE } from "../apis/gpu";
+import type { FunctionFact } from "../facts/outline";
 import { mayBe, within } from "../flow/alias";
 import { nodesOf, type Node } from "../flow/graph";
 import { operandsOf } from "../flow/operands";
 import { pendingOn, type Pending } from "../flow/order";
+import { storeOf, Stores } from "../flow/stores";
 import { currentStreamOf, isCurrentStream } from "../flow/torch";
-import { pathOf, paths, type Path } from "../flow/values";
+import { paths, type Path, type Root } from "../flow/values";
 import { contextOf } from "../program/types";
 import { accessesOf, workIn, type Access } from "./accesses";
 import { doubtful, likely, type Link } from "./answer";
 import { pendingAfter } from "./conflicts";
-import { doubtsOn, fromEntry, overtakes, watching, whileRunning } from "./ordered";
+import { doubtsOn, fromEntry, overtakes, watching, whileRunning, type Work } from "./ordered";
 import { isDefaultStream, isGiven, nameOfStream, streamsDiffer } from "./same";
 import type { Scene } from "./scene";
+import { carriedBy, parameterOf } from "./siblings";
 import { strayLink } from "./strays";
 
 /** Work on the caller's memory, on another stream than the caller's, that is not ordered after it or before it. */
@@ -25,14 +28,23 @@ export interface Gap {
 
 /** In the order of the source. The scene must be wary. */
 export function gapsIn(scene: Scene): Gap[] {
-  const [given, second] = givenStreams(scene);
+  const [given = ignoredStream(scene), second] = givenStreams(scene);
   if (!given) return [];
   const accesses = workIn(scene).flatMap((node) => {
-    const { stream, streamUnknown, dialect } = node.effect;
+    const { stream, streamUnknown, dialect, captured } = node.effect;
     // Of two streams that are handed over, either may be the one that the caller works on.
-    if (streamUnknown || dialect === "sycl" || isGiven(stream) || (second && !isDefaultStream(stream))) return [];
-    return accessesOf(scene, node)
-      .filter((access) => isCallers(scene, access, given))
+    if (
+      streamUnknown ||
+      dialect === "sycl" ||
+      isGiven(stream) ||
+      stream.key === given.key ||
+      (captured && !isCapturing(scene, given)) ||
+      (second && !isDefaultStream(stream))
+    )
+      return [];
+    const own = accessesOf(scene, node).filter((access) => isCallers(scene, access, given));
+    return own
+      .toSorted((a, b) => Number(a.place.root.kind === "result") - Number(b.place.root.kind === "result"))
       .slice(0, 1);
   });
   if (accesses.length === 0) return [];
@@ -52,7 +64,23 @@ export function gapsIn(scene: Scene): Gap[] {
   });
 }
 
-function givenStreams({ program, flow }: Scene): Path[] {
+function isCapturing({ flow }: Scene, stream: Path): boolean {
+  return nodesOf(flow, "capture").some(({ effect }) => mayBe(effect.stream, stream));
+}
+
+/** The stream of a context that an entry is given, if all that it does is to launch work on the default stream. */
+function ignoredStream(scene: Scene): Path | undefined {
+  const { program, flow } = scene;
+  const isStray = ({ effect }: Work): boolean =>
+    isDefaultStream(effect.stream) && (effect.kind !== "copy" || !effect.blocking);
+  if (nodesOf(flow, "wait").length > 0 || !workIn(scene).every(isStray) || !program.entries.entry(flow.fn))
+    return undefined;
+  const [stream, another] = flow.fn.params.flatMap((param) => carriedBy(scene, parameterOf(scene, param)) ?? []);
+  return another ? undefined : stream;
+}
+
+function givenStreams(scene: Scene): Path[] {
+  const { program, flow } = scene;
   const used = [...nodesOf(flow, "copy"), ...nodesOf(flow, "launch"), ...nodesOf(flow, "record")].map(
     ({ effect }) => effect.stream,
   );
@@ -60,11 +88,7 @@ function givenStreams({ program, flow }: Scene): Path[] {
     const { name, type } = variable;
     const resolved = program.types.resolve({ type, context: contextOf(flow.fn) });
     if (name === "" || !STREAM_TYPE.test(resolved.name) || resolved.indirect) return [];
-    const named = flow.nodes
-      .flatMap(({ effect }) => (effect.kind === "assume" ? [effect.subject] : operandsOf(effect)))
-      .flatMap(paths);
-    const own = named.find(({ root, steps }) => root.kind === "param" && root.name === name && steps.length === 0);
-    return [own ?? pathOf({ kind: "param", key: `<unused ${name}>`, name, variable })];
+    return [parameterOf(scene, variable)];
   });
   const current = currentStreamOf(program, flow);
   const all = [...declared, ...used.filter(isGiven).filter(({ steps }) => steps.length === 0)];
@@ -85,8 +109,16 @@ function isCallers({ flow }: Scene, { node: { effect }, place, mode }: Access, g
   const made = nodesOf(flow, "allocate").find((node) => within(place, node.effect.target) !== "no");
   if (made)
     return isCurrentStream(given) && made.effect.memory === "device" && made.effect.target.type?.type.name === "Tensor";
-  if (paths(effect.stream).some(({ root }) => root.key === place.root.key)) return false;
-  return place.root.kind === "param" || (isCurrentStream(given) && place.root.kind === "result");
+  const owners = ownersOf(place);
+  const holders = [...paths(effect.stream), ...(isGiven(given) ? [] : [given])].flatMap(ownersOf);
+  if (holders.some(({ key }) => owners.some((owner) => owner.key === key))) return false;
+  return owners.some(({ kind }) => kind === "param") || (isCurrentStream(given) && place.root.kind === "result");
+}
+
+/** What a place is part of, or a view of. */
+function ownersOf({ root }: Path): Root[] {
+  const viewed = root.kind === "result" && !root.frame ? root.args?.flatMap(paths).at(-1) : undefined;
+  return viewed ? ownersOf(viewed) : [root];
 }
 
 function unforked(scene: Scene, given: Path, accesses: readonly Access[]): Map<Node, Link[]> {
@@ -138,7 +170,7 @@ function unjoined(scene: Scene, given: Path, { node: work }: Access): Link[] | u
   const [pending] = left;
   if (!pending) return undefined;
   const kept = left.every(({ events }) =>
-    events.some(({ value }) => paths(value).some(({ root }) => root.kind !== "local")),
+    events.some(({ value }) => paths(value).some((event) => mayBeAwaited(scene, event))),
   );
   const fails = skipped.size > 0 && flow.fn.returns.name !== "void";
   const handedOut = flow.nodes.some(
@@ -152,4 +184,16 @@ function unjoined(scene: Scene, given: Path, { node: work }: Access): Link[] | u
     ...(kept || handedOut ? [doubtful("a later call may join it")] : []),
     ...(fails ? [doubtful("only an early return skips the join, which may be a failure")] : []),
   ];
+}
+
+/** Whether other code can get at an event: all but a local one, and a private one that no other method waits for. */
+function mayBeAwaited({ program, flow }: Scene, event: Path): boolean {
+  const store = storeOf(event);
+  if (event.root.kind === "local" || store?.fact?.access !== "private") return event.root.kind !== "local";
+  const onlyKeeps = (fn: FunctionFact): boolean =>
+    fn === flow.fn || fn.name.replace("~", "") === store.fact?.owner?.name;
+  return (
+    !(program.shared(Stores).users(store)?.every(onlyKeeps) ?? false) ||
+    nodesOf(flow, "wait").some(({ effect }) => effect.target && mayBe(effect.target, event))
+  );
 }

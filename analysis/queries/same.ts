@@ -1,9 +1,12 @@
 /** Whether two places, streams or events are one. */
+import { DEFAULT_STREAM, LEGACY_STREAM, PER_THREAD_STREAM } from "../apis/gpu";
+import { spanKey } from "../facts/span";
 import { mayBe, same as sameName } from "../flow/alias";
-import { is, type Node } from "../flow/graph";
+import { chainOf, is, type Node } from "../flow/graph";
+import { numberOf } from "../flow/operators";
 import { isIn, storeOf, Stores, type Origin } from "../flow/stores";
 import { isCurrentStream } from "../flow/torch";
-import { describe, isNumber, lastField, paths, type Path, type Value } from "../flow/values";
+import { describe, isNumber, lastField, paths, truncated, type Path, type Value } from "../flow/values";
 import { certain, code, doubtful, likely, type Link, type Truth } from "./answer";
 import type { Scene } from "./scene";
 
@@ -12,9 +15,9 @@ export function same(a: Value, b: Value): Truth {
   return answer === "maybe" ? "unknown" : answer;
 }
 
-/** The stream of a step that names none, or names 0. */
+/** The stream of a step that names none, 0 or the legacy stream. */
 export function isDefaultStream(stream: Value): boolean {
-  return isNumber(stream, 0);
+  return isNumber(stream, DEFAULT_STREAM) || isNumber(stream, LEGACY_STREAM);
 }
 
 /** A stream that the caller hands over as an argument, or as PyTorch's current stream. */
@@ -23,8 +26,41 @@ export function isGiven(stream: Value): stream is Path {
 }
 
 export function nameOfStream(stream: Value): string {
+  if (isNumber(stream, PER_THREAD_STREAM)) return "the per-thread stream";
   if (stream.kind === "constant") return "the default stream";
-  return isCurrentStream(stream) ? "PyTorch's current stream" : code(describe(stream));
+  return isCurrentStream(stream) ? "PyTorch's current stream" : code(spelled(stream));
+}
+
+/** With enough around its last name to tell it from its neighbours: `lanes[1]`, `front.raw`, `streamOf()`. */
+function spelled(stream: Value): string {
+  if (stream.kind !== "path") return describe(stream);
+  const { root, steps } = stream;
+  const last = steps.at(-1);
+  if (!last) return root.kind === "result" && root.label === undefined ? `${root.name}()` : describe(stream);
+  const outer = truncated(stream, steps.length - 1);
+  if (last.kind === "index") return `${describe(outer)}[${numberOf(last.index) ?? "…"}]`;
+  const holder = lastField(outer)?.fact ?? (lastField(outer) || root.kind === "this" ? undefined : root.variable);
+  return holder ? `${holder.name}${holder.type.pointers > 0 ? "->" : "."}${last.name}` : last.name;
+}
+
+/** The memory behind a view from outside the workspace has the name of what it is a view of. */
+export function nameOfMemory(place: Path): string {
+  const { root } = place;
+  const viewed = root.kind === "result" && !lastField(place) ? root.args?.flatMap(paths).at(-1) : undefined;
+  return viewed && root.label === undefined ? nameOfMemory(viewed) : describe(place);
+}
+
+const known = new WeakMap<Scene, Map<string, Origin[]>>();
+
+/** Where a stream was created or set. Making room for an array of streams is neither. */
+export function originsOf(scene: Scene, stream: Value): Origin[] {
+  const { program, flow } = scene;
+  const table = known.get(scene) ?? new Map<string, Origin[]>();
+  const gives = ({ node: { effect } }: Origin): boolean =>
+    effect.kind === "assign" ? paths(effect.value).some(({ root }) => root.kind !== "fresh") : effect.kind === "create";
+  const origins = table.get(stream.key) ?? program.shared(Stores).origins(flow, stream).filter(gives);
+  known.set(scene, table.set(stream.key, origins));
+  return origins;
 }
 
 /**
@@ -40,7 +76,7 @@ export function streamsDiffer(scene: Scene, a: Value, b: Value, node: Node): Lin
     return undefined;
   if (isGiven(a) && isGiven(b))
     return isEntry() ? likely(`callers may pass two streams as ${left} and ${right}`, flow.fn.nameAt) : undefined;
-  const [mine = [], theirs = []] = [a, b].map((stream) => program.shared(Stores).origins(flow, stream));
+  const [mine = [], theirs = []] = [a, b].map((stream) => originsOf(scene, stream));
   const isMade = (origins: readonly Origin[]): boolean =>
     origins.length > 0 && origins.every((origin) => is(origin.node, "create"));
   const madeAt = (origins: readonly Origin[], name: string): Link =>
@@ -53,12 +89,16 @@ export function streamsDiffer(scene: Scene, a: Value, b: Value, node: Node): Lin
     return other.kind === "constant" || inside || isEntry() ? madeAt(origins, name) : undefined;
   }
   if (!isMade(mine) || !isMade(theirs)) return unknown;
-  const shareCall = mine.some(({ node: { at } }) =>
-    theirs.some(({ node: other }) => other.at.file === at.file && other.at.start === at.start),
-  );
+  const shareCall = mine.some((one) => theirs.some((other) => makingOf(one) === makingOf(other)));
   return !shareCall || (isOwnedBy(a, mine) && isOwnedBy(b, theirs) && areSiblings(a, b))
     ? madeAt(theirs, right)
     : unknown;
+}
+
+/** What tells one creation from another. A factory that keeps nothing makes a new stream for each call of it. */
+function makingOf({ node }: Origin): string {
+  const isNew = paths(node.effect.target).every(({ root }) => root.kind === "local") && !node.inside.once;
+  return (isNew ? chainOf(node).slice(-2) : [node]).map(({ at }) => spanKey(at)).join();
 }
 
 /** Whether a stream was created straight into its variable, so that no other holds it. */

@@ -1,34 +1,29 @@
 /** Work on the default stream, beside another stream. */
 import { STREAM_TYPE } from "../apis/gpu";
 import { guardsOf, type Frame, type Site } from "../flow/graph";
-import { Stores } from "../flow/stores";
 import { isLegacy } from "../flow/streams";
 import { isCurrentStream } from "../flow/torch";
-import { paths, pathsIn, type Value } from "../flow/values";
+import { paths, pathsIn, type Path, type Value } from "../flow/values";
 import { contextOf } from "../program/types";
 import { workIn } from "./accesses";
 import { certain, doubtful, likely, type Link } from "./answer";
 import type { Work } from "./ordered";
-import { isDefaultStream, nameOfStream } from "./same";
+import { isDefaultStream, nameOfStream, originsOf } from "./same";
 import type { Scene } from "./scene";
 
 const NON_BLOCKING = ["cudaStreamNonBlocking", "hipStreamNonBlocking", "CU_STREAM_NON_BLOCKING"];
 
 /** Why the default stream does not wait for another. Nothing if it does, if they are one, or if only a caller can tell. */
-export function strayLink({ program, flow, order }: Scene, step: Work, stream: Value): Link | undefined {
+export function strayLink(scene: Scene, step: Work, stream: Value): Link | undefined {
+  const { program, flow, order } = scene;
   const name = nameOfStream(stream);
-  const own = pathsIn(stream);
-  const tested = guardsOf(step).flatMap(({ test }) => pathsIn(test.subject));
-  if (
-    stream.kind !== "path" ||
-    tested.some(
-      ({ key }) => key === stream.key || (stream.root.kind === "result" && own.some((input) => input.key === key)),
-    )
-  )
-    return undefined;
+  if (stream.kind !== "path" || isChosenBy(step, stream)) return undefined;
   if (isCurrentStream(stream)) return likely("PyTorch's side streams do not wait for the default stream");
-  const origins = program.shared(Stores).origins(flow, stream);
-  const blocking = order.streams.isBlocking(stream);
+  const origins = originsOf(scene, stream);
+  const kinds = new Set(
+    origins.map(({ node: { effect } }) => (effect.kind === "create" ? effect.nonBlocking : undefined)),
+  );
+  const blocking = kinds.size === 1 && !kinds.has(undefined) ? kinds.has(false) : undefined;
   if (blocking === false) return certain(`${name} is created as non-blocking here`, origins[0]?.node.at);
   const entry = program.entries.entry(flow.fn);
   if (!isLegacy(order.streamOf(step)) && (blocking ?? entry ?? stream.root.kind !== "param"))
@@ -45,10 +40,21 @@ export function strayLink({ program, flow, order }: Scene, step: Work, stream: V
       program.entries.entry(origin.flow.fn),
   );
   if (chosen) return likely(`a caller sets ${name} here, and may pass a non-blocking stream`, chosen.node.at);
-  const open = origins.length === 0 && stream.root.kind === "param" && entry !== undefined;
+  const open =
+    origins.length === 0 && (stream.root.kind === "result" || (stream.root.kind === "param" && entry !== undefined));
   return open || NON_BLOCKING.some((flag) => program.sources.filesMentioning(flag).length > 0)
     ? likely(`${name} may be a non-blocking stream`)
     : doubtful(`it is not known whether ${name} is a non-blocking stream`);
+}
+
+/** Whether a test of the stream, other than that it is not 0, leads to a step. The author has then thought of it. */
+function isChosenBy(step: Work, stream: Path): boolean {
+  const inputs = stream.root.kind === "result" ? pathsIn(stream) : [stream];
+  return guardsOf(step).some(({ test: { subject, relation, value } }) =>
+    subject.key === stream.key
+      ? relation !== "!=" || value !== 0
+      : pathsIn(subject).some(({ key }) => inputs.some((input) => input.key === key)),
+  );
 }
 
 /** Whether a function works on the default stream by design, and made the other one for a task beside that. */

@@ -1,24 +1,17 @@
 /** The functions that have a stream in reach, and what runs unordered in each. Two rules report from it. */
 import type { FunctionFact } from "../facts/outline";
+import type { Site } from "../flow/graph";
 import { isDeviceOnly, hasBody } from "../program/calls";
 import type { Program } from "../program/program";
+import type { Access } from "./accesses";
+import { Carriers } from "./carriers";
 import { conflictsIn, type Conflict } from "./conflicts";
 import { gapsIn, type Gap } from "./forks";
+import { Lanes } from "./lanes";
 import { isDefaultStream } from "./same";
 import { Scene } from "./scene";
+import { conflictsWithSiblings } from "./siblings";
 import { isAtHomeOnDefault, omissionOf } from "./strays";
-import type { Site } from "../flow/graph";
-import type { Access } from "./accesses";
-
-const STREAM_TYPES = [
-  "cudaStream_t",
-  "hipStream_t",
-  "CUstream",
-  "cuda_stream_view",
-  "stream_ref",
-  "CUDAStream",
-  "Tensor",
-];
 
 /** A step that was left on the default stream, and where its stream was left out. */
 export interface Stray {
@@ -38,9 +31,9 @@ export class Streamed {
   readonly functionsIn: (file: string) => readonly FunctionFact[];
   readonly of: (fn: FunctionFact) => Unordered;
 
-  constructor(private readonly program: Program) {
+  constructor(program: Program) {
     const { memory, sources, reach } = program;
-    const words = memory.remember(() => this.findWords());
+    const words = memory.remember(() => wordsOfReach(program));
     const files = memory.remember(() =>
       [...new Set([...words(true)].flatMap((word) => sources.filesNaming(word)))].sort(),
     );
@@ -50,37 +43,26 @@ export class Streamed {
       const wanted = words(true);
       return sources.outline(file).functions.filter((fn) => {
         if (!hasBody(fn) || isDeviceOnly(fn)) return false;
-        const { all } = sources.words(fn);
-        const inReach =
-          fn.params.some(({ type }) => wanted.has(type.name)) || [...all].some((word) => wanted.has(word));
-        return inReach && ([...all].some((word) => working(true).has(word)) || reach.gpu(fn));
+        const { all, called } = sources.words(fn);
+        const named = [fn.scope.at(-1) ?? "", ...fn.params.map(({ type }) => type.name), ...all];
+        const works = (): boolean =>
+          [...all].some((word) => working(true).has(word)) ||
+          reach.gpu(fn) ||
+          [...called].some((word) => program.calls.local(file, word).some(reach.gpuNearby));
+        return named.some((word) => wanted.has(word)) && program.shared(Lanes).mayMix(fn) && works();
       });
     });
     this.of = memory.remember((fn: FunctionFact) => sort(Scene.of(program, fn, true)));
   }
+}
 
-  /** The stream types; the variables, accessors and classes that hold one; and the calls that give a thread another. */
-  private findWords(): ReadonlySet<string> {
-    const { apis, sources } = this.program;
-    const words = new Set(
-      apis.names((row) => row.does === "set-device" || (row.does === "create" && row.what === "stream")),
-    );
-    const types = new Set(STREAM_TYPES);
-    for (const type of types) {
-      words.add(type);
-      for (const file of type === "Tensor" ? [] : sources.filesMentioning(type)) {
-        const { aliases, variables, functions } = sources.outline(file);
-        for (const { name } of aliases.filter((alias) => alias.type.name === type)) types.add(name);
-        for (const { name, returns } of functions) if (returns.name === type) words.add(name);
-        for (const { name, owner, type: held } of variables) {
-          if (held.name !== type && !held.args.some((arg) => arg.name === type)) continue;
-          words.add(name);
-          if (owner) words.add(owner.name);
-        }
-      }
-    }
-    return words;
-  }
+/** The words that bring a stream in reach. Selecting a GPU gives the thread another default stream. */
+function wordsOfReach(program: Program): ReadonlySet<string> {
+  const { types, values, fields, carriers } = program.shared(Carriers).names();
+  const calls = program.apis.names(
+    (row) => row.does === "set-device" || (row.does === "create" && row.what === "stream"),
+  );
+  return new Set(["Tensor", ...calls, ...types, ...values, ...fields, ...carriers]);
 }
 
 function sort(scene: Scene): Unordered {
@@ -94,5 +76,8 @@ function sort(scene: Scene): Unordered {
     return !other || isAtHomeOnDefault(scene, other) || !isStray(sides.find(onDefault), conflict);
   });
   const gaps = gapsIn(scene).filter((gap) => !isStray([gap.access].find(onDefault), gap));
+  if (strays.length === 0)
+    for (const conflict of conflictsWithSiblings(scene))
+      isStray([conflict.later, conflict.earlier].find(onDefault), conflict);
   return { strays, conflicts, gaps };
 }

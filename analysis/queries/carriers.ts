@@ -1,0 +1,64 @@
+/** The names under which a project's code has a stream, read from declarations alone. */
+import { STREAM_TYPE } from "../apis/gpu";
+import type { FunctionFact, VariableFact } from "../facts/outline";
+import { converts } from "../flow/wrappers";
+import type { Program } from "../program/program";
+
+const VENDORS_TYPES = ["cudaStream_t", "hipStream_t", "CUstream", "cuda_stream_view", "stream_ref", "CUDAStream"];
+
+export interface StreamNames {
+  /** The stream types, their aliases, and the classes that wrap one. */
+  readonly types: ReadonlySet<string>;
+  /** The globals of those types, and the functions that return one. */
+  readonly values: ReadonlySet<string>;
+  readonly fields: ReadonlySet<string>;
+  /** The classes that hold a stream, or that an accessor gets one from. */
+  readonly carriers: ReadonlySet<string>;
+  /** The functions with a stream among their parameters. */
+  readonly takers: ReadonlySet<string>;
+}
+
+export class Carriers {
+  readonly names: () => StreamNames;
+
+  constructor(program: Program) {
+    const names = program.memory.remember(() => findNames(program));
+    this.names = (): StreamNames => names(true);
+  }
+}
+
+function findNames({ sources }: Program): StreamNames {
+  const types = new Set(VENDORS_TYPES);
+  const [values, fields, carriers, takers] = [
+    new Set<string>(),
+    new Set<string>(),
+    new Set<string>(),
+    new Set<string>(),
+  ];
+  const addVariable = ({ name, owner, type }: VariableFact): void => {
+    (owner ? fields : values).add(name);
+    if (!owner) return;
+    const wraps = !type.array && (/stream/i.test(owner.name) || (converts(owner) && owner.fields.length <= 2));
+    (wraps && STREAM_TYPE.test(type.name) ? types : carriers).add(owner.name);
+  };
+  const addAccessor = ({ name, owner, params }: FunctionFact): void => {
+    values.add(name);
+    const from = params.length === 0 ? owner : params.find(({ type }) => type.reference || type.pointers > 0)?.type;
+    if (from && params.length <= 1 && !/^(void|char)$/.test(from.name)) carriers.add(from.name);
+  };
+  for (const type of types) {
+    for (const { aliases, variables, functions } of sources
+      .filesMentioning(type)
+      .map((file) => sources.outline(file))) {
+      for (const alias of aliases) if (alias.type.name === type) types.add(alias.name);
+      for (const variable of variables)
+        if ([variable.type, ...variable.type.args].some(({ name }) => name === type)) addVariable(variable);
+      for (const fn of functions) {
+        if (fn.returns.name === type && !fn.name.startsWith("operator")) addAccessor(fn);
+        if (fn.params.some((param) => param.type.name === type)) takers.add(fn.name);
+      }
+    }
+  }
+  for (const type of types) carriers.delete(type);
+  return { types, values, fields, carriers, takers };
+}

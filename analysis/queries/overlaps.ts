@@ -1,0 +1,57 @@
+/** Whether two accesses meet in memory, and whether one line of code meets several streams. */
+import { same, within } from "../flow/alias";
+import { nodesOf } from "../flow/graph";
+import { numberOf } from "../flow/operators";
+import { allocationOf, dependsOn, indexesOf, inputsOf, lastField, type Path, type Value } from "../flow/values";
+import type { Access } from "./accesses";
+import type { Work } from "./ordered";
+import { isDefaultStream } from "./same";
+import type { Scene } from "./scene";
+
+/** Slices whose offsets cannot be compared are taken to be apart. */
+export function overlap(earlier: Access, later: Access): boolean {
+  return same(earlier.place, later.place) === "yes" || covers(earlier, later) || covers(later, earlier);
+}
+
+/** Whether an access is to all of a buffer or an object, and another to a part of it. */
+function covers({ node: { effect }, place, guessed }: Access, part: Access): boolean {
+  if (guessed && isOnlyPointer(part.place, place)) return true;
+  const moves = indexesOf(part.place)
+    .slice(-1)
+    .some((index) => numberOf(index) === undefined);
+  const isWhole = effect.kind === "launch" ? effect.frees === true : moves && isDefaultStream(effect.stream);
+  return isWhole && allocationOf(part.place).some((buffer) => same(buffer, place) === "yes");
+}
+
+/** An unseen kernel that is given a descriptor of one buffer uses that buffer. */
+function isOnlyPointer(place: Path, object: Path): boolean {
+  const fields = lastField(place)?.fact?.owner?.fields ?? [];
+  const pointers = fields.filter(({ type }) => type.pointers > 0 || /deviceptr/i.test(type.name));
+  return pointers.length === 1 && place.steps.length === object.steps.length + 1 && within(place, object) === "yes";
+}
+
+/**
+ * Whether the same words name another stream on a later turn of a loop. With a place, on a turn that comes back to
+ * that place: not so for `streams[2 * i]` and `buffers[i]`.
+ */
+export function rotates({ flow }: Scene, { effect, inside }: Work, place?: Path): boolean {
+  if (inside.loops.length === 0) return false;
+  const counts = (value: Value): boolean =>
+    nodesOf(flow, "assign").some(
+      ({ effect: { target, value: next }, inside: { loops } }) =>
+        loops.some((loop) => inside.loops.includes(loop)) &&
+        dependsOn(value, target) &&
+        (dependsOn(next, target) || next.key === "?"),
+    );
+  const own = place ? indexesOf(place) : [];
+  const moves = (pick: Value): boolean =>
+    !own.some((index) => holds(index, pick)) && (pick.kind === "computed" ? pick.operands.some(moves) : counts(pick));
+  return inputsOf(effect.stream).flatMap(indexesOf).some(moves);
+}
+
+function holds(whole: Value, part: Value): boolean {
+  return (
+    whole.key === part.key ||
+    (whole.kind === "computed" && whole.op !== "%" && whole.operands.some((operand) => holds(operand, part)))
+  );
+}
