@@ -4,7 +4,7 @@ import type { FunctionFact } from "../facts/outline";
 import { flatMapped, NONE } from "../lists";
 import { hasBody } from "../program/calls";
 import { isTestOf } from "../program/folders";
-import { NO_BINDINGS, type Bindings, type Instance, type TypeRef } from "../program/types";
+import { NO_BINDINGS, TEXT, type Bindings, type Instance, type TypeRef } from "../program/types";
 import type { Lowering } from "./lowering";
 import { lastField, type Path, type Target, type Value } from "./values";
 
@@ -78,7 +78,12 @@ export function bestOverloads(
   const best = lowering.program.overloads.best(
     targets.map(({ fn }) => fn),
     args.length,
-    (index) => lowering.resolve(args[index]?.type),
+    (index) => {
+      const arg = args[index];
+      return lowering.resolve(
+        arg?.kind === "constant" && typeof arg.value === "string" ? lowering.ref(TEXT) : arg?.type,
+      );
+    },
   );
   return best.length === targets.length ? targets : targets.filter(({ fn }) => best.includes(fn));
 }

@@ -5,7 +5,7 @@ import type { Body } from "../facts/sources";
 import type { Span } from "../facts/span";
 import { children, declared, type Code } from "../facts/walk";
 import type { Names } from "./names";
-import { contextOf, namedType, refOf, typeOfField } from "./types";
+import { contextOf, namedType, refOf, TEXT, typeOfField } from "./types";
 import type { Context, Instance, TypeRef, Types } from "./types";
 
 /** The locals in force at one place, innermost first. */
@@ -123,6 +123,8 @@ export class Typing {
         const operand = this.of(expr.operand, scope);
         return expr.op === "&" ? pointerTo(operand) : expr.op === "*" ? this.element(operand) : undefined;
       }
+      case "literal":
+        return typeof expr.value === "string" ? refOf(TEXT, context) : undefined;
       case "cast":
       case "list":
         return expr.type && refOf(expr.type, context);

@@ -58,6 +58,8 @@ export class Names {
   private readonly hasExtern: (file: string) => boolean;
   readonly hasMain: (file: string) => boolean;
   readonly declaring: (name: string) => readonly string[];
+  /** The numbers of parameters that a file sees prototypes for, where several files define a name. */
+  private readonly arities: (from: string, name: string) => readonly number[];
   private readonly declarations: (from: string, name: string) => FunctionFact | undefined;
   readonly neighbours: Neighbours;
   private readonly usings: Usings;
@@ -79,6 +81,12 @@ export class Names {
         sources.filesDefining("function", "main").includes(file) && this.defines("function", "main", file),
     );
     this.declaring = memory.remember((name: string) => sources.filesDeclaring(name));
+    this.arities = memory.rememberPairs((from: string, name: string) => {
+      const homes = sources.filesDefining("function", name);
+      const spread = homes.length > 1 && homes.some((file) => !sources.visibleFrom(from).has(file));
+      const declared = spread ? this.declaredInSight("function", name, from) : NONE;
+      return [...new Set(declared.filter(({ owner, bodyAt }) => !owner && !bodyAt).map(({ params }) => params.length))];
+    });
     this.declarations = memory.rememberPairs((from: string, name: string) =>
       this.declaredInSight("function", name, from).find(({ owner, bodyAt }) => !owner && !bodyAt),
     );
@@ -218,7 +226,13 @@ export class Names {
     if (outermost && LIBRARY_SCOPE.test(outermost) && !place.scope.includes(outermost)) return [];
     if (!this.candidates.get(kind)?.(place.file, name)) return [];
     const wanted = this.unaliased(qualifiers, place);
-    const found = this.nearest(kind, name, place.file, (fact) => endsLike(fact.scope, wanted) && accept(fact));
+    const fits = (fact: Facts[K]): boolean => endsLike(fact.scope, wanted) && accept(fact);
+    const found = this.nearest(kind, name, place.file, fits);
+    // Each overload that is declared in sight has a definition, and the nearest folder may hold only some.
+    for (const count of kind === "function" && found.length > 0 ? this.arities(place.file, name) : NONE) {
+      const takes = (fact: Declared): boolean => (fact as FunctionFact).params.length === count;
+      if (!found.some(takes)) found.push(...this.nearest(kind, name, place.file, (fact) => takes(fact) && fits(fact)));
+    }
     if (found.length === 0 && wanted.length > 0)
       return this.nearest(kind, name, place.file, (fact) => accept(fact) && this.reaches(fact, qualifiers, place));
     if (found.length < 2) return found;

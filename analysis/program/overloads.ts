@@ -75,6 +75,7 @@ export class Overloads {
     if (!given || !wanted) return Fit.unknown;
     if (given.open || wanted.open) return Fit.unknown;
     if (given.name === wanted.name) return given.indirect === wanted.indirect ? Fit.exact : Fit.unknown;
+    if (given.name === "char" && given.indirect && /^string(_view)?$/.test(wanted.name)) return Fit.unknown;
     if (given.indirect !== wanted.indirect) return Fit.other;
     const derived = given.classes.some(({ fact }) => wanted.classes.some((base) => types.derivesFrom(fact, base.fact)));
     return derived || (given.arithmetic && wanted.arithmetic) || wanted.name === "void" ? Fit.unknown : Fit.other;

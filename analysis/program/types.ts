@@ -59,6 +59,9 @@ export function namedType(name: string, scope: readonly string[] = [], args: rea
   return { name, scope, args, pointers: 0, reference: false, array: false, constant: false, at: undefined };
 }
 
+/** The type of a string literal. */
+export const TEXT: Type = reshaped(namedType("char"), 1, false, false);
+
 export function refOf(type: Type, context: Context): TypeRef {
   return { type, context, meaning: undefined, element: undefined };
 }

@@ -21,6 +21,7 @@ test.each([
   ["from inside another namespace", "a::work", `${SPACES} namespace b { void top() { work(); } }`, "none"],
   ["a using directive", "a::work", `${SPACES} using namespace a; void top() { work(); }`, "resolved"],
   ["the standard library", "work", "void work() {} void top() { std::work(); }", "none"],
+  ["an overload by a literal", "work", 'void work(Mat) {} void work(std::string) {} void top() { work("x"); }', "none"],
   ["an overload by count", "work", "void work(int) {} void work() {} void top() { work(); }", "none"],
   ["an overload by type", "work", "void work(float*) {} void work(Mat) {} void top(Mat m) { work(m); }", "none"],
   [

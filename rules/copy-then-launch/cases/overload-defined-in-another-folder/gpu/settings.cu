@@ -1,0 +1,3 @@
+// The nearer definition of `prepare` is the other overload.
+#include "../common/run.h"
+void prepare(Settings) {}
