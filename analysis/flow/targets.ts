@@ -3,7 +3,8 @@ import { METHODS } from "../apis/host";
 import type { FunctionFact } from "../facts/outline";
 import { flatMapped, NONE } from "../lists";
 import { hasBody } from "../program/calls";
-import { isTestOf } from "../program/folders";
+import { isTestOf, nearness } from "../program/folders";
+import { sameScope } from "../program/names";
 import { NO_BINDINGS, TEXT, type Bindings, type Instance, type TypeRef } from "../program/types";
 import type { Lowering } from "./lowering";
 import { lastField, type Path, type Target, type Value } from "./values";
@@ -85,7 +86,15 @@ export function bestOverloads(
       );
     },
   );
-  return best.length === targets.length ? targets : targets.filter(({ fn }) => best.includes(fn));
+  const linked = best.length > 1 ? best.filter((fn) => !best.some((other) => replaces(lowering, other, fn))) : best;
+  return linked.length === targets.length ? targets : targets.filter(({ fn }) => linked.includes(fn));
+}
+
+/** Of two back ends that each define one function, the flow's own is linked. */
+function replaces({ frames, program }: Lowering, other: FunctionFact, fn: FunctionFact): boolean {
+  const start = frames[0]?.fn.file ?? "";
+  if (nearness(other.file, start) <= nearness(fn.file, start) || other.name !== fn.name || fn.internal) return false;
+  return sameScope(other, fn) && other.params.length === fn.params.length && !program.types.ownerOf(fn);
 }
 
 /** A function's template parameters: those written at the call, then those that its arguments show. */

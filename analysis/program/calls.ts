@@ -183,7 +183,7 @@ export class Calls {
   }
 
   private findNamed(word: string, file: string): readonly FunctionFact[] {
-    const found = this.names.nearest("function", word, file, hasBody);
+    const found = this.names.nearestOfEach("function", word, file, hasBody);
     if (found.length === 0) return this.isSlot(word, file) ? this.slots.targets(word) : [];
     // An overload or a same-named wrapper in this file must not hide what it calls in another.
     if (found.some((fn) => fn.file !== file) || !this.declaresMore(word, file, found)) return found;

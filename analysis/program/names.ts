@@ -112,6 +112,16 @@ export class Names {
     return [];
   }
 
+  /** The same for each overload that is declared in sight: the nearest folder may define only some of them. */
+  nearestOfEach<K extends Kind>(kind: K, name: string, from: string, accept: (fact: Facts[K]) => boolean): Facts[K][] {
+    const found = this.nearest(kind, name, from, accept);
+    for (const count of kind === "function" && found.length > 0 ? this.arities(from, name) : NONE) {
+      const takes = (fact: Declared): boolean => (fact as FunctionFact).params.length === count;
+      if (!found.some(takes)) found.push(...this.nearest(kind, name, from, (fact) => takes(fact) && accept(fact)));
+    }
+    return found;
+  }
+
   /** The same for functions that can only be in some files, so that the namesakes in others need not be read. */
   nearestAmong(
     files: readonly string[],
@@ -226,13 +236,7 @@ export class Names {
     if (outermost && LIBRARY_SCOPE.test(outermost) && !place.scope.includes(outermost)) return [];
     if (!this.candidates.get(kind)?.(place.file, name)) return [];
     const wanted = this.unaliased(qualifiers, place);
-    const fits = (fact: Facts[K]): boolean => endsLike(fact.scope, wanted) && accept(fact);
-    const found = this.nearest(kind, name, place.file, fits);
-    // Each overload that is declared in sight has a definition, and the nearest folder may hold only some.
-    for (const count of kind === "function" && found.length > 0 ? this.arities(place.file, name) : NONE) {
-      const takes = (fact: Declared): boolean => (fact as FunctionFact).params.length === count;
-      if (!found.some(takes)) found.push(...this.nearest(kind, name, place.file, (fact) => takes(fact) && fits(fact)));
-    }
+    const found = this.nearestOfEach(kind, name, place.file, (fact) => endsLike(fact.scope, wanted) && accept(fact));
     if (found.length === 0 && wanted.length > 0)
       return this.nearest(kind, name, place.file, (fact) => accept(fact) && this.reaches(fact, qualifiers, place));
     if (found.length < 2) return found;
