@@ -145,6 +145,8 @@ export const MAX_COPYING_UNITS = 12;
 export const MAX_COPYING_EXPANSIONS = 16;
 export const MAX_COPYING_TEMPLATES = 3;
 
+/** The copies, launches or waits behind one call that `inspect` judges. Past that, its answer is unknown. */
+export const MAX_INSPECTED_STEPS = 12;
 
 /** Its message is the reason that the user reads. */
 export class LimitError extends Error {}
