@@ -155,8 +155,20 @@ function takeMemberGuards(lowering: Lowering, { classes }: Resolved, object: Pat
 function initialiseFields(lowering: Lowering, object: Path, list: Computed, order: readonly string[], at: Span): void {
   list.operands.forEach((value, index) => {
     const name = list.fields?.[index] ?? order[index];
-    if (name !== undefined && (value.kind !== "constant" || list.fields?.[index]))
-      store(lowering, member(lowering, object, name), value, at);
+    if (name === undefined || (value.kind === "constant" && !list.fields?.[index])) return;
+    const place = member(lowering, object, name);
+    const nested = value.kind === "computed" && value.op === "list" && !lowering.isPointer(place.type);
+    const inner = nested ? classesOf(lowering, place)[0]?.fact : undefined;
+    const isAggregate = inner?.methods.every((method) => method.name !== inner.name);
+    if (nested && inner && isAggregate && place.kind === "path")
+      initialiseFields(
+        lowering,
+        place,
+        value,
+        inner.fields.map((field) => field.name),
+        at,
+      );
+    else store(lowering, place, value, at);
   });
 }
 

@@ -1,5 +1,6 @@
 /** Which part of a buffer a name stands for, as the variables in it change. */
 import { within } from "../flow/alias";
+import type { Assign } from "../flow/effects";
 import type { Node } from "../flow/graph";
 import { numberOf } from "../flow/operators";
 import { dependsOn, indexesOf, inputsOf, startsWith, type Path, type Value } from "../flow/values";
@@ -19,6 +20,17 @@ export function periodOf(place: Path, unknown = 2): number | undefined {
     .find((period) => period !== undefined);
 }
 
+/** After how many such assignments an index that toggles or wraps, as by `slot ^= 1`, has its old value again. */
+export function cycleOf(place: Path, { target, value }: Assign, unknown = 2): number | undefined {
+  if (value.kind !== "computed" || !dependsOn(value, target) || !indexesOf(place).some(({ key }) => key === target.key))
+    return undefined;
+  const [left, right] = value.operands.map(numberOf);
+  if (value.op === "%") return right ?? unknown;
+  return value.op === "!" || (value.op === "-" && left === 1) || (/^[&^]$/.test(value.op) && right === 1)
+    ? 2
+    : undefined;
+}
+
 /**
  * How many slots the name of a place has moved on after a step; 0 when it names the same memory again. `undefined`
  * if it will never do so: the pointer is replaced, or its index does not come round.
@@ -29,7 +41,7 @@ export function ageAfter(place: Path, age: number, { effect, inside }: Node): nu
   const { target, bound } = effect;
   if (startsWith(place, target)) return bound && inside.loops.length === 0 ? age : undefined;
   if (!dependsOn(place, target)) return age;
-  const period = periodOf(place);
+  const period = periodOf(place) ?? cycleOf(place, effect);
   return period === undefined ? undefined : (age + 1) % Math.min(Math.max(period, 1), MAX_RING);
 }
 

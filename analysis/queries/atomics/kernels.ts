@@ -137,13 +137,10 @@ function updatesInKernel(flow: Flow, { args, parts }: Launch): Update[] {
   return nodesOf(flow, "atomic").flatMap((atomic) =>
     paths(atomic.effect.target).flatMap((target) => {
       const given = isManaged(target) ? rootOf(target) : argument(target);
-      // The field of a view that the launcher has built stands for the pointer that it was given.
-      const [first, ...rest] = target.steps;
-      const held = given && first?.kind === "field" ? parts?.get(partKey(given, first.name)) : undefined;
-      const base = held ?? given;
-      if (!base || (atomic.effect.scope === "device" && isFallback(flow, atomic))) return [];
+      const [base, steps] = given ? heldIn(given, target.steps, parts) : [];
+      if (!base || !steps || (atomic.effect.scope === "device" && isFallback(flow, atomic))) return [];
       const selectors = selectorsOf(flow, target).flatMap(inHost);
-      return rebased(held ? { steps: rest } : target, base).map((object) => ({
+      return rebased({ steps }, base).map((object) => ({
         flow,
         atomic,
         object,
@@ -152,6 +149,18 @@ function updatesInKernel(flow: Flow, { args, parts }: Launch): Update[] {
       }));
     }),
   );
+}
+
+/** The field of a view that the launcher has built stands for the pointer that it was given. */
+function heldIn(base: Value, steps: Path["steps"], parts: Launch["parts"]): [Value, Path["steps"]] {
+  let object = base;
+  for (const [position, step] of steps.entries()) {
+    if (step.kind !== "field" || object.kind !== "path") break;
+    const held = parts?.get(partKey(object, step.name));
+    if (held && paths(held).length > 0) return heldIn(held, steps.slice(position + 1), parts);
+    object = stepped(object, step);
+  }
+  return [base, steps];
 }
 
 function rootOf(path: Path): Path {

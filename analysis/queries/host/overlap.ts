@@ -3,7 +3,7 @@ import { within } from "../../flow/alias";
 import { nodesOf, type Flow, type Node } from "../../flow/graph";
 import { numberOf } from "../../flow/operators";
 import { mentions, paths, type Path, type Value } from "../../flow/values";
-import { periodOf } from "../slices";
+import { cycleOf, periodOf } from "../slices";
 import type { Buffer } from "./buffers";
 
 /** `age` counts how often a variable in the buffer's index has changed since the work was enqueued. */
@@ -56,7 +56,9 @@ function pathsOverlap(
 export function ringOf(flow: Flow, work: Node, held: Path): number {
   const loop = work.inside.loops.at(-1);
   const waits = !loop || nodesOf(flow, "wait").some(({ inside }) => inside.loops.includes(loop));
-  return periodOf(held, waits ? Infinity : 2) ?? Infinity;
+  const unknown = waits ? Infinity : 2;
+  const cycles = loop ? nodesOf(flow, "assign").map(({ effect }) => cycleOf(held, effect, unknown)) : [];
+  return periodOf(held, unknown) ?? cycles.find((cycle) => cycle !== undefined) ?? Infinity;
 }
 
 /** Whether an index starts where the copied part ends, as `half` does after a copy of `half * sizeof(T)` bytes. */

@@ -35,6 +35,12 @@ export function replacement(
   return replacing && doubtful("the same stream uploads it again before anything reads it", replacing.at);
 }
 
+/** The later copy that replaces all that a copy wrote, on its stream, before anything reads it. */
+export function replacedBy(scene: Scene, work: NodeOf<"copy">): Node | undefined {
+  const fate = fateOf(scene, work, undefined);
+  return fate.replacing !== work && isHarmless(fate) ? fate.replacing : undefined;
+}
+
 /** A path that ends with the torn data leaves it to the caller, unless this function is what uses it. */
 function isHarmless({ replacing, read, left, used }: Fate): boolean {
   return replacing !== undefined && !read && (used || !left);
