@@ -3,6 +3,7 @@ import { qualified, trail } from "../evidence";
 import type { Finding, Rule } from "../rule";
 import { findingOf } from "../severity";
 import { doing, raceOf, streamOf, tasksOnStreams } from "../streams";
+import { fixesFor } from "./fixes";
 
 const ID = "stray-default-stream";
 
@@ -10,10 +11,11 @@ export const strayDefaultStream: Rule = {
   id: ID,
   summary: "One step goes to the default stream while the work around it, on the same memory, is on another.",
   generality: 1,
-  prepare: (program) => tasksOnStreams(program, ({ strays }) => strays.map((stray) => report(program, stray))),
+  prepare: (program) => tasksOnStreams(program, ({ strays }) => strays.map((stray) => report(program, stray, strays))),
 };
 
-function report(program: Program, { step, site, cause }: Stray): Finding {
+function report(program: Program, stray: Stray, all: readonly Stray[]): Finding {
+  const { step, site, cause } = stray;
   const other = "earlier" in cause ? (cause.earlier === step ? cause.later : cause.earlier) : undefined;
   const stream = "given" in cause ? nameOfStream(cause.given) : streamOf(other ?? step);
   const beside = other
@@ -34,6 +36,6 @@ function report(program: Program, { step, site, cause }: Stray): Finding {
     resource: describe(step.place),
     cause: subject,
     race: raceOf(cause),
-    fixes: () => [],
+    fixes: () => fixesFor(program, stray, all),
   });
 }

@@ -7,11 +7,13 @@ import {
   type Conflict,
   type Gap,
   type Program,
+  type Unordered,
 } from "../../analysis/queries";
 import { code, qualified, trail } from "../evidence";
 import type { Finding, Rule } from "../rule";
 import { findingOf } from "../severity";
 import { doing, raceOf, streamOf, tasksOnStreams } from "../streams";
+import { fixesFor } from "./fixes";
 
 const ID = "unordered-streams";
 
@@ -20,7 +22,8 @@ export const unorderedStreams: Rule = {
   summary: "Work on two streams touches the same memory, and nothing orders it.",
   generality: 2,
   prepare: (program) =>
-    tasksOnStreams(program, ({ conflicts, gaps }) => {
+    tasksOnStreams(program, (found) => {
+      const { conflicts, gaps } = found;
       // Where the other side is in sight, that says more than a missing fork or join.
       const open = gaps.filter(
         ({ access }) => !conflicts.some(({ earlier, later }) => [earlier.node, later.node].includes(access.node)),
@@ -30,15 +33,15 @@ export const unorderedStreams: Rule = {
         open.findLast(({ missing }) => missing === "join"),
       ];
       return [
-        ...conflicts.map((conflict) => reportConflict(program, conflict)),
+        ...conflicts.map((conflict) => reportConflict(program, conflict, found)),
         ...[fork, fork?.access.node === join?.access.node ? undefined : join].flatMap((gap) =>
-          gap ? reportGap(gap) : [],
+          gap ? reportGap(program, gap, found) : [],
         ),
       ];
     }),
 };
 
-function reportConflict(program: Program, conflict: Conflict): Finding {
+function reportConflict(program: Program, conflict: Conflict, found: Unordered): Finding {
   const { earlier, later, nextTurn, links } = conflict;
   const [first, site] = meeting(earlier.node, later.node);
   const resource = describe(later.place);
@@ -65,11 +68,11 @@ function reportConflict(program: Program, conflict: Conflict): Finding {
     resource,
     cause: `${subject} ${[streamOf(earlier), streamOf(later)].join()}`,
     race: raceOf(conflict),
-    fixes: () => [],
+    fixes: () => fixesFor(program, conflict, found),
   });
 }
 
-function reportGap(gap: Gap): Finding {
+function reportGap(program: Program, gap: Gap, found: Unordered): Finding {
   const { access, given, missing, links } = gap;
   const site = outermost(access.node);
   const [side, own, resource] = [streamOf(access), nameOfStream(given), describe(access.place)];
@@ -89,6 +92,6 @@ function reportGap(gap: Gap): Finding {
     subject: `${qualified(site.frame.fn)} ${resource}`,
     resource,
     race: raceOf(gap),
-    fixes: () => [],
+    fixes: () => fixesFor(program, gap, found),
   });
 }
