@@ -34,11 +34,15 @@ export const MAX_BODY_INCLUDE_DEPTH = 8;
 export const MAX_FLOW_STEPS = 40_000;
 /** The same, after which the function is not analysed at all. */
 export const MAX_FUNCTION_STEPS = 400_000;
-/** Steps after which further calls of one function are followed only if they are given a stream or an event. */
-export const MAX_STEPS_PER_CALLEE = 3000;
-/** The same for all calls below `NEAR_DEPTH` in a flow of this many steps, and for those at it in one of three times as many. */
-export const LARGE_FLOW_STEPS = 6000;
+/** Steps in calls that have returned, after which a flow follows calls below `NEAR_DEPTH` only if they are given a handle. */
+export const LARGE_FLOW_STEPS = 2000;
 export const NEAR_DEPTH = 2;
+/** Steps in one function, after which the same holds in such a flow for further calls of it. */
+export const MAX_STEPS_PER_CALLEE = 400;
+/** How many times as much each level nearer to the flow's start may take. */
+export const NEAR_ALLOWANCE = 3;
+/** How many times as much may be taken before a call is cut short although it is given a handle. */
+export const HANDLE_ALLOWANCE = 6;
 /** Steps spent on destructors at the returns of one function, after which its later returns share them. */
 export const MAX_UNWINDING_STEPS = 300;
 /** Statements inside one another in a flow, across its calls. Deeper calls wait until the stack is empty again. */

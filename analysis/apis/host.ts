@@ -123,6 +123,8 @@ export const STREAM_READ: Row = { does: "access", writes: 0, reads: [], input: t
 
 export const GUARD_TYPE = /^(lock_guard|unique_lock|scoped_lock|shared_lock)$/;
 export const SHARED_GUARD_TYPE = "shared_lock";
+/** Objects that give each thread a value of its own. */
+export const PER_THREAD_TYPE = /^(thread_specific_ptr|enumerable_thread_specific|combinable|ThreadLocal)$/;
 export const THREAD_TYPE = /^(thread|jthread|task_group|pthread_t)$/;
 export const FUTURE_TYPE = /^(shared_)?future$/;
 /** What waits for its thread when its life ends. */

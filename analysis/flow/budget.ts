@@ -5,6 +5,7 @@ import {
   MAX_FLOW_STEPS,
   MAX_FUNCTION_STEPS,
   MAX_STEPS_PER_CALLEE,
+  NEAR_ALLOWANCE,
   NEAR_DEPTH,
 } from "../limits";
 import type { Frame } from "./graph";
@@ -45,11 +46,13 @@ export class Budget {
   }
 
   /**
-   * Whether a call would add little for its cost: the function has been followed often and at length, or the flow is
-   * large already and the call is far from where it started.
+   * How little a call would add for its cost; above 1 the flow is crowded. It grows as the function is followed again
+   * and again, and as the flow gets large while the call is far from where it started.
    */
-  isCrowded({ depth }: Frame, fn: FunctionFact): boolean {
-    const far = depth >= NEAR_DEPTH && this.finished > LARGE_FLOW_STEPS * (depth === NEAR_DEPTH ? 3 : 1);
-    return far || (this.spent.get(fn) ?? 0) > MAX_STEPS_PER_CALLEE;
+  pressure({ depth }: Frame, fn: FunctionFact): number {
+    const size = this.finished / LARGE_FLOW_STEPS;
+    const far = depth < NEAR_DEPTH ? 0 : depth === NEAR_DEPTH ? size / NEAR_ALLOWANCE : size;
+    const often = (this.spent.get(fn) ?? 0) / MAX_STEPS_PER_CALLEE;
+    return Math.min(size, Math.max(far, depth === 0 ? often / NEAR_ALLOWANCE ** 2 : often));
   }
 }

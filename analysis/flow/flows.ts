@@ -4,6 +4,7 @@ import { MAX_CONTEXTS_KEPT, MAX_FLOW_STEPS, MAX_FUNCTION_STEPS, MAX_NODES_KEPT, 
 import { decide } from "../summaries/following";
 import { Summaries } from "../summaries/summaries";
 import { TooComplex } from "./budget";
+import { Coverage } from "./coverage";
 import { writtenIn, type Flow } from "./graph";
 import { enterFunction } from "./inlining";
 import { Lowering, type Request } from "./lowering";
@@ -36,7 +37,7 @@ export class Flows {
         (flow) => flow.nodes.length,
         most,
       );
-    this.of = kept(false, MAX_NODES_KEPT);
+    this.of = program.shared(Coverage).counting(kept(false, MAX_NODES_KEPT));
     this.atomicsOf = kept(true, MAX_NODES_KEPT / 4);
     this.sizeOf = program.memory.remember((fn: FunctionFact) => this.of(fn).nodes.length);
   }

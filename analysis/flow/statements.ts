@@ -11,7 +11,7 @@ import { mutationsIn } from "./mutations";
 import { construct } from "./objects";
 import { lowerOpenMp } from "./openmp";
 import { operate } from "./operators";
-import { withoutReport } from "./reports";
+import { onlyLogs, withoutReport } from "./reports";
 import { Scope, type Cleanup, type Jump } from "./scope";
 import { paths, UNKNOWN, type Value } from "./values";
 import { converted } from "./wrappers";
@@ -21,6 +21,7 @@ type Of<K extends Stmt["kind"]> = Extract<Stmt, { kind: K }>;
 export function lowerStatement(lowering: Lowering, stmt: Stmt): void {
   if (!lowering.graph.alive && mutationsIn(stmt).labels.size === 0) return;
   lowering.budget.spend();
+  if (onlyLogs(lowering, stmt)) return;
   lowering.budget.nesting++;
   const { stmt: outer, temporaries } = lowering;
   lowering.stmt = stmt;

@@ -2,6 +2,7 @@
  * What expressions stand for. Pointers are collapsed: `p`, `*p` and `p->` name one object, so `frame->sync.filled` is
  * a root and two field steps. Equal keys mean equal values.
  */
+import { PER_THREAD_TYPE } from "../apis/host";
 import type { Lambda, Variable } from "../facts/code";
 import type { ClassFact, FunctionFact, VariableFact } from "../facts/outline";
 import type { Span } from "../facts/span";
@@ -360,7 +361,10 @@ export function substitute(value: Value, replace: (input: Path) => Value | undef
 }
 
 export function isThreadLocal(root: Root): boolean {
-  return root.variable?.specifiers.includes("thread_local") ?? false;
+  const { variable } = root;
+  return (
+    variable !== undefined && (variable.specifiers.includes("thread_local") || PER_THREAD_TYPE.test(variable.type.name))
+  );
 }
 
 /** It lives as long as the program, and all threads see the same one. */

@@ -4,7 +4,9 @@ import { SYCL_TYPE } from "../apis/sycl";
 import type { FunctionFact } from "../facts/outline";
 import type { Invocation } from "../flow/inlining";
 import type { Decision, Lowering } from "../flow/lowering";
+import { numberOf } from "../flow/operators";
 import { paths, type Target, type Value } from "../flow/values";
+import { HANDLE_ALLOWANCE } from "../limits";
 import { isKernel } from "../program/calls";
 import type { Resolved } from "../program/types";
 import { callsTemplateArgument, isGivenCode, unwraps } from "./parts-of-caller";
@@ -13,32 +15,65 @@ import { constantsOf, type Summaries } from "./summaries";
 /** `Block` and `Clock` are none. */
 const LOCK_TYPE = /mutex|(?<![bc])lock/i;
 
+/** A class that only says whether a call went well. */
+const STATUS_TYPE = /status|result|error|expected/i;
+
 export function decide(summaries: Summaries, lowering: Lowering, target: Target, invocation: Invocation): Decision {
   const { fn } = target;
   const { reach } = lowering.program;
-  const given = invocation.args.map(({ value }) => value).concat(invocation.self ?? []);
-  const watched = given.some((value) => lowering.watches(value) && !lowering.isNumeric(value.type));
-  const crowded = lowering.budget.isCrowded(lowering.frame, fn);
-  const follow = (wanted: boolean): Decision => (wanted ? "follow" : "leave");
+  const pressure = lowering.budget.pressure(lowering.frame, fn);
+  const crowded = pressure > 1;
   if (isKernel(fn)) return "leave";
-  if (onlyFails(lowering, fn)) return follow(watched);
+  if (onlyFails(lowering, fn)) return followIf(isGivenWatched(lowering, invocation));
   if (unwraps(target, invocation)) return "follow";
   // What a callee sets up once matters only for what it makes and what it returns.
-  if (lowering.graph.inside.once && lowering.frame.depth > 0)
-    return follow(reach.prepares(fn) ? lowering.isMuted && !crowded : finds(summaries, lowering, target, true));
-  if (watched || isGivenCode(lowering, invocation) || isGivenHandle(lowering, target, invocation)) return "follow";
+  if (lowering.graph.inside.once && lowering.frame.depth > 0) {
+    if (!reach.prepares(fn)) return followIf(finds(summaries, lowering, target, true));
+    return followIf(lowering.isMuted && !crowded && !summaries.of(fn).loops);
+  }
+  if (isGivenWatched(lowering, invocation)) return "follow";
+  if (isGivenCode(lowering, invocation) || isGivenHandle(lowering, target, invocation))
+    return pressure > HANDLE_ALLOWANCE && reach.gpu(fn) ? "cut" : "follow";
   if (lowering.request.atomics)
-    return follow((!crowded && reach.atomics(fn)) || findsAddress(summaries, lowering, target, crowded));
+    return followIf((!crowded && reach.atomics(fn)) || findsAddress(summaries, lowering, target, crowded));
   if (finds(summaries, lowering, target, crowded) || keeps(summaries, lowering, target, invocation)) return "follow";
-  if (crowded) return reach.gpu(fn) ? "cut" : follow(reach.actsItself(fn));
-  return follow(
-    // A getter or a factory may start work in a side branch, as lazy arrays do, but not to order its caller's work.
-    summaries.acts(fn, constantsOf(invocation), !reach.gpuNearby(fn) && givesObject(lowering, target)) ||
+  if (crowded && !reach.gpu(fn)) return followIf(pressure <= HANDLE_ALLOWANCE && reach.actsItself(fn));
+  if (crowded) return givesObject(lowering, target) && !reach.gpuNearby(fn) ? "leave" : "cut";
+  return followIf(
+    acts(summaries, lowering, target, invocation) ||
       callsTemplateArgument(lowering, target, invocation) ||
       reach.waitsUnseen(fn) ||
       (lowering.graph.spawns > 0 && reach.joins(fn)) ||
       changesFlag(lowering, fn) ||
       summaries.changesLocks(fn),
+  );
+}
+
+function followIf(wanted: boolean): Decision {
+  return wanted ? "follow" : "leave";
+}
+
+function isGivenWatched(lowering: Lowering, { args, self }: Invocation): boolean {
+  const isWatched = (value: Value): boolean => lowering.watches(value) && !lowering.isNumeric(value.type);
+  return args.some(({ value }) => isWatched(value)) || (self !== undefined && isWatched(self));
+}
+
+/**
+ * Whether a call does something on the GPU. A getter or a factory may start work in another file from a side branch, as
+ * lazy arrays and allocators with a cache do, but not to order its caller's work.
+ */
+function acts(summaries: Summaries, lowering: Lowering, target: Target, invocation: Invocation): boolean {
+  const { fn } = target;
+  const { frame, context, program } = lowering;
+  const constants = constantsOf(invocation);
+  if (program.reach.gpuNearby(fn) || program.reach.prepares(fn)) return summaries.acts(fn, constants, false);
+  const inFactory = frame.depth > 0 && !frame.lambda && givesObject(lowering, { ...context, fn: frame.fn });
+  const isAside = (): boolean => {
+    const calls = summaries.of(frame.fn, frame.args.map(numberOf)).calls.filter((call) => call.fn === fn);
+    return calls.length > 0 && !calls.some(({ central }) => central);
+  };
+  return (
+    program.reach.acts(fn) && !(inFactory && isAside()) && summaries.acts(fn, constants, givesObject(lowering, target))
   );
 }
 
@@ -69,7 +104,7 @@ function isGivenHandle(lowering: Lowering, { fn }: Target, { args, self }: Invoc
   return args.some(({ value }, position) => holds(value) && uses(position)) || (self !== undefined && holds(self));
 }
 
-/** Whether a call gives a stream, an event, a lock, or an object that may lead to one. `briefly` allows no search. */
+/** Whether a call gives a stream, an event, a lock, or an object that may lead to one. `briefly` allows no search and no work. */
 function finds(summaries: Summaries, lowering: Lowering, target: Target, briefly: boolean): boolean {
   const { fn } = target;
   const { returns } = fn;
@@ -78,6 +113,7 @@ function finds(summaries: Summaries, lowering: Lowering, target: Target, briefly
   if (!type || type.arithmetic || (/^(string|char)$/.test(returns.name) && returns.constant)) return false;
   if (isHandle(lowering, SMART_POINTER_TYPE.test(type.name) ? lowering.resolve(type.args[0]) : type)) return true;
   if (!(returns.reference || type.indirect || type.open || /^(decay_t|decltype)$/.test(returns.name))) return false;
+  if (briefly && lowering.program.reach.acts(fn)) return false;
   const summary = summaries.of(fn);
   return summary.finds && !(briefly && summary.loops);
 }
@@ -109,7 +145,8 @@ function givesObject(lowering: Lowering, target: Target): boolean {
     returns.reference ||
     name === target.owner?.name ||
     name.startsWith("operator ") ||
-    (lowering.resolve(lowering.meanings.returnType(target))?.classes.length ?? 0) > 0
+    (!STATUS_TYPE.test(returns.name) &&
+      (lowering.resolve(lowering.meanings.returnType(target))?.classes.length ?? 0) > 0)
   );
 }
 
