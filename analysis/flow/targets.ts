@@ -20,9 +20,9 @@ export function methodTargets(
 ): readonly Target[] {
   const members = lowering.meanings.membersOf(classes, name);
   if (!members.hasMethod) return NONE;
-  return dispatch
-    ? (members.dispatched ??= findMethods(lowering, classes, name, true))
-    : (members.bodies ??= findMethods(lowering, classes, name, false));
+  const own = dispatch ? NONE : (members.bodies ??= findMethods(lowering, classes, name, false));
+  // No object is of a class that leaves a virtual method without a body, so the class was a namesake of the real one.
+  return own.length > 0 ? own : (members.dispatched ??= findMethods(lowering, classes, name, true));
 }
 
 function findMethods(lowering: Lowering, classes: readonly Instance[], name: string, dispatch: boolean): Target[] {
