@@ -1,4 +1,5 @@
 /** Happens-before: follows one piece of enqueued work along a path, until the host has waited for it. */
+import { POLICY_ON_STREAM } from "../apis/algorithms";
 import { NOT_READY, STREAM_TYPE } from "../apis/gpu";
 import { ARITHMETIC_TYPE, WAITS_FOR_ALL, WAITS_FOR_OPERAND } from "../apis/host";
 import { NONE } from "../lists";
@@ -254,7 +255,10 @@ function onThisDevice({ streams, device }: Pending): readonly Handle[] {
 
 function isGivenHandle({ streams, events, sycl }: Pending, call: OpaqueCall): boolean {
   // All the members of SYCL's queue and event that wait are known.
-  const given = call.callee ? [] : (sycl ? call.args : operandsOf(call)).filter(({ kind }) => kind !== "constant");
+  // What the vendors' own functions wait for is in the tables.
+  const isKnown =
+    call.callee !== undefined || POLICY_ON_STREAM.test(call.name) || /^(cu|cuda|hip|nvtx)[A-Z]/.test(call.name);
+  const given = isKnown ? [] : (sycl ? call.args : operandsOf(call)).filter(({ kind }) => kind !== "constant");
   return given.some((value) => holds(streams, value) || holds(events, value));
 }
 

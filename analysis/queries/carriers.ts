@@ -12,8 +12,8 @@ export interface StreamNames {
   /** The globals of those types, and the functions that return one. */
   readonly values: ReadonlySet<string>;
   readonly fields: ReadonlySet<string>;
-  /** The classes that hold a stream, or that an accessor gets one from. */
-  readonly carriers: ReadonlySet<string>;
+  /** The classes that hold a stream, or that an accessor gets one from, with the name of that field or accessor. */
+  readonly carriers: ReadonlyMap<string, string>;
   /** The functions with a stream among their parameters. */
   readonly takers: ReadonlySet<string>;
 }
@@ -29,22 +29,20 @@ export class Carriers {
 
 function findNames({ sources }: Program): StreamNames {
   const types = new Set(VENDORS_TYPES);
-  const [values, fields, carriers, takers] = [
-    new Set<string>(),
-    new Set<string>(),
-    new Set<string>(),
-    new Set<string>(),
-  ];
+  const carriers = new Map<string, string>();
+  const [values, fields, takers] = [new Set<string>(), new Set<string>(), new Set<string>()];
   const addVariable = ({ name, owner, type }: VariableFact): void => {
     (owner ? fields : values).add(name);
     if (!owner) return;
     const wraps = !type.array && (/stream/i.test(owner.name) || (converts(owner) && owner.fields.length <= 2));
-    (wraps && STREAM_TYPE.test(type.name) ? types : carriers).add(owner.name);
+    if (wraps && STREAM_TYPE.test(type.name)) types.add(owner.name);
+    else carriers.set(owner.name, name);
   };
   const addAccessor = ({ name, owner, params }: FunctionFact): void => {
     values.add(name);
     const from = params.length === 0 ? owner : params.find(({ type }) => type.reference || type.pointers > 0)?.type;
-    if (from && params.length <= 1 && !/^(void|char)$/.test(from.name)) carriers.add(from.name);
+    if (from && params.length <= 1 && !/^(void|char)$/.test(from.name) && !carriers.has(from.name))
+      carriers.set(from.name, name);
   };
   for (const type of types) {
     for (const { aliases, variables, functions } of sources

@@ -1,15 +1,16 @@
 /** Work on two streams that touches the same memory, with nothing to order it. */
 import { spanKey } from "../facts/span";
 import { mayBe, same } from "../flow/alias";
-import { meeting, nodesOf, type Node } from "../flow/graph";
+import { is, meeting, nodesOf, type Node } from "../flow/graph";
 import { kernelsOf } from "../flow/kernels";
 import type { Pending } from "../flow/order";
-import { allocationOf, dependsOn, isStatic, lastField, paths, type Value } from "../flow/values";
+import { allocationOf, dependsOn, isStatic, lastField, paths, startsWith, type Value } from "../flow/values";
 import { isDeviceSymbol } from "../program/device";
 import { accessesOf, workIn, type Access } from "./accesses";
 import { doubtful, type Link } from "./answer";
 import { overlap, rotates } from "./overlaps";
-import { doubtsOn, overtakes, whileRunning, type Work } from "./ordered";
+import { replacedBy } from "./host/replaced";
+import { doubtsOn, ordered, overtakes, whileRunning, type Work } from "./ordered";
 import { isDefaultStream, streamsDiffer } from "./same";
 import { Scene } from "./scene";
 import { ageAfter } from "./slices";
@@ -168,6 +169,7 @@ function confirm(scene: Scene, judge: Scene, earlier: Access, later: Access): Co
   const links = [
     apart,
     ...doubtsOn(scene, first, second, arrival.pending, skipped),
+    ...replacementOf(scene, earlier, later),
     ...(guess ? [doubtful("what the kernel reads and writes is guessed", guess.node.at)] : []),
   ];
   if (links.filter(({ strength }) => strength === "doubtful").length > 1) return undefined;
@@ -184,6 +186,18 @@ function confirm(scene: Scene, judge: Scene, earlier: Access, later: Access): Co
   return { earlier, later, nextTurn, idleWaits, links };
 }
 
+/** A race spoils only what a copy in it writes, if the other side writes nothing else from it. That may be replaced. */
+function replacementOf(scene: Scene, earlier: Access, later: Access): Link[] {
+  const [torn, other] = earlier.mode === "read" ? [earlier, later] : [later, earlier];
+  const copy = torn.node;
+  const replacing =
+    is(copy, "copy") && (torn.mode === "read" || other.node.effect.kind === "copy")
+      ? replacedBy(scene, copy)
+      : undefined;
+  const isLast = replacing && (torn.mode === "read" || ordered(scene, other.node, replacing).is === "yes");
+  return isLast ? [doubtful("the same stream writes it again before anything reads it", replacing.at)] : [];
+}
+
 /** Whether two launches of one kernel are told different things, as when each is to work on a part of one buffer. */
 function mayDivide({ program, flow }: Scene, { effect: a, inside }: Work, { effect: b }: Work): boolean {
   if (a.kind !== "launch" || b.kind !== "launch" || a.library !== undefined || a.kernel.key !== b.kernel.key)
@@ -195,6 +209,10 @@ function mayDivide({ program, flow }: Scene, { effect: a, inside }: Work, { effe
     (arg, position) =>
       arg.type?.type.pointers !== 1 &&
       !/^(float|double)$/.test(kernelsOf(program, a)[0]?.params[position]?.type.name ?? "") &&
-      (arg.key !== b.args[position]?.key || (a === b && changing.some(({ effect }) => dependsOn(arg, effect.target)))),
+      (arg.key !== b.args[position]?.key ||
+        (a === b &&
+          changing.some(
+            ({ effect }) => dependsOn(arg, effect.target) || (arg.kind === "path" && startsWith(effect.target, arg)),
+          ))),
   );
 }

@@ -16,7 +16,7 @@ import { doubtsOn, fromEntry, overtakes, watching, whileRunning, type Work } fro
 import { isDefaultStream, isGiven, nameOfStream, streamsDiffer } from "./same";
 import type { Scene } from "./scene";
 import { carriedBy, parameterOf } from "./siblings";
-import { strayLink } from "./strays";
+import { isOpenToCallers, strayLink } from "./strays";
 
 /** Work on the caller's memory, on another stream than the caller's, that is not ordered after it or before it. */
 export interface Gap {
@@ -73,7 +73,7 @@ function ignoredStream(scene: Scene): Path | undefined {
   const { program, flow } = scene;
   const isStray = ({ effect }: Work): boolean =>
     isDefaultStream(effect.stream) && (effect.kind !== "copy" || !effect.blocking);
-  if (nodesOf(flow, "wait").length > 0 || !workIn(scene).every(isStray) || !program.entries.entry(flow.fn))
+  if (nodesOf(flow, "wait").length > 0 || !workIn(scene).every(isStray) || !isOpenToCallers(program, flow.fn))
     return undefined;
   const [stream, another] = flow.fn.params.flatMap((param) => carriedBy(scene, parameterOf(scene, param)) ?? []);
   return another ? undefined : stream;

@@ -2,11 +2,12 @@
 import { DEFAULT_STREAM, LEGACY_STREAM, PER_THREAD_STREAM } from "../apis/gpu";
 import { spanKey } from "../facts/span";
 import { mayBe, same as sameName } from "../flow/alias";
-import { chainOf, is, type Node } from "../flow/graph";
+import { chainOf, is, nodesOf, type Node } from "../flow/graph";
 import { numberOf } from "../flow/operators";
 import { isIn, storeOf, Stores, type Origin } from "../flow/stores";
 import { isCurrentStream } from "../flow/torch";
 import { describe, isNumber, lastField, paths, truncated, type Path, type Value } from "../flow/values";
+import { MAX_WRAPPERS } from "../limits";
 import { certain, code, doubtful, likely, type Link, type Truth } from "./answer";
 import type { Scene } from "./scene";
 
@@ -58,9 +59,29 @@ export function originsOf(scene: Scene, stream: Value): Origin[] {
   const table = known.get(scene) ?? new Map<string, Origin[]>();
   const gives = ({ node: { effect } }: Origin): boolean =>
     effect.kind === "assign" ? paths(effect.value).some(({ root }) => root.kind !== "fresh") : effect.kind === "create";
-  const origins = table.get(stream.key) ?? program.shared(Stores).origins(flow, stream).filter(gives);
+  const origins = table.get(stream.key) ?? program.shared(Stores).origins(flow, sourceOf(scene, stream)).filter(gives);
   known.set(scene, table.set(stream.key, origins));
   return origins;
+}
+
+/** What the flow has put in an object that it made itself. What other objects of that class hold is beside the point. */
+function sourceOf(scene: Scene, stream: Value, depth = 0): Value {
+  const isOwn =
+    stream.kind === "path" && stream.root.frame !== undefined && !/^(param|this|static)$/.test(stream.root.kind);
+  const [only, another] =
+    isOwn && depth < MAX_WRAPPERS
+      ? nodesOf(scene.flow, "assign").filter(
+          ({ effect }) => effect.target.key === stream.key && !effect.bound && effect.value.kind !== "constant",
+        )
+      : [];
+  const isMadeThere = nodesOf(scene.flow, "create").some(({ effect }) => mayBe(effect.target, stream));
+  return only &&
+    !another &&
+    !isMadeThere &&
+    only.effect.value.kind === "path" &&
+    only.effect.value.root.kind !== "param"
+    ? sourceOf(scene, only.effect.value, depth + 1)
+    : stream;
 }
 
 /**

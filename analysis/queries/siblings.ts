@@ -39,8 +39,7 @@ export function carriedBy({ program, flow }: Scene, object: Path): Path | undefi
     .filter((fact) => program.shared(Carriers).names().types.has(fact.type.name));
   if (field)
     return another || field.type.array ? undefined : stepped(object, { kind: "field", name: field.name, fact: field });
-  const stream = resultOfCall("stream", [object]);
-  return pathOf({ ...stream.root, label: object.root.name });
+  return resultOfCall(program.shared(Carriers).names().carriers.get(resolved.name) ?? "", [object]);
 }
 
 /** The steps on the default stream that can overtake what another entry has left running on their object's stream. */

@@ -3,7 +3,7 @@ import { within } from "../flow/alias";
 import type { Assign } from "../flow/effects";
 import type { Node } from "../flow/graph";
 import { numberOf } from "../flow/operators";
-import { dependsOn, indexesOf, inputsOf, startsWith, type Path, type Value } from "../flow/values";
+import { dependsOn, indexesOf, startsWith, type Path, type Value } from "../flow/values";
 import { MAX_RING } from "../limits";
 
 /** After how many turns an index such as `i % 2` comes back to the same slot. `unknown` stands for `n` in `i % n`. */
@@ -43,16 +43,4 @@ export function ageAfter(place: Path, age: number, { effect, inside }: Node): nu
   if (!dependsOn(place, target)) return age;
   const period = periodOf(place) ?? cycleOf(place, effect);
   return period === undefined ? undefined : (age + 1) % Math.min(Math.max(period, 1), MAX_RING);
-}
-
-/** Whether one index picks both, as in `streams[i % 2]` and `buffers[i % 2]`. */
-export function areIndexedAlike(stream: Value, place: Path): boolean {
-  const own = indexesOf(place);
-  const picks = inputsOf(stream)
-    .flatMap(indexesOf)
-    .filter((index) => numberOf(index) === undefined);
-  const holds = (whole: Value, part: Value): boolean =>
-    whole.key === part.key ||
-    (whole.kind === "computed" && whole.op !== "%" && whole.operands.some((operand) => holds(operand, part)));
-  return picks.length > 0 && picks.every((pick) => own.some((index) => holds(index, pick)));
 }

@@ -1,9 +1,12 @@
 /** Work on the default stream, beside another stream. */
 import { STREAM_TYPE } from "../apis/gpu";
+import type { FunctionFact } from "../facts/outline";
 import { guardsOf, type Frame, type Site } from "../flow/graph";
 import { isLegacy } from "../flow/streams";
 import { isCurrentStream } from "../flow/torch";
 import { paths, pathsIn, type Path, type Value } from "../flow/values";
+import { isPublicHeader } from "../program/folders";
+import type { Program } from "../program/program";
 import { contextOf } from "../program/types";
 import { workIn } from "./accesses";
 import { certain, doubtful, likely, type Link } from "./answer";
@@ -25,14 +28,14 @@ export function strayLink(scene: Scene, step: Work, stream: Value): Link | undef
   );
   const blocking = kinds.size === 1 && !kinds.has(undefined) ? kinds.has(false) : undefined;
   if (blocking === false) return certain(`${name} is created as non-blocking here`, origins[0]?.node.at);
-  const entry = program.entries.entry(flow.fn);
-  if (!isLegacy(order.streamOf(step)) && (blocking ?? entry ?? stream.root.kind !== "param"))
+  const entry = isOpenToCallers(program, flow.fn);
+  if (!isLegacy(order.streamOf(step)) && (blocking ?? (entry || stream.root.kind !== "param")))
     return certain("the default stream is one for each thread, and waits for no other");
   if (blocking) return undefined;
   if (stream.root.kind === "param" && stream.steps.length === 0)
-    return (
-      entry && likely(`the caller chooses ${name}, and may pass a non-blocking stream`, stream.root.variable?.nameAt)
-    );
+    return entry
+      ? likely(`the caller chooses ${name}, and may pass a non-blocking stream`, stream.root.variable?.nameAt)
+      : undefined;
   const chosen = origins.find(
     (origin) =>
       origin.node.effect.kind === "assign" &&
@@ -40,11 +43,21 @@ export function strayLink(scene: Scene, step: Work, stream: Value): Link | undef
       program.entries.entry(origin.flow.fn),
   );
   if (chosen) return likely(`a caller sets ${name} here, and may pass a non-blocking stream`, chosen.node.at);
-  const open =
-    origins.length === 0 && (stream.root.kind === "result" || (stream.root.kind === "param" && entry !== undefined));
+  const open = origins.length === 0 && (stream.root.kind === "result" || (stream.root.kind === "param" && entry));
   return open || NON_BLOCKING.some((flag) => program.sources.filesMentioning(flag).length > 0)
     ? likely(`${name} may be a non-blocking stream`)
     : doubtful(`it is not known whether ${name} is a non-blocking stream`);
+}
+
+/** Outside code can call an entry, and also a function in a public header that the library uses itself. */
+export function isOpenToCallers({ entries, overloads, products }: Program, fn: FunctionFact): boolean {
+  const isPublished =
+    entries.isExported(fn) &&
+    overloads.declarations(fn).every(({ access }) => access === "public") &&
+    overloads.declarations(fn).some(({ file }) => isPublicHeader(file));
+  return (
+    entries.entry(fn) !== undefined || (isPublished && !products.inProgram(fn.file) && !products.isVendored(fn.file))
+  );
 }
 
 /** Whether a test of the stream, other than that it is not 0, leads to a step. The author has then thought of it. */
@@ -63,7 +76,11 @@ export function isAtHomeOnDefault(scene: Scene, other: Value): boolean {
     new Set(
       workIn(scene).flatMap(({ effect, at }) => (effect.kind === "launch" && test(effect.stream) ? at.start : [])),
     ).size;
-  const isOwn = paths(other).every(({ root }) => root.kind === "local" || root.kind === "fresh");
+  const isLocal = (stream: Value): boolean =>
+    paths(stream).every(({ root }) => root.kind === "local" || root.kind === "fresh");
+  const origins = originsOf(scene, other);
+  const isOwn =
+    origins.length > 0 && origins.every(({ flow, node }) => flow === scene.flow && isLocal(node.effect.target));
   return (
     isOwn &&
     count(isDefaultStream) >
@@ -82,7 +99,7 @@ export function omissionOf({ program: { types } }: Scene, step: Site): Site {
       return (
         value !== undefined &&
         isDefaultStream(value) &&
-        STREAM_TYPE.test(types.resolve({ type, context: contextOf(fn) }).name)
+        (/stream$/i.test(name) || STREAM_TYPE.test(types.resolve({ type, context: contextOf(fn) }).name))
       );
     });
   let site = step;

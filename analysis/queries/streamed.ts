@@ -62,7 +62,7 @@ function wordsOfReach(program: Program): ReadonlySet<string> {
   const calls = program.apis.names(
     (row) => row.does === "set-device" || (row.does === "create" && row.what === "stream"),
   );
-  return new Set(["Tensor", ...calls, ...types, ...values, ...fields, ...carriers]);
+  return new Set(["Tensor", ...calls, ...types, ...values, ...fields, ...carriers.keys()]);
 }
 
 function sort(scene: Scene): Unordered {

@@ -1,5 +1,5 @@
-import { describe, nameOfStream, type Program, type Stray } from "../../analysis/queries";
-import { qualified, trail } from "../evidence";
+import { chainOf, describe, nameOfStream, type Program, type Stray } from "../../analysis/queries";
+import { code, qualified, trail } from "../evidence";
 import type { Finding, Rule } from "../rule";
 import { findingOf } from "../severity";
 import { doing, raceOf, streamOf, tasksOnStreams } from "../streams";
@@ -29,6 +29,12 @@ function report(program: Program, stray: Stray, all: readonly Stray[]): Finding 
     at: site.at,
     related: [
       ...trail(site, step.node, "the default stream is used here"),
+      ...chainOf(site)
+        .slice(0, -1)
+        .flatMap(({ at, frame }, depth, calls) => {
+          const callee = calls[depth + 1]?.frame ?? site.frame;
+          return callee.lambda ? [] : { at, message: `${code(frame.fn.name)} calls ${code(callee.fn.name)} here` };
+        }),
       other && { at: other.node.at, message: `this ${doing(other)} on ${stream}` },
     ],
     advice: `Put this on ${stream}. A blocking copy becomes an asynchronous one and a wait for that stream.`,
