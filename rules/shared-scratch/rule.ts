@@ -27,7 +27,7 @@ export const sharedScratch: Rule = {
     );
     const allocated = tasksFor(
       program,
-      () => program.apis.allocators("device", "managed"),
+      () => scratch.words(),
       (allocator) => scratch.writersFrom(allocator).flatMap(check),
     );
     const inFile = program.memory.remember((file: string) => scratch.writersIn(file).flatMap(check));

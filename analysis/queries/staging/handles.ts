@@ -1,6 +1,8 @@
 /** Library handles and kernels that threads share, and the values that calls set on them. */
 import type { FunctionFact } from "../../facts/outline";
 import { mayBe } from "../../flow/alias";
+import { Flows } from "../../flow/flows";
+import { NPP } from "../../flow/handles";
 import { guardsOf, is, nodesOf, type Flow, type Node, type NodeOf } from "../../flow/graph";
 import { kernelsOf } from "../../flow/kernels";
 import {
@@ -22,7 +24,7 @@ import { locksAcross } from "../locks";
 import { Scene } from "../scene";
 import { Stagings } from "./climb";
 import type { Medium, Resource, Use, Write } from "./medium";
-import { callersWhile, isFromCaller, keptAt } from "./statics";
+import { callersWhile, holderOf, keptAt, StaticObjects } from "./statics";
 
 export interface Setting extends Write {
   /** A kernel has no `place`. */
@@ -38,11 +40,22 @@ export class Handles implements Medium<Setting, Node> {
 
   constructor(private readonly program: Program) {
     this.stagings = new Stagings(program, this);
+    const { calls, reach } = program;
+    const objectsIn = (flow: Flow): Path[] => nodesOf(flow, "configure").flatMap(({ effect }) => paths(effect.object));
     const isGeneric = (flow: Flow): boolean =>
-      nodesOf(flow, "configure").some(({ effect }) => isFromCaller(effect.object));
-    this.writersFrom = program.memory.remember((seed: FunctionFact) =>
-      callersWhile(program, seed, isGeneric).filter((fn) => this.writesIn(Scene.of(program, fn)).length > 0),
-    );
+      objectsIn(flow).some(({ root, steps }) => root.kind === "param" && steps.length === 0);
+    this.writersFrom = program.memory.remember((seed: FunctionFact) => {
+      const namers = callersWhile(program, seed, isGeneric);
+      // A handle in an object is shared where the object is: in a static, or among a caller's threads.
+      const owners = new Set(
+        namers.flatMap((fn) => objectsIn(program.shared(Flows).of(fn)).flatMap((path) => holderOf(path) ?? [])),
+      );
+      const near =
+        owners.size > 0 ? namers.flatMap(calls.callersWithin).flatMap((fn) => [fn, ...calls.callersWithin(fn)]) : [];
+      const statics = new Set([...owners].flatMap(program.shared(StaticObjects).usersOf));
+      const sharers = near.filter((fn) => statics.has(fn) || reach.spawns(fn));
+      return [...new Set([...namers, ...sharers])].filter((fn) => this.writesIn(Scene.of(program, fn)).length > 0);
+    });
   }
 
   writersOf(): FunctionFact[] {
@@ -93,9 +106,10 @@ function sharedObject(scene: Scene, object: Value, node: Node): Setting["resourc
     ({ effect }) => !effect.bound && paths(object).some((path) => mentions(effect.value, path)),
   );
   const homes = [...paths(object).flatMap(sourcesOf), ...stored.map(({ effect }) => effect.target)];
-  if (homes.some(isPerThread)) return undefined;
+  if (homes.some((home) => isPerThread(home) || scene.program.shared(StaticObjects).isPerThread(home)))
+    return undefined;
   const home = homes.find((path) => ["process", "copy"].includes(instances(scene, path, node)) && isDeclared(path));
-  const written = node.call?.args[0];
+  const written = object.key === NPP.key ? undefined : node.call?.args[0];
   const name = written?.kind === "name" || written?.kind === "member" ? written.name : describe(object);
   return home && { ...keptAt(home), name, perCopy: instances(scene, home, node) === "copy", entry: object };
 }
@@ -108,7 +122,7 @@ function sourcesOf(path: Path): Path[] {
 
 /** A name that the workspace does not declare may be a macro, or thread-local. */
 function isDeclared({ root }: Path): boolean {
-  return root.kind !== "global" || root.fact !== undefined || root.variable !== undefined;
+  return root.kind !== "global" || root.key === NPP.key || root.fact !== undefined || root.variable !== undefined;
 }
 
 /** Whether a limit is set only if it is above the kept one, with the comparison and the set under one lock. */

@@ -1,6 +1,6 @@
 /** Device memory that exists once, and that calls stage their data through. */
 import { ARITHMETIC_TYPE } from "../../apis/host";
-import type { FunctionFact, VariableFact } from "../../facts/outline";
+import type { ClassFact, FunctionFact, VariableFact } from "../../facts/outline";
 import { within } from "../../flow/alias";
 import { Flows } from "../../flow/flows";
 import { is, nodesOf, type Flow, type Node } from "../../flow/graph";
@@ -26,7 +26,7 @@ import type { Work } from "../ordered";
 import { Scene } from "../scene";
 import { Stagings } from "./climb";
 import type { Medium, Use, Write } from "./medium";
-import { keptAt, usersOf, type Kept } from "./statics";
+import { keptAt, StaticObjects, usersOf, type Kept } from "./statics";
 import { Symbols } from "./symbols";
 
 export interface ScratchWrite extends Write {
@@ -43,8 +43,13 @@ export class Scratch implements Medium<ScratchWrite, Work> {
   constructor(private readonly program: Program) {
     this.stagings = new Stagings(program, this);
     this.allocatedIn = program.memory.remember((fn: FunctionFact) =>
-      this.mayKeep(fn) ? keptIn(program.shared(Flows).of(fn)) : [],
+      this.mayKeep(fn) ? this.keptIn(program.shared(Flows).of(fn)) : [],
     );
+  }
+
+  /** The calls and the containers that allocate device memory. */
+  words(): string[] {
+    return [...this.program.apis.allocators("device", "managed"), "device_vector", "device_buffer", "device_uvector"];
   }
 
   /** The functions that write the buffers which come from one that calls an allocator. */
@@ -129,7 +134,9 @@ export class Scratch implements Medium<ScratchWrite, Work> {
     if (!whole || !(isStatic(whole.root) || whole.steps.length > 0) || whole.root.kind === "local") return undefined;
     const count = instancesOfElement(scene, whole, node);
     const once = count === "process" || count === "device" || count === "copy";
-    return once && !this.program.shared(Symbols).symbolOf(whole)
+    return once &&
+      !this.program.shared(StaticObjects).isPerThread(whole) &&
+      !this.program.shared(Symbols).symbolOf(whole)
       ? { ...keptAt(whole), perCopy: count === "copy" }
       : undefined;
   }
@@ -150,7 +157,7 @@ export class Scratch implements Medium<ScratchWrite, Work> {
     const { names, sources, types } = this.program;
     const { all, called } = sources.words(fn);
     const owner = types.ownerOf(fn);
-    if (all.has("static") || isSingleton(owner)) return true;
+    if (all.has("static") || this.isStaticClass(owner)) return true;
     if (owner?.fields.some(({ name, specifiers }) => specifiers.includes("static") && all.has(name))) return true;
     const visible = sources.visibleFrom(fn.file);
     const mayPoint = ({ owner: holder, type }: VariableFact): boolean =>
@@ -164,19 +171,23 @@ export class Scratch implements Medium<ScratchWrite, Work> {
           .some((file) => visible.has(file) && names.inFile("variable", word, file).some(mayPoint)),
     );
   }
-}
 
-function keptIn(flow: Flow): Kept[] {
-  const allocations = nodesOf(flow, "allocate").filter(
-    ({ effect }) => effect.memory === "device" || effect.memory === "managed",
-  );
-  const isAllocated = (value: Value): boolean =>
-    allocations.some(({ effect }) => within(value, effect.target) === "yes");
-  const places = [
-    ...allocations.map(({ effect }) => effect.target),
-    ...nodesOf(flow, "assign").flatMap(({ effect }) => (isAllocated(effect.value) ? [effect.target] : [])),
-  ];
-  const lasts = ({ root, steps: [first] }: Path): boolean =>
-    isStatic(root) || (root.kind === "this" && first?.kind === "field" && isSingleton(first.fact?.owner));
-  return places.flatMap(paths).filter(lasts).map(keptAt);
+  private isStaticClass(owner: ClassFact | undefined): boolean {
+    return owner !== undefined && (isSingleton(owner) || this.program.shared(StaticObjects).usersOf(owner).length > 0);
+  }
+
+  private keptIn(flow: Flow): Kept[] {
+    const allocations = nodesOf(flow, "allocate").filter(
+      ({ effect }) => effect.memory === "device" || effect.memory === "managed",
+    );
+    const isAllocated = (value: Value): boolean =>
+      allocations.some(({ effect }) => within(value, effect.target) === "yes");
+    const places = [
+      ...allocations.map(({ effect }) => effect.target),
+      ...nodesOf(flow, "assign").flatMap(({ effect }) => (isAllocated(effect.value) ? [effect.target] : [])),
+    ];
+    const lasts = ({ root, steps: [first] }: Path): boolean =>
+      isStatic(root) || (root.kind === "this" && first?.kind === "field" && this.isStaticClass(first.fact?.owner));
+    return places.flatMap(paths).filter(lasts).map(keptAt);
+  }
 }

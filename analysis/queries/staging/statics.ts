@@ -1,9 +1,11 @@
 /** Finds the functions that use something which is made once and kept in a global, a static or a singleton. */
-import type { FunctionFact } from "../../facts/outline";
+import type { Type } from "../../facts/code";
+import type { ClassFact, FunctionFact } from "../../facts/outline";
+import { declared, walk } from "../../facts/walk";
 import { Flows } from "../../flow/flows";
 import type { Flow } from "../../flow/graph";
 import { storeOf, Stores } from "../../flow/stores";
-import { describe, lastField, paths, type Path, type Value } from "../../flow/values";
+import { describe, isThreadLocal, lastField, paths, type Path } from "../../flow/values";
 import { MAX_WRAPPERS } from "../../limits";
 import type { Program } from "../../program/program";
 import type { Resource } from "./medium";
@@ -27,7 +29,9 @@ export function usersOf(program: Program, { place }: Kept): FunctionFact[] {
   const home = place.root.kind === "static" ? place.root.frame?.fn : undefined;
   const named = (store && program.shared(Stores).users(store)) ?? [];
   const handsOut = (flow: Flow): boolean => paths(flow.returns).length > 0;
-  return [...new Set([...named, ...(home ? callersWhile(program, home, handsOut) : [])])];
+  const owner = holderOf(place);
+  const holders = owner ? program.shared(StaticObjects).usersOf(owner) : [];
+  return [...new Set([...named, ...holders, ...(home ? callersWhile(program, home, handsOut) : [])])];
 }
 
 /** A function, and its callers for as long as `passesOn` says that they get hold of what it has. */
@@ -40,6 +44,61 @@ export function callersWhile(program: Program, fn: FunctionFact, passesOn: (flow
   return [...depths.keys()];
 }
 
-export function isFromCaller(value: Value): boolean {
-  return paths(value).some(({ root }) => root.kind === "param");
+/** The class of the object that a function is handed, or is a method of, and that a place is a field of. */
+export function holderOf({ root, steps }: Path): ClassFact | undefined {
+  return root.kind === "this" || root.kind === "param"
+    ? steps.find((step) => step.kind === "field")?.fact?.owner
+    : undefined;
+}
+
+export class StaticObjects {
+  /** The functions that can name a global or static object of a class, themselves or through its accessor. */
+  readonly usersOf: (owner: ClassFact) => readonly FunctionFact[];
+
+  constructor(private readonly program: Program) {
+    const { calls, sources } = program;
+    this.usersOf = program.memory.remember((owner: ClassFact) => {
+      const isOfClass = (type: Type): boolean => type.name === owner.name || type.args.some(isOfClass);
+      const declares = (fn: FunctionFact): boolean => {
+        let found = false;
+        walk(sources.words(fn).all.has("static") ? sources.body(fn).block : undefined, (part) => {
+          found ||= declared(part).some(({ specifiers, type }) => specifiers.includes("static") && isOfClass(type));
+        });
+        return found;
+      };
+      sources.outline(owner.file);
+      const globals = sources
+        .filesMentioning(owner.name)
+        .flatMap((file) => sources.outline(file).variables)
+        .filter((fact) => isOfClass(fact.type) && (!fact.owner || fact.specifiers.includes("static")));
+      const homes = [
+        ...calls.using(owner.name).filter(declares),
+        ...globals.flatMap((fact) => calls.usersOfGlobal(fact)),
+      ];
+      return [...new Set([...homes, ...homes.filter(({ returns }) => isOfClass(returns)).flatMap(calls.callers)])];
+    });
+  }
+
+  /** Whether a place is in an object of a class that makes one of itself for each thread. */
+  isPerThread(place: Path): boolean {
+    const { calls, sources } = this.program;
+    const owner = holderOf(place);
+    const bodies =
+      owner?.methods.flatMap((method) =>
+        method.specifiers.includes("static") ? calls.definitions(method, owner) : [],
+      ) ?? [];
+    const mentions = (fn: FunctionFact): boolean => {
+      const { all } = sources.words(fn);
+      return (
+        all.has("thread_local") ||
+        sources
+          .outline(fn.file)
+          .variables.some(
+            (variable) =>
+              all.has(variable.name) && isThreadLocal({ kind: "global", key: "", name: variable.name, variable }),
+          )
+      );
+    };
+    return bodies.some(mentions);
+  }
 }
