@@ -51,8 +51,11 @@ export function conflictsIn(scene: Scene): Conflict[] {
     pair.map(({ node }) => spanKey(node.at) + node.effect.stream.key).join();
   return [...byRoot.values()].flatMap((accesses) =>
     accesses.flatMap((earlier) => {
+      const { stream } = earlier.node.effect;
+      const moves = stream.kind === "constant" ? switchesDevice(scene) : rotates(scene, earlier.node, earlier.place);
       const rivals = accesses.filter(
         (later) =>
+          (moves || later.node.effect.stream.key !== stream.key) &&
           mayConflict(scene, earlier, later) &&
           !isPolled(later, accesses) &&
           !confirmed.has(pairOf(earlier, later)) &&
@@ -79,12 +82,7 @@ function mayConflict(scene: Scene, earlier: Access, later: Access): boolean {
   if (earlier.elements && later.elements?.every((element) => !earlier.elements?.includes(element))) return false;
   if (first.inside.thread !== second.inside.thread) return false;
   if (second.id <= first.id && !first.inside.loops.some((loop) => second.inside.loops.includes(loop))) return false;
-  const { stream } = first.effect;
   const switches = switchesDevice(scene);
-  if (stream.key === second.effect.stream.key) {
-    const another = stream.kind === "constant" ? switches : rotates(scene, first, earlier.place);
-    if (!another) return false;
-  }
   // Each GPU has a symbol of its own, and a copy that overwrites one is a matter for its stagings.
   if (isDeviceSymbol(later.place.root.fact) && (switches || (second.effect.kind === "copy" && later.mode === "write")))
     return false;

@@ -5,8 +5,9 @@
 import { ALGORITHM_SCOPES, THRUST } from "../apis/algorithms";
 import { TORCH_FUNCTIONS, TORCH_SCOPE } from "../apis/classes";
 import type { FunctionFact, MacroFact } from "../facts/outline";
-import { MAX_STREAM_DEPTH } from "../limits";
+import { MAX_STREAM_CALLEES, MAX_STREAM_DEPTH } from "../limits";
 import { isDeviceOnly } from "../program/calls";
+import { auxiliaryPart } from "../program/folders";
 import type { Program } from "../program/program";
 import { Carriers } from "./carriers";
 
@@ -30,7 +31,13 @@ export class Lanes {
   private readonly own: (fn: FunctionFact) => ReadonlySet<Lane>;
   private readonly brought: (fn: FunctionFact) => ReadonlySet<Lane>;
 
-  constructor(private readonly program: Program) {
+  private readonly workingCallees: (fn: FunctionFact) => readonly FunctionFact[];
+
+  /** `asksCallers` is true of a function whose work is unordered, unless its callers pass the right streams. */
+  constructor(
+    private readonly program: Program,
+    asksCallers: (fn: FunctionFact) => boolean,
+  ) {
     const { memory, sources } = program;
     this.macros = memory.remember((word: string) =>
       sources
@@ -46,13 +53,20 @@ export class Lanes {
     this.own = memory.remember((fn: FunctionFact) =>
       this.read(program.bodyText(fn), this.streamParameters(fn), MAX_STREAM_DEPTH, fn.scope.length > 0),
     );
+    this.workingCallees = memory.remember((fn: FunctionFact) => this.findWorkingCallees(fn));
     const down = (depth: number): Lanes["brought"] => {
       if (depth === 0) return this.own;
       const below = down(depth - 1);
+      // A callee that is given a stream answers for what happens below it.
+      const of = (callee: FunctionFact): Iterable<Lane> => {
+        if (this.streamParameters(callee).length === 0) return below(callee);
+        if (below(callee).size > 0 && this.isModest(callee) && asksCallers(callee)) return [SEVERAL];
+        return depth === MAX_STREAM_DEPTH ? this.own(callee) : [];
+      };
       return memory.remember((fn: FunctionFact) => {
         const lanes = new Set(this.own(fn));
         for (const callee of isMixed(lanes) ? [] : this.workingCallees(fn))
-          if (!isMixed(lanes)) for (const lane of below(callee)) lanes.add(lane);
+          if (!isMixed(lanes)) for (const lane of of(callee)) lanes.add(lane);
         return lanes;
       });
     };
@@ -74,12 +88,32 @@ export class Lanes {
     const several = held > 1 || [...objects].some((type) => carriers.has(type));
     const mixes = (lanes: ReadonlySet<Lane>): boolean => isMixed(lanes) || (several && lanes.size > 0);
     if (given.length > 0 || own.some((lane) => lane !== DEFAULT) || [...all].some((word) => types.has(word)))
-      return mixes(new Set([...given, ...this.brought(fn)]));
+      return (
+        (isMixed(new Set([...given, ...own])) && !this.isDriver(fn)) ||
+        (this.isModest(fn) && mixes(new Set([...given, ...this.brought(fn)])))
+      );
     if (held > 0 || several || carriers.has(fn.scope.at(-1) ?? ""))
-      return mixes(new Set([...own, ...this.workingCallees(fn).flatMap((callee) => [...this.own(callee)])]));
+      return (
+        this.isModest(fn) &&
+        mixes(new Set([...own, ...this.workingCallees(fn).flatMap((callee) => [...this.own(callee)])]))
+      );
     // Each GPU has a default stream of its own.
     const selects = [...all].filter((word) => apis.row(word)?.does === "set-device");
     return own.length > 0 && selects.some((word) => this.program.bodyText(fn).split(word).length !== 2);
+  }
+
+  /** A program's or a test's top function, which reaches most of a project. */
+  private isDriver(fn: FunctionFact): boolean {
+    return this.program.entries.isMain(fn) || auxiliaryPart(fn.file) !== undefined;
+  }
+
+  private isModest(fn: FunctionFact): boolean {
+    const reached = new Set([fn]);
+    for (const each of reached) {
+      for (const callee of this.workingCallees(each)) reached.add(callee);
+      if (reached.size > MAX_STREAM_CALLEES) return false;
+    }
+    return true;
   }
 
   private streamParameters({ params }: FunctionFact): string[] {
@@ -87,7 +121,7 @@ export class Lanes {
     return params.filter(({ name, type }) => types.has(type.name) && name !== "").map(({ name }) => name);
   }
 
-  private workingCallees(fn: FunctionFact): FunctionFact[] {
+  private findWorkingCallees(fn: FunctionFact): FunctionFact[] {
     const { calls, reach, sources } = this.program;
     const near = [...sources.words(fn).called].flatMap((word) => calls.local(fn.file, word));
     const all = new Set([...near, ...calls.callees(fn)]);

@@ -16,6 +16,9 @@ export function same(a: Value, b: Value): Truth {
   return answer === "maybe" ? "unknown" : answer;
 }
 
+/** Stands in for the link that only a caller's scene has. */
+export const ASK_CALLERS: Link = likely("the callers choose the streams");
+
 /** The stream of a step that names none, 0 or the legacy stream. */
 export function isDefaultStream(stream: Value): boolean {
   return isNumber(stream, DEFAULT_STREAM) || isNumber(stream, LEGACY_STREAM);
@@ -85,7 +88,7 @@ function sourceOf(scene: Scene, stream: Value, depth = 0): Value {
 }
 
 /**
- * Why two streams differ, if they do. Nothing means that they may be one, or that only a caller can tell. Work that
+ * Why two streams differ, if they do. Nothing means that they may be one. Work that
  * overtakes other work under the same name has come to another element of an array of streams.
  */
 export function streamsDiffer(scene: Scene, a: Value, b: Value, node: Node): Link | undefined {
@@ -96,7 +99,7 @@ export function streamsDiffer(scene: Scene, a: Value, b: Value, node: Node): Lin
   if (a.kind === "either" || b.kind === "either" || (a.key !== b.key && order.streams.mayBeOne(a, b, node)))
     return undefined;
   if (isGiven(a) && isGiven(b))
-    return isEntry() ? likely(`callers may pass two streams as ${left} and ${right}`, flow.fn.nameAt) : undefined;
+    return isEntry() ? likely(`callers may pass two streams as ${left} and ${right}`, flow.fn.nameAt) : ASK_CALLERS;
   const [mine = [], theirs = []] = [a, b].map((stream) => originsOf(scene, stream));
   const isMade = (origins: readonly Origin[]): boolean =>
     origins.length > 0 && origins.every((origin) => is(origin.node, "create"));
@@ -107,7 +110,7 @@ export function streamsDiffer(scene: Scene, a: Value, b: Value, node: Node): Lin
     const [other, origins, name] = paths(a).length === 0 || isGiven(a) ? [a, theirs, right] : [b, mine, left];
     const inside = origins.every((origin) => origin.flow === flow);
     if (!isMade(origins)) return isEntry() ? unknown : undefined;
-    return other.kind === "constant" || inside || isEntry() ? madeAt(origins, name) : undefined;
+    return other.kind === "constant" || inside || isEntry() ? madeAt(origins, name) : ASK_CALLERS;
   }
   if (!isMade(mine) || !isMade(theirs)) return unknown;
   const shareCall = mine.some((one) => theirs.some((other) => makingOf(one) === makingOf(other)));

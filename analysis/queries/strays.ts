@@ -11,12 +11,12 @@ import { contextOf } from "../program/types";
 import { workIn } from "./accesses";
 import { certain, doubtful, likely, type Link } from "./answer";
 import type { Work } from "./ordered";
-import { isDefaultStream, nameOfStream, originsOf } from "./same";
+import { ASK_CALLERS, isDefaultStream, nameOfStream, originsOf } from "./same";
 import type { Scene } from "./scene";
 
 const NON_BLOCKING = ["cudaStreamNonBlocking", "hipStreamNonBlocking", "CU_STREAM_NON_BLOCKING"];
 
-/** Why the default stream does not wait for another. Nothing if it does, if they are one, or if only a caller can tell. */
+/** Why the default stream does not wait for another. Nothing if it does, or if they are one. */
 export function strayLink(scene: Scene, step: Work, stream: Value): Link | undefined {
   const { program, flow, order } = scene;
   const name = nameOfStream(stream);
@@ -35,7 +35,7 @@ export function strayLink(scene: Scene, step: Work, stream: Value): Link | undef
   if (stream.root.kind === "param" && stream.steps.length === 0)
     return entry
       ? likely(`the caller chooses ${name}, and may pass a non-blocking stream`, stream.root.variable?.nameAt)
-      : undefined;
+      : ASK_CALLERS;
   const chosen = origins.find(
     (origin) =>
       origin.node.effect.kind === "assign" &&

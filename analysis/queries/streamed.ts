@@ -8,7 +8,7 @@ import { Carriers } from "./carriers";
 import { conflictsIn, type Conflict } from "./conflicts";
 import { gapsIn, type Gap } from "./forks";
 import { Lanes } from "./lanes";
-import { isDefaultStream } from "./same";
+import { ASK_CALLERS, isDefaultStream } from "./same";
 import { Scene } from "./scene";
 import { conflictsWithSiblings } from "./siblings";
 import { isAtHomeOnDefault, omissionOf } from "./strays";
@@ -24,6 +24,8 @@ export interface Unordered {
   readonly strays: readonly Stray[];
   readonly conflicts: readonly Conflict[];
   readonly gaps: readonly Gap[];
+  /** There is more, which is a hazard or not by the streams that the callers pass. */
+  readonly asksCallers: boolean;
 }
 
 export class Streamed {
@@ -38,6 +40,7 @@ export class Streamed {
       [...new Set([...words(true)].flatMap((word) => sources.filesNaming(word)))].sort(),
     );
     const working = memory.remember(() => new Set(program.apis.enqueuers()));
+    const lanes = new Lanes(program, (fn) => this.of(fn).asksCallers);
     this.files = () => files(true);
     this.functionsIn = memory.remember((file: string) => {
       const wanted = words(true);
@@ -49,7 +52,7 @@ export class Streamed {
           [...all].some((word) => working(true).has(word)) ||
           reach.gpu(fn) ||
           [...called].some((word) => program.calls.local(file, word).some(reach.gpuNearby));
-        return named.some((word) => wanted.has(word)) && program.shared(Lanes).mayMix(fn) && works();
+        return named.some((word) => wanted.has(word)) && lanes.mayMix(fn) && works();
       });
     });
     this.of = memory.remember((fn: FunctionFact) => sort(Scene.of(program, fn, true)));
@@ -70,14 +73,16 @@ function sort(scene: Scene): Unordered {
   const isStray = (step: Access | undefined, cause: Conflict | Gap): boolean =>
     step !== undefined && strays.push({ step, site: omissionOf(scene, step.node), cause }) > 0;
   const onDefault = ({ node }: Access): boolean => isDefaultStream(node.effect.stream);
-  const conflicts = conflictsIn(scene).filter((conflict) => {
+  const found = { conflicts: conflictsIn(scene), gaps: gapsIn(scene) };
+  const isSettled = ({ links }: Conflict | Gap): boolean => !links.includes(ASK_CALLERS);
+  const conflicts = found.conflicts.filter(isSettled).filter((conflict) => {
     const sides = [conflict.earlier, conflict.later];
     const other = sides.find(({ node }) => node.effect.stream.kind !== "constant")?.node.effect.stream;
     return !other || isAtHomeOnDefault(scene, other) || !isStray(sides.find(onDefault), conflict);
   });
-  const gaps = gapsIn(scene).filter((gap) => !isStray([gap.access].find(onDefault), gap));
+  const gaps = found.gaps.filter(isSettled).filter((gap) => !isStray([gap.access].find(onDefault), gap));
   if (strays.length === 0)
     for (const conflict of conflictsWithSiblings(scene))
       isStray([conflict.later, conflict.earlier].find(onDefault), conflict);
-  return { strays, conflicts, gaps };
+  return { strays, conflicts, gaps, asksCallers: ![...found.conflicts, ...found.gaps].every(isSettled) };
 }
