@@ -41,3 +41,4 @@ export type { EarlyWork } from "./host/messages";
 export type { Touch } from "./host/touches";
 export * from "./staging/statics";
 export * from "./safety/moves";
+export type { Point } from "./safety/points";

@@ -47,13 +47,24 @@ export function gpuCall(program: Program, spot: Spot, dialect: Dialect, call: Gp
     if (call.does !== "wait-stream" && call.does !== "wait-event") return undefined;
     return `${memberOf(call.does === "wait-stream" ? call.stream : call.event, call.arrow ?? false, "wait")}();`;
   }
-  const [name, ...args] = nameAndArguments(dialect, call);
+  return checkedCall(program, spot, dialect, ...nameAndArguments(dialect, call));
+}
+
+/** The same for any call of the API. */
+export function checkedCall(
+  program: Program,
+  spot: Spot,
+  dialect: Dialect,
+  name: string,
+  ...args: readonly string[]
+): string | undefined {
+  if (dialect === "sycl") return undefined;
   const form = formAt(program, spot, dialect);
   if (!form || !(form.api !== "" ? isOffered(program, form.api, name) : isDeclared(program, spot, dialect)))
     return undefined;
   // A neighbour's message describes the neighbour.
   const worded = (text: string): string => text.replace(/"(?:\\.|[^"\\%])*"/g, `"${name}"`);
-  return `${worded(form.opening)}${name}(${args.join(", ")})${worded(form.closing)};`;
+  return `${worded(form.opening)}${name}(${args.join(", ")})${worded(form.closing)}${form.closing.endsWith("}") ? "" : ";"}`;
 }
 
 /** A project that declares the API itself, as a table of pointers does, may not have declared all of it. */

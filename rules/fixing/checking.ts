@@ -18,6 +18,8 @@ interface Neighbour extends Form {
 }
 
 const STATEMENT = /^((?:[\w:]+\s*\((?:[^()]*,)?\s*)?(?:\w+(?:->|\.|::))*)((?:cu|hip)\w+)\s*\(/;
+const STATUS = /^(if\s*\(\s*(?:\w+\s*!=\s*)?(?:\(\s*\w+\s*=\s*)?|\w+\s*\|?=\s*)(?=\w)/;
+const FAILED = /^\s*\)?\s*(!=\s*\w+\s*)?\)\s*[\w{]/;
 const DEEPEST_MACRO = 4;
 
 /** The parts of a statement that is nothing but an API call and its check. */
@@ -38,12 +40,59 @@ export function formOf(text: string): Form | undefined {
   };
 }
 
+/** `status = call;` or `if ((status = call) != OK) leave;`, with whatever keeps the status and acts on it. */
+function statusForm(program: Program, stmt: Code, next: Code | undefined): Form | undefined {
+  const text = program.spelling(rangeOf(program, stmt)).replace(/\s*\n\s*/g, " ");
+  const [head = "", opening = ""] = STATUS.exec(text) ?? [];
+  const call = /^(?:\w+(?:->|\.|::))*\w+\s*\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*\)/.exec(
+    text.slice(opening.length),
+  )?.[0];
+  const form = head && call ? formOf(call) : undefined;
+  if (!form || !call || /\/[/*]|#/.test(text)) return undefined;
+  const rest = text.slice(opening.length + call.length);
+  const whole = (closing: string): Form => ({
+    opening: opening + form.opening,
+    api: form.api,
+    closing: closing.replace(/;$/, ""),
+  });
+  if (stmt.kind === "if")
+    return FAILED.test(rest) && !opening.includes("==") && onlyLeaves(stmt) ? whole(rest) : undefined;
+  if (rest !== ";") return undefined;
+  if (opening.includes("|=")) return whole("");
+  // A status that is only assigned could overwrite a failure, so the test that follows comes along.
+  const test = next && program.spelling(rangeOf(program, next)).replace(/\s*\n\s*/g, " ");
+  const [status] = wordsIn(opening);
+  const isTest =
+    test &&
+    !/\/[/*]|#/.test(test) &&
+    new RegExp(
+      `^(if\\s*\\(\\s*(\\w+\\s*!=\\s*)?${status ?? ""}\\s*(!=\\s*\\w+\\s*)?\\)|(?!return\\b)\\w+\\s*\\(\\s*${status ?? ""}\\s*\\);$)`,
+    ).test(test);
+  return isTest && (next.kind !== "if" || next.at.macro || onlyLeaves(next)) ? whole(`; ${test}`) : undefined;
+}
+
+/** A handler that cleans up may free what does not exist at another place, and a message would tell of another call. */
+function onlyLeaves(stmt: Code): boolean {
+  if (stmt.kind !== "if" || stmt.otherwise) return false;
+  const body = stmt.then.kind === "block" ? stmt.then.body : [stmt.then];
+  const stops = (each: Code): boolean =>
+    /^(return|goto|throw)$/.test(each.kind) ||
+    (each.kind === "expr" &&
+      each.expr.kind === "call" &&
+      "name" in each.expr.callee &&
+      /^(exit|abort|f?printf)$/.test(each.expr.callee.name));
+  return body.length > 0 && body.every(stops);
+}
+
 function neighboursIn(program: Program, fn: FunctionFact, dialect: Dialect): Neighbour[] {
   const found = new Map<number, Neighbour>();
+  const following = new Map<Code, Code | undefined>();
   walk(program.sources.body(fn).block, (stmt) => {
-    const whole = stmt.kind === "expr" || (stmt.at.macro && /^(block|loop|if)$/.test(stmt.kind));
+    if (stmt.kind === "block") stmt.body.forEach((each, index) => following.set(each, stmt.body[index + 1]));
+    const whole = /^(expr|if)$/.test(stmt.kind) || (stmt.at.macro && /^(block|loop)$/.test(stmt.kind));
     if (!whole || found.has(stmt.at.start)) return;
-    const form = formOf(program.spelling(rangeOf(program, stmt)));
+    const text = program.spelling(rangeOf(program, stmt));
+    const form = statusForm(program, stmt, following.get(stmt)) ?? (/^if\b/.test(text) ? undefined : formOf(text));
     if (form && program.apis.row(form.api)?.dialect === dialect) found.set(stmt.at.start, { ...form, fn, stmt });
   });
   return [...found.values()];
@@ -100,6 +149,55 @@ function fitsAt(program: Program, { opening, closing, fn, stmt }: Neighbour, spo
   return !members && inScope && (sameReturn || (known && !words.includes("return")));
 }
 
+/** `CHECK(api, …)` where `api` is a local that the spot cannot see, with the field that it was read from in its place. */
+function withTable(program: Program, neighbour: Neighbour, spot: Spot): Neighbour | undefined {
+  const { opening, fn, stmt } = neighbour;
+  const [, name = ""] = /(\w+)\s*(?:,|->|\.)\s*$/.exec(opening) ?? [];
+  const init = localAt(program, fn, nesting(program, fn, stmt), stmt.at.start, name)?.init;
+  if (fn !== spot.frame.fn || init?.kind !== "member" || init.at.macro) return undefined;
+  return { ...neighbour, opening: opening.replace(/\w+(?=\s*(,|->|\.)\s*$)/, program.spelling(init.at)) };
+}
+
+/** Where a file makes no call of its own, the check of a function that it calls, if that is a macro which it can see. */
+function fromHeaders(program: Program, spot: Spot, dialect: Dialect): Form | undefined {
+  const { fn } = spot.frame;
+  const isVisible = ({ opening }: Neighbour): boolean =>
+    /^\w+\s*\(\s*$/.test(opening) && macrosNamed(program, wordsIn(opening)[0] ?? "", fn.file).length > 0;
+  return (
+    [...program.calls.callees(fn)]
+      .filter(({ bodyAt }) => bodyAt)
+      .flatMap((callee) => neighboursIn(program, callee, dialect))
+      .find((neighbour) => isVisible(neighbour) && fitsAt(program, neighbour, spot)) ??
+    checkMacro(program, spot, dialect)
+  );
+}
+
+/** The one macro in sight that takes a status, compares it with success, and neither returns nor jumps. */
+function checkMacro(program: Program, spot: Spot, dialect: Dialect): Form | undefined {
+  const { sources } = program;
+  const { file } = spot.frame.fn;
+  const success = dialect === "driver" ? "CUDA_SUCCESS" : `${dialect}Success`;
+  const homes = sources.filesMentioning(success).filter((home) => sources.visibleFrom(file).has(home));
+  const macros = homes
+    .flatMap((home) => sources.directives(home).macros)
+    .filter(({ name, params, body, at }) => {
+      const words = expanded(program, body, file);
+      const isEarlier = at.file !== file || at.start < offsetOf(spot);
+      const takesStatus =
+        params?.length === 1 &&
+        new RegExp(`=\\s*\\(?\\s*${params[0] ?? ""}\\s*\\)?\\s*;|\\(${params[0] ?? ""}\\)\\s*!=`).test(body);
+      return (
+        isEarlier &&
+        takesStatus &&
+        !/debug|assert/i.test(name) &&
+        words.includes(success) &&
+        !words.some((word) => /^(return|goto|break|continue)$/.test(word))
+      );
+    });
+  const [name, other] = new Set(macros.map((macro) => macro.name));
+  return name && !other ? { opening: `${name}(`, api: "", closing: ")" } : undefined;
+}
+
 /** A `goto` may not jump over an initialisation. */
 function declaresAfter(spot: Spot): boolean {
   return spot.around.some(
@@ -126,7 +224,12 @@ export function formAt(program: Program, spot: Spot, dialect: Dialect): Form | u
           .flatMap((other) => neighboursIn(program, other, dialect));
   const distance = ({ stmt }: Neighbour): number => Math.abs(stmt.at.start - offsetOf(spot));
   const checked = all.filter(({ opening }) => opening !== "").sort((a, b) => distance(a) - distance(b));
-  const form = checked.find((neighbour) => fitsAt(program, neighbour, spot));
+  const form =
+    checked.find((neighbour) => fitsAt(program, neighbour, spot)) ??
+    checked
+      .map((neighbour) => withTable(program, neighbour, spot))
+      .find((neighbour) => neighbour && fitsAt(program, neighbour, spot)) ??
+    (all.length === 0 ? fromHeaders(program, spot, dialect) : undefined);
   const tabled = all.length > 0 && all.every(({ opening }) => /(,\s*|->|\.)$/.test(opening));
   return form ?? (tabled ? undefined : { opening: "", api: "", closing: "" });
 }

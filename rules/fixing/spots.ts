@@ -71,7 +71,7 @@ export function offsetOf({ stmt, side }: Spot): number {
 
 /** A spot as the queries take it. */
 export function pointOf(spot: Spot): Point {
-  return { frame: spot.frame, offset: offsetOf(spot) };
+  return { frame: spot.frame, offset: offsetOf(spot), beside: spot.stmt.at };
 }
 
 /** Whether a spot stands in a loop that `other` is outside of. */

@@ -9,8 +9,8 @@ import { paths, pathsIn, truncated, type Path, type Value } from "../../analysis
 import type { Program } from "../../analysis/program/program";
 import { eventOperand, gpuCall, streamOperand, submission } from "../fixing/calls";
 import { canName, memberOf, spell, type Operand } from "../fixing/operands";
-import type { Spot } from "../fixing/spots";
-import type { HostTouch as Hazard } from "../../analysis/queries";
+import { pointOf, type Spot } from "../fixing/spots";
+import { obstacleToWait, Scene, type Awaited, type HostTouch as Hazard } from "../../analysis/queries";
 
 export interface Waiting {
   readonly statement: string;
@@ -33,19 +33,27 @@ export function waitFor(program: Program, hazard: Hazard, spot: Spot): Waiting |
         events.some(({ value, stale }) => value.key === event.key && (!stale || sharesSlot(event, buffer.value))),
       ),
     )
-    .filter(usable);
+    .filter((event) => usable(event) && isSafe(program, hazard, spot, { event }));
   for (const operand of covering.flatMap((event) => namesOf(program, hazard, event))) {
     const event = spell(program, { ...operand, rotates: sharesSlot(operand.value, buffer.value) }, spot);
     const statement = event && gpuCall(program, spot, dialect, { does: "wait-event", event });
     if (statement) return { statement, name: event, onEvent: true, stream: stream.key };
   }
   const direct = usable(stream) ? waitForStream(program, hazard, spot) : undefined;
-  const handles = [...covering, stream].filter(usable).flatMap(paths);
+  const handles = [...covering, ...(isSafe(program, hazard, spot, { stream }) ? [stream] : [])]
+    .filter(usable)
+    .flatMap(paths);
   return direct ?? handles.map((handle) => throughWrapper(program, hazard, handle, spot)).find(Boolean);
 }
 
-export function waitForStream(program: Program, { buffer }: Hazard, spot: Spot): Waiting | undefined {
+function isSafe(program: Program, { flow, buffer }: Hazard, spot: Spot, awaited: Awaited): boolean {
+  return obstacleToWait(new Scene(program, flow), pointOf(spot), buffer.work, awaited) === undefined;
+}
+
+export function waitForStream(program: Program, hazard: Hazard, spot: Spot): Waiting | undefined {
+  const { buffer } = hazard;
   const { dialect } = buffer.work.effect;
+  if (!isSafe(program, hazard, spot, { stream: buffer.work.effect.stream })) return undefined;
   const operand = streamOperand(program, buffer.work);
   const rotates = sharesSlot(operand.value, buffer.value);
   // Only the expression tells whether a SYCL queue is held by pointer.

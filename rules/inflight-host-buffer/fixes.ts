@@ -1,7 +1,7 @@
 /** Puts a wait as late as it can stand, so that the copy still overlaps whatever comes before the touch. */
 import { contains } from "../../analysis/facts/span";
 import { walk } from "../../analysis/facts/walk";
-import { meeting, type Site } from "../../analysis/flow/graph";
+import { chainOf, meeting, type Site } from "../../analysis/flow/graph";
 import type { Program } from "../../analysis/program/program";
 import { code } from "../evidence";
 import { submission } from "../fixing/calls";
@@ -11,20 +11,51 @@ import type { Fix } from "../rule";
 import type { HostTouch as Hazard } from "../../analysis/queries";
 import { waitFor, waitForStream, type Waiting } from "./fix-waits";
 
+const MOST_EARLIER_SPOTS = 40;
+
 export function fixesFor(program: Program, site: Site, hazards: readonly Hazard[]): Fix[] {
   const starts = hazards.map(({ buffer, node }) => submission(meeting(buffer.work, node)[0]));
-  const spot = lastSpot(program, site, starts);
-  const late = spot ? beforeTouch(program, hazards, spot) : [];
-  return late.length > 0 ? late : afterEachCopy(program, hazards, starts);
+  const spot = lastSpot(program, outsideLambdas(site, starts), starts);
+  const late = spot ? beforeTouch(program, hazards, spot, waitFor) : [];
+  if (late.length > 0) return late;
+  for (const earlier of spot ? spotsBefore(program, spot, starts, hazards) : []) {
+    const fixes = beforeTouch(program, hazards, earlier, waitForStream);
+    if (fixes.length > 0) return fixes;
+  }
+  return afterEachCopy(program, hazards, starts);
+}
+
+/** A lambda that is given to an algorithm runs many times, and one wait before the call does for all. */
+function outsideLambdas(site: Site, starts: readonly Site[]): Site {
+  const { lambda, fn, caller } = site.frame;
+  const outer = caller && chainOf(caller).findLast(({ frame }) => frame.fn === fn);
+  return lambda && outer && !starts.some(({ at }) => contains(lambda.at, at)) ? outsideLambdas(outer, starts) : site;
+}
+
+/** Going back from a spot, the places that every path from the copies to it passes too. */
+function spotsBefore(program: Program, last: Spot, starts: readonly Site[], hazards: readonly Hazard[]): Spot[] {
+  const { frame, stmt } = last;
+  const from = Math.max(...starts.map((start) => (start.frame === frame ? start.at.end : Infinity)));
+  const earlier = spotsAround(program, { frame, stmt, at: stmt.at }, "before").flatMap((spot) => {
+    const block = spot.around.at(-1);
+    const siblings = block?.kind === "block" ? block.body.slice(0, block.body.indexOf(spot.stmt) + 1) : [];
+    return siblings.toReversed().map((sibling): Spot => ({ ...spot, stmt: sibling }));
+  });
+  const label = [...earlier, undefined].findIndex((spot) => !spot || spot.stmt.kind === "label");
+  return hazards.some(({ nextCall }) => nextCall)
+    ? []
+    : earlier
+        .slice(0, Math.min(label, MOST_EARLIER_SPOTS))
+        .filter((spot) => spot.stmt.at.start >= from && starts.some(({ at }) => !inLoopWithout(spot, at)));
 }
 
 /** One group of waits for each set of builds that has a copy. */
-function beforeTouch(program: Program, hazards: readonly Hazard[], last: Spot): Fix[] {
+function beforeTouch(program: Program, hazards: readonly Hazard[], last: Spot, waiting: typeof waitFor): Fix[] {
   const groups = new Map<string, { spot: Spot; waits: Waiting[] }>();
   for (const hazard of hazards) {
     const directives = directivesAbove(program, hazard.buffer.work, last);
     const group = groups.get(directives.join()) ?? { spot: { ...last, directives }, waits: [] };
-    const wait = waitFor(program, hazard, group.spot);
+    const wait = waiting(program, hazard, group.spot);
     if (!wait) return [];
     group.waits.push(wait);
     groups.set(directives.join(), group);
@@ -44,7 +75,7 @@ function fixOf(program: Program, when: string, all: ReadonlyMap<Spot, readonly W
   const parts = [...all].map(([spot, waits]) =>
     insertUnder(program, spot, [...new Set(needed(waits).map(({ statement }) => statement))]),
   );
-  const title = `Wait for ${[...new Set(names)].join(" and ")} ${when}`;
+  const title = `Wait for ${[...new Set(names)].join(" and ")} ${when} (the host blocks there)`;
   return parts.every((part) => part !== undefined) ? [{ kind: "wait", title, edits: parts.flat() }] : [];
 }
 

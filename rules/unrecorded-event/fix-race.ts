@@ -3,7 +3,7 @@ import { contains } from "../../analysis/facts/span";
 import { mayBe, same } from "../../analysis/flow/alias";
 import { exclusive } from "../../analysis/flow/branches";
 import { chainOf, is, meeting, type Node, type NodeOf, type Site } from "../../analysis/flow/graph";
-import { describe } from "../../analysis/flow/values";
+import { describe, paths, type Value } from "../../analysis/flow/values";
 import type { Program } from "../../analysis/program/program";
 import { code } from "../evidence";
 import { streamOperand } from "../fixing/calls";
@@ -31,7 +31,9 @@ export function coverRace(program: Program, wait: Wait, found: Race): Fix | unde
   const stream = streamOperand(program, producer);
   const onItsBranch = elsewhere.some((record) => exclusive(record, producer));
   const strays = onItsBranch ? [] : records;
-  const removals = isOnlyUser(wait) ? strays.flatMap((record) => movable(program, wait, record) ?? []) : [];
+  const removals = isOnlyUser(wait)
+    ? strays.flatMap((record) => movable(program, wait, record, stream.value) ?? [])
+    : [];
   for (const spot of recordSpots(program, wait, race, onItsBranch)) {
     const record = recordAt(program, spot, wait, stream);
     if (!record) continue;
@@ -76,13 +78,16 @@ function isOnlyUser({ flow, node: wait, event }: Wait): boolean {
   );
 }
 
-function movable(program: Program, wait: Wait, record: NodeOf<"record">): Spot | undefined {
+function movable(program: Program, wait: Wait, record: NodeOf<"record">, stream: Value): Spot | undefined {
   const timed = [...program.sources.words(record.frame.fn).called].some((word) => word.includes("EventElapsedTime"));
   const own = record.frame === wait.site.frame && same(record.effect.event, wait.event) === "yes";
   const spot = own && !timed ? aloneAt(program, wait.flow, record) : undefined;
   // A record of work that follows the wait is there for someone else.
   const later = wait.flow.nodes.slice(wait.node.id, record.id).flatMap((node) => workStream(program, node) ?? []);
-  const serves = later.some(({ value }) => mayBe(value, record.effect.stream));
+  const isKept = paths(wait.event).some(({ root }) => root.kind !== "local");
+  const serves =
+    later.some(({ value }) => mayBe(value, record.effect.stream)) ||
+    (isKept && record.id > wait.node.id && !mayBe(record.effect.stream, stream));
   return spot && !isWholeBody(spot) && !serves ? spot : undefined;
 }
 
@@ -133,10 +138,14 @@ function moveWait(program: Program, wait: Wait, { producer, consumer }: Race): F
   const record = recorded ? "" : spot && recordAt(program, spot, wait, streamOperand(program, producer));
   const moved = spot && waitAt(program, spot, wait);
   if (!moved || record === undefined) return undefined;
+  // Where it stands, the wait may be for the caller's record, or for one on another stream.
+  const serves =
+    paths(wait.event).some(({ root }) => root.kind === "param") ||
+    recordsIn(wait).some(({ effect }) => !mayBe(effect.stream, producer.effect.stream));
   return {
     kind: recorded ? "move-record" : "add-record",
     title: `Wait for ${code(describe(wait.handle))} after it is recorded`,
-    edits: [removeAt(program, old), ...insertAt(program, spot, [record, moved].filter(Boolean))],
+    edits: [...(serves ? [] : [removeAt(program, old)]), ...insertAt(program, spot, [record, moved].filter(Boolean))],
   };
 }
 

@@ -1,16 +1,15 @@
 /** The statements that this rule's fixes write and take away. */
-import { POP_CONTEXT, PUSH_CONTEXT, STREAM_TYPE } from "../../analysis/apis/gpu";
-import type { Stmt } from "../../analysis/facts/code";
-import { walk } from "../../analysis/facts/walk";
+import { STREAM_TYPE } from "../../analysis/apis/gpu";
+
 import { contains } from "../../analysis/facts/span";
-import { is, type Flow, type Node } from "../../analysis/flow/graph";
+import { is, type Flow, type Node, type Site } from "../../analysis/flow/graph";
 import { isEnqueued } from "../../analysis/flow/order";
 import type { Program } from "../../analysis/program/program";
 import { eventOperand, gpuCall, streamOperand, waiterOperand } from "../fixing/calls";
 import { formOf } from "../fixing/checking";
 import { spell, type Operand } from "../fixing/operands";
-import { localAt, nesting, offsetOf, rangeOf, spotsAround, type Spot } from "../fixing/spots";
-import type { Wait } from "../../analysis/queries";
+import { pointOf, rangeOf, spotsAround, type Spot } from "../fixing/spots";
+import { obstacleToCall, obstacleToWait, Scene, type Awaited, type Wait } from "../../analysis/queries";
 
 /** The stream that a node gives work to. Unseen code that is handed a stream is taken to do that. */
 export function workStream(program: Program, node: Node): Operand | undefined {
@@ -22,6 +21,12 @@ export function workStream(program: Program, node: Node): Operand | undefined {
   return value && { site: node, value, expr: node.call?.args[position] };
 }
 
+/** Whether a call that does not block the host may name a stream and an event at a spot, as `user` does. */
+export function isSafeAt(program: Program, flow: Flow, spot: Spot, user: Site, named: Awaited): boolean {
+  const node = flow.nodes.find((each) => each === user);
+  return obstacleToCall(new Scene(program, flow), pointOf(spot), node, named) === undefined;
+}
+
 export function recordAt(
   program: Program,
   spot: Spot,
@@ -30,15 +35,23 @@ export function recordAt(
   event: Operand | undefined = eventOperand(program, wait.node),
 ): string | undefined {
   const [named, on] = [event && spell(program, event, spot), spell(program, stream, spot)];
+  const isSafe =
+    isSafeAt(program, wait.flow, spot, stream.site, { stream: stream.value }) &&
+    isSafeAt(program, wait.flow, spot, event?.site ?? wait.node, { event: event?.value });
+  if (!isSafe) return undefined;
   return named && on && gpuCall(program, spot, wait.node.effect.dialect, { does: "record", event: named, stream: on });
 }
 
 /** The same wait once more. A query has no such twin, since its answer is used. */
-export function waitAt(program: Program, spot: Spot, { node }: Wait, named?: Operand): string | undefined {
+export function waitAt(program: Program, spot: Spot, { node, flow }: Wait, named?: Operand): string | undefined {
   const [operand, waiter] = [named ?? eventOperand(program, node), waiterOperand(program, node)];
   const event = operand && spell(program, operand, spot);
   const stream = waiter && spell(program, waiter, spot);
   if (!event || node.effect.poll || (waiter && !stream)) return undefined;
+  const isSafe = waiter
+    ? isSafeAt(program, flow, spot, node, { stream: waiter.value, event: operand.value })
+    : obstacleToWait(new Scene(program, flow), pointOf(spot), undefined, { event: operand.value }) === undefined;
+  if (!isSafe) return undefined;
   const { dialect } = node.effect;
   return gpuCall(
     program,
@@ -57,24 +70,4 @@ export function aloneAt(program: Program, flow: Flow, node: Node): Spot | undefi
       other !== node && other.frame === node.frame && spot && contains(spot.stmt.at, other.at) && isEnqueued(other),
   );
   return text && formOf(text) && !busy && !/\+\+|--/.test(text) ? spot : undefined;
-}
-
-/** A barrier acts on the current context, so a function that pushes one for its calls pushes it for this one too. */
-export function inContext(program: Program, spot: Spot, barrier: string): string[] {
-  const { frame } = spot;
-  const statements: Stmt[] = [];
-  walk(program.sources.body(frame.fn).block, (code) => code.kind === "block" && statements.push(...code.body));
-  const textOf = (stmt: Stmt): string => program.spelling(rangeOf(program, stmt));
-  const calling = (api: string): Stmt[] => statements.filter((stmt) => formOf(textOf(stmt))?.api === api);
-  const [pushes, pops] = [calling(PUSH_CONTEXT), calling(POP_CONTEXT)];
-  const before = (stmts: readonly Stmt[]): number =>
-    new Set(stmts.map(({ at }) => at.start).filter((start) => start < offsetOf(spot))).size;
-  const [push, pop] = [pushes[0], pops.find((stmt) => /\(\s*(NULL|nullptr|0)\s*\)/.test(textOf(stmt)))];
-  if (!push || !pop || before(pushes) > before(pops)) return [barrier];
-  const sameNames = (textOf(push).match(/\w+/g) ?? []).every(
-    (word) =>
-      localAt(program, frame.fn, nesting(program, frame.fn, push), push.at.start, word) ===
-      localAt(program, frame.fn, spot.around, offsetOf(spot), word),
-  );
-  return sameNames && !textOf(push).includes("\n") ? [textOf(push), barrier, textOf(pop)] : [barrier];
 }

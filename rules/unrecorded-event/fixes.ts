@@ -4,7 +4,7 @@ import { mayBe, same } from "../../analysis/flow/alias";
 import { exclusive } from "../../analysis/flow/branches";
 import { Flows } from "../../analysis/flow/flows";
 import { chainOf, meeting, nodesOf, type Flow, type NodeOf, type Site } from "../../analysis/flow/graph";
-import { isIn, Stores, type Found } from "../../analysis/flow/stores";
+import type { Found } from "../../analysis/flow/stores";
 import { describe, paths } from "../../analysis/flow/values";
 import type { Program } from "../../analysis/program/program";
 import { code } from "../evidence";
@@ -12,17 +12,20 @@ import { eventOperand, gpuCall, streamOperand } from "../fixing/calls";
 import { spell } from "../fixing/operands";
 import { inLoopWithout, insertAt, rangeOf, removeAt, spotsAround, type Spot } from "../fixing/spots";
 import type { Edit, Fix } from "../rule";
-import { recordsIn, waitsIn, type Wait } from "../../analysis/queries";
+import { recordsIn, type Cause, type EmptyWait as Hazard, type Wait } from "../../analysis/queries";
+import { barrier } from "./fix-barrier";
 import { coverRace } from "./fix-race";
-import type { Cause, EmptyWait as Hazard } from "../../analysis/queries";
-import { aloneAt, inContext, recordAt, waitAt, workStream } from "./fix-statements";
+
+import { aloneAt, isSafeAt, recordAt, waitAt, workStream } from "./fix-statements";
 
 type CompiledOut = Extract<Cause, { kind: "compiled-out" }>;
 type Replaced = Extract<Cause, { kind: "replaced" }>;
 
 export function fixesFor(program: Program, hazard: Hazard): Fix[] {
   const fix = fixFor(program, hazard);
-  return fix && fix.edits.length > 0 ? [fix] : [];
+  if (!fix || fix.edits.length === 0) return [];
+  const cost = hazard.wait.node.effect.by ? "the stream then really waits" : "the host then really waits";
+  return [fix.kind === "barrier" ? fix : { ...fix, title: `${fix.title} (${cost})` }];
 }
 
 function fixFor(program: Program, hazard: Hazard): Fix | undefined {
@@ -58,6 +61,8 @@ function recordAfterWork(program: Program, { wait, life }: Hazard): Fix | undefi
     .filter((fn) => fn !== wait.flow.fn && fn.name.replace("~", "") !== wait.flow.fn.scope.at(-1))
     .map((fn) => program.shared(Flows).of(fn))
     .filter((flow) => !nodesOf(flow, "wait").some(({ effect }) => !effect.incidental));
+  // An event that the waiting method makes may not exist yet in the others.
+  if (own?.length === 0 && life.creations.some(({ flow }) => flow.fn === wait.flow.fn)) return undefined;
   const parts = own?.length === 0 ? [...new Set(methods)].map((flow) => recordIn(program, wait, flow, true)) : [own];
   return whole("add-record", `Record ${code(describe(wait.handle))} after the work`, parts);
 }
@@ -88,14 +93,14 @@ function recordIn(program: Program, wait: Wait, flow: Flow, kept: boolean): Edit
   );
   if (!spot || spot.stmt.kind === "return" || contains(spot.stmt.at, waiting.at)) return undefined;
   const place = unborn ? spotsAround(program, wait.site, "before")[0] : spot;
-  const record = place && recordAt(program, place, wait, last);
+  const record = place && recordAt(program, place, { ...wait, flow }, last);
   return record ? insertAt(program, place, [record]) : undefined;
 }
 
 function recordAlways(program: Program, { wait, life }: Hazard, { guard }: CompiledOut): Fix | undefined {
   const replace = ({ flow, node }: Found<NodeOf<"record">>): Edit[] | undefined => {
     const record = (spot: Spot): string | undefined =>
-      recordAt(program, spot, wait, streamOperand(program, node), eventOperand(program, node));
+      recordAt(program, spot, { ...wait, flow }, streamOperand(program, node), eventOperand(program, node));
     const [own, outer] = spotsAround(program, node, "after");
     const inMacro = own?.stmt.kind === "if" && own.stmt.test.kind === "config";
     const conditional = inMacro ? own : outer;
@@ -127,7 +132,9 @@ function waitAfterEach(program: Program, wait: Wait, { first }: Replaced): Fix |
     const again = plain && !hidden && waitAt(program, spot, wait, eventOperand(program, record));
     return again ? insertAt(program, spot, [again]) : undefined;
   });
-  const old = looped && wait.node.guard === first.guard ? aloneAt(program, wait.flow, wait.node) : undefined;
+  // If the loop makes no turn, the wait is still there for an earlier record.
+  const isSpent = looped && wait.node.guard === first.guard && recordsIn(wait)[0] === first;
+  const old = isSpent ? aloneAt(program, wait.flow, wait.node) : undefined;
   const title = `Wait for ${code(describe(wait.handle))} after each record`;
   return whole("move-record", title, [...parts, old && wait.site === wait.node ? [removeAt(program, old)] : []]);
 }
@@ -142,34 +149,9 @@ function chainRecords(program: Program, wait: Wait, { first, second }: Replaced)
     const stream = spot && spell(program, streamOperand(program, record), spot);
     const call =
       event && stream && gpuCall(program, spot, record.effect.dialect, { does: "stream-wait-event", event, stream });
-    return call ? insertAt(program, spot, [call]) : undefined;
+    const safe =
+      spot && isSafeAt(program, wait.flow, spot, record, { stream: record.effect.stream, event: wait.event });
+    return call && safe ? insertAt(program, spot, [call]) : undefined;
   });
   return whole("move-record", "Make each stream wait for the previous record before it records", parts);
-}
-
-/** Any wait on the field may be the first that the caller's buffer meets, so each of them gets a barrier. */
-function barrier(program: Program, { wait, life: { store } }: Hazard): Fix | undefined {
-  const flows = store ? [...program.shared(Stores).flowsUsing(store)] : [];
-  const others = flows
-    .flatMap((flow) => waitsIn(program, flow))
-    .filter(({ event }) => store && isIn(store, event) && paths(event).some(({ root }) => root.kind === "param"));
-  const placed = distinct([wait, ...others], ({ site }) => site).map(({ site, node }) => {
-    const spots = spotsAround(program, site, "before");
-    const spot = spots.find(({ around }) => !around.some(({ kind }) => kind === "loop")) ?? spots[0];
-    return { spot, dialect: node.effect.dialect };
-  });
-  const follows = (spot: Spot, earlier: Spot): boolean =>
-    earlier.stmt.at.start < spot.stmt.at.start && spot.around.some((code) => code === earlier.around.at(-1));
-  const parts = placed.map(({ spot, dialect }, index) => {
-    const covered = placed.some(
-      (other, at) => spot && other.spot && (follows(spot, other.spot) || (at < index && other.spot.stmt === spot.stmt)),
-    );
-    const call = spot && gpuCall(program, spot, dialect, { does: "barrier" });
-    return covered ? [] : call ? insertAt(program, spot, inContext(program, spot, call)) : undefined;
-  });
-  return whole(
-    "barrier",
-    `Wait for all of the device's work before each wait on ${code(describe(wait.handle))}`,
-    parts,
-  );
 }

@@ -1,6 +1,7 @@
 /** An event in an object that the caller supplies, recorded only on the path where the library fills that object. */
 import type { FunctionFact } from "../../facts/outline";
 import { spanKey } from "../../facts/span";
+import { opposite } from "../../flow/branches";
 import { inContexts } from "../../flow/contexts";
 import { Flows } from "../../flow/flows";
 import { guardsOf, is, nodesOf, type Flow, type Node, type NodeOf } from "../../flow/graph";
@@ -8,7 +9,7 @@ import { changed, footprint } from "../../flow/kernels";
 import { isFailure } from "../../flow/operands";
 import { search } from "../../flow/search";
 import { isIn, storeOf, type Found, type Store } from "../../flow/stores";
-import { paths, pathsIn, type Value } from "../../flow/values";
+import { isConfiguration, paths, pathsIn, type Value } from "../../flow/values";
 import { MAX_CALLER_LEVELS } from "../../limits";
 import type { Program } from "../../program/program";
 import type { Life, Wait } from "./lives";
@@ -18,7 +19,13 @@ function isSupplied(value: Value): boolean {
   return paths(value).some(({ root }) => root.kind === "param");
 }
 
-export function handOver(program: Program, wait: Wait, { store, records, creations }: Life): Cause | undefined {
+/** The functions in `except` are taken to order the caller's work. */
+export function handOver(
+  program: Program,
+  wait: Wait,
+  { store, records, creations }: Life,
+  except?: ReadonlySet<FunctionFact>,
+): Cause | undefined {
   const own = records.filter(({ node }) => node.frame.depth === 0);
   const [record] = own;
   if (!store?.field || !record || creations.length === 0 || !isSupplied(wait.event)) return undefined;
@@ -39,7 +46,7 @@ export function handOver(program: Program, wait: Wait, { store, records, creatio
   const look = (flow: Flow): boolean => {
     const top = program.entries.isExported(flow.fn) && !program.entries.isMain(flow.fn);
     const recorded = nodesOf(flow, "record").filter(({ effect }) => isIn(store, effect.event));
-    if (top && !recorded.some((node) => isFlagged(node, flags)))
+    if (top && !except?.has(flow.fn) && !recorded.some((node) => isFlagged(node, flags)))
       bypass ??= bypassIn(program, flow, store, waitsOn(flow));
     return !bypass;
   };
@@ -85,13 +92,27 @@ function isFlagged(node: Node, flags: readonly Store[]): boolean {
 /** The branch at which a path to one of the waits leaves the record aside. */
 function bypassIn(program: Program, flow: Flow, store: Store, waits: readonly NodeOf<"wait">[]): Found | undefined {
   const targets = new Set<Node>(waits.filter(({ effect }) => effect.target && isSupplied(effect.target)));
+  const isBarrier = (node: Node): boolean => is(node, "wait") && node.effect.on === "device" && !node.effect.incidental;
+  const contexts = nodesOf(flow, "set-device").map(({ effect }) => effect.device.key);
+  // Where a barrier is skipped for want of a context, or in a build that cannot fill the object either, no GPU is in use.
+  const fills = nodesOf(flow, "record")
+    .filter(({ effect }) => isIn(store, effect.event))
+    .flatMap(guardsOf);
+  const usesGpu = flow.nodes
+    .filter((node) => node.frame.depth === 0 && isBarrier(node))
+    .flatMap(guardsOf)
+    .filter(
+      (guard) =>
+        contexts.includes(guard.test.subject.key) || (isConfiguration(guard.test.subject) && fills.includes(guard)),
+    );
   let reached: Node | undefined;
   search<true>(flow, program.memory, {
     start: true,
     key: String,
     step(state, node) {
       if (targets.has(node)) reached ??= node;
-      const barrier = is(node, "wait") && node.effect.on === "device" && !node.effect.incidental;
+      const barrier =
+        isBarrier(node) || (is(node, "assume") && usesGpu.some((guard) => opposite(guard, { ...guard, test: node.effect })));
       const recorded = is(node, "record") && isIn(store, node.effect.event);
       const synced =
         is(node, "wait") &&

@@ -5,6 +5,7 @@ import { chainOf, is, nodesOf, type Flow, type Node } from "../../flow/graph";
 import { MAX_LOCKED_FUNCTIONS } from "../../limits";
 import type { Program } from "../../program/program";
 import { callersWhile } from "../staging/statics";
+import { lastingFrom } from "./points";
 
 export class Captures {
   private readonly captured: (none: undefined) => ReadonlySet<FunctionFact>;
@@ -13,15 +14,18 @@ export class Captures {
     const { apis, calls, memory } = program;
     this.captured = memory.remember(() => {
       const starters = apis.names((row) => row.does === "capture" && row.begins).flatMap(calls.using);
-      const leavesOpen = (flow: Flow): boolean => isCapturing(flow, flow.exit.id);
+      const leavesOpen = (flow: Flow): boolean =>
+        captureStarts(flow).some((start) => lastingFrom(start, endsCapture).has(flow.exit));
       const found = new Set<FunctionFact>();
       const unfollowed = new Set<FunctionFact>();
       for (const fn of new Set(starters.flatMap((starter) => callersWhile(program, starter, leavesOpen)))) {
         const flow = program.shared(Flows).of(fn);
-        for (const node of flow.nodes.filter(({ id }) => isCapturing(flow, id))) {
-          const began = chainOf(lastCapture(flow, node.id) ?? node).map(({ frame }) => frame);
-          for (const { frame } of chainOf(node)) if (!began.includes(frame)) found.add(frame.fn);
-          if (is(node, "call") && node.effect.callee) unfollowed.add(node.effect.callee);
+        for (const start of captureStarts(flow)) {
+          const began = chainOf(start).map(({ frame }) => frame);
+          for (const node of lastingFrom(start, endsCapture)) {
+            for (const { frame } of chainOf(node)) if (!began.includes(frame)) found.add(frame.fn);
+            if (is(node, "call") && node.effect.callee) unfollowed.add(node.effect.callee);
+          }
         }
       }
       for (const fn of unfollowed)
@@ -36,13 +40,10 @@ export class Captures {
   }
 }
 
-function lastCapture(flow: Flow, before: number): Node | undefined {
-  return nodesOf(flow, "capture").findLast(({ id, effect }) => id < before && effect.begins);
+export function endsCapture(node: Node): boolean {
+  return is(node, "capture") && !node.effect.begins;
 }
 
-/** Whether a flow has begun more captures than it has ended, just before a node. */
-export function isCapturing(flow: Flow, before: number): boolean {
-  const open = (count: number, { id, effect }: Node & { effect: { begins: boolean } }): number =>
-    id >= before ? count : Math.max(0, count + (effect.begins ? 1 : -1));
-  return nodesOf(flow, "capture").reduce(open, 0) > 0;
+export function captureStarts(flow: Flow): Node[] {
+  return nodesOf(flow, "capture").filter(({ effect }) => effect.begins);
 }

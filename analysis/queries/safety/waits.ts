@@ -1,20 +1,16 @@
 /** Whether a fix may add a wait, or take one away. */
-import { contains } from "../../facts/span";
+import { BLOCKS_ON_THREADS } from "../../apis/blocking";
 import { mayBe, within } from "../../flow/alias";
 import { deviceAt, deviceKey } from "../../flow/devices";
-import { chainOf, guardsOf, is, nodesOf, type Frame, type Guard, type Node } from "../../flow/graph";
+import { chainOf, guardsOf, is, nodesOf, type Node, type NodeOf } from "../../flow/graph";
+import { kernelsOf } from "../../flow/kernels";
 import { isLegacy } from "../../flow/streams";
-import { paths, type Value } from "../../flow/values";
+import { options, paths, type Value } from "../../flow/values";
 import { accessesOf, workIn } from "../accesses";
 import { watching, whileRunning, type Work } from "../ordered";
 import type { Scene } from "../scene";
-import { Captures, isCapturing } from "./captures";
-
-/** A place between two statements: an offset in the text of a frame's function. */
-export interface Point {
-  readonly frame: Frame;
-  readonly offset: number;
-}
+import { Captures, captureStarts, endsCapture } from "./captures";
+import { guardsBeyond, isWithin, lastingFrom, lastsUntil, nodeAfter, offsetIn, type Point } from "./points";
 
 /** What a new call names: a stream, an event, or with neither the whole device. */
 export interface Awaited {
@@ -22,96 +18,96 @@ export interface Awaited {
   readonly event?: Value;
 }
 
-/** Where a node stands in the text of a frame, if it runs inside that frame. */
-function offsetIn(frame: Frame, node: Node): number | undefined {
-  return chainOf(node).find((link) => link.frame === frame)?.at.start;
-}
-
-/** The first node that runs after a point. */
-function nodeAfter({ flow }: Scene, { frame, offset }: Point): Node {
-  const own = flow.nodes.filter((node) => offsetIn(frame, node) !== undefined);
-  const last = own.findLast((node) => (offsetIn(frame, node) ?? 0) < offset);
-  return (last ? flow.nodes[last.id + 1] : own[0]) ?? flow.exit;
-}
-
 /**
  * Why a new call at a point cannot name a stream or an event that belongs to some work, or nothing if it can: they are
  * alive, on the selected device, and not being captured, here or in any caller. A record or a stream's wait needs this.
  */
-export function obstacleToCall(scene: Scene, point: Point, work: Node, { stream, event }: Awaited): string | undefined {
+export function obstacleToCall(
+  scene: Scene,
+  point: Point,
+  work: Node | undefined,
+  { stream, event }: Awaited,
+): string | undefined {
   const { flow, program } = scene;
-  const next = nodeAfter(scene, point);
+  const callers = chainOf({ frame: point.frame, at: point.frame.fn.at });
   if (
-    isCapturing(flow, next.id) ||
-    chainOf({ frame: point.frame, at: next.at }).some(({ frame }) => program.shared(Captures).runs(frame.fn))
+    captureStarts(flow).some((start) => lastsUntil(flow, start, endsCapture, point)) ||
+    callers.some(({ frame }) => program.shared(Captures).runs(frame.fn))
   )
     return "a stream may be being captured";
-  const named = [stream, event].filter((handle) => handle !== undefined);
-  const isNamed = (value: Value): boolean => named.some((handle) => handle.kind !== "constant" && mayBe(handle, value));
-  const last = flow.nodes.findLast(
-    (node) => node.id < next.id && (is(node, "destroy") || is(node, "create")) && isNamed(node.effect.target),
-  );
-  if (last && is(last, "destroy")) return "the stream or event has been destroyed";
-  if (named.some((handle) => mayNotExist(scene, next, work, handle))) return "the stream or event may not exist yet";
-  if (event ?? (stream && stream.kind !== "constant")) return undefined;
-  const [here, there] = [deviceAt(flow, next), deviceAt(flow, work)];
-  const turns =
-    here !== undefined && here.inside.loops.some((loop) => !next.inside.loops.includes(loop) || next.id <= work.id);
-  return turns || deviceKey(here?.effect.device) !== deviceKey(there?.effect.device)
-    ? "another GPU is selected"
-    : undefined;
+  const named = [stream, event].flatMap((handle) => (handle && handle.kind !== "constant" ? [handle] : []));
+  if (named.some((handle) => mayBeDestroyed(scene, point, handle))) return "the stream or event has been destroyed";
+  if (!work) return undefined;
+  if (named.some((handle) => mayNotExist(scene, point, work, handle))) return "the stream or event may not exist yet";
+  const needsDevice = stream ? stream.kind === "constant" : !event;
+  return needsDevice && maySwitch(scene, point, work) ? "another GPU is selected" : undefined;
 }
 
-/** Whether a handle that `work` uses is made later than a node, or only under a condition of that work's. */
-function mayNotExist({ flow }: Scene, node: Node, work: Node, handle: Value): boolean {
-  const passed = guardsOf(node);
-  const own = guardsOf(work).filter((guard) => !passed.includes(guard) && !isLoopTest(work, guard));
-  const made = nodesOf(flow, "create").filter(
-    ({ effect }) => handle.kind !== "constant" && mayBe(effect.target, handle),
+function mayBeDestroyed({ flow }: Scene, point: Point, handle: Value): boolean {
+  const remakes = (node: Node): boolean => is(node, "create") && mayBe(node.effect.target, handle);
+  return nodesOf(flow, "destroy").some(
+    (node) => mayBe(node.effect.target, handle) && lastsUntil(flow, node, remakes, point),
   );
-  const isSure = (creation: Node): boolean => !guardsOf(creation).some((guard) => own.includes(guard));
-  if (made.some(({ id }) => id < work.id) && !made.some((creation) => creation.id < node.id && isSure(creation)))
-    return true;
+}
+
+/** Whether a handle that `work` uses is made later than a point, or only under a condition of that work's. */
+function mayNotExist({ flow }: Scene, point: Point, work: Node, handle: Value): boolean {
+  const [next, own] = [nodeAfter(flow, point), guardsBeyond(flow, point, work)];
+  const made = nodesOf(flow, "create").filter(({ id, effect }) => id < work.id && mayBe(effect.target, handle));
+  const isSure = (creation: Node): boolean =>
+    creation.id < next.id && !guardsOf(creation).some((guard) => own.includes(guard));
   // `if (context) use(context->stream)`
   const tested = own.flatMap(({ test }) => paths(test.subject));
-  return paths(handle).some((path) => tested.some((owner) => owner.key !== path.key && within(path, owner) === "yes"));
+  const isOptional = paths(handle).some((path) =>
+    tested.some((owner) => owner.key !== path.key && within(path, owner) === "yes"),
+  );
+  return isOptional || (made.length > 0 && !made.some(isSure));
 }
 
-function isLoopTest({ inside }: Node, { at }: Guard): boolean {
-  return inside.loops.some(
-    ({ stmt }) => stmt?.kind === "loop" && stmt.test !== undefined && contains(stmt.test.at, at),
+/** Whether the GPU that is selected at a point may be another than that of some work. */
+function maySwitch({ flow }: Scene, point: Point, work: Node): boolean {
+  const own = deviceAt(flow, work)?.effect.device;
+  const later = lastingFrom(work, () => false);
+  const selects = (node: Node): boolean => is(node, "set-device");
+  const isOther = ({ effect: { device }, inside }: NodeOf<"set-device">): boolean =>
+    deviceKey(device) !== deviceKey(own) ||
+    (device.kind !== "constant" && inside.loops.length > 0 && own?.key === device.key);
+  const between = (node: Node): boolean => node === work || selects(node);
+  return (
+    deviceKey(deviceAt(flow, nodeAfter(flow, point))?.effect.device) !== deviceKey(own) ||
+    nodesOf(flow, "set-device").some(
+      (node) => later.has(node) && isOther(node) && lastsUntil(flow, node, between, point),
+    ) ||
+    // After a loop over GPUs, only the last one is selected.
+    work.inside.loops.some((loop) => !isWithin(point, loop) && deviceAt(flow, work)?.inside.loops.includes(loop))
   );
 }
 
 /** The same for a call that blocks the host. It must cover no work that waits for the host, and not repeat for nothing. */
-export function obstacleToWait(scene: Scene, point: Point, work: Node, awaited: Awaited): string | undefined {
+export function obstacleToWait(
+  scene: Scene,
+  point: Point,
+  work: Node | undefined,
+  awaited: Awaited,
+): string | undefined {
   const { flow, order } = scene;
   const { stream, event } = awaited;
-  const next = nodeAfter(scene, point);
-  const until = event
-    ? (nodesOf(flow, "record").findLast(({ id, effect }) => id < next.id && mayBe(effect.event, event)) ?? next)
-    : next;
-  const own =
-    is(until, "record") && until !== next ? order.streamOf(until) : stream && order.streams.named(stream, work);
-  const covered = workIn(scene).filter(
-    (node) =>
-      (node.id < until.id || node.inside.loops.some((loop) => until.inside.loops.includes(loop))) &&
-      (!own ||
-        isLegacy(own) ||
-        mayBe(order.streamOf(node), own) ||
-        nodesOf(flow, "wait").some(({ effect }) => effect.by && mayBe(effect.by, own))),
-  );
-  if (covered.some((node) => waitsForHost(scene, node))) return "it would cover work that waits for the host";
-  const inside = (loop: Node): boolean =>
-    chainOf({ frame: point.frame, at: { ...loop.at, start: point.offset, end: point.offset } }).some(
-      ({ frame, at }) =>
-        frame === loop.frame &&
-        contains(loop.at, at) &&
-        (frame !== point.frame || (loop.at.start < at.start && at.end < loop.at.end)),
-    );
-  const repeats = nodesOf(flow, "turn").some((loop) => inside(loop) && !work.inside.loops.includes(loop));
-  const inLambda = point.frame.lambda !== undefined && offsetIn(point.frame, work) === undefined;
-  return repeats || inLambda
+  const next = nodeAfter(flow, point);
+  const loops: Node[] = nodesOf(flow, "turn").filter((loop) => isWithin(point, loop));
+  const record =
+    event && nodesOf(flow, "record").findLast(({ id, effect }) => id < next.id && mayBe(effect.event, event));
+  const own = record ? order.streamOf(record) : stream && order.streams.named(stream, work ?? next);
+  const isBefore = (node: Node): boolean =>
+    node.id < (record ?? next).id || node.inside.loops.some((loop) => loops.includes(loop));
+  const isAhead = (node: Work): boolean =>
+    !own ||
+    [own, order.streamOf(node)].some(isLegacy) ||
+    mayBe(order.streamOf(node), own) ||
+    nodesOf(flow, "wait").some(({ effect }) => effect.by && mayBe(effect.by, own));
+  if (workIn(scene).some((node) => isBefore(node) && isAhead(node) && waitsForHost(scene, node)))
+    return "it would cover work that waits for the host";
+  const inLambda = work && point.frame.lambda !== undefined && offsetIn(point.frame, work) === undefined;
+  return work && (loops.some((loop) => !work.inside.loops.includes(loop)) || inLambda)
     ? "it would stand in a loop that does not hold the work"
     : obstacleToCall(scene, point, work, awaited);
 }
@@ -121,8 +117,15 @@ export function hasPolling(scene: Scene): boolean {
   return workIn(scene).some((node) => waitsForHost(scene, node));
 }
 
+/** A kernel that polls, or a host function that loops, locks or waits. */
 function waitsForHost(scene: Scene, node: Work): boolean {
-  return accessesOf(scene, node).some(({ mode }) => mode === "poll");
+  const { program } = scene;
+  const { effect } = node;
+  if (effect.kind !== "launch" || !effect.onHost) return accessesOf(scene, node).some(({ mode }) => mode === "poll");
+  const lambdas = options(effect.kernel).flatMap((value) => (value.kind === "closure" ? [value.lambda.at] : []));
+  const bodies = [...lambdas, ...kernelsOf(program, effect).flatMap(({ bodyAt }) => bodyAt ?? [])];
+  const words = bodies.flatMap((at) => program.spelling(at).match(/\w+/g) ?? []);
+  return words.some((word) => /^while$|(^|_)lock(_guard)?$/.test(word) || BLOCKS_ON_THREADS.test(word));
 }
 
 /**
