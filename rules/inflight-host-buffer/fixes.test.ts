@@ -160,8 +160,8 @@ void run(struct App* own, int* h) {
   it("does not use a name that something else has taken", async () => {
     expect(await cuda(`  ${UP};\n  {\n    int s = 1;\n    h[0] = s;\n  }`)).toMatchInlineSnapshot(`
       "wait
-         cudaMemcpyAsync(d, h, 64, cudaMemcpyHostToDevice, s);
-      +  cudaStreamSynchronize(s);"
+         {
+      +    cudaStreamSynchronize(s);"
     `);
   });
 });

@@ -35,7 +35,7 @@ export function fixesFor(program: Program, own: Stray, all: readonly Stray[]): F
 function besideOf({ step, cause }: Stray): { stream: Value; work?: Work } {
   if ("given" in cause) return { stream: cause.given };
   const { node } = cause.earlier === step ? cause.later : cause.earlier;
-  return { stream: node.effect.stream, work: node };
+  return { stream: node.effect.stream, work: cause.acrossCalls ? undefined : node };
 }
 
 function moveAll(scene: Scene, strays: readonly Stray[]): Fix {

@@ -112,7 +112,8 @@ function bypassIn(program: Program, flow: Flow, store: Store, waits: readonly No
     step(state, node) {
       if (targets.has(node)) reached ??= node;
       const barrier =
-        isBarrier(node) || (is(node, "assume") && usesGpu.some((guard) => opposite(guard, { ...guard, test: node.effect })));
+        isBarrier(node) ||
+        (is(node, "assume") && usesGpu.some((guard) => opposite(guard, { ...guard, test: node.effect })));
       const recorded = is(node, "record") && isIn(store, node.effect.event);
       const synced =
         is(node, "wait") &&
