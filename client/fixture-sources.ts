@@ -40,7 +40,11 @@ export class FixtureSources implements vscode.TextDocumentContentProvider {
     if (!fixture) return;
     const { hazard } = await this.server.request("fencelint/fixtureArms", { id: fixture.id });
     const language = fixture.file.endsWith(".cu") ? "cuda-cpp" : "cpp";
-    const document = await vscode.workspace.openTextDocument({ language, content: hazard });
-    await vscode.window.showTextDocument(document, vscode.ViewColumn.Beside);
+    // Empty at first, because VS Code opens a tab of its own for unsaved text that no editor shows yet.
+    const document = await vscode.workspace.openTextDocument({ language });
+    const editor = await vscode.window.showTextDocument(document, vscode.ViewColumn.Beside);
+    await editor.edit((edit) => edit.insert(document.positionAt(0), hazard));
+    editor.selection = new vscode.Selection(0, 0, 0, 0);
+    editor.revealRange(editor.selection);
   }
 }

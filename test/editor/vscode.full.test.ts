@@ -70,6 +70,7 @@ describe.runIf(available)("in VS Code", { timeout: 300_000 }, () => {
     await ui.page.locator(".getting-started-step .monaco-button", { hasText: "Try a Fixture" }).click();
     await ui.choose("Try a fixture", HOST_FIXTURE);
     await findings(3);
+    expect(await ui.tab("").count()).toBe(2);
   });
 
   test("in Restricted Mode analysis works, and no program runs", async () => {
@@ -138,6 +139,12 @@ describe.runIf(available)("in VS Code", { timeout: 300_000 }, () => {
     await ui.page.keyboard.press("Control+j");
     await (await ui.hover("What to do")).locator("a", { hasText: "Show a picture" }).click();
     const inPicture = async (selector) => (await ui.webview("Missing: step")).locator(selector);
+    await inPicture(".step");
+    // A hover that the keyboard opened stays until a click elsewhere.
+    await ui.page
+      .locator('.monaco-editor[data-uri$="fir.hip"] .view-line')
+      .first()
+      .click({ position: { x: 5, y: 5 } });
     await (await inPicture(".step a")).filter({ hasText: "fir.hip:11" }).first().click();
     await shows(ui.page.locator(".statusbar-item"), "Ln 11, Col");
     await ui.goTo(10, 8);

@@ -160,7 +160,7 @@ export class Workbench {
     await this.page.keyboard.press("Escape");
     if (await this.notification("").count()) await this.command("Notifications: Clear All Notifications");
     const tabs = this.page.locator(".tabs-container .tab");
-    for (let open = await tabs.count(); open > 0; open--) {
+    for (let open = await tabs.count(); open > 0; open = await tabs.count()) {
       // The palette is slow, so it is kept for tabs that would ask about their edits.
       if (await tabs.and(this.page.locator(".dirty")).count()) await this.command("View: Revert and Close Editor");
       else await tabs.last().click({ button: "middle" });
