@@ -136,7 +136,6 @@ describe.runIf(available)("in VS Code", { timeout: 300_000 }, () => {
 
   test("the picture of a race opens from the hover and a code action, takes each theme, and links to the code", async () => {
     await atFinding("fir.hip", 10, 8);
-    await ui.page.keyboard.press("Control+j");
     await (await ui.hover("What to do")).locator("a", { hasText: "Show a picture" }).click();
     const inPicture = async (selector) => (await ui.webview("Missing: step")).locator(selector);
     await inPicture(".step");
