@@ -28,8 +28,8 @@ export function decide(summaries: Summaries, lowering: Lowering, target: Target,
   if (unwraps(target, invocation)) return "follow";
   // What a callee sets up once matters only for what it makes and what it returns.
   if (lowering.graph.inside.once && lowering.frame.depth > 0) {
-    if (!reach.prepares(fn)) return followIf(finds(summaries, lowering, target, true));
-    return followIf(lowering.isMuted && !crowded && !summaries.of(fn).loops);
+    const makes = lowering.isMuted && !crowded && reach.prepares(fn) && !summaries.of(fn).loops;
+    return followIf(makes || finds(summaries, lowering, target, true));
   }
   if (isGivenWatched(lowering, invocation)) return "follow";
   if (isGivenCode(lowering, invocation) || isGivenHandle(lowering, target, invocation))
@@ -104,7 +104,7 @@ function isGivenHandle(lowering: Lowering, { fn }: Target, { args, self }: Invoc
   return args.some(({ value }, position) => holds(value) && uses(position)) || (self !== undefined && holds(self));
 }
 
-/** Whether a call gives a stream, an event, a lock, or an object that may lead to one. `briefly` allows no search and no work. */
+/** Whether a call gives a stream, an event, a lock, or an object that may lead to one. `briefly` allows no search and no allocator. */
 function finds(summaries: Summaries, lowering: Lowering, target: Target, briefly: boolean): boolean {
   const { fn } = target;
   const { returns } = fn;
@@ -113,7 +113,8 @@ function finds(summaries: Summaries, lowering: Lowering, target: Target, briefly
   if (!type || type.arithmetic || (/^(string|char)$/.test(returns.name) && returns.constant)) return false;
   if (isHandle(lowering, SMART_POINTER_TYPE.test(type.name) ? lowering.resolve(type.args[0]) : type)) return true;
   if (!(returns.reference || type.indirect || type.open || /^(decay_t|decltype)$/.test(returns.name))) return false;
-  if (briefly && lowering.program.reach.acts(fn)) return false;
+  const mayAllocate = !returns.reference && type.classes.length === 0;
+  if (briefly && mayAllocate && lowering.program.reach.acts(fn)) return false;
   const summary = summaries.of(fn);
   return summary.finds && !(briefly && summary.loops);
 }
