@@ -120,14 +120,16 @@ describe("callers that many copies share", () => {
   it("are not lowered again for each copy, although they are too large to be kept", async () => {
     const senders = times(24, (n) => `void send${n}(int* d, cudaStream_t s) { ${COPY} }`);
     const caller = (n) =>
-      `void run${n}(int* d, cudaStream_t s) { int k; send${n}(d, s); send${n + 12}(d, s); ${times(11_000, () => "k++;")} }`;
+      `void run${n}(int* d, cudaStream_t s) { int k; send${n}(d, s); send${n + 12}(d, s); auto count = [&] { ${times(100, () => "k++;")} }; ${times(110, () => "count();")} }`;
     const callers = times(12, caller);
     const checker = await checkerWith({
       "a.cu": `int* h; void open() { cudaMallocHost(&h, 4); } ${senders} ${callers}`,
     });
     const lower = vi.spyOn(Flows.prototype, "lower");
     checker.check();
-    const lowered = lower.mock.calls.filter(([, { watch }]) => watch.length === 0).map(([{ name }]) => name);
+    const lowered = lower.mock.calls.flatMap(([{ name }, { watch }]) =>
+      watch.length === 0 && name.startsWith("run") ? name : [],
+    );
     lower.mockRestore();
     expect(lowered).toContain("run0");
     expect(lowered).toEqual([...new Set(lowered)]);

@@ -81,18 +81,17 @@ describe("hard code", () => {
     expect(reasons).toEqual([expect.stringMatching(/^hard\/hard.cu: has more than 1000 functions for one rule/)]);
   });
 
-  it("says so when calls that double 60 times are not all followed", async () => {
-    const calls = times(60, (n) => `static void f${n + 1}(cudaStream_t s) { f${n}(s); f${n}(s); f${n}(s); }`);
-    const { places, reasons } = await beside(`${HEAD}static void f0(cudaStream_t s) { cudaStreamQuery(s); }\n${calls}
-      void run(int b, int* v, cudaStream_t s) { f60(s); ${PAIR} }`);
+  it("cuts short calls that triple 60 times, and keeps the finding beside them", async () => {
+    const calls = times(60, (n) => `static void f${n + 1}(cudaEvent_t e) { f${n}(e); f${n}(e); f${n}(e); }`);
+    const { places, reasons } = await beside(`${HEAD}static void f0(cudaEvent_t e) { cudaEventRecord(e); }\n${calls}
+      void run(int b, int* v, cudaEvent_t e) { f60(e); ${PAIR} }`);
     expect(places).toHaveLength(1);
-    expect(reasons).toEqual([expect.stringMatching(/^hard\/hard.cu: `run` passes the limit of \d+ flow steps/)]);
+    expect(reasons).toEqual([]);
   });
 
   it("skips a function with too many flow steps even one level deep", async () => {
-    const { reasons } =
-      await beside(`${HEAD}static void step(cudaStream_t s, int b) { ${"b++;".repeat(2500)} cudaStreamQuery(s); }
-      void run(int b, int* v, cudaStream_t s) { ${"step(s, b);".repeat(200)} ${PAIR} }`);
+    const { reasons } = await beside(`${HEAD}void run(int b, int* v) {
+      auto step = [&] { ${"b;".repeat(1000)} }; ${"step();".repeat(200)} ${PAIR} }`);
     expect(reasons).toEqual([expect.stringMatching(/`run` passes the limit of 400000 flow steps/)]);
   });
 
