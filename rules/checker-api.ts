@@ -1,11 +1,15 @@
-import type { Skip } from "../analysis/facts/span";
+import type { Range, Skip } from "../analysis/facts/span";
+import type { Tally } from "../analysis/flow/coverage";
 import type { Settings } from "../analysis/settings";
+import type { Inspection } from "./inspect";
 import type { Finding, Fix } from "./rule";
 
 export interface CheckResult {
   /** Without duplicates, ordered by file, offset and rule. */
   readonly findings: readonly Finding[];
   readonly skipped: readonly Skip[];
+  /** By file, the GPU calls that the rules followed. */
+  readonly covered: Readonly<Record<string, Tally>>;
 }
 
 export interface CheckRequest {
@@ -30,9 +34,12 @@ export interface Checker {
    * steps or abandon the check at no loss, and must abandon it when it changes a file.
    */
   steps(request?: CheckRequest): Generator<readonly Finding[], CheckResult>;
-  /** Tries a fix on the texts in memory: true if its finding goes and no new one appears. The texts are restored. */
-  repairs(finding: Finding, fix: Fix): boolean;
-  /** The same in small steps. Until it ends or its `return` is called, `text` is the only other method to use. */
+  /** What the queries say about the GPU calls in a stretch of a file, given the findings of a check on these texts. */
+  inspect(range: Range, findings: readonly Finding[]): Inspection;
+  /**
+   * Tries a fix on the texts in memory, in small steps: true if its finding goes and no new one appears. The texts are
+   * restored. Until it ends or its `return` is called, `text` is the only other method to use.
+   */
   trial(finding: Finding, fix: Fix): Generator<unknown, boolean>;
 }
 

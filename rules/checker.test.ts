@@ -1,5 +1,6 @@
 import { expect, it } from "vitest";
 import { checkerWith } from "../test/support/cases";
+import { finish } from "./checker";
 
 /** Each `?` is a note and each `!` a warning, all on one subject. */
 const marks = {
@@ -32,6 +33,6 @@ it.each([
 ])("in %s, replacing the first mark by %s is a repair: %s", async (source, text, repaired) => {
   const checker = await checkerWith({ "a.c": source }, undefined, { rules: [marks] });
   const [finding] = checker.check().findings;
-  expect(checker.repairs(finding, { kind: "", title: "", edits: [{ ...finding.at, text }] })).toBe(repaired);
+  expect(finish(checker.trial(finding, { kind: "", title: "", edits: [{ ...finding.at, text }] }))).toBe(repaired);
   expect(checker.text("a.c")).toBe(source);
 });

@@ -1,6 +1,7 @@
 import { Memory } from "../analysis/facts/memory";
 import { SourceStore } from "../analysis/facts/source-store";
-import type { Skip } from "../analysis/facts/span";
+import type { Range, Skip } from "../analysis/facts/span";
+import { Coverage } from "../analysis/flow/coverage";
 import { MAX_FIXED_FILE_SIZE } from "../analysis/limits";
 import { Program } from "../analysis/program/program";
 import { DEFAULT_SETTINGS, type Settings } from "../analysis/settings";
@@ -8,7 +9,9 @@ import { loadParser } from "../analysis/syntax/parser";
 import type { Checker, CheckRequest, CheckResult, Grammar } from "./checker-api";
 import { applyEdits, editsByFile } from "./edits";
 import { RULES } from "./index";
+import { inspect, type Inspection } from "./inspect";
 import { compare, merged } from "./merging";
+import { counted, identity, surplus } from "./repairs";
 import type { Finding, Fix, Rule, Task } from "./rule";
 
 export interface CheckerOptions {
@@ -107,30 +110,30 @@ class ProgramChecker implements Checker {
       findings.push(...found);
       yield found;
     }
-    return { findings: merged(findings, this.known), skipped: distinctSkips(skipped) };
+    return {
+      findings: merged(findings, this.known),
+      skipped: distinctSkips(skipped),
+      covered: this.program.shared(Coverage).byFile(),
+    };
+  }
+
+  inspect(range: Range, findings: readonly Finding[]): Inspection {
+    return inspect(this.program, range, findings);
   }
 
   private demandChangeable(): void {
     if (this.memory.frozen) throw new Error("a checker that was made for one check cannot be changed after it");
   }
 
-  repairs(finding: Finding, fix: Fix): boolean {
-    return finish(this.trial(finding, fix));
-  }
-
   *trial(finding: Finding, fix: Fix): Generator<unknown, boolean> {
-    const before = tally((yield* this.steps()).findings, finding);
+    const before = counted((yield* this.steps()).findings, [finding]);
     try {
       for (const [file, edits] of editsByFile(fix.edits)) {
         this.originals.set(file, this.text(file));
         this.setFile(file, applyEdits(this.text(file) ?? "", edits));
       }
-      const after = tally((yield* this.steps()).findings, finding);
-      const own = identity(finding);
-      return (
-        (after.get(own) ?? 0) < (before.get(own) ?? 1) &&
-        [...after].every(([key, count]) => count <= (before.get(key) ?? 0))
-      );
+      const after = counted((yield* this.steps()).findings, [finding]);
+      return surplus(before, after).map(identity).includes(identity(finding)) && surplus(after, before).length === 0;
     } catch {
       return false;
     } finally {
@@ -164,21 +167,6 @@ function withSafeFixes(finding: Finding, fixable: boolean): Finding {
       }
     },
   };
-}
-
-function identity({ rule, at, subject }: Finding): string {
-  return [rule, at.file, subject].join("\n");
-}
-
-/** Errors and warnings by identity. Notes count only when a note is what is being repaired. */
-function tally(findings: readonly Finding[], repaired: Finding): Map<string, number> {
-  const counts = new Map<string, number>();
-  for (const finding of findings) {
-    const counted =
-      finding.severity !== "note" || (repaired.severity === "note" && identity(finding) === identity(repaired));
-    if (counted) counts.set(identity(finding), (counts.get(identity(finding)) ?? 0) + 1);
-  }
-  return counts;
 }
 
 function distinctSkips(skips: readonly Skip[]): Skip[] {

@@ -31,8 +31,13 @@ export function registerCheck(program: Command): Command {
 }
 
 /** A column may follow, so that a place can be pasted from the output. */
-function parseSpot(text: string): Spot {
+export function spotIn(text: string): Spot | undefined {
   const [, path, line] = /^(.+?):([1-9]\d*)(?::\d+)?:?$/s.exec(text) ?? [];
-  if (path === undefined) throw new InvalidArgumentError("Write it as PATH:LINE, such as src/blur.cu:12.");
-  return { path, line: Number(line) };
+  return path === undefined ? undefined : { path, line: Number(line) };
+}
+
+function parseSpot(text: string): Spot {
+  const spot = spotIn(text);
+  if (!spot) throw new InvalidArgumentError("Write it as PATH:LINE, such as src/blur.cu:12.");
+  return spot;
 }

@@ -3,6 +3,7 @@ import { Command, CommanderError } from "commander";
 import { productVersion } from "../workspace/assets";
 import { registerCheck } from "./check-command";
 import { tuneEngine } from "./engine";
+import { registerInspect } from "./inspect-command";
 import { EXIT, UsageError, complain, guardOutput, printable } from "./terminal";
 
 /** Each command's code is loaded when it runs: start-up is a large share of a check's time. */
@@ -19,10 +20,12 @@ async function createProgram(args: readonly string[]): Promise<Command> {
     })
     .exitOverride();
 
-  registerCheck(program).hook("preAction", () => {
-    guardOutput();
-    tuneEngine("check");
-  });
+  for (const command of [registerCheck(program), registerInspect(program)]) {
+    command.hook("preAction", () => {
+      guardOutput();
+      tuneEngine("check");
+    });
+  }
 
   program
     .command("explain")

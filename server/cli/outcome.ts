@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { total as totalCovered } from "../../analysis/flow/coverage";
 import { realPath, whyMissing } from "../workspace/disk";
 import { GitError } from "../workspace/git";
 import { type OldTexts, textsAt, textsOfNested } from "../workspace/history";
@@ -67,7 +68,7 @@ export function checkProjects(
   });
 }
 
-async function checkProject(
+export async function checkProject(
   { root, only, paths, old }: Queued,
   rules: readonly string[] | undefined,
   { baseline, cache, once, withoutFixes }: RunOptions,
@@ -101,6 +102,7 @@ export function merge(projects: readonly CheckedProject[]): Outcome {
     reports.reduce((sum, report) => sum + (report[key] ?? 0), 0);
   return {
     files: total("files"),
+    covered: totalCovered(reports.flatMap(({ covered }) => covered ?? [])),
     suppressed: total("suppressed"),
     baselined: total("baselined"),
     stale: total("stale"),

@@ -1,5 +1,5 @@
 /** Small questions about the user's files, so that the front ends do no I/O on them. */
-import { lstatSync, readFileSync, realpathSync } from "node:fs";
+import { lstatSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { relative, resolve } from "node:path";
 import { isWithin, relativePath, upwards } from "./paths";
 import { describeError } from "./read";
@@ -48,4 +48,8 @@ export function holdsAsUtf8(path: string, text: string | undefined): boolean {
   } catch {
     return false;
   }
+}
+
+export function isFolder(path: string): boolean {
+  return statSync(path, { throwIfNoEntry: false })?.isDirectory() ?? false;
 }

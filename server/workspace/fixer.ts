@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { applyEdits, editsByFile } from "../../rules/edits";
+import { counted, identity, surplus } from "../../rules/repairs";
 import type { Finding, Fix } from "../../rules/rule";
 import { decode, encodeLike } from "./encoding";
 import { type Attempt, Batch, filesOf, footprint } from "./fix-batch";
@@ -106,12 +107,14 @@ class Fixer {
   private attempt(trials: readonly Trial[]): boolean {
     const drafts = trials.flatMap((trial) => trial.drafts);
     const texts = drafts.map(({ path }) => ({ path, text: this.workspace.text(path) ?? "" }));
-    const notes = new Set(trials.flatMap(({ finding }) => (finding.severity === "note" ? identity(finding) : [])));
-    const counted = (finding: Finding): boolean => finding.severity !== "note" || notes.has(identity(finding));
+    const repaired = trials.map(({ finding }) => finding);
     // The checker knows nothing of suppressions or the baseline, and an edit can part a finding from either.
     const survey = (): Record<"found" | "shown", Finding[]> => ({
-      found: this.workspace.findings().filter(counted),
-      shown: this.findings(() => true).filter(counted),
+      found: counted(this.workspace.findings(), repaired),
+      shown: counted(
+        this.findings(() => true),
+        repaired,
+      ),
     });
     const before = survey();
     this.show(drafts);
@@ -158,21 +161,6 @@ class Fixer {
       return undefined;
     }
   }
-}
-
-function identity({ rule, at, subject }: Finding): string {
-  return [rule, at.file, subject].join("\n");
-}
-
-/** The findings of which there are more than among `others`. */
-function surplus(findings: readonly Finding[], others: readonly Finding[]): Finding[] {
-  const counts = new Map<string, number>();
-  for (const key of others.map(identity)) counts.set(key, (counts.get(key) ?? 0) + 1);
-  return findings.filter((finding) => {
-    const left = counts.get(identity(finding)) ?? 0;
-    counts.set(identity(finding), left - 1);
-    return left <= 0;
-  });
 }
 
 function readUnchanged(path: string, checked: string): Buffer {

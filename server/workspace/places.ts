@@ -52,7 +52,7 @@ export class Places {
     };
   }
 
-  private place({ file, start, end }: Range): Place {
+  place({ file, start, end }: Range): Place {
     const lines = this.lines.get(file) ?? new Lines(this.files.text(file) ?? "");
     this.lines.set(file, lines);
     return { path: join(this.files.root, file), start: lines.position(start), end: lines.position(end) };

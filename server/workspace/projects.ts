@@ -1,5 +1,5 @@
-import { statSync } from "node:fs";
 import { dirname } from "node:path";
+import { isFolder } from "./disk";
 import { isWithin, upwards } from "./paths";
 import { findProjectRoot } from "./roots";
 import type { OpenOptions } from "./workspace";
@@ -24,6 +24,6 @@ export function groupByProject(paths: readonly string[]): Target[] {
 }
 
 function commonFolder([first = "", ...others]: readonly string[]): string {
-  const start = statSync(first, { throwIfNoEntry: false })?.isDirectory() ? first : dirname(first);
+  const start = isFolder(first) ? first : dirname(first);
   return [...upwards(start)].find((folder) => others.every((path) => isWithin(folder, path))) ?? start;
 }

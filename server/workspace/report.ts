@@ -1,4 +1,5 @@
 import type { Position } from "../../analysis/facts/lines";
+import type { Tally } from "../../analysis/flow/coverage";
 import type { Race as RaceInOffsets, Severity } from "../../rules/rule";
 
 /** A stretch of a file. `path` is absolute; positions start at 0 and count UTF-16 units, as in LSP. */
@@ -76,6 +77,8 @@ export interface Report {
   /** Ordered by file, position and rule. */
   readonly problems: readonly Problem[];
   readonly skipped: readonly Skipped[];
+  /** The GPU calls in those files that the rules followed. */
+  readonly covered?: Tally;
   /** Findings that a suppression comment hides. */
   readonly suppressed: number;
   /** Findings that the baseline hides. */

@@ -1,10 +1,13 @@
 import { join } from "node:path";
 import type { Skip } from "../../analysis/facts/span";
+import { total } from "../../analysis/flow/coverage";
 import { isSource } from "../../analysis/file-kinds";
 import type { CheckResult } from "../../rules/checker-api";
+import { type Inspection, verdictOf } from "../../rules/inspect";
 import type { Finding } from "../../rules/rule";
 import { type Config, type Level, isOffEverywhere, levelOf } from "./config";
 import { isWanted } from "./discovery";
+import type { Flag, Inspected } from "./inspection";
 import type { Entry } from "./pairing";
 import { compareText, foldersOf, relativePath } from "./paths";
 import { Places } from "./places";
@@ -59,7 +62,7 @@ export class Review {
     return this.setup.baseline?.compare(problems).fresh ?? problems;
   }
 
-  report({ findings, skipped }: CheckResult): Report {
+  report({ findings, skipped, covered }: CheckResult): Report {
     const hiding = this.suppressions.map((suppression) => ({ suppression, hides: hiddenBy(suppression, findings) }));
     const hidden = new Set(hiding.flatMap(({ hides }) => hides));
     const unused = hiding.flatMap(({ suppression, hides }) =>
@@ -76,6 +79,7 @@ export class Review {
       files: [...this.files.sources].filter((file) => this.covers(file)).length,
       problems,
       skipped: this.skipped(skipped),
+      covered: total(Object.entries(covered).flatMap(([file, tally]) => (this.covers(file) ? tally : []))),
       suppressed: this.problems([...hidden]).length,
       baselined: candidates.length - fresh.length,
       stale: entries.filter((entry) => this.wasChecked(entry, skipped)).length,
@@ -86,6 +90,32 @@ export class Review {
           (folder) => this.covers(folder) || (this.isChosen(folder) && !this.files.kindOf(`${folder}/${CONFIG_FILE}`)),
         )
         .map((folder) => this.absolute(folder)),
+    };
+  }
+
+  /** Says of each finding in an inspection whether the user gets to see it. `findings` are all of the check's. */
+  inspected(file: string, { items, remarks }: Inspection, findings: readonly Finding[]): Inspected {
+    const hidden = new Set(this.suppressions.flatMap((suppression) => hiddenBy(suppression, findings)));
+    const shown = new Set(this.preview(findings).map((problem) => this.origins.get(problem)));
+    const flagOf = (finding: Finding): Flag => {
+      const level = this.level(finding);
+      const hiding = hidden.has(finding) ? "suppressed" : level === "off" ? "off" : "baselined";
+      const problem = this.places.problem(finding, level === "off" ? finding.severity : level);
+      return { problem, standing: shown.has(finding) ? "reported" : hiding };
+    };
+    const unread = this.whyLeftOut(file) ?? this.files.skipped().find((skip) => skip.file === file)?.reason;
+    return {
+      items: items.map(({ kind, title, at, findings, answers, model, ...item }) => ({
+        kind,
+        title,
+        answers,
+        model,
+        function: item.function,
+        place: this.places.place(at),
+        verdict: verdictOf({ findings, answers }),
+        flags: findings.map(flagOf),
+      })),
+      remarks: [...(unread === undefined ? [] : [`the file is skipped: ${unread}`]), ...remarks],
     };
   }
 

@@ -1,9 +1,11 @@
 import { join, resolve } from "node:path";
+import { Lines } from "../../analysis/facts/lines";
 import { createChecker, finish } from "../../rules/checker";
 import type { CheckResult, Checker } from "../../rules/checker-api";
 import type { Finding } from "../../rules/rule";
 import { loadGrammar } from "./assets";
 import type { OldTexts } from "./history";
+import type { Inspected } from "./inspection";
 import { ProjectFiles } from "./project-files";
 import type { Change, Problem, Repair, Report, SetupError } from "./report";
 import { Review } from "./review";
@@ -120,7 +122,10 @@ export class Workspace {
     const review = finish(this.review(request));
     const stored = this.stored(review.rules);
     const known = stored?.read(withFixes);
-    if (known) return review.report(known);
+    if (known) {
+      this.last = { rules: review.rules, result: known };
+      return review.report(known);
+    }
     const result = finish(this.analysis(review, request));
     return review.report(stored?.write(result, withFixes) ?? result);
   }
@@ -157,6 +162,26 @@ export class Workspace {
     const proven: boolean[] = [];
     for (const fix of finding.fixes()) proven.push(yield* this.checker.trial(finding, fix));
     return repairs.filter((_, index) => proven[index]);
+  }
+
+  /** What is safe, flagged or unknown in a file, on a line or at a position. Only after a check, and outside a proof. */
+  inspect(path: string, spot?: { readonly line: number; readonly column?: number }): Inspected {
+    const file = this.files.key(path);
+    const text = this.files.sources.has(file) ? this.files.text(file) : undefined;
+    const review = new Review(this.files, this.setup, new WeakMap(), {});
+    if (text === undefined) {
+      const inspected = review.inspected(file, { items: [], remarks: [] }, []);
+      return inspected.remarks.length > 0
+        ? inspected
+        : { items: [], remarks: ["it is not a source file of the project"] };
+    }
+    finish(this.files.send(this.checker));
+    const lines = new Lines(text);
+    const start = spot ? lines.start(spot.line) + (spot.column ?? 0) : 0;
+    const end = spot
+      ? Math.min(lines.start(spot.line + 1), spot.column === undefined ? Infinity : start + 1)
+      : text.length;
+    return review.inspected(file, this.checker.inspect({ file, start, end }, this.findings()), this.findings());
   }
 
   /** The finding behind a problem, whose fixes are offsets into texts under the root. */

@@ -18,7 +18,7 @@ describe("exit codes", () => {
     });
     expect(await check(root, "ok.c")).toMatchObject({
       status: 0,
-      stdout: "No findings in 1 file.\n",
+      stdout: "No findings in 1 file.\nCovered 1 file: no rule had a copy, launch or wait to follow.\n",
       stderr: "",
     });
     expect(await checkJson(root, "note.c")).toMatchObject({ status: 0, places: ["note.c:1"] });

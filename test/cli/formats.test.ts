@@ -88,6 +88,7 @@ src/a.cu:2:1: note: Read here.
 
 1 warning in 2 files (1 suppressed, 1 skipped).
 For a rule's page, run: fencelint explain copy-then-launch
+Covered 2 files: no rule had a copy, launch or wait to follow.
 `);
   });
 

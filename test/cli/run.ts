@@ -2,11 +2,15 @@ import { execFileSync } from "node:child_process";
 import { Command } from "commander";
 import { vi } from "vitest";
 import { registerCheck } from "../../server/cli/check-command";
+import { registerInspect } from "../../server/cli/inspect-command";
 import { UsageError } from "../../server/cli/terminal";
 import { folderWith } from "../support/folders";
 
-/** `fencelint check` in this process. */
-export async function check(cwd, ...args) {
+/** Commands, run in this process. */
+export const check = (cwd, ...args) => command(registerCheck, cwd, args);
+export const inspect = (cwd, ...args) => command(registerInspect, cwd, args);
+
+async function command(register, cwd, args) {
   const run = { stdout: "", stderr: "", status: undefined };
   const spies = [
     vi.spyOn(process, "cwd").mockReturnValue(cwd),
@@ -15,7 +19,7 @@ export async function check(cwd, ...args) {
     ),
   ];
   try {
-    await registerCheck(new Command().exitOverride()).parseAsync(args, { from: "user" });
+    await register(new Command().exitOverride()).parseAsync(args, { from: "user" });
     return { ...run, status: process.exitCode };
   } catch (error) {
     if (!(error instanceof UsageError) && !error.code?.startsWith("commander.")) throw error;

@@ -1,4 +1,5 @@
 /** The fixes that the cases are offered, applied in memory. */
+import { finish } from "../../rules/checker";
 import { applyEdits, editsByFile } from "../../rules/edits";
 import { checkerWith, loadCases } from "./cases";
 
@@ -19,7 +20,7 @@ export async function fixesOf(original) {
       title: fix.title,
       rule: finding.severity === "note" ? undefined : finding.rule,
       files: applied(original, fix),
-      repairs: () => checker.repairs(finding, fix),
+      repairs: () => finish(checker.trial(finding, fix)),
     })),
   );
   return { offered, settle: () => settle(checker, original) };

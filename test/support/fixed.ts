@@ -1,4 +1,5 @@
 import { diffLines } from "diff";
+import { finish } from "../../rules/checker";
 import { applyEdits, editsByFile } from "../../rules/edits";
 import { checkerWith } from "./cases";
 
@@ -20,6 +21,6 @@ export async function fixed(rule, files) {
     }),
   );
   const result = [fix.kind, ...lines].join("\n");
-  if (!checker.repairs(finding, fix)) throw new Error(`this does not repair the finding: ${result}`);
+  if (!finish(checker.trial(finding, fix))) throw new Error(`this does not repair the finding: ${result}`);
   return result;
 }

@@ -1,4 +1,5 @@
 /** Hazards for the fixes of copy-then-launch, which one test reads and another compiles. */
+import { finish } from "../../rules/checker";
 import { applied } from "./case-fixes";
 import { checkerWith } from "./cases";
 
@@ -170,5 +171,5 @@ export async function fixesOf(source) {
   const [finding] = checker.check().findings.filter(({ severity }) => severity !== "note");
   return finding
     .fixes()
-    .map((fix) => ({ kind: fix.kind, files: applied(files, fix), repairs: checker.repairs(finding, fix) }));
+    .map((fix) => ({ kind: fix.kind, files: applied(files, fix), repairs: finish(checker.trial(finding, fix)) }));
 }

@@ -2,10 +2,11 @@ import type { Place } from "../../workspace/report";
 import type { Outcome } from "../outcome";
 import { shownPath } from "../terminal";
 
-export function formatJson({ files, skipped, problems, stale = 0 }: Outcome): string {
+export function formatJson({ files, covered, skipped, problems, stale = 0 }: Outcome): string {
   return toJson({
     version: 1,
     files,
+    covered,
     skipped: skipped.map(({ path, reason }) => ({ path: shownPath(path), reason })),
     ...(stale > 0 && { staleBaselineEntries: stale }),
     findings: problems.map((problem) => ({
@@ -30,6 +31,6 @@ export function toJson(value: object): string {
   return `${JSON.stringify(value, undefined, 2).replace(/[\x7f-\x9f]/g, escape)}\n`;
 }
 
-function startOf({ path, start }: Place): { path: string; line: number; column: number } {
+export function startOf({ path, start }: Place): { path: string; line: number; column: number } {
   return { path: shownPath(path), line: start.line + 1, column: start.column + 1 };
 }

@@ -1,5 +1,6 @@
 /** What the formats for people share: the order of the findings, and the totals. */
 import { Lines } from "../../../analysis/facts/lines";
+import { NO_CALLS } from "../../../analysis/flow/coverage";
 import type { Severity } from "../../../rules/rule";
 import type { Problem } from "../../workspace/report";
 import type { Outcome } from "../outcome";
@@ -29,6 +30,8 @@ const TIERS: readonly { title: string; severity: Severity; needsThreads?: boolea
   { title: "Notes", severity: "note" },
 ];
 const PLACES_IN_A_ROW = 3;
+/** How a reason for skipping names a limit. */
+const LIMIT = /(?:limit of|more than|stopped after|larger than) (\d[^:]*)/;
 
 /** The tiers that have findings, the most urgent first. */
 export function rank(problems: readonly Problem[]): Tier[] {
@@ -80,6 +83,29 @@ export function totals({
     skipped: skipped.length,
   }).flatMap(([label, count]) => (count > 0 ? `${count} ${label}` : []));
   return `${counts.join(", ") || "No findings"} in ${plural(files, "file")}${asides.length > 0 ? ` (${asides.join(", ")})` : ""}.`;
+}
+
+/** What the totals rest on, in one line. */
+export function coverage({ files, covered = NO_CALLS, skipped }: Outcome): string {
+  const listed = (counts: readonly (readonly [number, string, string])[]): string =>
+    counts.flatMap(([count, one, many]) => (count > 0 ? `${count} ${count === 1 ? one : many}` : [])).join(", ");
+  const followed = listed([
+    [covered.copies, "copy", "copies"],
+    [covered.launches + covered.unseenKernels, "launch", "launches"],
+    [covered.waits, "wait", "waits"],
+  ]);
+  const unseen = listed([
+    [covered.unseenKernels, "launch's kernel", "launches' kernels"],
+    [covered.unseenCalls, "call that takes a stream", "calls that take a stream"],
+  ]);
+  const limits = new Set(skipped.flatMap(({ reason }) => LIMIT.exec(reason)?.[1] ?? []));
+  return (
+    [
+      `Covered ${plural(files, "file")}: ${followed ? `the rules followed ${followed}` : "no rule had a copy, launch or wait to follow"}`,
+      ...(unseen ? [`not seen into: ${unseen}`] : []),
+      ...(limits.size > 0 ? [`limits reached: ${[...limits].join(", ")}`] : []),
+    ].join("; ") + "."
+  );
 }
 
 /** The lines of each file that was checked, found once. */

@@ -3,7 +3,7 @@ import stringWidth from "string-width";
 import { type Place, type Problem, isFailure } from "../../workspace/report";
 import type { Outcome } from "../outcome";
 import { printable, shownPlace } from "../terminal";
-import { type Tier, linesOf, placesOf, problemsOf, rank, totals } from "./summary";
+import { type Tier, coverage, linesOf, placesOf, problemsOf, rank, totals } from "./summary";
 
 const COLOURS = { error: "red", warning: "yellow", note: "cyan" } as const;
 type Colours = ReturnType<typeof picocolors.createColors>;
@@ -63,6 +63,7 @@ export function formatText(outcome: Outcome, colour: boolean, verbose = false): 
     totals(outcome),
     ...(outcome.stale ? ["To drop the stale entries, run --write-baseline again."] : []),
     ...(first ? [`For a rule's page, run: fencelint explain ${first.rule}`] : []),
+    printable(coverage(outcome)),
     "",
   ].join("\n");
 }
