@@ -3,15 +3,14 @@ import { type CancellationToken, type Hover, type HoverParams, MarkupKind } from
 import type { Problem } from "../workspace/report";
 import { rangeOf } from "./documents";
 import type { Fixtures } from "./fixtures";
+import { type Markup, inspection } from "./inspection";
 import { commandLink, lineName } from "./links";
 import { escapeMarkdown } from "./markdown";
 import { rulePageUri, ruleSummary } from "./rule-pages";
 import type { Session } from "./session";
 
-interface Style {
+interface Style extends Markup {
   readonly kind: MarkupKind;
-  text(text: string): string;
-  strong(text: string): string;
   link(label: string, uri: string): string;
 }
 
@@ -37,10 +36,13 @@ export async function hover(
 ): Promise<Hover | null> {
   const here = { start: position, end: position };
   const found = await session.withProblems(textDocument.uri, here, token, (all) => all);
-  if (!found[0]) return null;
   const { capabilities, options } = session.client;
   const formats = capabilities.textDocument?.hover?.contentFormat ?? [];
   const style = formats.flatMap((format) => [MARKDOWN, PLAIN].filter(({ kind }) => kind === format))[0] ?? PLAIN;
+  if (!found[0]) {
+    const answer = inspection(session, textDocument.uri, position, style);
+    return answer ? { contents: { kind: style.kind, value: answer.value }, range: answer.range } : null;
+  }
   const sections: string[] = [];
   for (const { problem } of found) {
     const evidence = await fixtures.recorded(problem.rule);

@@ -135,6 +135,11 @@ export class Project {
     return this.workspace?.suppression(problem, reason);
   }
 
+  /** Nothing unless the texts are those of the report: a fix that is being tried has changed them. */
+  inspect(...args: Parameters<Workspace["inspect"]>): ReturnType<Workspace["inspect"]> | undefined {
+    return this.current && !this.proofs.pending ? this.workspace?.inspect(...args) : undefined;
+  }
+
   checkedText(path: string): string | undefined {
     return this.workspace?.text(path);
   }

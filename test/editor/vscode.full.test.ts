@@ -134,6 +134,11 @@ describe.runIf(available)("in VS Code", { timeout: 300_000 }, () => {
     expect(await ui.tab("").allInnerTexts()).toEqual([expect.stringContaining("fir.hip"), "atomic-scope"]);
   });
 
+  test("hovering a launch says what inspect says of it", async () => {
+    await atFinding("fir.hip", 11, 6);
+    await shows(await ui.hover("fencelint: flagged"), "launch of fir on stream");
+  });
+
   test("the picture of a race opens from the hover and a code action, takes each theme, and links to the code", async () => {
     await atFinding("fir.hip", 10, 8);
     await (await ui.hover("What to do")).locator("a", { hasText: "Show a picture" }).click();
