@@ -53,6 +53,7 @@ export const POOL_TYPE = /_memory_pool(_ref)?$/;
 export const HOST_MEMORY_WORDS = [
   "pinned_memory",
   "pin_memory",
+  "kCPU",
   "universal_vector",
   "allocate_sync",
   "malloc_shared",
@@ -75,13 +76,16 @@ export const TORCH_FUNCTIONS = roles<
   ["view", "from_blob"],
 ]);
 
-export const TENSOR_METHODS = roles<"pointer" | "view" | "fetch" | "pin" | "copy" | "empty" | "filled" | "compute">([
+export const TENSOR_METHODS = roles<
+  "pointer" | "view" | "fetch" | "move" | "pin" | "copy" | "empty" | "filled" | "compute"
+>([
   [
     "pointer",
     "data_ptr mutable_data_ptr const_data_ptr data accessor packed_accessor packed_accessor32 packed_accessor64",
   ],
   ["view", "contiguous view view_as reshape detach squeeze unsqueeze flatten t transpose permute expand"],
   ["fetch", "item cpu"],
+  ["move", "to"],
   ["pin", "pin_memory"],
   ["copy", "copy_"],
   ["empty", "new_empty"],

@@ -30,6 +30,8 @@ const ROLES = {
     rest: /\.\.\.\s*args$/,
     stream: STREAM,
   },
+  work: { stream: STREAM },
+  configure: { object: /\b(func|hfunc|kernel)$/, which: /\b(attr|attrib)$/, value: /\b(value|val)$/ },
   record: { event: EVENT, stream: STREAM },
   wait: { target: (row) => (row.on === "event" ? EVENT : STREAM), by: STREAM },
   create: { flags: /\bflags$/i },
@@ -42,7 +44,7 @@ const ROLES = {
 };
 
 /** Older toolkits have these, and code that is written for them is still checked. */
-const REMOVED = ["cudaThreadSynchronize"];
+const REMOVED = ["cudaThreadSynchronize", "cuGraphInstantiate"];
 
 const nvcc = onPath("nvcc");
 

@@ -317,6 +317,9 @@ export const HANDLE_TYPE = anyOf(
 );
 /** Functions of the GPU vendors' libraries, which work in stream order. */
 export const GPU_LIBRARY_CALL = /^(cu|hip|nccl)[a-z]*[A-Z]/;
+/** Functions without a row that are given a stream and are known not to wait: the runtime's, profilers', and policies. */
+export const NEVER_WAITS =
+  /^((cuda|cu|hip)(Stream|Event|Graph|Mem)[A-Z]\w*|(nvtx|roctx)\w+|on|exec_policy(_nosync)?|is_default)$/;
 export const CURRENT_DEVICE = /^((cuda|hip)GetDevice|cuCtxGet(Device|Current))$/;
 export const PUSH_CONTEXT = "cuCtxPushCurrent";
 export const POP_CONTEXT = "cuCtxPopCurrent";

@@ -126,6 +126,8 @@ export const SHARED_GUARD_TYPE = "shared_lock";
 /** Objects that give each thread a value of its own. */
 export const PER_THREAD_TYPE = /^(thread_specific_ptr|enumerable_thread_specific|combinable|ThreadLocal)$/;
 export const THREAD_TYPE = /^(thread|jthread|task_group|pthread_t)$/;
+/** Every map has these, so they say nothing about which one. */
+export const PAIR_FIELD = /^(first|second)$/;
 export const FUTURE_TYPE = /^(shared_)?future$/;
 /** What waits for its thread when its life ends. */
 export const JOINS_ITSELF = /^(jthread|async|future)$/;

@@ -3,6 +3,7 @@ import { CONTAINER_TYPE } from "../apis/host";
 import type { Expr, Local } from "../facts/code";
 import { namedType } from "../program/types";
 import { evaluate, held, isPlace, listOf, noteRead, placeOf } from "./expressions";
+import { deviceElement } from "./gpu-objects";
 import type { Node } from "./graph";
 import type { Lowering } from "./lowering";
 import { construct, endOfLife } from "./objects";
@@ -182,6 +183,7 @@ function initialise(lowering: Lowering, variable: Local, own: Path): void {
     const container = resolved && CONTAINER_TYPE.test(resolved.name) && !isSyclType(lowering, resolved);
     const copied = given && !type.reference && given.place && container && !resolved.indirect;
     introduce(lowering, variable, own, copied ? undefined : given);
+    if (copied) deviceElement(lowering, given.value, at);
     if (copied) lowering.emit({ kind: "assign", target: own, value: given.value, bound: false }, at);
   }
   endOfLife(lowering, variable, lowering.scope.slots.get(variable.name)?.own ?? own);

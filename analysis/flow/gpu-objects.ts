@@ -112,7 +112,7 @@ function own(
   lowering.temporaries.push({ root: object.root, run });
 }
 
-/** `vector[i]` or `*pointer`, where Thrust reaches the element by a blocking copy. */
+/** `vector[i]`, `*pointer` or a copy to a host container, which Thrust makes by a blocking copy. */
 export function deviceElement(lowering: Lowering, object: Value, at: Span): void {
   const type = object.kind === "path" ? lowering.resolve(object.type) : undefined;
   if (type && THRUST_MEMORY.test(type.name) && !type.indirect && type.classes.length === 0)

@@ -14,7 +14,7 @@ import { hostMemoryIn, memoryFrom } from "../program/allocators";
 import type { Resolved, TypeRef } from "../program/types";
 import { callValue } from "./calls";
 import { listOf } from "./expressions";
-import { constructGpuObject } from "./gpu-objects";
+import { constructGpuObject, deviceElement } from "./gpu-objects";
 import { callTargets } from "./inlining";
 import type { Lowering } from "./lowering";
 import { classesOf, member, read, store } from "./places";
@@ -61,6 +61,7 @@ export function construct(lowering: Lowering, ref: TypeRef, list: Computed, at: 
   else if (type.name === "atomic_ref" && first) lowering.atomicRefs.set(object.key, first);
   else if (CONTAINER_TYPE.test(type.name) && first) {
     readRange(lowering, args, at);
+    deviceElement(lowering, first, at);
     lowering.emit({ kind: "assign", target: object, value: list, bound: false, inserts: true }, at);
   } else initialiseFields(lowering, object, list, [], at);
   if (object.steps.length === 0 && args.length > 0 && !CONTAINER_TYPE.test(type.name)) object.root.items = args;

@@ -1,6 +1,6 @@
 /** Happens-before: follows one piece of enqueued work along a path, until the host has waited for it. */
 import { POLICY_ON_STREAM } from "../apis/algorithms";
-import { NOT_READY, STREAM_TYPE } from "../apis/gpu";
+import { NEVER_WAITS, NOT_READY, STREAM_TYPE } from "../apis/gpu";
 import { ARITHMETIC_TYPE, WAITS_FOR_ALL, WAITS_FOR_OPERAND } from "../apis/host";
 import { NONE } from "../lists";
 import type { Program } from "../program/program";
@@ -254,6 +254,7 @@ function onThisDevice({ streams, device }: Pending): readonly Handle[] {
 }
 
 function isGivenHandle({ streams, events, sycl }: Pending, call: OpaqueCall): boolean {
+  if (NEVER_WAITS.test(call.name)) return false;
   // All the members of SYCL's queue and event that wait are known.
   // What the vendors' own functions wait for is in the tables.
   const isKnown =

@@ -164,6 +164,20 @@ export function tensorMethod(lowering: Lowering, invocation: Invocation, self: V
       return name === "cpu"
         ? newTensor(lowering, name, at, "heap")
         : lowering.temporary("result", name, at, undefined, tensors);
+    case "move": {
+      if (!given.flatMap(pathsIn).some(({ root }) => root.name.endsWith("kCPU")) || onHost(self)) return undefined;
+      // A download that does not block goes to pinned memory.
+      const blocking = !given.some((value) => isNumber(value, 1));
+      const target = newTensor(lowering, name, at, blocking ? "heap" : "pinned");
+      const queued = { dialect: "cuda", library: "at::to", stream: currentStream(lowering) } as const;
+      enqueue(
+        lowering,
+        { kind: "copy", ...queued, target, source: self, data: self, direction: "to-host", blocking },
+        at,
+        call,
+      );
+      return target;
+    }
     case "pin":
       return newTensor(lowering, name, at, "pinned");
     case "copy": {

@@ -5,11 +5,14 @@ import { is, nodesOf, type NodeOf } from "../../flow/graph";
 import { footprint } from "../../flow/kernels";
 import { operandsOf } from "../../flow/operands";
 import { paths, type Path, type Value } from "../../flow/values";
-import { MAX_WAYS_TO_WORK } from "../../limits";
+import { LARGE_SCENE_NODES, MAX_WAYS_TO_WORK } from "../../limits";
 import { workIn } from "../accesses";
 import type { Scene } from "../scene";
 import { liesIn, SharedMemory, type Shared } from "./memory";
 import { passesPointer } from "./overlap";
+
+/** A launch in the function itself, or in a launcher that it calls. */
+const NEAR_WORK = 1;
 
 export interface Buffer {
   readonly work: NodeOf<"copy"> | NodeOf<"launch">;
@@ -82,6 +85,7 @@ function ofLaunch(scene: Scene, work: NodeOf<"launch">): Buffer[] {
   const { effect } = work;
   const memory = program.shared(SharedMemory);
   if (effect.blocking || effect.onHost || effect.frees) return [];
+  if (flow.nodes.length > LARGE_SCENE_NODES && work.frame.depth > NEAR_WORK) return [];
   // Reading a kernel is costly, and most are given nothing that the host can reach.
   const reachable =
     nodesOf(flow, "message").length > 0 ||
@@ -100,8 +104,7 @@ function ofLaunch(scene: Scene, work: NodeOf<"launch">): Buffer[] {
   return used.flatMap((given): Buffer | [] => {
     const role = changed.includes(given) ? "destination" : "source";
     const shared = memory.of(flow, given);
-    // Of a field that is pinned for some objects, a kernel is likely to be given another's device memory.
-    if (shared && (shared.memory === "managed" || !memory.isMixed(flow, given)))
+    if (shared && !memory.mayBeOnDevice(flow, given))
       return {
         work,
         value: hostNames(given),

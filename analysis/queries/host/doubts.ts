@@ -5,7 +5,7 @@ import { areAlternatives } from "../../flow/branches";
 import { chainOf, guardsOf, is, meeting, nodesOf, type Guard, type Node } from "../../flow/graph";
 import type { Pending } from "../../flow/order";
 import { Stores } from "../../flow/stores";
-import { describe, lastField, paths, pathsIn, type Value } from "../../flow/values";
+import { describe, isConfiguration, lastField, paths, pathsIn, type Value } from "../../flow/values";
 import { code, doubtful, likely, type Link } from "../answer";
 import { doubtsOn } from "../ordered";
 import { nameOfStream } from "../same";
@@ -23,6 +23,7 @@ export function linksOf(scene: Scene, flight: Flight, arrival: Arrival): Link[] 
     () => guessed === true && doubtful("what the kernel reads and writes is guessed", work.at),
     () => arrival.retries && doubtful("it needs the loop to go on after an error"),
     () => aboutPath(scene, flight, arrival),
+    () => switchedOff(scene, arrival),
     () => commandOf(arrival),
     () => isUndecided(scene, arrival) && doubtful("the helper may choose a safe way at run time"),
     () => mayHaveWaited(scene, flight, arrival),
@@ -52,6 +53,23 @@ function aboutPath(
   const isNeedless = ({ unseen }: Pending): boolean => !unseen || [...skipped].some(({ id }) => id > unseen.id);
   const path = first && pending.some(isNeedless) ? { ...first, unseen: undefined } : first;
   return path && doubtsOn(scene, nextCall ? node : work, node, path, nextCall ? [] : skipped)[0];
+}
+
+/** The touch is compiled only with a macro whose definition has been commented out. */
+function switchedOff({ program: { sources } }: Scene, { node }: Arrival): Link | undefined {
+  for (const { test, at } of guardsOf(node)) {
+    const macro =
+      isConfiguration(test.subject) && test.relation === "!="
+        ? /^defined\((\w+)\)$/.exec(test.subject.condition)?.[1]
+        : undefined;
+    if (
+      macro &&
+      sources.filesDefining("macro", macro).length === 0 &&
+      sources.text(at.file)?.includes(`#define ${macro}`)
+    )
+      return doubtful(`it is compiled only with ${code(macro)}, whose definition is commented out`, at);
+  }
+  return undefined;
 }
 
 /** A helper that goes through a list of commands starts the work only if its caller's list holds that one. */

@@ -143,7 +143,15 @@ function mayEnd({ work, flags = [] }: Buffer, { effect, stmt }: Node): boolean {
   if (effect.kind === "wait") return work.effect.streamUnknown === true && !effect.by;
   const polled = effect.kind === "read" || effect.kind === "atomic" ? effect.target : undefined;
   if (!polled || work.effect.kind !== "launch") return false;
-  return flags.some((flag) => within(polled, flag) !== "no") || (stmt?.kind === "loop" && !stmt.step && !stmt.each);
+  return (
+    flags.some((flag) => within(polled, flag) !== "no") ||
+    (stmt?.kind === "loop" &&
+      !stmt.step &&
+      !stmt.each &&
+      paths(polled)
+        .flatMap(indexesOf)
+        .every(({ kind }) => kind === "constant"))
+  );
 }
 
 /** Whether a change of a variable selects another slice. A pointer that is advanced in a loop is its own index. */

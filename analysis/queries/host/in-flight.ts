@@ -10,7 +10,7 @@ import { Flows } from "../../flow/flows";
 import { chainOf, isInside, meeting, nodesOf } from "../../flow/graph";
 import { operandsOf } from "../../flow/operands";
 import { allocationOf, describe, lastField, paths, type Value } from "../../flow/values";
-import { LARGE_SCENE_NODES, MAX_FLIGHT_CALLERS } from "../../limits";
+import { LARGE_SCENE_NODES, MAX_FLIGHT_CALLERS, MAX_MPI_WRAPPER_NODES } from "../../limits";
 import { baseOf } from "../../program/device";
 import type { Program } from "../../program/program";
 import type { Link } from "../answer";
@@ -127,7 +127,7 @@ function inFlight(program: Program, fn: FunctionFact, isSettled: (buffer: Buffer
   const isReachable = ({ flow }: Scene, value: Value): boolean =>
     paths(value).some((path) => path.root.kind !== "local" || within(path, flow.returns) !== "no");
   // A wrapper around MPI leaves the GPU's side to its callers.
-  const messages = nodesOf(plain.flow, "message").filter(({ frame }) => frame.depth <= 1);
+  const messages = plain.flow.nodes.length <= MAX_MPI_WRAPPER_NODES ? nodesOf(plain.flow, "message") : [];
   let open = messages.some(({ effect }) =>
     operandsOf(effect).some(
       (value) => isReachable(plain, value) && paths(value).some(({ root }) => root.kind !== "result"),
@@ -148,6 +148,7 @@ function inFlight(program: Program, fn: FunctionFact, isSettled: (buffer: Buffer
     (goesOn || kind !== "host" ? left : settled).add(identityOf(buffer));
     open ||=
       goesOn &&
+      !(large && buffer.work.effect.kind === "launch") &&
       (kind === "host" || kind === "either") &&
       isReachable(scene, value) &&
       !(shared && buffer.work.effect.dialect !== "sycl" && program.shared(SharedMemory).isMixed(scene.flow, value));

@@ -1,5 +1,6 @@
 /** Which memory the host and the GPU both use in place: pinned, mapped and managed. */
 import { HOST_MEMORY_WORDS } from "../../apis/classes";
+import { PAIR_FIELD } from "../../apis/host";
 import type { Type } from "../../facts/code";
 import type { ClassFact, Declared, FunctionFact, VariableFact } from "../../facts/outline";
 import type { Span } from "../../facts/span";
@@ -8,7 +9,7 @@ import { inContexts } from "../../flow/contexts";
 import { Flows } from "../../flow/flows";
 import { chainOf, guardsOf, nodesOf, type Flow, type Guard, type NodeOf } from "../../flow/graph";
 import { indexOfFlow, perFlow } from "../../flow/per-flow";
-import { sameStore, storeOf, Stores, type Origin, type Store } from "../../flow/stores";
+import { isIn, sameStore, storeOf, Stores, type Origin, type Store } from "../../flow/stores";
 import { isConfiguration, lastField, paths, stepped, truncated, type Path, type Value } from "../../flow/values";
 import { MAX_ALLOCATOR_CALLERS } from "../../limits";
 import { hostMemoryIn, type HostMemory } from "../../program/allocators";
@@ -36,6 +37,7 @@ interface Spread {
 export class SharedMemory {
   /** The words by which a function may allocate it. */
   readonly words: () => readonly string[];
+  private readonly onDevice: (fact: VariableFact) => boolean;
   private readonly spreadOf: (allocator: FunctionFact) => Spread;
   private readonly kept: (key: string, fact: VariableFact | undefined) => Spread["stores"][number] | undefined;
 
@@ -45,6 +47,23 @@ export class SharedMemory {
     const allocators = memory.remember(() => [...new Set(words(true).flatMap(calls.using))]);
     this.words = () => words(true);
     this.spreadOf = memory.remember((allocator: FunctionFact) => this.follow(allocator));
+    this.onDevice = memory.remember((fact: VariableFact) => {
+      sources.outline(fact.file);
+      if (this.declared(fact)) return false;
+      const store = { name: fact.name, fact, field: fact.owner !== undefined };
+      const writers = program.shared(Stores).writers(store);
+      const allocates = (fn: FunctionFact): boolean => {
+        const flow = program.shared(Flows).of(fn);
+        const device = nodesOf(flow, "allocate").flatMap(({ effect }) =>
+          effect.memory === "device" ? [effect.target] : [],
+        );
+        const kept = nodesOf(flow, "assign").filter(({ effect }) =>
+          device.some((target) => liesIn(effect.value, target)),
+        );
+        return [...device, ...kept.map(({ effect }) => effect.target)].some((target) => isIn(store, target));
+      };
+      return !writers || writers.some(allocates);
+    });
     this.kept = memory.rememberPairs((key: string, fact: VariableFact | undefined) => {
       // It must be forgotten with the fact.
       if (fact) sources.outline(fact.file);
@@ -107,6 +126,17 @@ export class SharedMemory {
     const isFallback = ({ node }: Origin): boolean => chainOf(node).some(({ frame }) => pinning.includes(frame.fn));
     const registers = origins.some(({ node }) => node.effect.kind === "allocate" && node.effect.registered);
     return !registers && origins.some((origin) => this.isShared(origin.node) === false && !isFallback(origin));
+  }
+
+  /** Whether the same name may also stand for the device's own memory, which the host then leaves alone. */
+  mayBeOnDevice(flow: Flow, buffer: Value): boolean {
+    const isDevice = ({ effect }: Origin["node"]): boolean => effect.kind === "allocate" && effect.memory === "device";
+    if (allocationIn(flow, buffer))
+      return nodesOf(flow, "allocate").some((node) => isDevice(node) && liesIn(buffer, node.effect.target));
+    return paths(buffer).some((path) => {
+      const store = storeOf(path);
+      return store !== undefined && (!store.fact || this.onDevice(store.fact));
+    });
   }
 
   /** The functions that may put work on an allocator's memory, through the fields and globals that it is kept in. */
@@ -191,7 +221,8 @@ export class SharedMemory {
         }),
       ];
       for (const { target, ...rest } of kept)
-        for (const store of paths(target).flatMap((path) => storeOf(path) ?? [])) stores.push({ store, ...rest });
+        for (const store of paths(target).flatMap((path) => storeOf(path) ?? []))
+          if (store.fact ?? !PAIR_FIELD.test(store.name)) stores.push({ store, ...rest });
       const outParameter = kept.some(({ target }) =>
         paths(target).some((path) => path.root.kind === "param" && !storeOf(path)),
       );
