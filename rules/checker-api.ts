@@ -8,6 +8,8 @@ export interface CheckResult {
   /** Without duplicates, ordered by file, offset and rule. */
   readonly findings: readonly Finding[];
   readonly skipped: readonly Skip[];
+  /** The identities of findings that were left out because a more specific rule reports the same steps. */
+  readonly masked: readonly string[];
   /** By file, the GPU calls that the rules followed. */
   readonly covered: Readonly<Record<string, Tally>>;
 }

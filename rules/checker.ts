@@ -11,7 +11,7 @@ import { applyEdits, editsByFile } from "./edits";
 import { RULES } from "./index";
 import { inspect, type Inspection } from "./inspect";
 import { compare, merged } from "./merging";
-import { counted, identity, surplus } from "./repairs";
+import { arisen, counted, identity, maskedAmong, surplus } from "./repairs";
 import type { Finding, Fix, Rule, Task } from "./rule";
 
 export interface CheckerOptions {
@@ -110,8 +110,10 @@ class ProgramChecker implements Checker {
       findings.push(...found);
       yield found;
     }
+    const reported = merged(findings, this.known);
     return {
-      findings: merged(findings, this.known),
+      findings: reported,
+      masked: maskedAmong(findings, reported, this.known),
       skipped: distinctSkips(skipped),
       covered: this.program.shared(Coverage).byFile(),
     };
@@ -126,14 +128,17 @@ class ProgramChecker implements Checker {
   }
 
   *trial(finding: Finding, fix: Fix): Generator<unknown, boolean> {
-    const before = counted((yield* this.steps()).findings, [finding]);
+    const { findings, masked } = yield* this.steps();
+    const before = counted(findings, [finding]);
     try {
       for (const [file, edits] of editsByFile(fix.edits)) {
         this.originals.set(file, this.text(file));
         this.setFile(file, applyEdits(this.text(file) ?? "", edits));
       }
       const after = counted((yield* this.steps()).findings, [finding]);
-      return surplus(before, after).map(identity).includes(identity(finding)) && surplus(after, before).length === 0;
+      return (
+        surplus(before, after).map(identity).includes(identity(finding)) && arisen(after, before, masked).length === 0
+      );
     } catch {
       return false;
     } finally {

@@ -1,5 +1,5 @@
 /** What counts as a repair: its finding goes, and no new one appears. */
-import type { Finding } from "./rule";
+import type { Finding, Rule } from "./rule";
 
 /** Names a finding from one check to the next. */
 export function identity({ rule, at, subject }: Finding): string {
@@ -21,4 +21,16 @@ export function surplus(findings: readonly Finding[], others: readonly Finding[]
     counts.set(identity(finding), left - 1);
     return left <= 0;
   });
+}
+
+/** The identities of the findings of general rules for which a more specific one stands. */
+export function maskedAmong(found: readonly Finding[], reported: readonly Finding[], rules: readonly Rule[]): string[] {
+  const isGeneral = ({ rule }: Finding): boolean => rules.some(({ id, generality }) => id === rule && !!generality);
+  const own = new Set(reported.map(identity));
+  return [...new Set(found.filter(isGeneral).map(identity))].filter((key) => !own.has(key)).sort();
+}
+
+/** The new findings. A warning that another finding had masked is uncovered by a repair, not caused by it. */
+export function arisen(after: readonly Finding[], before: readonly Finding[], masked: readonly string[]): Finding[] {
+  return surplus(after, before).filter((each) => each.severity !== "warning" || !masked.includes(identity(each)));
 }

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { applyEdits, editsByFile } from "../../rules/edits";
-import { counted, identity, surplus } from "../../rules/repairs";
+import { arisen, counted, identity, surplus } from "../../rules/repairs";
 import type { Finding, Fix } from "../../rules/rule";
 import { decode, encodeLike } from "./encoding";
 import { type Attempt, Batch, filesOf, footprint } from "./fix-batch";
@@ -117,18 +117,19 @@ class Fixer {
       ),
     });
     const before = survey();
+    const masked = this.workspace.masked();
     this.show(drafts);
     const after = survey();
 
-    const arisen = [...surplus(after.found, before.found), ...surplus(after.shown, before.shown)];
+    const fresh = [...arisen(after.found, before.found, masked), ...arisen(after.shown, before.shown, masked)];
     const gone = new Set(surplus(before.shown, after.shown).map(identity));
-    const troubled = new Set(arisen.flatMap(filesOf));
+    const troubled = new Set(fresh.flatMap(filesOf));
     const blamed = trials.filter(
       (trial) =>
         !gone.has(identity(trial.finding)) ||
-        (trials.length === 1 ? arisen.length > 0 : footprint(trial).some((file) => troubled.has(file))),
+        (trials.length === 1 ? fresh.length > 0 : footprint(trial).some((file) => troubled.has(file))),
     );
-    if (blamed.length === 0 && arisen.length === 0) {
+    if (blamed.length === 0 && fresh.length === 0) {
       for (const draft of drafts) this.drafts.set(draft.path, draft);
       this.applied += trials.length;
       return true;

@@ -194,6 +194,11 @@ export class Workspace {
     return this.last?.result.findings ?? [];
   }
 
+  /** The `masked` of the last check. */
+  masked(): readonly string[] {
+    return this.last?.result.masked ?? [];
+  }
+
   /** Whether any text, as it was last checked, holds a name. */
   mentions(name: string): boolean {
     const word = new RegExp(`\\b${name}\\b`);
