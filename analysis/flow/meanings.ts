@@ -70,6 +70,7 @@ export class Meanings {
   /** How many contexts it has seen. */
   size = 0;
   private readonly settings = new Map<Declared, Setting[]>();
+  private readonly returnTypes = new WeakMap<Target, TypeRef>();
   private readonly members = new WeakMap<readonly Instance[], Map<string, Members>>();
 
   constructor(private readonly program: Program) {}
@@ -86,8 +87,11 @@ export class Meanings {
     return setting;
   }
 
-  returnType({ fn, owner, bindings }: Target): TypeRef {
-    return this.setting(fn, owner, bindings).ref(fn.returns);
+  returnType(target: Target): TypeRef {
+    const { fn, owner, bindings } = target;
+    let type = this.returnTypes.get(target);
+    if (!type) this.returnTypes.set(target, (type = this.setting(fn, owner, bindings).ref(fn.returns)));
+    return type;
   }
 
   /** The type of a global, or what a function outside any class returns. */

@@ -37,8 +37,10 @@ export function decide(summaries: Summaries, lowering: Lowering, target: Target,
   if (lowering.request.atomics)
     return followIf((!crowded && reach.atomics(fn)) || findsAddress(summaries, lowering, target, crowded));
   if (finds(summaries, lowering, target, crowded) || keeps(summaries, lowering, target, invocation)) return "follow";
-  if (crowded && !reach.gpu(fn)) return followIf(pressure <= HANDLE_ALLOWANCE && reach.actsItself(fn));
-  if (crowded) return givesObject(lowering, target) && !reach.gpuNearby(fn) ? "leave" : "cut";
+  if (crowded) {
+    if (pressure <= HANDLE_ALLOWANCE && reach.actsItself(fn)) return "follow";
+    return reach.gpuNearby(fn) || (!givesObject(lowering, target) && reach.gpu(fn)) ? "cut" : "leave";
+  }
   return followIf(
     acts(summaries, lowering, target, invocation) ||
       callsTemplateArgument(lowering, target, invocation) ||
