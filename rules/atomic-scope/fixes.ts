@@ -11,6 +11,7 @@ import type { Atomic } from "../../analysis/queries";
 
 type Scope = "device" | "system";
 
+const COSTS = { device: "each operation is slower", system: "slower, and the GPU must support it" } as const;
 const NARROW = /(?<=thread_scope_)(block|device)\b|(?<=memory_scope(::|_))(work_group|sub_group|device)\b/;
 const ATOMIC_TYPE = /\b(atomic(?:_ref)?)\s*<([^,;{}]+),[^<>;{}]*>/g;
 /** The types that have `_system` overloads. The 16-bit ones have none. */
@@ -20,7 +21,9 @@ const SHORT_FLOAT = ["__half", "half", "__half2", "half2", "__nv_bfloat16", "nv_
 export function widen(program: Program, atomic: Atomic, scope: Scope): Fix[] {
   const { named } = atomic.effect;
   const edits = named ? inTypes(program, atomic, spelling(named.at), scope) : inCall(program, atomic, scope);
-  return edits.length > 0 ? [{ kind: "widen-scope", title: `Widen the atomic to ${scope} scope`, edits }] : [];
+  return edits.length > 0
+    ? [{ kind: "widen-scope", title: `Widen the atomic to ${scope} scope (${COSTS[scope]})`, edits }]
+    : [];
 }
 
 /** The scope is part of the type, so an atomic that is passed around changes wherever that type is written. */

@@ -12,7 +12,7 @@ import { gpuCall, successIn, waitName } from "../fixing/calls";
 import { formOf } from "../fixing/checking";
 import { demand } from "../fixing/demand";
 import { rangeOf, type Spot } from "../fixing/spots";
-import { addInclude } from "../fixing/style";
+import { addInclude, freshName } from "../fixing/style";
 import type { Edit } from "../rule";
 
 export interface Change {
@@ -109,6 +109,14 @@ export function stillBlock(program: Program, step: Work, spot: Spot, stream: str
     const end = stmt.at.start + head.lastIndexOf(")");
     const edit = { file: stmt.at.file, start: end, end, text: ` || ${before.trimStart()}${wait}${after}` };
     return { ...change, edits: [...change.edits, edit] };
+  }
+  if (stmt.kind === "return" && stmt.value === call && !stmt.at.macro) {
+    const { file, start, end } = rangeOf(program, stmt);
+    const status = freshName("status", (name) => program.sources.words(spot.frame.fn).all.has(name));
+    const type = effect.dialect === "driver" ? "CUresult" : `${effect.dialect}Error_t`;
+    const opening = { file, start, end: start + "return".length, text: `{ ${type} ${status} =` };
+    const text = ` return ${status} != ${successIn(effect.dialect)} ? ${status} : ${wait}; }`;
+    return { ...change, edits: [opening, ...change.edits, { file, start: end, end, text }] };
   }
   const [variable] = stmt.kind === "declare" && stmt.variables.length === 1 ? stmt.variables : [];
   const assigned = stmt.kind === "expr" && stmt.expr.kind === "assign" && stmt.expr.op === "=" ? stmt.expr : undefined;

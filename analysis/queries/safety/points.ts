@@ -56,6 +56,6 @@ export function lastsUntil(flow: Flow, start: Node, ends: (node: Node) => boolea
   const [lasting, next] = [lastingFrom(start, ends), nodeAfter(flow, point)];
   const previous = flow.nodes[next.id - 1];
   // At the end of a branch that returns, the next node is not where the thread goes.
-  const inBranch = previous !== undefined && point.beside !== undefined && previous.next.every((node) => node !== next);
+  const inBranch = previous !== undefined && guardsBeyond(flow, point, previous).length === 0;
   return [...lasting].some((node) => node.next.includes(next) || (inBranch && node === previous));
 }

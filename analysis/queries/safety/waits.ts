@@ -1,14 +1,17 @@
 /** Whether a fix may add a wait, or take one away. */
 import { BLOCKS_ON_THREADS } from "../../apis/blocking";
 import { mayBe, within } from "../../flow/alias";
+import { inContexts } from "../../flow/contexts";
 import { deviceAt, deviceKey } from "../../flow/devices";
 import { chainOf, guardsOf, is, nodesOf, type Node, type NodeOf } from "../../flow/graph";
-import { kernelsOf } from "../../flow/kernels";
+
 import { isLegacy } from "../../flow/streams";
-import { options, paths, type Value } from "../../flow/values";
+import { paths, type Value } from "../../flow/values";
+import { MAX_CALLER_LEVELS } from "../../limits";
+import { hasBody } from "../../program/calls";
 import { accessesOf, workIn } from "../accesses";
 import { watching, whileRunning, type Work } from "../ordered";
-import type { Scene } from "../scene";
+import { Scene } from "../scene";
 import { Captures, captureStarts, endsCapture } from "./captures";
 import { guardsBeyond, isWithin, lastingFrom, lastsUntil, nodeAfter, offsetIn, type Point } from "./points";
 
@@ -104,7 +107,10 @@ export function obstacleToWait(
     [own, order.streamOf(node)].some(isLegacy) ||
     mayBe(order.streamOf(node), own) ||
     nodesOf(flow, "wait").some(({ effect }) => effect.by && mayBe(effect.by, own));
-  if (workIn(scene).some((node) => isBefore(node) && isAhead(node) && waitsForHost(scene, node)))
+  if (
+    workIn(scene).some((node) => isBefore(node) && isAhead(node) && waitsForHost(scene, node)) ||
+    (!event && callerPolls(scene))
+  )
     return "it would cover work that waits for the host";
   const inLambda = work && point.frame.lambda !== undefined && offsetIn(point.frame, work) === undefined;
   return work && (loops.some((loop) => !work.inside.loops.includes(loop)) || inLambda)
@@ -117,13 +123,31 @@ export function hasPolling(scene: Scene): boolean {
   return workIn(scene).some((node) => waitsForHost(scene, node));
 }
 
+/** Whether a caller starts such work, and then calls the scene's function. */
+function callerPolls({ program, flow: { fn } }: Scene): boolean {
+  let found = false;
+  inContexts(program, fn, MAX_CALLER_LEVELS, (caller) => {
+    const scene = Scene.of(program, caller);
+    const isOwn = (node: Node): boolean => chainOf(node).some(({ frame }) => frame.fn === fn);
+    const last = scene.flow.nodes.findLast(isOwn)?.id ?? 0;
+    found ||= workIn(scene).some((node) => node.id < last && !isOwn(node) && waitsForHost(scene, node));
+    return !found;
+  });
+  return found;
+}
+
 /** A kernel that polls, or a host function that loops, locks or waits. */
 function waitsForHost(scene: Scene, node: Work): boolean {
   const { program } = scene;
   const { effect } = node;
   if (effect.kind !== "launch" || !effect.onHost) return accessesOf(scene, node).some(({ mode }) => mode === "poll");
-  const lambdas = options(effect.kernel).flatMap((value) => (value.kind === "closure" ? [value.lambda.at] : []));
-  const bodies = [...lambdas, ...kernelsOf(program, effect).flatMap(({ bodyAt }) => bodyAt ?? [])];
+  const bodies = (node.call?.args ?? []).flatMap((arg) => {
+    const callable = arg.kind === "unary" || arg.kind === "cast" ? arg.operand : arg;
+    if (callable.kind !== "name") return callable.kind === "lambda" ? [callable.at] : [];
+    return program.names
+      .nearest("function", callable.name, node.frame.fn.file, hasBody)
+      .flatMap(({ bodyAt }) => bodyAt ?? []);
+  });
   const words = bodies.flatMap((at) => program.spelling(at).match(/\w+/g) ?? []);
   return words.some((word) => /^while$|(^|_)lock(_guard)?$/.test(word) || BLOCKS_ON_THREADS.test(word));
 }

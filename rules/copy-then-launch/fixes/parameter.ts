@@ -60,11 +60,12 @@ export function parameterFix(program: Program, group: Group<Staging>): Fix {
   }));
   const inObject = changes.some(({ holder }) => holder.kind === "member");
   const how = group.resources.length > 1 ? "as kernel parameters" : "as a kernel parameter";
+  const cost = "(each launch carries a copy; no lock)";
   return {
     kind: "kernel-parameter",
     title: inObject
-      ? `Keep ${titleOf(group)} in the object, and pass the data ${how}`
-      : `Pass ${titleOf(group)} ${how}`,
+      ? `Keep ${titleOf(group)} in the object, and pass the data ${how} ${cost}`
+      : `Pass ${titleOf(group)} ${how} ${cost}`,
     edits: distinctEdits([...changes.flatMap(({ edits }) => edits), ...lists]),
   };
 }
