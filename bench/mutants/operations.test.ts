@@ -6,6 +6,8 @@ const apply = (edit, text) => mutate(`first\n${text}\nlast\n`, { path: "a.cu", l
 it.each([
   [{ operation: "delete" }, "  wait(e); // why", ";"],
   [{ operation: "delete", lastLine: 3 }, "CHECK(\r\n  wait(e));\r", ";\n"],
+  [{ operation: "drop-stream" }, "k<<<1, 2, 0, job.stream>>>(a);", "k<<<1, 2, 0, 0>>>(a);"],
+  [{ operation: "drop-stream" }, "CHECK(clear(a, stream2));", "CHECK(clear(a, 0));"],
   [{ operation: "drop-wait" }, "q.memcpy(a, b, n).wait();", "q.memcpy(a, b, n);"],
   [{ operation: "narrow-scope" }, "atomicCAS_system(p, 0, 1);", "atomicCAS(p, 0, 1);"],
   [{ operation: "narrow-scope" }, "atomicAdd(p, 1);", "atomicAdd_block(p, 1);"],

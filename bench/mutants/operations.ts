@@ -39,6 +39,8 @@ const OPERATIONS: Readonly<Record<string, Operation>> = {
     const whole = /;\s*(\/\/.*\s*)?$/.test(statement) && statement.split("(").length === statement.split(")").length;
     return whole ? `${before};${lineBreaks(statement)}${after}` : before + rest;
   },
+  /** Puts 0 for the stream at the end of a launch's brackets or of a call. */
+  "drop-stream": rewrite([/, [\w.]*stream\w*(>>>|\))/, ", 0$1"]),
   "drop-wait": rewrite([/\.wait\(\)/, ""]),
   /** From system to device, or from device to block. */
   "narrow-scope": rewrite(
