@@ -1,5 +1,6 @@
 /** The names under which a project's code has a stream, read from declarations alone. */
 import { STREAM_TYPE } from "../apis/gpu";
+import type { Type } from "../facts/code";
 import type { FunctionFact, VariableFact } from "../facts/outline";
 import { converts } from "../flow/wrappers";
 import type { Program } from "../program/program";
@@ -27,7 +28,12 @@ export class Carriers {
   }
 }
 
-function findNames({ sources }: Program): StreamNames {
+/** A C interface that hides the GPU's headers passes `void* stream`. */
+export function isUntypedStream(name: string, type: Type): boolean {
+  return type.name === "void" && type.pointers === 1 && /stream$/i.test(name);
+}
+
+function findNames({ products, sources }: Program): StreamNames {
   const types = new Set(VENDORS_TYPES);
   const carriers = new Map<string, string>();
   const [values, fields, takers] = [new Set<string>(), new Set<string>(), new Set<string>()];
@@ -47,13 +53,15 @@ function findNames({ sources }: Program): StreamNames {
   for (const type of types) {
     for (const { aliases, variables, functions } of sources
       .filesMentioning(type)
+      .filter((file) => !products.isVendored(file))
       .map((file) => sources.outline(file))) {
       for (const alias of aliases) if (alias.type.name === type) types.add(alias.name);
       for (const variable of variables)
         if ([variable.type, ...variable.type.args].some(({ name }) => name === type)) addVariable(variable);
       for (const fn of functions) {
         if (fn.returns.name === type && !fn.name.startsWith("operator")) addAccessor(fn);
-        if (fn.params.some((param) => param.type.name === type)) takers.add(fn.name);
+        if (fn.params.some((param) => param.type.name === type || isUntypedStream(param.name, param.type)))
+          takers.add(fn.name);
       }
     }
   }

@@ -2,13 +2,12 @@
 import { spanKey } from "../facts/span";
 import { mayBe, same } from "../flow/alias";
 import { is, meeting, nodesOf, type Node } from "../flow/graph";
-import { kernelsOf } from "../flow/kernels";
 import type { Pending } from "../flow/order";
-import { allocationOf, dependsOn, isStatic, lastField, paths, startsWith, type Value } from "../flow/values";
+import { allocationOf, isStatic, lastField, paths, type Value } from "../flow/values";
 import { isDeviceSymbol } from "../program/device";
 import { accessesOf, workIn, type Access } from "./accesses";
 import { doubtful, type Link } from "./answer";
-import { overlap, rotates } from "./overlaps";
+import { mayDivide, overlap, rotates } from "./overlaps";
 import { replacedBy } from "./host/replaced";
 import { doubtsOn, ordered, overtakes, whileRunning, type Work } from "./ordered";
 import { isDefaultStream, streamsDiffer } from "./same";
@@ -194,23 +193,4 @@ function replacementOf(scene: Scene, earlier: Access, later: Access): Link[] {
       : undefined;
   const isLast = replacing && (torn.mode === "read" || ordered(scene, other.node, replacing).is === "yes");
   return isLast ? [doubtful("the same stream writes it again before anything reads it", replacing.at)] : [];
-}
-
-/** Whether two launches of one kernel are told different things, as when each is to work on a part of one buffer. */
-function mayDivide({ program, flow }: Scene, { effect: a, inside }: Work, { effect: b }: Work): boolean {
-  if (a.kind !== "launch" || b.kind !== "launch" || a.library !== undefined || a.kernel.key !== b.kernel.key)
-    return false;
-  const changing = nodesOf(flow, "assign").filter((node) =>
-    node.inside.loops.some((loop) => inside.loops.includes(loop)),
-  );
-  return a.args.some(
-    (arg, position) =>
-      arg.type?.type.pointers !== 1 &&
-      !/^(float|double)$/.test(kernelsOf(program, a)[0]?.params[position]?.type.name ?? "") &&
-      (arg.key !== b.args[position]?.key ||
-        (a === b &&
-          changing.some(
-            ({ effect }) => dependsOn(arg, effect.target) || (arg.kind === "path" && startsWith(effect.target, arg)),
-          ))),
-  );
 }

@@ -110,9 +110,16 @@ function isCallers({ flow }: Scene, { node: { effect }, place, mode }: Access, g
   if (made)
     return isCurrentStream(given) && made.effect.memory === "device" && made.effect.target.type?.type.name === "Tensor";
   const owners = ownersOf(place);
-  const holders = [...paths(effect.stream), ...(isGiven(given) ? [] : [given])].flatMap(ownersOf);
+  const holders = [...paths(effect.stream), ...(isGiven(given) || isPassedByValue(given) ? [] : [given])].flatMap(
+    ownersOf,
+  );
   if (holders.some(({ key }) => owners.some((owner) => owner.key === key))) return false;
   return owners.some(({ kind }) => kind === "param") || (isCurrentStream(given) && place.root.kind === "result");
+}
+
+/** A block of parameters, as opposed to a handle that lives on. */
+function isPassedByValue({ root: { variable } }: Path): boolean {
+  return variable?.type.pointers === 0 && !variable.type.reference && !/(handle|_t|ptr)$/i.test(variable.type.name);
 }
 
 /** What a place is part of, or a view of. */

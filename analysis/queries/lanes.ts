@@ -9,7 +9,7 @@ import { MAX_STREAM_CALLEES, MAX_STREAM_DEPTH } from "../limits";
 import { isDeviceOnly } from "../program/calls";
 import { auxiliaryPart } from "../program/folders";
 import type { Program } from "../program/program";
-import { Carriers } from "./carriers";
+import { Carriers, isUntypedStream } from "./carriers";
 
 /** A stream's last name, a parameter's after `GIVEN`, or one of the others below. */
 type Lane = string;
@@ -75,8 +75,12 @@ export class Lanes {
 
   /** Whether a function has a stream in reach, and may also work on another one. */
   mayMix(fn: FunctionFact): boolean {
+    return this.looksMixed(fn) && (this.program.reach.gpuNearby(fn) || this.workingCallees(fn).length > 0);
+  }
+
+  private looksMixed(fn: FunctionFact): boolean {
     const { apis, sources } = this.program;
-    const { all, objects } = sources.words(fn);
+    const { all } = sources.words(fn);
     const { carriers, types } = this.program.shared(Carriers).names();
     const given = this.streamParameters(fn).map((name) => GIVEN + name);
     const hasTensors = fn.params.some(({ type }) => type.scope.some((part) => TORCH_SCOPE.test(part)));
@@ -85,14 +89,19 @@ export class Lanes {
     const own = [...this.own(fn)];
     const held = fn.params.filter(({ type }) => carriers.has(type.name)).length;
     // Each of two objects has a stream of its own, under one name.
-    const several = held > 1 || [...objects].some((type) => carriers.has(type));
+    const several = held > 1 || [...all].some((word) => carriers.has(word));
     const mixes = (lanes: ReadonlySet<Lane>): boolean => isMixed(lanes) || (several && lanes.size > 0);
     if (given.length > 0 || own.some((lane) => lane !== DEFAULT) || [...all].some((word) => types.has(word)))
       return (
         (isMixed(new Set([...given, ...own])) && !this.isDriver(fn)) ||
         (this.isModest(fn) && mixes(new Set([...given, ...this.brought(fn)])))
       );
-    if (held > 0 || several || carriers.has(fn.scope.at(-1) ?? ""))
+    const throughHelper = (): boolean =>
+      this.localCallees(fn).some(
+        (callee) =>
+          this.streamParameters(callee).length === 0 && [...this.own(callee)].some((lane) => lane !== DEFAULT),
+      );
+    if (held > 0 || several || carriers.has(fn.scope.at(-1) ?? "") || throughHelper())
       return (
         this.isModest(fn) &&
         mixes(new Set([...own, ...this.workingCallees(fn).flatMap((callee) => [...this.own(callee)])]))
@@ -118,14 +127,23 @@ export class Lanes {
 
   private streamParameters({ params }: FunctionFact): string[] {
     const { types } = this.program.shared(Carriers).names();
-    return params.filter(({ name, type }) => types.has(type.name) && name !== "").map(({ name }) => name);
+    return params
+      .filter(({ name, type }) => name !== "" && (types.has(type.name) || isUntypedStream(name, type)))
+      .map(({ name }) => name);
   }
 
   private findWorkingCallees(fn: FunctionFact): FunctionFact[] {
+    const { calls, products, reach } = this.program;
+    const all = new Set([...this.localCallees(fn), ...calls.callees(fn)]);
+    return [...all].filter((callee) => !isDeviceOnly(callee) && !products.isVendored(callee.file) && reach.gpu(callee));
+  }
+
+  /** Those that share their name with a method of the standard library too. */
+  private localCallees(fn: FunctionFact): FunctionFact[] {
     const { calls, reach, sources } = this.program;
-    const near = [...sources.words(fn).called].flatMap((word) => calls.local(fn.file, word));
-    const all = new Set([...near, ...calls.callees(fn)]);
-    return [...all].filter((callee) => callee !== fn && !isDeviceOnly(callee) && reach.gpu(callee));
+    return [...sources.words(fn).called]
+      .flatMap((word) => calls.local(fn.file, word))
+      .filter((callee) => callee !== fn && reach.gpuNearby(callee));
   }
 
   private read(text: string, given: readonly string[], depth: number, isMethod = true): Set<Lane> {

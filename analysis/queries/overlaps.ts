@@ -1,8 +1,21 @@
 /** Whether two accesses meet in memory, and whether one line of code meets several streams. */
+import type { FunctionFact } from "../facts/outline";
+import { children, type Code } from "../facts/walk";
 import { same, within } from "../flow/alias";
 import { nodesOf } from "../flow/graph";
+import { kernelsOf } from "../flow/kernels";
 import { numberOf } from "../flow/operators";
-import { allocationOf, dependsOn, indexesOf, inputsOf, lastField, type Path, type Value } from "../flow/values";
+import {
+  allocationOf,
+  dependsOn,
+  indexesOf,
+  inputsOf,
+  lastField,
+  startsWith,
+  type Path,
+  type Value,
+} from "../flow/values";
+import type { Program } from "../program/program";
 import type { Access } from "./accesses";
 import type { Work } from "./ordered";
 import { isDefaultStream } from "./same";
@@ -53,5 +66,37 @@ function holds(whole: Value, part: Value): boolean {
   return (
     whole.key === part.key ||
     (whole.kind === "computed" && whole.op !== "%" && whole.operands.some((operand) => holds(operand, part)))
+  );
+}
+
+/** Whether two launches of one kernel are told different things, as when each is to work on a part of one buffer. */
+export function mayDivide({ program, flow }: Scene, { effect: a, inside }: Work, { effect: b }: Work): boolean {
+  if (a.kind !== "launch" || b.kind !== "launch" || a.library !== undefined || a.kernel.key !== b.kernel.key)
+    return false;
+  const changed = nodesOf(flow, "assign")
+    .filter((node) => a === b && node.inside.loops.some((loop) => inside.loops.includes(loop)))
+    .map(({ effect }) => effect.target);
+  const varies = (arg: Value): boolean =>
+    changed.some((target) => dependsOn(arg, target) || (arg.kind === "path" && startsWith(target, arg)));
+  const [kernel] = kernelsOf(program, a);
+  return a.args.some(
+    (arg, position) =>
+      arg.type?.type.pointers !== 1 &&
+      (arg.key !== b.args[position]?.key || varies(arg)) &&
+      !(kernel && isOnlyData(program, kernel, position)),
+  );
+}
+
+/** Whether a kernel's parameter picks no element: it is no integer, or is only stored. */
+function isOnlyData({ sources }: Program, kernel: FunctionFact, position: number): boolean {
+  const { name, type } = kernel.params[position] ?? {};
+  const isStore = (code: Code): boolean => code.kind === "assign" && code.target.kind === "index";
+  const steers = (code: Code | undefined, stored: boolean): boolean =>
+    code?.kind === "name"
+      ? code.name === name && !stored
+      : code !== undefined &&
+        children(code).some((child) => steers(child, code.kind !== "index" && (stored || isStore(code))));
+  return (
+    /^(float|double)$/.test(type?.name ?? "") || (name !== undefined && !steers(sources.body(kernel).block, false))
   );
 }

@@ -121,7 +121,7 @@ export function streamsDiffer(scene: Scene, a: Value, b: Value, node: Node): Lin
 
 /** What tells one creation from another. A factory that keeps nothing makes a new stream for each call of it. */
 function makingOf({ node }: Origin): string {
-  const isNew = paths(node.effect.target).every(({ root }) => root.kind === "local") && !node.inside.once;
+  const isNew = paths(node.effect.target).every(({ root }) => root.kind === "local");
   return (isNew ? chainOf(node).slice(-2) : [node]).map(({ at }) => spanKey(at)).join();
 }
 

@@ -2,14 +2,16 @@
 import { STREAM_TYPE } from "../apis/gpu";
 import type { FunctionFact } from "../facts/outline";
 import { guardsOf, type Frame, type Site } from "../flow/graph";
+import { storeOf, Stores } from "../flow/stores";
 import { isLegacy } from "../flow/streams";
 import { isCurrentStream } from "../flow/torch";
-import { paths, pathsIn, type Path, type Value } from "../flow/values";
+import { isConfiguration, paths, pathsIn, type Path, type Value } from "../flow/values";
 import { isPublicHeader } from "../program/folders";
 import type { Program } from "../program/program";
 import { contextOf } from "../program/types";
 import { workIn } from "./accesses";
 import { certain, doubtful, likely, type Link } from "./answer";
+import { isUntypedStream } from "./carriers";
 import type { Work } from "./ordered";
 import { ASK_CALLERS, isDefaultStream, nameOfStream, originsOf } from "./same";
 import type { Scene } from "./scene";
@@ -43,10 +45,18 @@ export function strayLink(scene: Scene, step: Work, stream: Value): Link | undef
       program.entries.entry(origin.flow.fn),
   );
   if (chosen) return likely(`a caller sets ${name} here, and may pass a non-blocking stream`, chosen.node.at);
+  if (origins.length === 0 && isNeverSet(program, stream)) return undefined;
   const open = origins.length === 0 && (stream.root.kind === "result" || (stream.root.kind === "param" && entry));
   return open || NON_BLOCKING.some((flag) => program.sources.filesMentioning(flag).length > 0)
     ? likely(`${name} may be a non-blocking stream`)
     : doubtful(`it is not known whether ${name} is a non-blocking stream`);
+}
+
+/** A stream that only the workspace can set, and that nothing there does, is the default stream. */
+function isNeverSet(program: Program, stream: Path): boolean {
+  const store = storeOf(stream);
+  const isHidden = store?.fact && (store.field ? store.fact.access === "private" : store.fact.internal);
+  return store !== undefined && isHidden === true && program.shared(Stores).writers(store) !== undefined;
 }
 
 /** Outside code can call an entry, and also a function in a public header that the library uses itself. */
@@ -68,6 +78,17 @@ function isChosenBy(step: Work, stream: Path): boolean {
       ? relation !== "!=" || value !== 0
       : pathsIn(subject).some(({ key }) => inputs.some((input) => input.key === key)),
   );
+}
+
+/** A step that only a debugging build has is not in the product. */
+export function debuggingOnly(step: Work): Link[] {
+  const guard = guardsOf(step).find(
+    ({ test: { subject, relation } }) =>
+      relation === "!=" &&
+      isConfiguration(subject) &&
+      /(?<!N|NO_)(DEBUG|DBG)|VERBOSE|TRACE|DUMP/.test(subject.condition),
+  );
+  return guard ? [doubtful("only a debugging build has this step", guard.at)] : [];
 }
 
 /** Whether a function works on the default stream by design, and made the other one for a task beside that. */
@@ -99,7 +120,7 @@ export function omissionOf({ program: { types } }: Scene, step: Site): Site {
       return (
         value !== undefined &&
         isDefaultStream(value) &&
-        (/stream$/i.test(name) || STREAM_TYPE.test(types.resolve({ type, context: contextOf(fn) }).name))
+        (isUntypedStream(name, type) || STREAM_TYPE.test(types.resolve({ type, context: contextOf(fn) }).name))
       );
     });
   let site = step;

@@ -11,7 +11,7 @@ import { Lanes } from "./lanes";
 import { ASK_CALLERS, isDefaultStream } from "./same";
 import { Scene } from "./scene";
 import { conflictsWithSiblings } from "./siblings";
-import { isAtHomeOnDefault, omissionOf } from "./strays";
+import { debuggingOnly, isAtHomeOnDefault, omissionOf } from "./strays";
 
 /** A step that was left on the default stream, and where its stream was left out. */
 export interface Stray {
@@ -34,26 +34,29 @@ export class Streamed {
   readonly of: (fn: FunctionFact) => Unordered;
 
   constructor(program: Program) {
-    const { memory, sources, reach } = program;
+    const { memory, products, sources } = program;
     const words = memory.remember(() => wordsOfReach(program));
+    // Other people's code is judged by its callers alone.
     const files = memory.remember(() =>
-      [...new Set([...words(true)].flatMap((word) => sources.filesNaming(word)))].sort(),
+      [...new Set([...words(true)].flatMap((word) => sources.filesNaming(word)))]
+        .filter((file) => !products.isVendored(file))
+        .sort(),
     );
-    const working = memory.remember(() => new Set(program.apis.enqueuers()));
     const lanes = new Lanes(program, (fn) => this.of(fn).asksCallers);
     this.files = () => files(true);
     this.functionsIn = memory.remember((file: string) => {
       const wanted = words(true);
-      return sources.outline(file).functions.filter((fn) => {
-        if (!hasBody(fn) || isDeviceOnly(fn)) return false;
-        const { all, called } = sources.words(fn);
-        const named = [fn.scope.at(-1) ?? "", ...fn.params.map(({ type }) => type.name), ...all];
-        const works = (): boolean =>
-          [...all].some((word) => working(true).has(word)) ||
-          reach.gpu(fn) ||
-          [...called].some((word) => program.calls.local(file, word).some(reach.gpuNearby));
-        return named.some((word) => wanted.has(word)) && lanes.mayMix(fn) && works();
-      });
+      const onHost = sources.outline(file).functions.filter((fn) => hasBody(fn) && !isDeviceOnly(fn));
+      const inReach = new Set(
+        onHost.filter((fn) =>
+          [fn.scope.at(-1) ?? "", ...fn.params.map(({ type }) => type.name), ...sources.words(fn).all].some((word) =>
+            wanted.has(word),
+          ),
+        ),
+      );
+      const helpers = new Set([...inReach].map(({ name }) => name));
+      const callsOne = (fn: FunctionFact): boolean => [...sources.words(fn).called].some((word) => helpers.has(word));
+      return onHost.filter((fn) => (inReach.has(fn) || callsOne(fn)) && lanes.mayMix(fn));
     });
     this.of = memory.remember((fn: FunctionFact) => sort(Scene.of(program, fn, true)));
   }
@@ -71,7 +74,12 @@ function wordsOfReach(program: Program): ReadonlySet<string> {
 function sort(scene: Scene): Unordered {
   const strays: Stray[] = [];
   const isStray = (step: Access | undefined, cause: Conflict | Gap): boolean =>
-    step !== undefined && strays.push({ step, site: omissionOf(scene, step.node), cause }) > 0;
+    step !== undefined &&
+    strays.push({
+      step,
+      site: omissionOf(scene, step.node),
+      cause: { ...cause, links: [...cause.links, ...debuggingOnly(step.node)] },
+    }) > 0;
   const onDefault = ({ node }: Access): boolean => isDefaultStream(node.effect.stream);
   const found = { conflicts: conflictsIn(scene), gaps: gapsIn(scene) };
   const isSettled = ({ links }: Conflict | Gap): boolean => !links.includes(ASK_CALLERS);
