@@ -5,7 +5,8 @@ import { chainOf, is, type Node } from "../../flow/graph";
 import { isEnqueued } from "../../flow/order";
 import { paths, type Value } from "../../flow/values";
 import { concurrent, type Concurrency } from "../concurrent";
-import { doubtsOn, overtakes, watching, whileRunning } from "../ordered";
+import { doubtsOn, overtakes, watching, whileRunning, type Work } from "../ordered";
+import { streamsDiffer } from "../same";
 import type { Scene } from "../scene";
 import { launchesOf, type Use, type Write } from "./medium";
 
@@ -53,7 +54,7 @@ function noteOvertakers(
   if (!isEnqueued(launch)) return;
   const watch = watching((node, pending) => {
     const write = writes.find((candidate) => candidate.node === node);
-    if (write && overtakes(scene, pending, node)) {
+    if (write && overtakes(scene, pending, node) && isElsewhere(scene, launch, node)) {
       const links = doubtsOn(scene, launch, node, pending, []);
       if (links.length === 0 || !overlaps.has(write))
         overlaps.set(write, { kind: "streams", grade: "shown", links, launch, earlier });
@@ -61,6 +62,16 @@ function noteOvertakers(
     return !write && !is(node, "set-device");
   });
   whileRunning(scene, launch, watch);
+}
+
+/** Whether a write is on another stream than a launch, as far as this scene can tell them apart. */
+function isElsewhere(scene: Scene, launch: Work, write: Node): boolean {
+  if (!isEnqueued(write)) return true;
+  const [mine, theirs] = [launch.effect.stream, write.effect.stream];
+  const isOpaque = (stream: Value): boolean =>
+    stream.kind === "either" || paths(stream).some(({ root }) => root.kind === "result");
+  if (![mine, theirs].every(isOpaque)) return true;
+  return (streamsDiffer(scene, mine, theirs, write)?.strength ?? "doubtful") !== "doubtful";
 }
 
 /** The object whose method a node runs in. */
