@@ -105,13 +105,15 @@ export class Stagings<W extends Write, U extends Node> {
     return found;
   }
 
-  /** A writer's stagings in a caller's scene, if that follows the calls all the way down to the writes. */
+  /** A writer's stagings in a caller's scene, if that follows the calls all the way down to the writes and their uses. */
   private through(fn: FunctionFact, writer: FunctionFact, below: readonly Staging[]): Staging<W, U>[] | undefined {
     const { followed, passed } = this.calls(fn);
     if (!followed.has(writer)) return undefined;
     const seen = this.seenFrom(fn).filter(({ node }) => chainOf(node).some(({ frame }) => frame.fn === writer));
-    const unseen = below.some(({ node }) => chainOf(node).some(({ frame }) => passed.has(frame.fn)));
-    return seen.length === 0 && unseen ? undefined : seen;
+    const isPassed = ({ node }: { node: Node }): boolean => chainOf(node).some(({ frame }) => passed.has(frame.fn));
+    const losesWrite = seen.length === 0 && below.some(isPassed);
+    const losesUses = seen.every(({ uses }) => uses.length === 0) && below.some(({ uses }) => uses.some(isPassed));
+    return losesWrite || losesUses ? undefined : seen;
   }
 
   /** Data that an object leaves for its later calls needs no threads to be lost, only a second object. */
