@@ -48,7 +48,12 @@ const SYCL_COPIES = [...COMMANDS].filter(([, { does }]) => does === "copy").map(
 export function leadsToFlights(program: Program): Lead[] {
   const { sources, reach } = program;
   const memory = program.shared(SharedMemory);
-  const present = (...words: readonly string[]): boolean => words.some((word) => sources.filesUsing(word).length > 0);
+  const enqueuing = program.memory.remember(
+    () => new Set(program.apis.enqueuers().flatMap((word) => sources.filesUsing(word))),
+  );
+  const nearGpu = (fn: FunctionFact, depth: number): boolean =>
+    enqueuing(true).has(fn.file) ||
+    (depth > 0 && program.calls.callees(fn).some((callee) => nearGpu(callee, depth - 1)));
   return [
     { words: () => program.apis.names(isAsyncCopy), starts: (fn) => [fn] },
     { words: memory.words, starts: (fn) => memory.usersFrom(fn) },
@@ -58,8 +63,9 @@ export function leadsToFlights(program: Program): Lead[] {
       among: reach.seesSycl,
     },
     {
-      words: () => (present(...program.apis.enqueuers()) ? program.apis.names(({ does }) => does === "message") : []),
-      starts: (fn) => [fn],
+      words: () => (enqueuing(true).size > 0 ? program.apis.names(({ does }) => does === "message") : []),
+      // Most code that uses MPI never meets the GPU. A wrapper's callers may.
+      starts: (fn) => (nearGpu(fn, 1) || program.calls.callers(fn).some((caller) => nearGpu(caller, 1)) ? [fn] : []),
     },
     {
       words: () => sources.filesMentioning("__managed__").flatMap((file) => memory.managedIn(file)),
