@@ -152,7 +152,7 @@ export const MAX_COPYING_TEMPLATES = 3;
 /** The copies, launches or waits behind one call that `inspect` judges. Past that, its answer is unknown. */
 export const MAX_INSPECTED_STEPS = 12;
 /** Working functions below one whose own text shows no second stream, or below a `main`. With more, its order is not judged. */
-export const MAX_STREAM_CALLEES = 40;
+export const MAX_STREAM_CALLEES = 25;
 /** Nodes in the flow of a function that is taken for a wrapper around MPI, whose callers are looked at. */
 export const MAX_MPI_WRAPPER_NODES = 150;
 

@@ -15,8 +15,8 @@ export interface StreamNames {
   readonly fields: ReadonlySet<string>;
   /** The classes that hold a stream, or that an accessor gets one from, with the name of that field or accessor. */
   readonly carriers: ReadonlyMap<string, string>;
-  /** The functions with a stream among their parameters. */
-  readonly takers: ReadonlySet<string>;
+  /** The functions with a stream among their parameters, and whether a call may leave that out. */
+  readonly takers: ReadonlyMap<string, boolean>;
 }
 
 export class Carriers {
@@ -36,7 +36,8 @@ export function isUntypedStream(name: string, type: Type): boolean {
 function findNames({ products, sources }: Program): StreamNames {
   const types = new Set(VENDORS_TYPES);
   const carriers = new Map<string, string>();
-  const [values, fields, takers] = [new Set<string>(), new Set<string>(), new Set<string>()];
+  const takers = new Map<string, boolean>();
+  const [values, fields] = [new Set<string>(), new Set<string>()];
   const addVariable = ({ name, owner, type }: VariableFact): void => {
     (owner ? fields : values).add(name);
     if (!owner) return;
@@ -60,8 +61,8 @@ function findNames({ products, sources }: Program): StreamNames {
         if ([variable.type, ...variable.type.args].some(({ name }) => name === type)) addVariable(variable);
       for (const fn of functions) {
         if (fn.returns.name === type && !fn.name.startsWith("operator")) addAccessor(fn);
-        if (fn.params.some((param) => param.type.name === type || isUntypedStream(param.name, param.type)))
-          takers.add(fn.name);
+        const param = fn.params.find((param) => param.type.name === type || isUntypedStream(param.name, param.type));
+        if (param && !takers.get(fn.name)) takers.set(fn.name, param.defaultAt !== undefined);
       }
     }
   }
