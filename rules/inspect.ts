@@ -129,7 +129,17 @@ function callsIn(
     const answers = [...new Map(all.map((answer) => [answer.reason, answer])).values()];
     const inside = new Set(steps.flatMap(chainOf).flatMap(({ frame, at }) => (frame.depth > 0 ? placeOf(at) : [])));
     const places = [site.at, ...answers.map(({ relies }) => relies)];
-    const cited = findings.filter((finding) => cites(finding, places) || inside.has(placeOf(finding.at)));
+    // A finding on a helper's launch says nothing of a wait in the same helper.
+    const isAbout = (finding: Finding): boolean =>
+      kind === "copy" ||
+      kind === "launch" ||
+      cites(
+        finding,
+        steps.map(({ at }) => at),
+      );
+    const cited = findings.filter(
+      (finding) => (cites(finding, places) || inside.has(placeOf(finding.at))) && isAbout(finding),
+    );
     const uses = judged.flatMap(({ step, staged }) => thingsOf(scene, step, staged));
     return { kind, title, at: site.at, function: qualified(fn), findings: cited, answers, model, uses };
   });

@@ -143,7 +143,7 @@ function raceOf(wording: Wording, { staging, cause }: Hazard, readAt: Related["a
   }
   const onStreams = overlap?.kind === "streams" || cause.kind === "streams" || cause.kind === "other-stream";
   const alone = shown !== undefined || cause.kind === "state";
-  const lane = onStreams ? "stream" : alone ? "object" : "thread";
+  const lane = onStreams ? "stream" : shown ? "object" : alone ? "caller" : "thread";
   return {
     steps: [
       { lane: `${lane} 1`, at: (shown?.earlier.node ?? node).at, label: `puts its data in ${name}` },
@@ -153,7 +153,7 @@ function raceOf(wording: Wording, { staging, cause }: Hazard, readAt: Related["a
     missing: {
       first: 2,
       then: 1,
-      label: onStreams ? "no event or wait" : alone ? "both objects need it" : "no shared lock",
+      label: onStreams ? "no event or wait" : alone ? `both ${lane}s need it` : "no shared lock",
     },
     needsThreads: !alone && !(onStreams && overlap?.kind === "entry"),
   };

@@ -124,19 +124,28 @@ function raceOf({ wait, life, cause }: EmptyWait, name: string): Race {
   const { by } = wait.node.effect;
   const lane = by ? nameOfStream(by) : "the host";
   const read = "race" in cause ? cause.race : undefined;
-  const data = read ? code(describe(read.data)) : "the data";
+  const data = read ? code(describe(read.data)) : "";
   const lost = cause.kind === "replaced" ? cause.first : cause.kind === "compiled-out" ? cause.record.node : undefined;
   const producer = read?.producer ?? lost;
-  const at = (producer ?? (cause.kind === "hand-over" ? cause.bypass : life.creations[0])?.node ?? wait.site).at;
-  const other = cause.kind === "hand-over" ? "the caller's stream" : "the producer's stream";
+  const entry = cause.kind === "hand-over" ? cause.bypass.flow.fn : undefined;
+  const at = producer?.at ?? entry?.nameAt ?? life.creations[0]?.node.at ?? wait.site.at;
+  // Without a known write, the place is that of the lost record, of the entry that is given the buffer, or of the event.
+  const running = entry
+    ? `still fills the buffer that was given to ${code(entry.name)}`
+    : `the work ${lost ? "before this record" : `that ${name} should stand for`} is still running`;
+  const other = entry ? "the caller's stream" : "the producer's stream";
   const steps = [
-    { lane, at: wait.site.at, label: `the wait for ${name} does not hold it back` },
+    { lane, at: wait.site.at, label: `passes the wait for ${name}` },
     ...(read ? [{ lane, at: read.consumer.at, label: `reads ${data}` }] : []),
     {
       lane: producer && nameOfStream(producer.effect.stream) !== lane ? nameOfStream(producer.effect.stream) : other,
       at,
-      label: `still writes ${data}`,
+      label: read ? `still writes ${data}` : running,
     },
   ];
-  return { steps, missing: { first: steps.length - 1, then: 0, label: `no record of ${name}` }, needsThreads: false };
+  return {
+    steps,
+    missing: { first: steps.length - 1, then: 0, label: `${name} does not capture it` },
+    needsThreads: false,
+  };
 }

@@ -88,8 +88,10 @@ function sight(scene: Scene, node: Node): Pick<Sighting, "kind" | "title" | "mod
     };
   if (is(node, "launch")) {
     const { kernel, library } = node.effect;
-    const name = kernel.kind === "path" && library === undefined ? describe(kernel) : nameOfWork(scene, node);
-    return { kind: "launch", title: `launch of ${code(name)} on ${on}` };
+    const isHandle = library === undefined && kernel.kind === "path";
+    const name = isHandle ? describe(kernel) : nameOfWork(scene, node);
+    const byApi = library !== undefined || scene.program.apis.row(name) !== undefined;
+    return { kind: "launch", title: `launch ${byApi ? "by" : "of"} ${code(name)} on ${on}` };
   }
   if (effect.kind === "record") return { kind: "record", title: `record of ${code(describe(effect.event))} on ${on}` };
   if (effect.kind === "wait" && !effect.incidental) {

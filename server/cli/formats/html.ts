@@ -1,3 +1,4 @@
+import { basename } from "node:path";
 import { structuredPatch } from "diff";
 import { escape } from "html-escaper";
 import type { Lines } from "../../../analysis/facts/lines";
@@ -81,7 +82,7 @@ ${skipped.length > 0 ? `<h2>Skipped</h2><ul>${skipped.join("")}</ul>` : ""}
     return `<details class="finding" id="${id}"${isFailure(problem) ? " open" : ""}>
 <summary><span class="${severity}">${severity}</span> ${escape(link(place).text)} <span class="rule">${rule}</span></summary>
 <p>${words(problem.message)}</p>
-${race ? picture(race, (step) => link(step.place)) : ""}
+${race ? picture(race, ({ place }) => ({ ...link(place), text: basename(link(place).text) })) : ""}
 <ul>${items.join("\n")}${more > 0 ? `<li>and ${more} more</li>` : ""}</ul>
 ${sources.join("\n")}
 <p><strong>What to do.</strong> ${words(problem.advice)}</p>
