@@ -23,3 +23,9 @@ export function isCython(path: string): boolean {
 export function isBuildFile(path: string): boolean {
   return !isSource(path) && (BUILD.test(path) || BAZEL_PACKAGE.test(path) || isCython(path));
 }
+
+/** A unit may reach the header of its own name only through one that the build generates. */
+export function isOwnHeader(header: string, unit: string): boolean {
+  const stem = unit.slice(0, unit.lastIndexOf(".") + 1);
+  return header.startsWith(stem) && !header.includes(".", stem.length) && isUnit(unit) && !isUnit(header);
+}

@@ -139,9 +139,9 @@ export const MAX_LOCKED_FUNCTIONS = 400;
 export const LARGE_SCENE_NODES = 1500;
 /** How many calls below a function a second stream is looked for, to decide whether its order is judged. */
 export const MAX_STREAM_DEPTH = 4;
-/** Calls deep, and functions in all, that are followed from the code under one lock or flag. */
+/** Calls deep that are followed from the code under one lock or flag, and the nodes past which no level is added. */
 export const MAX_GUARDED_DEPTH = 4;
-export const MAX_GUARDED_FUNCTIONS = 40;
+export const MAX_GUARDED_NODES = 600;
 /** Functions that are read for their use of one static, and places where one file's text is searched for its name. */
 export const MAX_STATIC_USERS = 40;
 /** Units of one header, expansions of one macro, and templates inside one another that are searched for two copies. */

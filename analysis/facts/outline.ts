@@ -1,5 +1,5 @@
 /** What one file declares outside function bodies. Macros that declare things are expanded; every `#if` arm is read. */
-import type { Type, Variable } from "./code";
+import type { Lambda, Type, Variable } from "./code";
 import type { Range, Span } from "./span";
 
 /** An enclosing `#if` arm. `condition` is spelled as in a "config" expression. Include guards are left out. */
@@ -49,6 +49,8 @@ export interface FunctionFact extends Declared {
   readonly specifiers: readonly string[];
   /** The braces. Absent on a prototype. */
   readonly bodyAt?: Span;
+  /** Present if it stands for a lambda that a variable names. No outline lists such a function. */
+  readonly lambda?: Lambda;
 }
 
 /** A variable at namespace scope or a data member. */

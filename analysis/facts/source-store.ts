@@ -114,6 +114,8 @@ export class SourceStore implements Sources {
     });
     this.body = memory.remember((fn: FunctionFact): Body => {
       const at = fn.bodyAt ?? fn.at;
+      const { lambda } = fn;
+      if (lambda) return (this.outline(fn.file), { params: lambda.params, initialisers: [], block: lambda.body });
       return this.read(
         fn,
         (deferred, where) => readBody(deferred, fn, where, parser),

@@ -24,6 +24,12 @@ export function spanKey(span: Span): string {
   return `${span.file}:${span.start}${span.macro ? `:${span.macro.start}` : ""}`;
 }
 
+/** Where a piece of code is typed: in its macro's body, if it comes out of one. */
+export function spelling(span: Span): Range {
+  const { file, start, end } = span.macro ?? span;
+  return { file, start, end };
+}
+
 export function contains(outer: Range, inner: Range): boolean {
   return outer.file === inner.file && outer.start <= inner.start && inner.end <= outer.end;
 }

@@ -10,6 +10,13 @@ export function walk(code: Code | undefined, visit: (code: Code) => void): void 
   for (const child of children(code)) walk(child, visit);
 }
 
+/** The same, as a list. */
+export function partsOf(code: Code | undefined): Code[] {
+  const parts: Code[] = [];
+  walk(code, (part) => parts.push(part));
+  return parts;
+}
+
 export function children(code: Code): readonly (Code | undefined)[] {
   switch (code.kind) {
     case "call":

@@ -138,6 +138,12 @@ export function isPlace(expr: Expr): boolean {
 
 /** The storage that an expression names, without reading it. */
 export function placeOf(lowering: Lowering, expr: Expr, addressed = false): Value {
+  const place = storageOf(lowering, expr, addressed);
+  lowering.request.observer?.names(lowering, expr, place);
+  return place;
+}
+
+function storageOf(lowering: Lowering, expr: Expr, addressed: boolean): Value {
   if (expr.kind === "name")
     return (expr.scope.length === 0 ? lowering.scope.find(expr.name)?.own : undefined) ?? outerName(lowering, expr);
   if (expr.kind === "member") {

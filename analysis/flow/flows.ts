@@ -47,6 +47,11 @@ export class Flows {
     return this.lower(fn, { watch, atomics: false, decide: this.decide });
   }
 
+  /** A flow for a question that follows calls of its own choice. It is not remembered. */
+  observed(fn: FunctionFact, request: Pick<Request, "decide" | "observer">): Flow {
+    return this.lower(fn, { watch: [], atomics: false, ...request });
+  }
+
   private lower(fn: FunctionFact, request: Request): Flow {
     const { program } = this;
     const skip = (limit: number, outcome: string, unit = "flow steps"): void =>

@@ -265,6 +265,7 @@ function runOnce(
 ): Value {
   const { graph } = lowering;
   const { inside } = graph;
+  lowering.request.observer?.runsOnce(lowering, flag, at);
   // A flag in each object lets the code run once for each of them.
   graph.inside = {
     ...inside,

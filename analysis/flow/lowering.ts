@@ -1,4 +1,4 @@
-import type { Call, Stmt, Type } from "../facts/code";
+import type { Call, Expr, Stmt, Type } from "../facts/code";
 import type { Span } from "../facts/span";
 import type { Program } from "../program/program";
 import type { Context, Resolved, TypeRef } from "../program/types";
@@ -11,7 +11,18 @@ import type { Invocation } from "./inlining";
 import type { Meanings, Setting } from "./meanings";
 import { Repeats } from "./repeats";
 import type { Cleanup, Jump, Scope, Slot } from "./scope";
-import { either, options, pathOf, paths, typed, type Path, type Root, type Target, type Value } from "./values";
+import {
+  either,
+  isStatic,
+  options,
+  pathOf,
+  paths,
+  typed,
+  type Path,
+  type Root,
+  type Target,
+  type Value,
+} from "./values";
 
 /** "cut" leaves a call that may matter, and marks it so. */
 export type Decision = "follow" | "leave" | "cut";
@@ -19,7 +30,19 @@ export type Decision = "follow" | "leave" | "cut";
 /** The number that each argument is, where that is known. */
 export type Constants = readonly (number | undefined)[];
 
+/**
+ * Is told what a flow's nodes do not show. With one, all static storage is watched, every call leaves a node, and
+ * function tables are not searched.
+ */
+export interface Observer {
+  /** An expression names some storage, whether or not it reads it. */
+  names(lowering: Lowering, expr: Expr, place: Value): void;
+  /** The call at `at` is about to run code under a once flag. */
+  runsOnce(lowering: Lowering, flag: Value, at: Span): void;
+}
+
 export interface Request {
+  readonly observer?: Observer;
   /** Memory whose reads, writes and releases become nodes; calls that receive it are followed. */
   readonly watch: readonly Value[];
   /** Follow the calls that may hold an atomic operation. */
@@ -159,6 +182,7 @@ export class Lowering {
 
   /** Whether a value is watched memory, or holds some. */
   watches(value: Value): boolean {
+    if (this.request.observer) return paths(value).some(({ root }) => isStatic(root));
     if (this.watched.size === 0) return false;
     return paths(value).some((path) =>
       this.watched.get(path.root.key)?.some((buffer) => within(path, buffer) !== "no" || within(buffer, path) !== "no"),

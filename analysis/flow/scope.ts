@@ -1,7 +1,7 @@
 import type { Span } from "../facts/span";
 import { NONE } from "../lists";
 import type { TypeRef } from "../program/types";
-import type { Frame } from "./graph";
+import type { Frame, Guard } from "./graph";
 import type { Branch } from "./builder";
 import type { Exits } from "./exits";
 import type { Setting } from "./meanings";
@@ -49,6 +49,8 @@ export class Scope {
   /** The variables that end with it. References are not among them. */
   readonly owned: Path[] = [];
   readonly cleanups: Cleanup[] = [];
+  /** The variables that `#if` arms declare in it, with the conditions of each. */
+  conditional?: Map<Slot, { readonly name: string; readonly under: readonly Guard[] }>;
   /** The labels that stand in it, at any depth. */
   labels?: () => ReadonlySet<string>;
 

@@ -2,9 +2,11 @@
 import type { Block, Expr, Stmt, Switch } from "../facts/code";
 import type { Span } from "../facts/span";
 import { flatMapped } from "../lists";
+import { opposite } from "./branches";
 import { splitOn, splitOnValue } from "./conditions";
 import { argumentOf, declareAll } from "./declarations";
 import { evaluate, isPlace } from "./expressions";
+import { guardsOf } from "./graph";
 import type { Lowering } from "./lowering";
 import { lowerLoop } from "./loops";
 import { mutationsIn } from "./mutations";
@@ -124,13 +126,28 @@ function lowerBlock(lowering: Lowering, block: Block): void {
 function lowerIf(lowering: Lowering, stmt: Of<"if">): void {
   const { graph } = lowering;
   const [yes, no] = splitOn(lowering, stmt.test);
-  const then = graph.on(yes, () => {
-    lowerStatement(lowering, withoutReport(stmt.then));
-  });
-  const otherwise = graph.on(no, () => {
-    if (stmt.otherwise) lowerStatement(lowering, stmt.otherwise);
-  });
+  const then = graph.on(yes, () => lowerArm(lowering, withoutReport(stmt.then)));
+  const otherwise = graph.on(no, () => stmt.otherwise && lowerArm(lowering, stmt.otherwise));
   graph.join([then, otherwise]);
+}
+
+/** Where several `#if` arms declare one name, a later arm means the variable of its own configuration. */
+function lowerArm(lowering: Lowering, arm: Stmt): void {
+  const { scope, graph } = lowering;
+  const { guard } = graph.branch;
+  if (!guard?.test.subject.key.startsWith("#")) {
+    lowerStatement(lowering, arm);
+    return;
+  }
+  const tests = guardsOf({ guard });
+  for (const { slots, conditional } of scope.chain())
+    for (const [slot, { name, under }] of conditional ?? [])
+      if (!under.some((other) => tests.some((test) => opposite(test, other)))) slots.set(name, slot);
+  const before = new Set(scope.slots.values());
+  lowerStatement(lowering, arm);
+  for (const [name, slot] of scope.slots)
+    if (!before.has(slot) && !scope.conditional?.has(slot))
+      (scope.conditional ??= new Map()).set(slot, { name, under: tests });
 }
 
 /** Ends the lives of everything declared between here and an outer scope. */

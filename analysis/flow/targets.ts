@@ -62,6 +62,7 @@ export function onlyMethod(lowering: Lowering, name: string): Target[] {
 
 /** The functions that a pointer in a field or a global may hold. */
 export function slotTargets(lowering: Lowering, pointer: Path): Target[] {
+  if (lowering.request.observer) return [];
   const { slots } = lowering.program;
   const field = lastField(pointer);
   const fact = field ? field.fact : pointer.root.fact;

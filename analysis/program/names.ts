@@ -10,7 +10,7 @@ import type {
   VariableFact,
 } from "../facts/outline";
 import type { Sources } from "../facts/sources";
-import { isUnit } from "../file-kinds";
+import { isOwnHeader, isUnit } from "../file-kinds";
 import { MAX_CANDIDATE_FILES, MAX_FILES_OF_RARE_NAME, MAX_OUTER_RINGS } from "../limits";
 import { flatMapped, NONE } from "../lists";
 import { folderOf } from "../paths";
@@ -149,7 +149,8 @@ export class Names {
     const imported = this.usings.imported(from).has(name);
     if (imported && kind !== "function") return { facts: this.inFile(kind, name, from) };
     const visible = this.sources.visibleFrom(from);
-    const seen = files.filter((file) => visible.has(file));
+    const own = files.filter((file) => visible.has(file));
+    const seen = own.length > 0 ? own : this.lent(kind, files, from);
     const facts = this.factsIn(
       kind,
       name,
@@ -163,6 +164,16 @@ export class Names {
       !visible.has(file) && !isTestOf(file, from) && (!isVendors || folderOf(file) === folderOf(from));
     const others = (): string[][] => byNearness(files.filter(linkable), from);
     return { facts, next: this.lazily(kind, name, from, others, MAX_OUTER_RINGS) };
+  }
+
+  /** A piece of code that is included to be repeated uses what its includers have, and a unit what its own header has. */
+  private lent(kind: Kind, files: readonly string[], from: string): string[] {
+    const { sources } = this;
+    if (kind !== "function" && kind !== "variable") return [];
+    const isPiece = sources.isIncluded(from) && !sources.directives(from).guarded;
+    const [includer] = isPiece ? sources.nearestIncluders(from) : [];
+    if (includer !== undefined) return files.filter((file) => sources.visibleFrom(includer).has(file));
+    return kind === "variable" ? files.filter((file) => isOwnHeader(file, from)) : [];
   }
 
   private lazily(kind: Kind, name: string, from: string, groups: () => string[][], left: number): Ring["next"] {

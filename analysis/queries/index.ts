@@ -42,3 +42,4 @@ export type { Touch } from "./host/touches";
 export * from "./staging/statics";
 export * from "./safety/moves";
 export type { Point } from "./safety/points";
+export * from "./copies";

@@ -4,6 +4,8 @@ import { THREAD_IDENTITY } from "../apis/host";
 import type { ClassFact } from "../facts/outline";
 import { chainOf, nodesOf, type Flow, type Node } from "../flow/graph";
 import { isStatic, isThreadLocal, keyed, paths, pathsIn, substitute, type Path, type Value } from "../flow/values";
+import { declarationOf } from "./copies/statics";
+import { byInstantiation } from "./copies/template-copies";
 import type { Scene } from "./scene";
 
 /** One for each of these. "copy" is a compiled copy of the code; "argument" is whatever a caller passes. */
@@ -20,7 +22,7 @@ export function instances(scene: Scene, place: Value, node: Node): Instances {
   return counts.find((count) => count !== "process") ?? counts[0] ?? "unknown";
 }
 
-function instancesOfPath({ program: { types }, flow }: Scene, path: Path, node: Node): Instances {
+function instancesOfPath({ program, flow }: Scene, path: Path, node: Node): Instances {
   const { root, steps } = path;
   if (isThreadLocal(root)) return "thread";
   if (root.kind === "result") return "unknown";
@@ -29,9 +31,9 @@ function instancesOfPath({ program: { types }, flow }: Scene, path: Path, node: 
     if (isSingleton(steps.find((step) => step.kind === "field")?.fact?.owner)) return "process";
     return steps.length > 0 ? "object" : "argument";
   }
-  const home = root.kind === "static" ? root.frame?.fn : undefined;
-  const templates = [home?.template, (home ? types.ownerOf(home) : root.fact?.owner)?.template];
-  return templates.some((parameters) => parameters?.some(({ fallback }) => !fallback)) ? "copy" : "process";
+  const item = declarationOf(root);
+  // Copies of a whole file are left out: they take their device symbols and their own state along.
+  return item && byInstantiation(program, item).some((copying) => copying.reason()) ? "copy" : "process";
 }
 
 /** Of one element of a table: `handles[thread]` is one for each thread, `streams[activeDevice()]` for each device. */

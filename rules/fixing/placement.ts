@@ -2,7 +2,7 @@
 import type { Range } from "../../analysis/facts/span";
 import type { Program } from "../../analysis/program/program";
 import { aboveComments, lineStart } from "./style";
-import { namespaceNames, Skim } from "./skim";
+import { namespaceNames, Skim } from "../../analysis/syntax/skim";
 
 export interface Placement {
   /** The start of a line. */

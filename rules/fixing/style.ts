@@ -1,5 +1,5 @@
 /** Text edits that look as if the file's author had made them. */
-import type { Range, Span } from "../../analysis/facts/span";
+import { spelling, type Range, type Span } from "../../analysis/facts/span";
 import type { Edit } from "../rule";
 
 /** The line end that the file uses most. */
@@ -58,11 +58,7 @@ export function inMacroDefinition(text: string, offset: number): boolean {
   return /^\s*#\s*define\b/.test(text.slice(start, lineStop(text, start)));
 }
 
-/** Where a piece of code is typed: in its macro's body, if it comes out of one. */
-export function spelling(span: Span): Range {
-  const { file, start, end } = span.macro ?? span;
-  return { file, start, end };
-}
+export { spelling };
 
 /**
  * Puts statements, one for each of `lines`, before and after the statement at `at`. `braceless` says that it is the

@@ -18,7 +18,7 @@ public:
 
 using Floats = Handle<float>;
 
-int main() {
+void start() {
     Floats a;
     Handle<double> b;
 }

@@ -6,4 +6,4 @@ template <class... A> void logf(const char* f, A... a) {
     std::lock_guard<std::mutex> g(m);
     snprintf(line, sizeof line, f, a...); puts(line);
 }
-int main() { logf("a", 1); logf("b", 1, 2.0); }
+void start() { logf("a", 1); logf("b", 1, 2.0); }
