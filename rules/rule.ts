@@ -22,8 +22,16 @@ export interface Related {
 
 /** One execution that goes wrong. */
 export interface Race {
-  /** In the order that goes wrong. `lane` names a thread or a stream; steps with equal names share a lane. */
-  readonly steps: readonly { readonly lane: string; readonly at: Range; readonly label: string }[];
+  /**
+   * In the order that goes wrong. `lane` names a thread or a stream; steps with equal names share a lane. `via` is the
+   * call that leads to a step in a helper, and is shown in its place.
+   */
+  readonly steps: readonly {
+    readonly lane: string;
+    readonly at: Range;
+    readonly via?: Range;
+    readonly label: string;
+  }[];
   /** The order that nothing enforces: `steps[first]` should end before `steps[then]` starts. */
   readonly missing: { readonly first: number; readonly then: number; readonly label: string };
   /** False when one host thread suffices. */

@@ -128,16 +128,18 @@ function lockEvidence({
 
 /** One execution writes, a second writes over it, and only then does the first come to its use. */
 function raceOf(wording: Wording, { staging, cause }: Hazard, readAt: Related["at"] | undefined): Race {
-  const { node, overlap, resource } = staging;
+  const { node, site, overlap, resource } = staging;
   const name = code(resource.name);
   const use = staging.early && cause.kind === "early" ? staging.early : launchesOf(staging)[0];
   const shown = overlap && "launch" in overlap ? overlap : undefined;
   const usedAt = shown?.launch.at ?? use?.node.at ?? readAt ?? node.at;
+  const usedVia = use && !shown ? meeting(node, use.node)[1].at : undefined;
+  const second = "other" in cause ? cause.other : staging;
   const user = use && !shown ? nameOf(use) : "a later launch";
   if (cause.kind === "early") {
     const steps = [
-      { lane: "the launch's stream", at: usedAt, label: `${user} finds the old ${name}` },
-      { lane: "the copy's stream", at: node.at, label: `the ${wording.write} lands in ${name}` },
+      { lane: "the launch's stream", at: usedAt, via: usedVia, label: `${user} finds the old ${name}` },
+      { lane: "the copy's stream", at: node.at, via: site.at, label: `the ${wording.write} lands in ${name}` },
     ];
     return { steps, missing: { first: 1, then: 0, label: "nothing orders the two streams" }, needsThreads: false };
   }
@@ -146,9 +148,14 @@ function raceOf(wording: Wording, { staging, cause }: Hazard, readAt: Related["a
   const lane = onStreams ? "stream" : shown ? "object" : alone ? "caller" : "thread";
   return {
     steps: [
-      { lane: `${lane} 1`, at: (shown?.earlier.node ?? node).at, label: `puts its data in ${name}` },
-      { lane: `${lane} 2`, at: ("other" in cause ? cause.other.node : node).at, label: `puts other data in ${name}` },
-      { lane: `${lane} 1`, at: usedAt, label: `${user} finds the other data` },
+      {
+        lane: `${lane} 1`,
+        at: (shown?.earlier.node ?? node).at,
+        via: shown ? undefined : site.at,
+        label: `puts its data in ${name}`,
+      },
+      { lane: `${lane} 2`, at: second.node.at, via: second.site.at, label: `puts other data in ${name}` },
+      { lane: `${lane} 1`, at: usedAt, via: usedVia, label: `${user} finds the other data` },
     ],
     missing: {
       first: 2,

@@ -27,7 +27,7 @@ export class Places {
       related: finding.related.map(({ at, message }) => ({ place: this.place(at), message })),
       race: race && {
         ...race,
-        steps: race.steps.map(({ lane, at, label }) => ({ lane, place: this.place(at), label })),
+        steps: race.steps.map(({ lane, at, via, label }) => ({ lane, place: this.place(via ?? at), label })),
       },
       merged: merged.map((other) => this.site(other)),
       fixes: () => finding.fixes().map((fix) => this.repair(fix, finding.at.file)),

@@ -204,3 +204,18 @@ describe("output that goes nowhere", () => {
     expect(run).toMatchObject({ status: 2, stderr: expect.stringMatching(/^fencelint: cannot write the output.*\n$/) });
   });
 });
+
+test("pictures the calls in the user's function, not the inside of the helpers that they lead to", async () => {
+  const root = folderWith({
+    "a.cu": `__constant__ float taps[4];
+__global__ void fir(float* out) { out[0] = taps[0]; }
+static void upload(const float* w) { cudaMemcpyToSymbol(taps, w, 16); }
+static void start(float* out) { fir<<<1, 1>>>(out); }
+void filter(const float* w, float* out) {
+  upload(w);
+  start(out);
+}`,
+  });
+  const [figure] = /<figure[^]*<\/figure>/.exec((await check(root, "--format", "html")).stdout);
+  expect(figure.match(/(?<=>)a\.cu:\d+/g)).toEqual(["a.cu:6", "a.cu:6", "a.cu:7"]);
+});
