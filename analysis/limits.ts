@@ -34,15 +34,15 @@ export const MAX_BODY_INCLUDE_DEPTH = 8;
 export const MAX_FLOW_STEPS = 40_000;
 /** The same, after which the function is not analysed at all. */
 export const MAX_FUNCTION_STEPS = 400_000;
-/** Steps in calls that have returned, after which a flow follows calls below `NEAR_DEPTH` only if they are given a handle. */
+/** Steps in calls that have returned, after which a flow follows calls at `FAR_DEPTH` and below only if they are given a handle. */
 export const LARGE_FLOW_STEPS = 2000;
-export const NEAR_DEPTH = 2;
+export const FAR_DEPTH = 3;
 /** Steps in one function, after which the same holds in such a flow for further calls of it. */
 export const MAX_STEPS_PER_CALLEE = 400;
 /** How many times as much each level nearer to the flow's start may take. */
-export const NEAR_ALLOWANCE = 3;
-/** How many times as much may be taken before a call is cut short although it is given a handle. */
-export const HANDLE_ALLOWANCE = 6;
+export const NEAR_ALLOWANCE = 2;
+/** How many times as much may be taken before a call is cut short although it is given a handle, or calls the GPU itself. */
+export const HANDLE_ALLOWANCE = 4;
 /** Steps spent on destructors at the returns of one function, after which its later returns share them. */
 export const MAX_UNWINDING_STEPS = 300;
 /** Statements inside one another in a flow, across its calls. Deeper calls wait until the stack is empty again. */
@@ -68,9 +68,9 @@ export const MAX_STORE_USERS = 80;
 export const MAX_ORIGIN_DEPTH = 4;
 /** Callers, and nodes in their flows, that are looked at for the context of one function. */
 export const MAX_CONTEXTS = 40;
-export const MAX_CONTEXT_NODES = 10_000;
+export const MAX_CONTEXT_NODES = 5000;
 /** Nodes in the flows that are searched for how a stored stream was made. Past that, its kind is unknown. */
-export const MAX_CREATION_NODES = 20_000;
+export const MAX_CREATION_NODES = 10_000;
 /** Files that may name a function for its callers to be looked at. */
 export const MAX_CALLING_FILES = 40;
 /** Visits of a node in some state, for one question about one flow. */

@@ -95,15 +95,20 @@ export class Memory {
    */
   remember<K, V>(compute: (key: K) => V, forgotten?: (key: K) => void): (key: K) => V {
     const answers = new Map<K, Answer<K, V>>();
+    /** The answers that can no longer be forgotten and left nothing out need no cell. */
+    let final: Map<K, V> | undefined;
     const remove = (key: K): void => {
       if (answers.delete(key)) forgotten?.(key);
     };
     return (key: K): V => {
+      const value = final?.get(key);
+      if (value !== undefined) return value;
       let answer = answers.get(key);
       if (!answer) {
         answer = new Answer<K, V>(key, remove);
         answer.value = this.within(answer, compute, key, true);
-        answers.set(key, answer);
+        if (this.frozen && !answer.skips && answer.value !== undefined) (final ??= new Map()).set(key, answer.value);
+        else answers.set(key, answer);
       }
       this.read(answer);
       if (answer.skips) for (const skip of answer.skips) this.skip(skip);

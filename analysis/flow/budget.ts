@@ -1,12 +1,12 @@
 import type { FunctionFact } from "../facts/outline";
 import {
+  FAR_DEPTH,
   LARGE_FLOW_STEPS,
   MAX_FLOW_NESTING,
   MAX_FLOW_STEPS,
   MAX_FUNCTION_STEPS,
   MAX_STEPS_PER_CALLEE,
   NEAR_ALLOWANCE,
-  NEAR_DEPTH,
 } from "../limits";
 import type { Frame } from "./graph";
 
@@ -51,8 +51,8 @@ export class Budget {
    */
   pressure({ depth }: Frame, fn: FunctionFact): number {
     const size = this.finished / LARGE_FLOW_STEPS;
-    const far = depth < NEAR_DEPTH ? 0 : depth === NEAR_DEPTH ? size / NEAR_ALLOWANCE : size;
-    const often = (this.spent.get(fn) ?? 0) / MAX_STEPS_PER_CALLEE;
-    return Math.min(size, Math.max(far, depth === 0 ? often / NEAR_ALLOWANCE ** 2 : often));
+    const far = depth === 0 ? 0 : size / NEAR_ALLOWANCE ** Math.max(FAR_DEPTH - depth, 0);
+    const often = (this.spent.get(fn) ?? 0) / MAX_STEPS_PER_CALLEE / (depth === 0 ? NEAR_ALLOWANCE ** FAR_DEPTH : 1);
+    return Math.min(size, Math.max(far, often));
   }
 }

@@ -38,7 +38,8 @@ export function decide(summaries: Summaries, lowering: Lowering, target: Target,
     return followIf((!crowded && reach.atomics(fn)) || findsAddress(summaries, lowering, target, crowded));
   if (finds(summaries, lowering, target, crowded) || keeps(summaries, lowering, target, invocation)) return "follow";
   if (crowded) {
-    if (pressure <= HANDLE_ALLOWANCE && reach.actsItself(fn)) return "follow";
+    const wraps = reach.actsItself(fn) || callsTemplateArgument(lowering, target, invocation);
+    if (wraps) return pressure <= HANDLE_ALLOWANCE ? "follow" : "cut";
     return reach.gpuNearby(fn) || (!givesObject(lowering, target) && reach.gpu(fn)) ? "cut" : "leave";
   }
   return followIf(
