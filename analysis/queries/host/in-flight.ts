@@ -9,7 +9,7 @@ import { inContexts } from "../../flow/contexts";
 import { Flows } from "../../flow/flows";
 import { chainOf, isInside, meeting, nodesOf } from "../../flow/graph";
 import { operandsOf } from "../../flow/operands";
-import { allocationOf, describe, lastField, paths, type Value } from "../../flow/values";
+import { allocationOf, describe, lastField, paths, type Path, type Value } from "../../flow/values";
 import { LARGE_SCENE_NODES, MAX_FLIGHT_CALLERS, MAX_MPI_WRAPPER_NODES } from "../../limits";
 import { baseOf } from "../../program/device";
 import type { Program } from "../../program/program";
@@ -119,6 +119,14 @@ export class Flights {
       );
 }
 
+/** A single number that is sent by its address is no kernel's buffer. */
+function mayBeArray({ root, offset, type }: Path): boolean {
+  return (
+    root.kind !== "result" &&
+    (offset === true || !type || type.type.pointers > 0 || type.type.array || type.type.args.length > 0)
+  );
+}
+
 /** The same for a buffer in every flow that reaches its work. */
 function identityOf({ work, role, value }: Buffer): string {
   return `${spanKey(work.at)} ${role} ${describe(value)}`;
@@ -135,9 +143,7 @@ function inFlight(program: Program, fn: FunctionFact, isSettled: (buffer: Buffer
   // A wrapper around MPI leaves the GPU's side to its callers.
   const messages = plain.flow.nodes.length <= MAX_MPI_WRAPPER_NODES ? nodesOf(plain.flow, "message") : [];
   let open = messages.some(({ effect }) =>
-    operandsOf(effect).some(
-      (value) => isReachable(plain, value) && paths(value).some(({ root }) => root.kind !== "result"),
-    ),
+    operandsOf(effect).some((value) => isReachable(plain, value) && paths(value).some(mayBeArray)),
   );
   const watched = wanted
     .filter(({ kind }) => kind !== "device")
