@@ -2,11 +2,13 @@
 import {
   nameOfMemory,
   nameOfStream,
+  nameOfWork,
   Streamed,
   type Access,
   type Conflict,
   type Gap,
   type Program,
+  type Site,
   type Unordered,
 } from "../analysis/queries";
 import { code } from "./evidence";
@@ -27,6 +29,18 @@ export function doing({ node: { effect }, mode, place }: Access): string {
   return `${effect.kind === "launch" && effect.frees ? "frees" : VERBS[mode]} ${code(nameOfMemory(place))}`;
 }
 
+/** "`blur` on line 9", or the call that leads to that work. */
+export function workAt(program: Program, { node }: Access, site: Site, from: Site): string {
+  const name = site.at === node.at ? nameOfWork({ program }, node) : "the work";
+  return `${name === "the work" ? name : code(name)} ${program.where(site.at, from.at)}`;
+}
+
+/** The stream of the earlier work, told from that of the later one. */
+export function otherStream({ earlier, later }: Conflict): string {
+  if (streamOf(earlier) !== streamOf(later)) return streamOf(earlier);
+  return earlier.node.effect.stream.kind === "constant" ? "another GPU's default stream" : "another stream";
+}
+
 export function streamOf({ node }: Access): string {
   return nameOfStream(node.effect.stream);
 }
@@ -40,9 +54,8 @@ export function raceOf(cause: Conflict | Gap): Race {
   });
   if ("earlier" in cause) {
     const { earlier, later } = cause;
-    const lane = streamOf(earlier) === streamOf(later) ? `another ${streamOf(later).replace(/^the /, "")}` : undefined;
     return {
-      steps: [step(later, lane), step(earlier)],
+      steps: [step(later), step(earlier, otherStream(cause))],
       missing: { first: 1, then: 0, label: "no event or wait" },
       needsThreads: false,
     };

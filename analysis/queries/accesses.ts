@@ -56,7 +56,7 @@ export function accesses(scene: Scene, place: Path): Access[] {
 }
 
 /** The kernel or the function that does some work, as the user names it. */
-export function nameOfWork({ program }: Scene, { effect, call }: Work): string {
+export function nameOfWork({ program }: Pick<Scene, "program">, { effect, call }: Work): string {
   if (effect.kind === "launch") {
     const name = effect.library ?? kernelsOf(program, effect)[0]?.name;
     if (name !== undefined || call?.launch) return name ?? describe(effect.kernel);

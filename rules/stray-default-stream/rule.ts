@@ -2,7 +2,7 @@ import { chainOf, describe, nameOfStream, type Program, type Stray } from "../..
 import { code, qualified, trail } from "../evidence";
 import type { Finding, Rule } from "../rule";
 import { findingOf } from "../severity";
-import { doing, raceOf, streamOf, tasksOnStreams } from "../streams";
+import { doing, raceOf, streamOf, tasksOnStreams, workAt } from "../streams";
 import { fixesFor } from "./fixes";
 
 const ID = "stray-default-stream";
@@ -19,7 +19,7 @@ function report(program: Program, stray: Stray, all: readonly Stray[]): Finding 
   const other = "earlier" in cause ? (cause.earlier === step ? cause.later : cause.earlier) : undefined;
   const stream = "given" in cause ? nameOfStream(cause.given) : streamOf(other ?? step);
   const beside = other
-    ? `the work ${program.where(other.node.at, site.at)} ${doing(other)} on ${stream}`
+    ? `${workAt(program, other, other.node, site)} ${doing(other)} on ${stream}`
     : `the caller's work on it is on ${stream}`;
   const subject = qualified(site.frame.fn);
   return findingOf({

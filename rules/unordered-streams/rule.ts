@@ -2,6 +2,7 @@ import {
   chainOf,
   describe,
   meeting,
+  nameOfMemory,
   nameOfStream,
   outermost,
   type Conflict,
@@ -12,7 +13,7 @@ import {
 import { code, qualified, trail } from "../evidence";
 import type { Finding, Rule } from "../rule";
 import { findingOf } from "../severity";
-import { doing, raceOf, streamOf, tasksOnStreams } from "../streams";
+import { doing, otherStream, raceOf, streamOf, tasksOnStreams, workAt } from "../streams";
 import { fixesFor } from "./fixes";
 
 const ID = "unordered-streams";
@@ -45,16 +46,16 @@ function reportConflict(program: Program, conflict: Conflict, found: Unordered):
   const { earlier, later, nextTurn, links } = conflict;
   const [first, site] = meeting(earlier.node, later.node);
   const resource = describe(later.place);
-  const other = `the ${nextTurn ? "previous turn's " : ""}work ${program.where(first.at, site.at)}`;
-  const elsewhere = streamOf(earlier) === streamOf(later) ? "another stream" : streamOf(earlier);
-  const subject = `${qualified(site.frame.fn)} ${resource}`;
+  const other = workAt(program, earlier, first, site) + (nextTurn ? " in an earlier turn" : "");
+  const elsewhere = otherStream(conflict);
+  const subject = `${qualified(site.frame.fn)} ${nameOfMemory(later.place)}`;
   return findingOf({
     rule: ID,
     links,
     message: `this ${doing(later)} on ${streamOf(later)}, and nothing makes it wait for ${other}, which ${doing(earlier)} on ${elsewhere}`,
     at: site.at,
     related: [
-      { at: first.at, message: `this ${doing(earlier)} on ${streamOf(earlier)}` },
+      { at: first.at, message: `this ${doing(earlier)} on ${elsewhere}` },
       ...trail(first, earlier.node, `this ${doing(earlier)}`),
       ...trail(site, later.node, `this ${doing(later)}`),
       ...conflict.idleWaits.flatMap((wait) =>
@@ -89,7 +90,7 @@ function reportGap(program: Program, gap: Gap, found: Unordered): Finding {
       missing === "fork"
         ? "Before this, record an event on the caller's stream and make the side stream wait for it."
         : "After this, record an event on the side stream and make the caller's stream wait for it.",
-    subject: `${qualified(site.frame.fn)} ${resource}`,
+    subject: `${qualified(site.frame.fn)} ${nameOfMemory(access.place)}`,
     resource,
     race: raceOf(gap),
     fixes: () => fixesFor(program, gap, found),
