@@ -29,8 +29,12 @@ export function obstacleToLock(program: Program, locked: Locked): string | undef
   const { apis, calls, sources } = program;
   const unfollowed = new Set<FunctionFact>();
   const obstacles: string[] = [];
-  const visit = (code: Code, frame: Frame): void =>
+  // What runs once, in a static's initialiser, cannot come back to this code: it would wait for itself, lock or no lock.
+  const initialising = new Set<Code>();
+  const visit = (code: Code, frame: Frame, once = false): void =>
     walk(code, (part) => {
+      if (runsOnce(program, part)) walk(part, (inner) => initialising.add(inner));
+      const isOnce = once || initialising.has(part);
       if (
         (part.kind === "omp" && !UNSYNCHRONISED.test(part.directive)) ||
         (part.kind === "unary" && part.op === "co_await")
@@ -44,10 +48,10 @@ export function obstacleToLock(program: Program, locked: Locked): string | undef
         obstacles.push(`\`${name}\` may leave`);
       for (const callee of entered) {
         if (!callee.lambda && holders.has(callee.fn)) obstacles.push(`\`${name}\` takes the lock too`);
-        else if (!callee.lambda) visit(sources.body(callee.fn).block, callee);
-        else visit(callee.lambda.body, callee);
+        else if (!callee.lambda) visit(sources.body(callee.fn).block, callee, isOnce);
+        else visit(callee.lambda.body, callee, isOnce);
       }
-      if (entered.length > 0 || apis.row(name)) return;
+      if (entered.length > 0 || apis.row(name) || isOnce) return;
       const targets = [
         ...(name === frame.fn.name ? [frame.fn] : []),
         ...calls.callees(frame.fn).filter((fn) => fn.name === name),
@@ -69,9 +73,35 @@ export function obstacleToLock(program: Program, locked: Locked): string | undef
     )
       return `\`${fn.name}\` may wait for another thread`;
     if (fn.params.some(({ name }) => called.has(name))) return `\`${fn.name}\` may call back`;
-    for (const callee of calls.sureCallees(fn)) unfollowed.add(callee);
+    for (const callee of calleesAfterStart(program, fn)) unfollowed.add(callee);
   }
   return obstacles[0];
+}
+
+/** Without those that only the initialisers of a function's statics name. */
+function calleesAfterStart(program: Program, fn: FunctionFact): readonly FunctionFact[] {
+  const callees = [...program.calls.sureCallees(fn)];
+  if (!fn.bodyAt) return callees;
+  const text = program.spelling(fn.bodyAt);
+  if (!/\bstatic\b|_once\b/.test(text)) return callees;
+  const initialisers: string[] = [];
+  walk(
+    program.sources.body(fn).block,
+    (code) => !code.at.macro && runsOnce(program, code) && initialisers.push(program.spelling(code.at)),
+  );
+  const wordsOf = (part: string): Set<string> => new Set(part.match(/\w+/g));
+  const [once, always] = [initialisers.join(), initialisers.reduce((rest, part) => rest.replace(part, ""), text)].map(
+    wordsOf,
+  );
+  return callees.filter(({ name }) => !once?.has(name) || always?.has(name));
+}
+
+function runsOnce({ apis }: Program, code: Code): boolean {
+  if (code.kind === "call") return "name" in code.callee && apis.row(code.callee.name)?.does === "once";
+  return (
+    code.kind === "declare" &&
+    code.variables.every(({ specifiers }) => specifiers.includes("static") && !specifiers.includes("thread_local"))
+  );
 }
 
 function blocksOnThreads({ apis }: Program, name: string): boolean {
