@@ -1,4 +1,6 @@
 /** The fixes that keep the symbol: one lock at every writer, and order on the device where that is needed. */
+import { spanKey } from "../../../analysis/facts/span";
+import { chainOf } from "../../../analysis/flow/graph";
 import type { Program } from "../../../analysis/program/program";
 import { addInclude, surround } from "../../fixing/style";
 import type { Edit, Fix } from "../../rule";
@@ -27,7 +29,11 @@ const NOTHING: Ordering = { before: [], after: [], edits: [] };
 export function lockFixes(program: Program, group: Group): Fix[] {
   const stagings = group.stagings.filter(isLaunched);
   const plan = attempt((): Plan => {
-    const state = group.stagings.some((it) => it.overlap?.kind === "objects" || (it.overlap && !isLaunched(it)));
+    // A crowded caller may lose sight of the launch that follows the same write in its callee.
+    const isPaired = (it: Group["stagings"][number]): boolean =>
+      isLaunched(it) ||
+      stagings.some(({ site }) => chainOf(it.node).some(({ at }) => spanKey(at) === spanKey(site.at)));
+    const state = group.stagings.some((it) => it.overlap?.kind === "objects" || (it.overlap && !isPaired(it)));
     demand(!state, "no lock repairs state that is kept in a symbol");
     demand(
       !stagings.some(({ node }) => "captured" in node.effect && node.effect.captured),
