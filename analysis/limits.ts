@@ -78,7 +78,7 @@ export const MAX_SEARCH_STEPS = 200_000;
 /** Calls of one kind written in one function, past which the searches that start at them share `MAX_SEARCH_STEPS`. */
 export const MAX_FULL_SEARCHES = 100;
 /** What the searches that start in callees share, for each kind of call. */
-export const MAX_SHARED_STEPS = 500_000;
+export const MAX_SHARED_STEPS = 200_000;
 /** Copies, records and waits written in one function. Rules compare them in pairs. */
 export const MAX_ORDERING_CALLS = 1000;
 /** Records of one event, nearest to a wait, that are tested for being replaced before it. */

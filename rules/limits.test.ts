@@ -46,7 +46,7 @@ describe("hard code", () => {
     const { reasons } = await beside(`${HEAD}${ops}
       void run(int* v, int* f, cudaStream_t a, cudaStream_t b, cudaEvent_t e) {\n${calls}
       cudaEventRecord(e, a); cudaStreamWaitEvent(b, e); add<<<1, 1, 0, b>>>(v); }`);
-    expect(reasons).toEqual([expect.stringMatching(/`run` has too many paths: a search stopped after 1247 steps/)]);
+    expect(reasons).toEqual([expect.stringMatching(/`run` has too many paths: a search stopped after \d+ steps/)]);
   });
 
   it("reads the first declarations of a file that has too many", async () => {

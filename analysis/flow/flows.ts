@@ -1,7 +1,7 @@
 import type { FunctionFact } from "../facts/outline";
 import type { Program } from "../program/program";
 import { MAX_CONTEXTS_KEPT, MAX_FLOW_STEPS, MAX_FUNCTION_STEPS, MAX_NODES_KEPT, MAX_ORDERING_CALLS } from "../limits";
-import { decide } from "../summaries/following";
+import { decide, decideForResult } from "../summaries/following";
 import { Summaries } from "../summaries/summaries";
 import { TooComplex } from "./budget";
 import { Coverage } from "./coverage";
@@ -22,6 +22,8 @@ export class Flows {
   /** The number of nodes in `of`, which is still known when the flow has been let go. */
   readonly sizeOf: (fn: FunctionFact) => number;
 
+  /** What a function returns. It costs far less than `of`. */
+  readonly resultOf: (fn: FunctionFact) => Value;
   readonly summaries: Summaries;
 
   private meanings: Meanings;
@@ -39,6 +41,8 @@ export class Flows {
       );
     this.of = program.shared(Coverage).counting(kept(false, MAX_NODES_KEPT));
     this.atomicsOf = kept(true, MAX_NODES_KEPT / 4);
+    const forResult = { watch: [], atomics: false, decide: decideForResult.bind(undefined, this.summaries) };
+    this.resultOf = program.memory.remember((fn: FunctionFact) => this.lower(fn, forResult).returns);
     this.sizeOf = program.memory.remember((fn: FunctionFact) => this.of(fn).nodes.length);
   }
 

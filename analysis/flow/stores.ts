@@ -113,7 +113,7 @@ export class Stores {
     const found = new Set<FunctionFact>(wanted ? named.filter(wanted) : named);
     for (const fn of found) {
       if (found.size > MAX_STORE_USERS) return undefined;
-      if (this.returnsObject(fn) && passesThrough(store, this.flows.of(fn).returns))
+      if (this.returnsObject(fn) && passesThrough(store, this.flows.resultOf(fn)))
         for (const caller of calls.callers(fn)) found.add(caller);
     }
     return [...found];

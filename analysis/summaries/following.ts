@@ -52,6 +52,21 @@ export function decide(summaries: Summaries, lowering: Lowering, target: Target,
   );
 }
 
+/** For a flow that is lowered only to see what it returns. */
+export function decideForResult(
+  summaries: Summaries,
+  lowering: Lowering,
+  target: Target,
+  invocation: Invocation,
+): Decision {
+  const crowded = lowering.budget.pressure(lowering.frame, target.fn) > 1;
+  return followIf(
+    unwraps(target, invocation) ||
+      finds(summaries, lowering, target, crowded) ||
+      keeps(summaries, lowering, target, invocation),
+  );
+}
+
 function followIf(wanted: boolean): Decision {
   return wanted ? "follow" : "leave";
 }
