@@ -1,0 +1,2 @@
+project(host CUDA)
+add_library(plugin SHARED tests/plugin/gain.cu)
