@@ -5,7 +5,7 @@ import { walk } from "../../facts/walk";
 import { mayBe } from "../../flow/alias";
 import type { Launch } from "../../flow/effects";
 import { Flows } from "../../flow/flows";
-import { is, nodesOf, type Flow, type Node, type NodeOf } from "../../flow/graph";
+import { chainOf, is, nodesOf, type Flow, type Node, type NodeOf } from "../../flow/graph";
 import { functorsOf, kernelsOf } from "../../flow/kernels";
 import { globalKey } from "../../flow/places";
 import { isIn, storeOf, Stores, type Store } from "../../flow/stores";
@@ -37,6 +37,8 @@ export interface DeviceSymbol extends Resource {
   readonly fact?: VariableFact;
   /** The module, for a symbol that is looked up at run time. */
   readonly module?: Value;
+  /** The keys of the constant texts and images that the module was made from, where a write shows them. */
+  readonly sources?: readonly string[];
 }
 
 export interface SymbolWrite extends Write {
@@ -74,7 +76,8 @@ export class Symbols implements Medium<SymbolWrite, Work> {
       const steps =
         paths(target)[0]?.steps.map((step) => (step.kind === "field" ? constant(step.name) : step.index)) ?? [];
       const offset = symbolOffset ? [symbolOffset, ...steps] : paths(target)[0]?.offset ? steps.slice(-1) : [];
-      return [{ resource: symbol, node, content, offset }];
+      const resource = symbol.module ? { ...symbol, sources: sourcesOf(symbol.module, node) } : symbol;
+      return [{ resource, node, content, offset }];
     });
   }
 
@@ -98,8 +101,7 @@ export class Symbols implements Medium<SymbolWrite, Work> {
   }
 
   /** Modules that are built from different sources have different symbols of one name. */
-  areApart(a: DeviceSymbol, b: DeviceSymbol): boolean {
-    const [mine, theirs] = [a, b].map(({ module }) => (module ? sourcesOf(module) : []));
+  areApart({ sources: mine }: DeviceSymbol, { sources: theirs }: DeviceSymbol): boolean {
     return !!mine?.length && !!theirs?.length && !mine.some((source) => theirs.includes(source));
   }
 
@@ -258,8 +260,15 @@ export class Symbols implements Medium<SymbolWrite, Work> {
 }
 
 /** The constant texts and images that the call which gave a module was handed. A variable may hold any module. */
-function sourcesOf(module: Value): string[] {
-  const inputs = paths(module).every(({ root }) => root.kind === "result") ? pathsIn(module) : [];
+function sourcesOf(module: Value, write: Node): string[] {
+  const own = paths(module).every(({ root }) => root.kind === "result") ? pathsIn(module) : [];
+  // Where that call was followed, the module is made of its locals.
+  const around = chainOf(write).map(({ frame }) => frame);
+  const makers = own.flatMap(({ root: { frame } }) => (frame ? chainOf({ frame, at: write.at }) : []));
+  const inputs = [
+    ...own,
+    ...makers.flatMap(({ frame }) => (around.includes(frame) ? [] : frame.args.flatMap(pathsIn))),
+  ];
   const isImage = ({ kind, fact }: Root): boolean => kind === "global" && (fact?.type.constant ?? true);
   return inputs.some(({ root }) => root.kind === "param" && root.variable?.type.name === "string")
     ? []
