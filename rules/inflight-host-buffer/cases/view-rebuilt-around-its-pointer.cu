@@ -1,15 +1,23 @@
-// A new view of the same pointer is the same memory.
+// The view is assigned anew, but it still leads to the memory that the copy reads.
 struct View {
-  View(float* data, int size) : data(data), size(size) {}
-  float* data;
-  int size;
+    float* data;
+    int size;
 };
 
-void upload(float* device, cudaStream_t stream) {
-  float* pinned;
-  cudaMallocHost(&pinned, 1024);
-  View view(pinned, 256);
-  cudaMemcpyAsync(device, view.data, 1024, cudaMemcpyHostToDevice, stream);
-  view = View(view.data, 128);
-  view.data[0] = 1.0f;  // expect: inflight-host-buffer
-}
+class Uploader {
+    View view_;
+    cudaStream_t stream_;
+
+public:
+    Uploader() { cudaMallocHost(&view_.data, 4096); }
+    void send(float* device, int size) {
+        cudaMemcpyAsync(device, view_.data, 4 * view_.size, cudaMemcpyHostToDevice, stream_);
+        view_ = View{view_.data, size};
+        view_.data[0] = 0;  // expect: inflight-host-buffer
+    }
+    void sendBraced(float* device, int size) {
+        cudaMemcpyAsync(device, view_.data, 4 * view_.size, cudaMemcpyHostToDevice, stream_);
+        view_ = {view_.data, size};
+        view_.data[0] = 0;  // expect: inflight-host-buffer
+    }
+};
