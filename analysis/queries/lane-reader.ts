@@ -20,7 +20,10 @@ export const CURRENT = "<current>";
 /** A launch, or a name with the objects before it and the bracket after it. */
 const MENTION = /<<<|\b((?:\w+(?:\[[^\]]*\]|\(\))?(?:\.|->|::)){0,6})(\w+)\s*(\[[^\]]*\]|\(\)|\(|<(?!<))?/g;
 const SOUNDS_LIKE_STREAM = /(?<!^[io]|^io|string|^[io]?f|bit)stream/i;
-const VENDORS_NAME = /^(cu|cuda|hip)[A-Z](?!treamPerThread|treamLegacy)|^CU_STREAM_[ND]|[sS]etStream$|GetStream$/;
+const IS_ABOUT_STREAMS =
+  /^(cu|cuda|hip)_?stream(?!_?per_?thread|_?legacy|$)|getstream\w|num|max|count|idx?$|priority|capture|(set|_on|multi|up|down|sync)_?stream/i;
+/** `stream.value()` is `stream`. */
+const UNWRAPPING = /(stream\w*(?:\(\))?)(?:\.|->)(?:stream|value|get|view|unwrap)\(\)/gi;
 const LOOP = /\b(for|while)\s*\(/;
 const ZERO_ARGUMENT = /[(,]\s*(0|nullptr|NULL|\{\})\s*[,)]/;
 
@@ -66,7 +69,8 @@ export class LaneReader {
 
   /** `depth` is how many macros deep it may go. */
   private read(text: Text, depth: number): Set<Lane> {
-    const { code, given } = text;
+    const { given } = text;
+    const code = text.code.replace(UNWRAPPING, "$1");
     const mentions = [...code.matchAll(MENTION)];
     const streams = mentions.filter((mention) => this.isStream(text, mention));
     const endOf = (from: number, mark: string): number =>
@@ -76,7 +80,7 @@ export class LaneReader {
     const lanes = new Set<Lane>();
     for (const { 0: whole, 1: before = "", 2: name = "", 3: bracket, index } of mentions) {
       if (depth > 0 && this.macros(name).length > 0) for (const lane of this.ofMacro(name, depth - 1)) lanes.add(lane);
-      const step = whole === "<<<" ? "may-omit" : bracket && this.stepOf(before, name);
+      const step = whole === "<<<" ? "may-omit" : bracket && this.stepOf(before, name, code);
       if (!step) continue;
       const end = endOf(index, whole === "<<<" ? ">>>" : ";");
       if (step !== "default" && namesStream(index, end)) continue;
@@ -106,14 +110,21 @@ export class LaneReader {
     const { types, values, fields } = this.program.shared(Carriers).names();
     if (given.includes(name) || values.has(name)) return true;
     if (fields.has(name) && !bracket.startsWith("(") && (before !== "" || inClass)) return true;
-    return isStreamLike(name) && !types.has(name) && !VENDORS_NAME.test(name) && !this.program.apis.row(name);
+    return isStreamLike(name) && !types.has(name) && !IS_ABOUT_STREAMS.test(name) && !this.program.apis.row(name);
   }
 
   /** How a call comes by its stream. */
-  private stepOf(before: string, name: string): "default" | "may-omit" | "must-pass" | "creates" | undefined {
+  private stepOf(
+    before: string,
+    name: string,
+    code: string,
+  ): "default" | "may-omit" | "must-pass" | "creates" | undefined {
     const row = this.program.apis.row(name);
     if (row?.does === "create") return row.what === "stream" ? "creates" : undefined;
-    if (row?.does === "create-handle" || (row?.does === "copy" && row.stream === undefined)) return "default";
+    if (row?.does === "create-handle") return "creates";
+    if (row?.does === "copy" && row.stream === undefined) return "default";
+    if (row?.does === "launch" && row.config !== undefined)
+      return /launchConfig/i.test(code) && !/[.>]h?stream\s*=\s*[a-z_]/i.test(code) ? "default" : undefined;
     if (row) return takesStream(row) ? "may-omit" : undefined;
     if (ALGORITHM_SCOPES.some((scope) => before.includes(`${scope}::`)))
       return THRUST.has(name) || /Device|rocprim/.test(before) ? "may-omit" : undefined;

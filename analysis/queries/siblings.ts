@@ -50,7 +50,9 @@ export function conflictsWithSiblings(scene: Scene): Conflict[] {
     .flatMap((node) => accessesOf(scene, node))
     .filter(
       ({ place, guessed }) =>
-        !guessed && !nodesOf(flow, "allocate").some(({ effect }) => within(place, effect.target) !== "no"),
+        !guessed &&
+        streamBeside(place) &&
+        !nodesOf(flow, "allocate").some(({ effect }) => within(place, effect.target) !== "no"),
     );
   if (steps.length === 0 || !isOffered(program, flow.fn)) return [];
   return steps.flatMap((later): Conflict[] => {
