@@ -141,7 +141,9 @@ export const LARGE_SCENE_NODES = 1500;
 export const MAX_STREAM_DEPTH = 4;
 /** Calls deep that are followed from the code under one lock or flag, and the nodes past which no level is added. */
 export const MAX_GUARDED_DEPTH = 4;
-export const MAX_GUARDED_NODES = 600;
+export const MAX_GUARDED_NODES = 1000;
+/** Different calls that a function makes, if it is followed only because it may take a second lock for its caller. */
+export const MAX_CALLS_OF_LOCK_WRAPPER = 4;
 /** Functions that are read for their use of one static, and places where one file's text is searched for its name. */
 export const MAX_STATIC_USERS = 40;
 /** Units of one header, expansions of one macro, and templates inside one another that are searched for two copies. */

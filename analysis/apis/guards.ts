@@ -7,6 +7,10 @@ export const TAKES_FLAG =
 /** Operations that give a flag or a semaphore back, unless they store something other than zero. */
 export const STORES_FLAG = /^(release|__atomic_(clear|store_n)|atomic_(flag_clear|store)(_explicit)?)$/;
 
+/** Functions of an unknown library that, given one static, take it or give it back. */
+export const ENTERS = /(enter|acquire|take)(_?critical\w*)?$/i;
+export const LEAVES = /(leave|exit|release|give)(_?critical\w*)?$/i;
+
 /** Calls that wait for a condition. */
 export const AWAITS = /wait|^SleepCondition/i;
 export const CONDITION_TYPE = /cond(?!s\b)|^cnd_t$/i;
@@ -34,7 +38,7 @@ export const NOT_REENTRANT =
   /^(strtok|s?rand|[dlms]rand48|localtime|gmtime|asctime|ctime|setlocale|setenv|putenv|getpwnam|getpwuid|gethostbyname|tmpnam)$/;
 /** Intrinsics, and standard functions that keep no state, or look after it themselves. */
 export const KEEPS_NOTHING =
-  /^(_\w+|(f?abs|sqrt|pow|exp|log2?|sin|cos|floor|ceil|round|f?min|f?max)f?|str\w+|ato[fil]|u?sleep|nanosleep|Sleep|sched_yield|omp_get_\w+|pthread_self)$/;
+  /^(_\w+|(f?abs|sqrt|pow|exp|log2?|sin|cos|floor|ceil|round|f?min|f?max)f?|(str|atomic_)\w+|ato[fil]|u?sleep|nanosleep|Sleep|sched_yield|omp_(get|in)_\w+|pthread_self)$/;
 export const STANDARD_STREAM = /^(w?cout|w?clog|stdout)$/;
 
 /** Functions that pass a message on, to judge by their names. */

@@ -1,4 +1,5 @@
 /** Locals and parameters. */
+import { LOCK_TYPE } from "../apis/guards";
 import { CONTAINER_TYPE } from "../apis/host";
 import type { Expr, Local } from "../facts/code";
 import { namedType } from "../program/types";
@@ -172,7 +173,10 @@ function initialise(lowering: Lowering, variable: Local, own: Path): void {
     !type.reference &&
     (type.array || !(lowering.isPointer(own.type) || lowering.isNumeric(own.type) || resolved.open));
   const direct = init?.kind === "list" && !init.type;
-  if (object && (!init || direct)) {
+  if (object && !direct && init && LOCK_TYPE.test(resolved.name)) {
+    // `PTHREAD_MUTEX_INITIALIZER` names no object: the lock is one of its own.
+    introduce(lowering, variable, own, undefined);
+  } else if (object && (!init || direct)) {
     introduce(lowering, variable, own, undefined);
     const built = construct(lowering, own.type, direct ? listOf(lowering, init) : computed("list", []), at, own);
     if (built.key !== own.key) lowering.graph.declare(own, built);

@@ -7,7 +7,7 @@ import { MAX_STATIC_USERS } from "../../limits";
 import type { Program } from "../../program/program";
 import { isInternal } from "./copying";
 import { regionsIn, type Region } from "./regions";
-import { isFunction, isRootOf, type Reached, type Static } from "./statics";
+import { isFunction, isRootOf, localsOf, type Reached, type Static } from "./statics";
 import { touchesIn, type Guarded } from "./touches";
 import { deepened, traceOf, type Trace } from "./traces";
 
@@ -47,7 +47,11 @@ export const usesOf = forEachStatic((program, item): Use[] => {
   const uses: Use[] = [];
   for (const fn of users) {
     if (uses.length >= MAX_STATIC_USERS) break;
-    const trace = traceOf(program, fn, { item, through: through.add(fn) });
+    let trace = traceOf(program, fn, { item, through: through.add(fn) });
+    // A lambda that is only stored or returned is read by itself.
+    const lambda = fn === item.home ? localsOf(program, fn).get(item.variable)?.lambdas.at(-1) : undefined;
+    if (lambda && trace.flow.frames.every((frame) => frame.lambda !== lambda))
+      trace = traceOf(program, { ...fn, lambda, params: lambda.params }, { item, through });
     const { exit, returns } = trace.flow;
     const regions = regionsIn(program, trace).filter(({ root }) => isRootOf(item, root));
     uses.push({ trace, regions, through });

@@ -1,8 +1,9 @@
 /** The steps of a flow that a lock or a flag guards. */
-import { AWAITS, SETS_UP, STORES_FLAG, TAKES_FLAG } from "../../apis/guards";
+import { AWAITS, ENTERS, LEAVES, STORES_FLAG, TAKES_FLAG } from "../../apis/guards";
 import { lockingByName } from "../../apis/host";
 import type { Expr } from "../../facts/code";
 import type { FunctionFact } from "../../facts/outline";
+import { partsOf } from "../../facts/walk";
 import { configurations, exclusive } from "../../flow/branches";
 import { chainOf, guardsOf, is, nodesOf, type Node, type NodeOf } from "../../flow/graph";
 import { numberOf } from "../../flow/operators";
@@ -55,8 +56,7 @@ export function regionsIn(program: Program, trace: Trace): Region[] {
       continue;
     }
     for (const test of tests.filter((other) => found.every(({ start }) => start !== other))) {
-      const under = flow.nodes.filter((step) => guardsOf(step).some((guard) => guard.test === test.effect));
-      found.push(region("flag", root, test, under));
+      found.push(region("flag", root, test, armOf(test)));
     }
   }
   return found;
@@ -70,6 +70,16 @@ function stretch(start: Node, ends: ReadonlySet<Node>): Set<Node> {
     apart.get(step.guard) ?? apart.set(step.guard, exclusive(start, step, configurations)).get(step.guard) === true;
   for (const { next } of steps) for (const step of next) if (!ends.has(step) && !isApart(step)) steps.add(step);
   return steps;
+}
+
+/** The steps that a test leads to: those that need it, and the rest of its statement, as in `if (!done || force)`. */
+function armOf(test: Node): Node[] {
+  const own = new Set(test.stmt?.kind === "if" ? partsOf(test.stmt) : []);
+  return [...stretch(test, new Set())].filter(
+    (step) =>
+      guardsOf(step).some((guard) => guard.test === test.effect) ||
+      (step.id > test.id && chainOf(step).some(({ stmt, frame }) => stmt && frame === test.frame && own.has(stmt))),
+  );
 }
 
 /** Code that waits under a lock for a counter, takes from it, and gives back later, is guarded in between. */
@@ -118,7 +128,12 @@ function movesAt(program: Program, node: Node): Move[] {
       if (TAKES_FLAG.test(name)) return exchange(operand);
       if (STORES_FLAG.test(name))
         return on(name.includes("store") && literal(call?.args[1]) !== 0 ? "set" : "release", operand);
-      const does = SETS_UP.test(name) ? undefined : lockingByName(name);
+      const isLock =
+        effect.args.length === 1 &&
+        /mutex|lock|sem|crit/i.test(
+          operand?.kind === "address" ? (operand.target.type?.type.name ?? "") : (operand?.type?.type.name ?? ""),
+        );
+      const does = isLock && ENTERS.test(name) ? "lock" : isLock && LEAVES.test(name) ? "unlock" : lockingByName(name);
       return does ? on(does === "lock" ? "take" : "release", operand) : [];
     }
     case "assign": {
@@ -168,9 +183,8 @@ function firstTimeTests(program: Program, { flow }: Trace, root: Root, set: Node
       const swaps = /bool_compare|compare_exchange/.test(subject.root.name);
       return value === 0 && (swaps ? relation === "!=" : holds[relation]);
     }
-    const under = guardsOf(set).some(({ test }) => test === node.effect);
     const after =
       set.id > node.id && set.guard === node.guard && is(set, "assign") && numberOf(set.effect.value) !== undefined;
-    return subject.root.key === root.key && holds[relation] && (under || after);
+    return subject.root.key === root.key && holds[relation] && (after || armOf(node).includes(set));
   });
 }

@@ -5,9 +5,9 @@ import type { Name } from "../../facts/code";
 import type { Arm, FunctionFact } from "../../facts/outline";
 import type { Span } from "../../facts/span";
 import { partsOf } from "../../facts/walk";
-import { configurations } from "../../flow/branches";
+import { configurations, exclusive } from "../../flow/branches";
 import { chainOf, is, nodesOf, type Node, type NodeOf, type Site } from "../../flow/graph";
-import { describe, isStatic, options, paths, type Path, type Value } from "../../flow/values";
+import { isStatic, options, paths, type Path, type Value } from "../../flow/values";
 import type { Program } from "../../program/program";
 import type { Region } from "./regions";
 import { localsOf, typeOf, type Static } from "./statics";
@@ -55,6 +55,7 @@ export function touchesIn(program: Program, region: Region, all: readonly Region
     chainOf(step)
       .filter(isCallee)
       .map(({ frame }) => frame.fn);
+  const others = all.filter((lock) => lock.root.key !== root.key && !exclusive(lock.start, start, configurations));
   const touches: Touch[] = [];
   const outside: (Name | undefined)[] = [];
   let writesObject = false;
@@ -88,9 +89,7 @@ export function touchesIn(program: Program, region: Region, all: readonly Region
         condition: test.subject.key.slice(1),
         holds: test.relation === "!=",
       })),
-      under: all
-        .filter((lock) => lock.root.key !== root.key && lock.steps.has(step))
-        .map((lock) => ({ lock, through: calleesOf(lock.start) })),
+      under: others.filter((lock) => lock.steps.has(step)).map((lock) => ({ lock, through: calleesOf(lock.start) })),
     };
     const skipped = chain.findLastIndex(({ frame }) => own.has(frame));
     for (const [place, access] of statics) {
@@ -173,7 +172,10 @@ export function effectsOf(program: Program, { flow, namings, selected }: Trace, 
     const streams =
       stmt?.kind === "expr" &&
       partsOf(stmt).some((part) => part.kind === "binary" && part.op === "<<" && part.left === naming.expr);
-    return [[naming.place, streams && naming.place.root.variable && !isNumber(program, naming.place) ? "use" : "read"]];
+    const { place } = naming;
+    // A stored function may change what it has captured.
+    const isCode = place.type !== undefined && program.types.resolve(place.type).name === "function";
+    return [[place, isCode || (streams && place.root.variable && !isNumber(program, place)) ? "use" : "read"]];
   }
   switch (effect.kind) {
     case "assign": {
@@ -200,17 +202,10 @@ export function effectsOf(program: Program, { flow, namings, selected }: Trace, 
       return effect.args.filter((arg) => !isNumber(program, arg)).map((arg) => [arg, "use"]);
     case "call": {
       const { name, receiver, args, callee } = effect;
-      // A stored function may change what it has captured.
-      const called =
-        (callee ?? receiver)
-          ? undefined
-          : [...namings.values()].findLast(
-              ({ node, place }) => node.id < step.id && place.root.variable && describe(place) === name,
-            );
       const reads = callee ? callee.specifiers.includes("const") : known.OBSERVING_METHOD.test(name);
       const onObject: Effect[] = reads
         ? []
-        : [[receiver ?? called?.place, receiver && !callee && known.CHANGING_METHOD.test(name) ? "write" : "use"]];
+        : [[receiver, !callee && known.CHANGING_METHOD.test(name) ? "write" : "use"]];
       if (receiver && !callee && known.COPYING_METHOD.test(name)) return onObject;
       const mayChange = (arg: Value, index: number): boolean => {
         const type = callee?.params[index]?.type;

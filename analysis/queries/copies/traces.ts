@@ -3,11 +3,11 @@ import type { Expr, Name } from "../../facts/code";
 import type { FunctionFact } from "../../facts/outline";
 import type { Span } from "../../facts/span";
 import { Flows } from "../../flow/flows";
-import { chainOf, is, type Flow, type Node, type Site } from "../../flow/graph";
+import { chainOf, is, nodesOf, type Flow, type Node, type Site } from "../../flow/graph";
 import type { Invocation } from "../../flow/inlining";
 import type { Lowering } from "../../flow/lowering";
 import { isStatic, paths, type Path, type Root, type Target, type Value } from "../../flow/values";
-import { MAX_GUARDED_DEPTH, MAX_GUARDED_NODES } from "../../limits";
+import { MAX_CALLS_OF_LOCK_WRAPPER, MAX_GUARDED_DEPTH, MAX_GUARDED_NODES } from "../../limits";
 import { isDeviceOnly } from "../../program/calls";
 import type { Program } from "../../program/program";
 import { declarationOf, isRootOf, type Reached, type Static } from "./statics";
@@ -53,7 +53,7 @@ export function traceOf(program: Program, fn: FunctionFact, { item, through, bel
       given.some(({ kind }) => kind === "closure") ||
       program.apis.isGuard(name) ||
       ((reference || pointers > 0 || /^(auto|shared_ptr)$/.test(name)) && flows.summaries.of(callee).finds) ||
-      (program.reach.handlesLock(callee) && flows.summaries.changesLocks(callee))
+      wrapsLock(program, callee)
     );
   };
   const isBelow = (lowering: Lowering, { fn: callee }: Target, { at, name }: Invocation): boolean => {
@@ -92,13 +92,21 @@ export function traceOf(program: Program, fn: FunctionFact, { item, through, bel
   return { flow, namings, selected, onces };
 }
 
+/** It does little else than take or release one. */
+function wrapsLock({ reach, sources }: Program, fn: FunctionFact): boolean {
+  return reach.handlesLock(fn) && sources.words(fn).called.size <= MAX_CALLS_OF_LOCK_WRAPPER;
+}
+
 /** The same with the calls among some steps followed, one level at a time, so that a limit cuts off the deepest. */
 export function deepened(program: Program, trace: Trace, interest: Interest, steps: Iterable<Node>): Trace {
   const calls = new Set([...steps].flatMap((step) => (is(step, "call") && step.effect.callee ? [step.at] : [])));
   for (let levels = 1; levels <= MAX_GUARDED_DEPTH && calls.size > 0; levels++) {
     const { frames } = trace.flow;
     trace = traceOf(program, trace.flow.fn, { ...interest, below: { calls: (at) => calls.has(at), levels } });
-    if (trace.flow.nodes.length > MAX_GUARDED_NODES || trace.flow.frames.length === frames.length) break;
+    const stores = nodesOf(trace.flow, "assign").some(
+      ({ effect, frame }) => frame.depth > 0 && isStatic(effect.target.root),
+    );
+    if ((stores && trace.flow.nodes.length > MAX_GUARDED_NODES) || trace.flow.frames.length === frames.length) break;
   }
   return trace;
 }

@@ -118,7 +118,12 @@ function newName(program: Program, item: Static, spelled: string, inC: boolean):
   const path = rivals.some((other) => stemOf(other) === stemOf(file))
     ? (file.match(/[A-Za-z]\w*/g) ?? []).slice(0, -1)
     : [stemOf(file)];
-  const words = new Set([...(inC ? [] : ["shared"]), ...(clashes ? path : []), ...(inC ? [owner] : []), base]);
+  const words = new Set([
+    ...(inC ? [] : ["shared"]),
+    ...(clashes ? path : []),
+    ...(inC && !clashes ? [owner] : []),
+    base,
+  ]);
   return freshName(joinName(inC ? base : `${base} ${home.name}`, ...words), (name) => filesWith(name).length > 0);
 }
 
