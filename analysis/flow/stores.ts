@@ -27,6 +27,11 @@ export type Origin = Found<NodeOf<"create"> | NodeOf<"allocate"> | NodeOf<"assig
 
 export type Creation = Pick<Create, "nonBlocking" | "inOrder"> | undefined;
 
+interface Stored {
+  readonly origins: readonly Origin[];
+  readonly complete: boolean;
+}
+
 interface Tracing<T> {
   readonly seen: Set<Node>;
   readonly end: (origin: Origin) => T;
@@ -67,22 +72,19 @@ export function passesThrough(store: Store, value: Value): boolean {
 export class Stores {
   private readonly flows: Flows;
   /** By the store's name and its declaration. */
-  private readonly createdIn: Record<
-    "field" | "global",
-    (name: string, fact: VariableFact | undefined) => readonly Creation[]
-  >;
+  private readonly setIn: Record<"field" | "global", (name: string, fact: VariableFact | undefined) => Stored>;
 
   constructor(private readonly program: Program) {
     this.flows = program.shared(Flows);
-    const createdIn = (field: boolean): Stores["createdIn"]["field"] =>
+    const setIn = (field: boolean): Stores["setIn"]["field"] =>
       program.memory.rememberPairs((name: string, fact: VariableFact | undefined) => {
         // It must be forgotten with the fact.
         if (fact) program.sources.outline(fact.file);
-        const tracing = { seen: new Set<Node>(), end: creationAt, room: MAX_CREATION_NODES };
-        const found = this.onwards(this.setters({ name, fact, field }, tracing), 0, tracing);
-        return tracing.room > 0 ? found : [undefined];
+        const tracing = { seen: new Set<Node>(), end: (origin: Origin) => origin, room: MAX_CREATION_NODES };
+        const origins = this.onwards(this.setters({ name, fact, field }, tracing), 0, tracing);
+        return { origins, complete: tracing.room > 0 };
       });
-    this.createdIn = { field: createdIn(true), global: createdIn(false) };
+    this.setIn = { field: setIn(true), global: setIn(false) };
   }
 
   /** The flows of a store's `users`. Each is lowered when it is reached, since together they can be very large. */
@@ -133,11 +135,26 @@ export class Stores {
     return this.trace(flow, value, 0, { seen: new Set(), end: (origin) => origin, room: Infinity });
   }
 
-  /** How each of those made a stream, or `undefined` if it made none. What fields and globals hold is remembered. */
+  /** The same for a stream. What fields and globals hold is remembered, and a search that was cut short proves no creation. */
+  streamOrigins(flow: Flow, value: Value): Origin[] {
+    const stored = (store: Store): readonly Origin[] => {
+      const { origins, complete } = this.stored(store);
+      return complete ? origins : origins.filter(({ node }) => node.effect.kind === "assign");
+    };
+    return this.trace(flow, value, 0, { seen: new Set(), end: (origin) => origin, stored, room: Infinity });
+  }
+
+  /** How each of those made a stream, or `undefined` if it made none. */
   creations(flow: Flow, value: Value): Creation[] {
-    const stored = ({ name, fact, field }: Store): readonly Creation[] =>
-      this.createdIn[field ? "field" : "global"](name, fact);
+    const stored = (store: Store): readonly Creation[] => {
+      const { origins, complete } = this.stored(store);
+      return complete ? origins.map(creationAt) : [undefined];
+    };
     return this.trace(flow, value, 0, { seen: new Set(), end: creationAt, stored, room: Infinity });
+  }
+
+  private stored({ name, fact, field }: Store): Stored {
+    return this.setIn[field ? "field" : "global"](name, fact);
   }
 
   private trace<T>(flow: Flow, value: Value, depth: number, tracing: Tracing<T>): T[] {

@@ -79,7 +79,8 @@ export class LaneReader {
       streams.some(({ index }) => index > from && index < end);
     const lanes = new Set<Lane>();
     for (const { 0: whole, 1: before = "", 2: name = "", 3: bracket, index } of mentions) {
-      if (depth > 0 && this.macros(name).length > 0) for (const lane of this.ofMacro(name, depth - 1)) lanes.add(lane);
+      if (depth > 0 && this.macros(name).length > 0)
+        for (const lane of this.ofMacro(name, depth - 1)) if (!given.includes(lane)) lanes.add(lane);
       const step = whole === "<<<" ? "may-omit" : bracket && this.stepOf(before, name, code);
       if (!step) continue;
       const end = endOf(index, whole === "<<<" ? ">>>" : ";");

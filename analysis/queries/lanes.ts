@@ -3,7 +3,7 @@ import { TORCH_SCOPE } from "../apis/classes";
 import type { FunctionFact } from "../facts/outline";
 import { MAX_STREAM_CALLEES, MAX_STREAM_DEPTH } from "../limits";
 import { isDeviceOnly } from "../program/calls";
-import { auxiliaryPart } from "../program/folders";
+import { auxiliaryPart, isTest } from "../program/folders";
 import type { Program } from "../program/program";
 import { Carriers } from "./carriers";
 import { CURRENT, DEFAULT, LaneReader, SEVERAL, type Lane } from "./lane-reader";
@@ -35,7 +35,9 @@ export class Lanes {
         const own = depth === MAX_STREAM_DEPTH ? [...reader.of(callee)] : [];
         // Further down, another name is nearly always the same stream.
         if (reader.streamParameters(callee).length === 0)
-          return [...own, ...[...below(callee)].filter((lane) => lane === DEFAULT)];
+          return depth < MAX_STREAM_DEPTH
+            ? [...reader.of(callee)].filter((lane) => lane === DEFAULT)
+            : [...own, ...[...below(callee)].filter((lane) => lane === DEFAULT)];
         // A callee that is given a stream answers for what happens below it.
         const asks = below(callee).size > 0 && this.isModest(callee) && asksCallers(callee);
         return asks ? [SEVERAL] : own.filter((lane) => lane === DEFAULT);
@@ -57,9 +59,14 @@ export class Lanes {
     const own = [...this.reader.of(fn), ...this.givenTo(fn)];
     const names =
       own.some((lane) => lane !== DEFAULT) || [...this.program.sources.words(fn).all].some((word) => types.has(word));
-    if (!names) return (this.mixesThroughObjects(fn) || this.switchesDevice(fn)) && works();
+    if (!names)
+      return (
+        fn.name.replace("~", "") !== fn.scope.at(-1) &&
+        (this.mixesThroughObjects(fn) || this.switchesDevice(fn)) &&
+        works()
+      );
     if (isMixed(own)) return works() && (!this.isDriver(fn) || this.isModest(fn));
-    return works() && this.isModest(fn) && isMixed([...own, ...this.brought(fn)]);
+    return !isTest(fn.file) && works() && this.isModest(fn) && isMixed([...own, ...this.brought(fn)]);
   }
 
   private givenTo(fn: FunctionFact): Lane[] {

@@ -62,7 +62,8 @@ export function originsOf(scene: Scene, stream: Value): Origin[] {
   const table = known.get(scene) ?? new Map<string, Origin[]>();
   const gives = ({ node: { effect } }: Origin): boolean =>
     effect.kind === "assign" ? paths(effect.value).some(({ root }) => root.kind !== "fresh") : effect.kind === "create";
-  const origins = table.get(stream.key) ?? program.shared(Stores).origins(flow, sourceOf(scene, stream)).filter(gives);
+  const origins =
+    table.get(stream.key) ?? program.shared(Stores).streamOrigins(flow, sourceOf(scene, stream)).filter(gives);
   known.set(scene, table.set(stream.key, origins));
   return origins;
 }
@@ -108,7 +109,7 @@ export function streamsDiffer(scene: Scene, a: Value, b: Value, node: Node): Lin
   const unknown = doubtful(`${left} and ${right} may be one stream`);
   if (isGiven(a) || isGiven(b) || a.kind === "constant" || b.kind === "constant") {
     const [other, origins, name] = paths(a).length === 0 || isGiven(a) ? [a, theirs, right] : [b, mine, left];
-    const inside = origins.every((origin) => origin.flow === flow);
+    const inside = origins.every((origin) => origin.flow.fn === flow.fn);
     if (!isMade(origins)) return isEntry() ? unknown : undefined;
     return other.kind === "constant" || inside || isEntry() ? madeAt(origins, name) : ASK_CALLERS;
   }

@@ -101,7 +101,7 @@ export function isAtHomeOnDefault(scene: Scene, other: Value): boolean {
     paths(stream).every(({ root }) => root.kind === "local" || root.kind === "fresh");
   const origins = originsOf(scene, other);
   const isOwn =
-    origins.length > 0 && origins.every(({ flow, node }) => flow === scene.flow && isLocal(node.effect.target));
+    origins.length > 0 && origins.every(({ flow, node }) => flow.fn === scene.flow.fn && isLocal(node.effect.target));
   return (
     isOwn &&
     count(isDefaultStream) >
