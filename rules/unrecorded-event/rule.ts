@@ -37,9 +37,10 @@ export const unrecordedEvent: Rule = {
 };
 
 function causeOf(program: Program, wait: Wait, life: Life): Cause | undefined {
-  const race = program.shared(Waits).uncoveredRead(wait);
-  if (life.closed && life.records.length === 0) return { kind: "never", race };
+  const waits = program.shared(Waits);
+  if (life.closed && life.records.length === 0) return { kind: "never", race: waits.uncoveredRead(wait) };
   const lost = compiledOut(program, wait, life) ?? replaced(program, wait);
   if (lost) return lost;
-  return race && isAccountedFor(wait, life) ? { kind: "uncovered", race } : handOver(program, wait, life);
+  const race = isAccountedFor(wait, life) ? waits.uncoveredRead(wait) : undefined;
+  return race ? { kind: "uncovered", race } : handOver(program, wait, life);
 }

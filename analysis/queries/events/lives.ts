@@ -2,6 +2,7 @@
 import { mayBe, same, within } from "../../flow/alias";
 import type { ClassFact } from "../../facts/outline";
 import { walk } from "../../facts/walk";
+import { configurations } from "../../flow/branches";
 import { Flows } from "../../flow/flows";
 import { chainOf, is, nodesOf, type Flow, type Node, type NodeOf, type Site } from "../../flow/graph";
 import { operandsOf } from "../../flow/operands";
@@ -174,7 +175,12 @@ export class Lives {
       path.root.kind === "this" &&
       truncated(path, 1).key === path.key &&
       offersRecord(this.program, wait.event);
-    return store && !generic ? this.ofStore(store, wait) : own;
+    // Where the flow itself records an event of its own in every build, other functions can add nothing.
+    const settled =
+      path.root.kind !== "param" &&
+      creations.length === 0 &&
+      own.records.some(({ node }) => configurations(node).length === 0);
+    return !store || generic ? own : settled ? { ...own, store } : this.ofStore(store, wait);
   }
 
   private ofStore(store: Store, wait: Wait): Life {

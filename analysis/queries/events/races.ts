@@ -43,8 +43,11 @@ function explore(scene: Scene): { races: Map<string, UncoveredRead>; downloads: 
   );
   for (const producer of [...nodesOf(flow, "copy"), ...nodesOf(flow, "launch")]) {
     if (producer.id >= last || !sharesData(producer)) continue;
+    let written: Value[] | undefined;
     const writes = (): Value[] =>
-      accessesOf(scene, producer).flatMap(({ mode, place }) => (mode === "write" || mode === "update" ? place : []));
+      (written ??= accessesOf(scene, producer).flatMap(({ mode, place }) =>
+        mode === "write" || mode === "update" ? place : [],
+      ));
     const isDownload =
       is(producer, "copy") && producer.effect.direction !== "to-device" && producer.effect.direction !== "on-device";
     /** The state is the waits that were passed and did not cover the work. */
