@@ -20,6 +20,8 @@ export function feasibility(scene: Scene, first: Node, second: Node, skipped: re
     const guard = side.find((one) => others.some((other) => mayExclude(one, other)));
     if (guard) return doubtful("it needs several conditions that may exclude each other", guard.at);
   }
+  const listed = [...taken].find(({ test: { subject } }) => subject.kind === "computed" && subject.op === "[]");
+  if (listed) return doubtful("it needs a list of commands to hold this one", listed.at);
   // Only the turns of a loop lead from one arm of a condition to the other, and then its input decides.
   const [own = [], other = []] = sides;
   const command = own.find((one) => other.some((guard) => opposite(one, guard)) && inputsOf(one).some(isGiven));
