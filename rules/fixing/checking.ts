@@ -138,7 +138,9 @@ function fitsAt(program: Program, { opening, closing, fn, stmt }: Neighbour, spo
   const later = [...macros, ...program.names.inFile("function", check, fn.file).slice(0, 1)].some(
     ({ at }) => at.file === here.file && at.start > offset,
   );
-  if (!sameLocals || later) return false;
+  if (!sameLocals || later || losesFailure(program, opening, spot)) return false;
+  // In the code that cleans up, a jump to its label would never end.
+  if (words.includes("goto") && followsLabel(program, spot)) return false;
   if (words.includes("goto")) return sameBody && (stmt.at.start < offset || !declaresAfter(spot));
   if (sameBody) return true;
   const known = macros.length > 0 || program.sources.filesDefining("function", check).length > 0;
@@ -147,6 +149,30 @@ function fitsAt(program: Program, { opening, closing, fn, stmt }: Neighbour, spo
   const members = /,|->|\./.test(opening + closing) && program.types.ownerOf(fn) !== program.types.ownerOf(here);
   const inScope = fn.scope.every((part, index) => here.scope[index] === part) || macros.length > 0;
   return !members && inScope && (sameReturn || (known && !words.includes("return")));
+}
+
+function followsLabel(program: Program, spot: Spot): boolean {
+  let found = false;
+  walk(
+    program.sources.body(spot.frame.fn).block,
+    ({ kind, at }) => (found ||= kind === "label" && at.start < offsetOf(spot)),
+  );
+  return found;
+}
+
+/** Whether a check assigns to a status that may hold a failure at the spot. */
+function losesFailure(program: Program, opening: string, spot: Spot): boolean {
+  const [, status] = /(\w+)\s*(?<!!)=\s*[\w>.:-]*$/.exec(opening) ?? [];
+  if (!status) return false;
+  const { at } = program.sources.body(spot.frame.fn).block;
+  const mentions = (code: Code): boolean => wordsIn(program.spelling(code.at)).includes(status);
+  const inHandler = spot.around.some((code) => code.kind === "if" && mentions(code.test));
+  const before = program.spelling({ ...at, end: offsetOf(spot) });
+  const last = before.split(/[;{}]/).findLast((part) => wordsIn(part).includes(status)) ?? "";
+  const isUntested = new RegExp(
+    `(^|\\)|else)[\\w\\s]*\\b${status}\\s*\\|?=(?!=|\\s*(0|\\w*(Success|SUCCESS))\\s*$)`,
+  ).test(last);
+  return inHandler || isUntested || followsLabel(program, spot);
 }
 
 /** `CHECK(api, …)` where `api` is a local that the spot cannot see, with the field that it was read from in its place. */

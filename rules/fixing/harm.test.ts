@@ -155,6 +155,8 @@ describe("a wait for a host buffer", () => {
       "n = cudaStreamSynchronize(s); if (n != cudaSuccess) return;",
     ],
     ["a status that gathers failures", [`n |= ${UP}`], "n |= cudaStreamSynchronize(s);"],
+    ["no jump back to the label that it follows", [`if (${CALL}) goto out;`, "out:"], "cudaStreamSynchronize(s);"],
+    ["no status that may hold a failure", [`if ((n = ${CALL})) return;`, "n = parse();"], "cudaStreamSynchronize(s);"],
     ["no status that nobody tests", [`n = ${UP}`], "cudaStreamSynchronize(s);"],
     ["no handler that cleans up", [`if (${CALL}) { cudaFree(d); return; }`], "cudaStreamSynchronize(s);"],
   ])("is checked with %s", async (_, lines, wait) => {

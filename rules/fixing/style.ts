@@ -1,5 +1,5 @@
 /** Text edits that look as if the file's author had made them. */
-import { spelling, type Range, type Span } from "../../analysis/facts/span";
+import { spelling, type Range } from "../../analysis/facts/span";
 import type { Edit } from "../rule";
 
 /** The line end that the file uses most. */

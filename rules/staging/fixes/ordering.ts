@@ -131,7 +131,8 @@ function statement(program: Program, region: Region, side: Spot["side"], call: G
   demand(text, "the API is declared");
   const [check = ""] = /^\w+(?=\s*\(.*\()/.exec(text) ?? [];
   // The region is known not to return, which in C would keep the lock; a check from elsewhere may.
-  demand(!isC(program, region.at.file) || program.spelling(region.at).includes(check), "the check does not return");
+  const stays = program.spelling(region.at).includes(check) && !/\b(return|goto)\b/.test(text);
+  demand(!isC(program, region.at.file) || stays, "the check does not return");
   return text;
 }
 
