@@ -61,7 +61,7 @@ export function raceOf(cause: Conflict | Gap): Race {
     };
   }
   const { access, given, missing } = cause;
-  const at = given.root.variable?.nameAt ?? access.node.frame.fn.nameAt;
+  const at = (given.root.kind === "param" ? given.root.variable?.nameAt : undefined) ?? access.node.frame.fn.nameAt;
   const caller = {
     lane: nameOfStream(given),
     at,

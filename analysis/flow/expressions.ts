@@ -22,6 +22,7 @@ import {
   options,
   paths,
   recast,
+  resultOfCall,
   typed,
   withOffset,
   UNKNOWN,
@@ -246,6 +247,12 @@ function binary(lowering: Lowering, expr: Of<"binary">): Value {
 
 /** `target = operand`, or with `op`, `target op= operand`. */
 function assign(lowering: Lowering, target: Expr, op: string, operand: Value, expr: Expr): Value {
+  if (target.kind === "call" && target.callee.kind === "name" && target.callee.name === "tie") {
+    target.args.forEach((part, index) =>
+      assign(lowering, part, op, resultOfCall("get", [constant(index), operand]), expr),
+    );
+    return operand;
+  }
   const place = placeOf(lowering, target);
   if (/^atomic(_ref)?$/.test(lowering.resolve(place.type)?.name ?? "") && !lowering.isPointer(place.type)) {
     return atomicMethod(

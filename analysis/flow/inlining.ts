@@ -51,10 +51,26 @@ export function callTargets(lowering: Lowering, targets: readonly Target[], invo
   if (followed.length === 1 && !cut) return follow(lowering, first, invocation);
   const before = graph.leave();
   const results: Value[] = [];
-  const ends = followed.map((target) => graph.on(before, () => results.push(follow(lowering, target, invocation))));
+  const ends = followed.map((target) =>
+    graph.on(before, () => {
+      assumeClass(lowering, target, invocation);
+      results.push(follow(lowering, target, invocation));
+    }),
+  );
   if (cut) ends.push(graph.on(before, () => opaqueCall(lowering, invocation, left, cut)));
   graph.join(ends);
   return either(results);
+}
+
+/** An object is of one branch of its family of classes, so its virtual calls all go to that branch's overrides. */
+function assumeClass(lowering: Lowering, { owner }: Target, { self, at }: Invocation): void {
+  const { types } = lowering.program;
+  const line = owner && self?.kind === "path" ? types.lineage(owner) : [];
+  const [branch, base] = line.slice(-2);
+  if (!self || !branch || !base || line.some(({ bases }) => bases.length > 1)) return;
+  const subject = computed(`subclass of ${base.name}`, [self]);
+  const value = parseInt(digest(branch.name), 36);
+  lowering.graph.assume({ kind: "assume", subject, relation: "==", value }, lowering.site(at));
 }
 
 /** The bodies that a call is followed into, one that stands for the others, and whether one of those may matter. */

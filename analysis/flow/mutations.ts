@@ -2,7 +2,7 @@ import type { Expr } from "../facts/code";
 import { walk, type Code } from "../facts/walk";
 
 export interface Mutations {
-  /** Variables that are given another value, by `=` or `swap`. */
+  /** Variables that are given another value, by `=`, `swap` or `tie`. */
   readonly replaced: ReadonlySet<string>;
   /** Variables that are moved on, by `++` or `+=`. */
   readonly advanced: ReadonlySet<string>;
@@ -33,7 +33,7 @@ export function mutationsIn(code: Code): Mutations {
     else if (part.kind === "unary" && (part.op === "++" || part.op === "--")) add(part.operand, advanced);
     else if (part.kind === "unary" && part.op === "&") add(part.operand);
     else if (part.kind === "label") labels.add(part.label);
-    else if (part.kind === "call" && part.callee.kind === "name" && part.callee.name === "swap") {
+    else if (part.kind === "call" && part.callee.kind === "name" && /^(swap|tie)$/.test(part.callee.name)) {
       for (const arg of part.args) add(arg, replaced);
     }
   });

@@ -19,6 +19,10 @@ const MAIN = /^(w?main|_tmain|w?WinMain)$/;
 const EXPORT_MARK = /^exported$|(API|EXPORTS?(_\w+)?|PUBLIC|DLL)$/;
 const PRIVATE_NAMESPACE = /^(details?|impl|internal)$/i;
 
+export function isImplementationDetail({ scope }: FunctionFact): boolean {
+  return scope.some((part) => PRIVATE_NAMESPACE.test(part));
+}
+
 function isMarked({ specifiers }: FunctionFact | ClassFact): boolean {
   return specifiers.some((word) => EXPORT_MARK.test(word));
 }
@@ -78,7 +82,7 @@ export class Entries {
     const callers = this.ownCallers(fn).some(isSure) && !this.onlyCallsItself(fn) ? this.ownCallers(fn) : [];
     const isOutside = ({ file }: FunctionFact): boolean =>
       this.program.names.hasMain(file) || (products.installsHeaders(fn.file) && products.inProgram(file));
-    if (!fn.scope.some((part) => PRIVATE_NAMESPACE.test(part)) && callers.every(isOutside)) {
+    if (!isImplementationDetail(fn) && callers.every(isOutside)) {
       const published = declarations.find((fact) => isPublicHeader(fact.file) && !products.inProgram(fn.file));
       if (published) return { kind: "header", at: published.nameAt, reason: "is declared in a public header" };
       const library = products.library(fn.file);

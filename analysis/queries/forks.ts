@@ -1,6 +1,8 @@
 /** A caller's work on the stream that it hands over is out of sight, and still has to be waited for. */
 import { STREAM_TYPE } from "../apis/gpu";
+import type { Type } from "../facts/code";
 import type { FunctionFact } from "../facts/outline";
+import type { Range } from "../facts/span";
 import { mayBe, within } from "../flow/alias";
 import { nodesOf, type Node } from "../flow/graph";
 import { operandsOf } from "../flow/operands";
@@ -8,6 +10,7 @@ import { pendingOn, type Pending } from "../flow/order";
 import { storeOf, Stores } from "../flow/stores";
 import { currentStreamOf, isCurrentStream } from "../flow/torch";
 import { paths, type Path, type Root } from "../flow/values";
+import { isTest } from "../program/folders";
 import { contextOf } from "../program/types";
 import { accessesOf, workIn, type Access } from "./accesses";
 import { doubtful, likely, type Link } from "./answer";
@@ -54,7 +57,8 @@ export function gapsIn(scene: Scene): Gap[] {
     const { stream } = node.effect;
     const apart = isDefaultStream(stream) ? strayLink(scene, node, given) : streamsDiffer(scene, given, stream, node);
     if (!apart) return [];
-    const links = [apart, likely(`the caller's work is on ${nameOfStream(given)}`, given.root.variable?.nameAt)];
+    const links = [apart, likely(`the caller's work is on ${nameOfStream(given)}`, sourceOfGiven(scene, given))];
+    if (isTest(scene.flow.fn.file)) links.push(doubtful("only tests call it, and they choose the stream"));
     if (access.guessed && !isDefaultStream(stream)) links.push(doubtful("what the kernel touches is guessed"));
     const [before, after] = [early.get(node), unjoined(scene, given, access)];
     return [
@@ -62,6 +66,11 @@ export function gapsIn(scene: Scene): Gap[] {
       ...(after ? [{ missing: "join" as const, access, given, links: [...links, ...after] }] : []),
     ];
   });
+}
+
+/** Where a function gets its caller's stream. The current one comes with the call itself. */
+function sourceOfGiven({ flow }: Scene, given: Path): Range | undefined {
+  return isCurrentStream(given) ? flow.fn.nameAt : given.root.variable?.nameAt;
 }
 
 function isCapturing({ flow }: Scene, stream: Path): boolean {
@@ -109,6 +118,7 @@ function isCallers({ flow }: Scene, { node: { effect }, place, mode }: Access, g
   const made = nodesOf(flow, "allocate").find((node) => within(place, node.effect.target) !== "no");
   if (made)
     return isCurrentStream(given) && made.effect.memory === "device" && made.effect.target.type?.type.name === "Tensor";
+  if (isCurrentStream(given) && isPrivateStorage(place)) return false;
   const owners = ownersOf(place);
   const holders = [...paths(effect.stream), ...(isGiven(given) || isPassedByValue(given) ? [] : [given])].flatMap(
     ownersOf,
@@ -122,10 +132,27 @@ function isPassedByValue({ root: { variable } }: Path): boolean {
   return variable?.type.pointers === 0 && !variable.type.reference && !/(handle|_t|ptr)$/i.test(variable.type.name);
 }
 
-/** What a place is part of, or a view of. */
-function ownersOf({ root }: Path): Root[] {
+/** Memory that an object keeps to itself, and not in a tensor. PyTorch's operations never get at it. */
+function isPrivateStorage(place: Path): boolean {
+  const fields = viewsOf(place).flatMap(({ steps }) =>
+    steps.flatMap((step) => (step.kind === "field" ? (step.fact ?? []) : [])),
+  );
+  const holdsTensor = ({ name, args }: Type): boolean => name.includes("Tensor") || args.some(holdsTensor);
+  return fields.some(({ access }) => access !== "public") && !fields.some(({ type }) => holdsTensor(type));
+}
+
+/** A place, what that is a view of, and so on. */
+function viewsOf(place: Path): Path[] {
+  const { root } = place;
   const viewed = root.kind === "result" && !root.frame ? root.args?.flatMap(paths).at(-1) : undefined;
-  return viewed ? ownersOf(viewed) : [root];
+  return viewed ? [place, ...viewsOf(viewed)] : [place];
+}
+
+/** What a place is part of, or a view of. */
+function ownersOf(place: Path): Root[] {
+  return viewsOf(place)
+    .slice(-1)
+    .map(({ root }) => root);
 }
 
 function unforked(scene: Scene, given: Path, accesses: readonly Access[]): Map<Node, Link[]> {

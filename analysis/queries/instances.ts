@@ -1,9 +1,11 @@
 /** How many of a thing there are. */
 import { CURRENT_DEVICE } from "../apis/gpu";
 import { THREAD_IDENTITY } from "../apis/host";
-import type { ClassFact } from "../facts/outline";
+import type { Type } from "../facts/code";
+import type { ClassFact, FunctionFact } from "../facts/outline";
 import { chainOf, nodesOf, type Flow, type Node } from "../flow/graph";
 import { isStatic, isThreadLocal, keyed, paths, pathsIn, substitute, type Path, type Value } from "../flow/values";
+import type { Program } from "../program/program";
 import { declarationOf } from "./copies/statics";
 import { byInstantiation } from "./copies/template-copies";
 import type { Scene } from "./scene";
@@ -28,7 +30,7 @@ function instancesOfPath({ program, flow }: Scene, path: Path, node: Node): Inst
   if (root.kind === "result") return "unknown";
   if (root.kind === "local" || root.kind === "fresh") return isShared(flow, path, node) ? "process" : "call";
   if (root.kind === "this" || root.kind === "param") {
-    if (isSingleton(steps.find((step) => step.kind === "field")?.fact?.owner)) return "process";
+    if (isSingleton(program, steps.find((step) => step.kind === "field")?.fact?.owner)) return "process";
     return steps.length > 0 ? "object" : "argument";
   }
   const item = declarationOf(root);
@@ -61,10 +63,33 @@ export function isPerThread(place: Value): boolean {
   );
 }
 
-/** A class that only its own code can construct is taken to have one object. */
-export function isSingleton(owner: ClassFact | undefined): boolean {
-  const constructors = owner?.methods.filter(({ name }) => name === owner.name) ?? [];
-  return constructors.some(({ access, params }) => access === "private" && params[0]?.type.name !== owner?.name);
+/** A class that only its own code can construct is taken to have one object, unless it offers a factory. */
+export function isSingleton(program: Program, owner: ClassFact | undefined): boolean {
+  if (!owner) return false;
+  const isClosed = owner.methods.some(
+    ({ name, access, params }) => name === owner.name && access === "private" && params[0]?.type.name !== name,
+  );
+  return isClosed && !owner.methods.some((method) => isFactory(program, method, owner));
+}
+
+/** A static method that makes an object of its class, and keeps it nowhere. */
+function isFactory({ calls, names, sources }: Program, method: FunctionFact, owner: ClassFact): boolean {
+  const isOfClass = (type: Type): boolean => type.name === owner.name || type.args.some(isOfClass);
+  const makes = (fn: FunctionFact): boolean => {
+    const { all } = sources.words(fn);
+    const isKeeper = (word: string): boolean =>
+      word === "static" ||
+      owner.fields.some(({ name, specifiers }) => name === word && specifiers.includes("static")) ||
+      names.variable(word, [], fn)?.type.constant === false;
+    return all.has(owner.name) && ![...all].some(isKeeper);
+  };
+  return (
+    method.specifiers.includes("static") &&
+    method.access === "public" &&
+    isOfClass(method.returns) &&
+    !method.returns.reference &&
+    calls.definitions(method, owner).some(makes)
+  );
 }
 
 /** Whether all threads see one local: `main` made it before the threads that run a node started. */

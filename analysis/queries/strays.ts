@@ -1,11 +1,13 @@
 /** Work on the default stream, beside another stream. */
 import { STREAM_TYPE } from "../apis/gpu";
 import type { FunctionFact } from "../facts/outline";
-import { guardsOf, type Frame, type Site } from "../flow/graph";
+import { exclusive } from "../flow/branches";
+import { guardsOf, nodesOf, type Frame, type Site } from "../flow/graph";
 import { storeOf, Stores } from "../flow/stores";
 import { isLegacy } from "../flow/streams";
 import { isCurrentStream } from "../flow/torch";
 import { isConfiguration, paths, pathsIn, type Path, type Value } from "../flow/values";
+import { isImplementationDetail } from "../program/entries";
 import { isPublicHeader } from "../program/folders";
 import type { Program } from "../program/program";
 import { contextOf } from "../program/types";
@@ -22,7 +24,7 @@ const NON_BLOCKING = ["cudaStreamNonBlocking", "hipStreamNonBlocking", "CU_STREA
 export function strayLink(scene: Scene, step: Work, stream: Value): Link | undefined {
   const { program, flow, order } = scene;
   const name = nameOfStream(stream);
-  if (stream.kind !== "path" || isChosenBy(step, stream)) return undefined;
+  if (stream.kind !== "path" || isChosenBy(step, stream) || isBlockingVariant(scene, step, stream)) return undefined;
   if (isCurrentStream(stream)) return likely("PyTorch's side streams do not wait for the default stream");
   const origins = originsOf(scene, stream);
   const kinds = new Set(
@@ -63,6 +65,7 @@ function isNeverSet(program: Program, stream: Path): boolean {
 export function isOpenToCallers({ entries, overloads, products }: Program, fn: FunctionFact): boolean {
   const isPublished =
     entries.isExported(fn) &&
+    !isImplementationDetail(fn) &&
     overloads.declarations(fn).every(({ access }) => access === "public") &&
     overloads.declarations(fn).some(({ file }) => isPublicHeader(file));
   return (
@@ -77,6 +80,23 @@ function isChosenBy(step: Work, stream: Path): boolean {
     subject.key === stream.key
       ? relation !== "!=" || value !== 0
       : pathsIn(subject).some(({ key }) => inputs.some((input) => input.key === key)),
+  );
+}
+
+/** Whether a blocking copy is one arm of a choice whose other arm makes the same copy on the stream. */
+function isBlockingVariant({ flow }: Scene, step: Work, stream: Path): boolean {
+  const { effect } = step;
+  return (
+    effect.kind === "copy" &&
+    effect.blocking &&
+    nodesOf(flow, "copy").some(
+      (other) =>
+        other.frame === step.frame &&
+        other.effect.stream.key === stream.key &&
+        other.effect.target.key === effect.target.key &&
+        other.effect.data.key === effect.data.key &&
+        exclusive(other, step),
+    )
   );
 }
 

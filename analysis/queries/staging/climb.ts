@@ -6,6 +6,7 @@ import { chainOf, nodesOf, type Node } from "../../flow/graph";
 import { pathsIn } from "../../flow/values";
 import { MAX_READER_DISTANCE, MAX_STAGING_CALLERS, MAX_STAGING_FLOWS } from "../../limits";
 import type { Program } from "../../program/program";
+import { code, doubtful } from "../answer";
 import { concurrentCallers } from "../concurrent";
 import { shareLock } from "../locks";
 import { Scene } from "../scene";
@@ -18,6 +19,8 @@ interface Visit<S> {
   readonly below: readonly S[];
   /** A scene further down did not follow its calls as far as the writer, so this one will not. */
   readonly lost?: boolean;
+  /** A function further down takes a lock, and no scene shows whether that covers the write. */
+  readonly locker?: FunctionFact;
 }
 
 export class Stagings<W extends Write, U extends Node> {
@@ -80,7 +83,7 @@ export class Stagings<W extends Write, U extends Node> {
     };
     const visits = new Map<FunctionFact, Visit<Staging<W, U>>>([[writer, { chain: [writer], below: [] }]]);
     let lowered = 0;
-    for (const [fn, { chain, below, lost }] of visits) {
+    for (const [fn, { chain, below, lost, locker: inner }] of visits) {
       // Any caller may give other data, or hold the first launch that reads it.
       const unsettled = below.some(({ data }) => !data.varies) || below.every(({ uses }) => uses.length === 0);
       const near = chain.length <= (unsettled ? MAX_READER_DISTANCE + 1 : 2);
@@ -91,15 +94,19 @@ export class Stagings<W extends Write, U extends Node> {
       for (const staging of seen ? here : []) if (staging.overlap ?? rests(staging)) keep(staging);
       const open = here.filter((staging) => !staging.overlap && !rests(staging));
       if (open.length === 0) continue;
+      const locker = seen ? undefined : (inner ?? (reach.guards(fn) ? fn : undefined));
       const isEntry = entries.entry(fn) !== undefined;
       const callers = entries.ownCallers(fn);
       for (const caller of callers)
         if ((!isEntry || reach.spawns(caller)) && !visits.has(caller) && visits.size < MAX_STAGING_CALLERS)
-          visits.set(caller, { chain: [caller, ...chain], below: open, lost: !seen && (lost || tells) });
+          visits.set(caller, { chain: [caller, ...chain], below: open, lost: !seen && (lost || tells), locker });
       for (const staging of isEntry || callers.length === 0 ? open.filter((each) => !warned.has(each)) : []) {
         const callersOf = isEntry ? concurrentCallers(this.program, chain, this.question(staging)) : undefined;
-        if (callersOf?.links.every(({ strength }) => strength !== "doubtful")) warned.add(staging);
-        keep(callersOf ? { ...staging, overlap: { ...callersOf, kind: "entry" } } : staging);
+        const links = [...(callersOf?.links ?? [])];
+        if (locker && !staging.kept)
+          links.push(doubtful(`${code(locker.name)} takes a lock, which may cover it`, locker.nameAt));
+        if (callersOf && links.every(({ strength }) => strength !== "doubtful")) warned.add(staging);
+        keep(callersOf ? { ...staging, overlap: { ...callersOf, links, kind: "entry" } } : staging);
       }
     }
     return found;

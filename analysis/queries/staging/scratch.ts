@@ -173,7 +173,10 @@ export class Scratch implements Medium<ScratchWrite, Work> {
   }
 
   private isStaticClass(owner: ClassFact | undefined): boolean {
-    return owner !== undefined && (isSingleton(owner) || this.program.shared(StaticObjects).usersOf(owner).length > 0);
+    return (
+      owner !== undefined &&
+      (isSingleton(this.program, owner) || this.program.shared(StaticObjects).usersOf(owner).length > 0)
+    );
   }
 
   private keptIn(flow: Flow): Kept[] {
