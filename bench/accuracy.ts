@@ -1,16 +1,17 @@
-/** Measures precision on whole repositories, or recall on mutants: `npm run accuracy -- --clones DIR [--mutants]`. */
+/** Prints the precision on unseen code. With clones, measures precision on whole repositories or recall on mutants. */
 import { Command } from "commander";
 import { packagePath } from "../server/workspace/assets";
 import { describeError } from "../server/workspace/read";
 import type { Revision } from "./accuracy/clones";
 import { measurePrecision } from "./accuracy/precision";
+import { describeRounds } from "./accuracy/unseen";
 import { readVerdicts } from "./accuracy/verdicts";
 import { projects } from "./mutants.json";
 import { measureRecall, RECALL_TARGET } from "./mutants/recall";
 import { repositories } from "./repositories.json";
 
 interface Options {
-  readonly clones: string;
+  readonly clones?: string;
   readonly repository?: readonly string[];
   readonly mutants?: boolean;
 }
@@ -23,6 +24,11 @@ function select<T extends Revision>(all: readonly T[], names: readonly string[] 
 }
 
 async function main({ clones, repository, mutants }: Options): Promise<void> {
+  if (clones === undefined) {
+    if (repository ?? mutants) throw new Error("--repository and --mutants need --clones");
+    console.log(describeRounds(packagePath("bench", "unseen")));
+    return;
+  }
   process.exitCode = mutants
     ? await measureRecall(clones, select(projects, repository))
     : measurePrecision(
@@ -33,7 +39,8 @@ async function main({ clones, repository, mutants }: Options): Promise<void> {
 }
 
 new Command("npm run accuracy --")
-  .requiredOption("--clones <folder>", "holds the repositories, each as OWNER+NAME")
+  .description("Without options, prints the shares of the verdicts in bench/unseen.")
+  .option("--clones <folder>", "holds the repositories, each as OWNER+NAME")
   .option("--repository <owner/name...>", "measure only these (default: all)")
   .option("--mutants", "measure recall on bench/mutants.json; the clones need only contain its commits")
   .addHelpText(

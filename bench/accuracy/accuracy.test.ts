@@ -8,6 +8,7 @@ import { measureRecall } from "../mutants/recall";
 import { repositories } from "../repositories.json";
 import { measurePrecision } from "./precision";
 import { shareTable } from "./shares";
+import { describeRounds } from "./unseen";
 import { compare, readVerdicts } from "./verdicts";
 
 const SOURCE = `__global__ void tally(int* total) {
@@ -72,6 +73,36 @@ describe("verdicts", () => {
 
   it("reads the project's own", () => {
     expect(readVerdicts(packagePath("bench", "verdicts"), repositories)).not.toEqual([]);
+  });
+});
+
+describe("unseen code", () => {
+  it("counts only hazards as good, and the errors apart", () => {
+    const judged = [
+      ["error", "hazard"],
+      ["error", "latent"],
+      ["warning", "hazard"],
+      ["warning", "false"],
+    ];
+    const findings = judged.map(([severity, said]) => verdict({ severity, verdict: said }));
+    const folder = join(clones, "unseen");
+    mkdirSync(folder);
+    const round = {
+      repositories: [
+        { ...revision, findings },
+        { ...revision, findings: [] },
+        { ...revision, timedOut: true, findings: [] },
+      ],
+    };
+    writeFileSync(join(folder, "round-1.json"), JSON.stringify({ version: 1, ...round }));
+    const text = describeRounds(folder);
+    expect(text).toContain("3 repositories, 2 checked in time, 1 of those with no error or warning");
+    expect(text).toContain("| overall | 4 | 2 | 50.0% |");
+    expect(text).toContain("1 latent, 1 false. Hazards among the errors: 1 of 2.");
+  });
+
+  it("reads the project's own", () => {
+    expect(describeRounds(packagePath("bench", "unseen"))).toContain("| overall |");
   });
 });
 

@@ -28,13 +28,12 @@ export interface Comparison {
   readonly trials: readonly Trial[];
 }
 
-const TEXT = { type: "string", minLength: 1 };
+export const TEXT = { type: "string", minLength: 1 };
+export const SITE_FIELDS = { rule: TEXT, path: TEXT, line: { type: "integer", minimum: 1 } };
 const FIELDS = {
   repository: TEXT,
   commit: TEXT,
-  rule: TEXT,
-  path: TEXT,
-  line: { type: "integer", minimum: 1 },
+  ...SITE_FIELDS,
   verdict: { enum: ["hazard", "false-alarm"] },
   reason: TEXT,
 };
@@ -46,19 +45,20 @@ const SCHEMA = {
   },
 };
 
+export function readChecked<T>(path: string, schema: object): T {
+  const parsed = readJsonFile<T>(path, schema);
+  if ("value" in parsed) return parsed.value;
+  throw new Error(parsed.errors.map(({ place, message }) => `${path}:${place.start.line + 1}: ${message}`).join("\n"));
+}
+
 /** Every verdict in the folder's JSON files. One that belongs to none of the revisions is an error. */
 export function readVerdicts(folder: string, revisions: readonly Revision[]): Verdict[] {
   const paths = readdirSync(folder).flatMap((name) => (name.endsWith(".json") ? [join(folder, name)] : []));
   return paths.flatMap((path) => {
-    const parsed = readJsonFile<{ verdicts: Verdict[] }>(path, SCHEMA);
-    if ("errors" in parsed) {
-      throw new Error(
-        parsed.errors.map(({ place, message }) => `${path}:${place.start.line + 1}: ${message}`).join("\n"),
-      );
-    }
-    const stray = parsed.value.verdicts.find((verdict) => !revisions.some((revision) => isAt(verdict, revision)));
+    const { verdicts } = readChecked<{ verdicts: Verdict[] }>(path, SCHEMA);
+    const stray = verdicts.find((verdict) => !revisions.some((revision) => isAt(verdict, revision)));
     if (stray) throw new Error(`${path}: ${stray.repository} at ${stray.commit} is not in repositories.json`);
-    return parsed.value.verdicts;
+    return verdicts;
   });
 }
 
