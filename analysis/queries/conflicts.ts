@@ -178,6 +178,7 @@ function confirm(scene: Scene, judge: Scene, earlier: Access, later: Access): Co
       id < second.id &&
       (!by || mayBe(by, second.effect.stream)) &&
       target &&
+      !isOfAnotherObject(target, earlier) &&
       !scene.order.captured(arrival.pending, target),
   );
   return { earlier, later, nextTurn, idleWaits, links };
@@ -193,4 +194,10 @@ function replacementOf(scene: Scene, earlier: Access, later: Access): Link[] {
       : undefined;
   const isLast = replacing && (torn.mode === "read" || ordered(scene, other.node, replacing).is === "yes");
   return isLast ? [doubtful("the same stream writes it again before anything reads it", replacing.at)] : [];
+}
+
+/** An event in an argument that holds neither the memory nor the stream of some work was never meant to cover it. */
+function isOfAnotherObject(event: Value, { place, node }: Access): boolean {
+  const owners = [place, ...paths(node.effect.stream)].map(({ root }) => root.key);
+  return paths(event).some((path) => path.root.kind === "param" && lastField(path) && !owners.includes(path.root.key));
 }

@@ -1,4 +1,5 @@
 /** Which calls a flow follows. That depends on what they do: most code does nothing that matters, and is never parsed. */
+import { STREAM_TYPE } from "../apis/gpu";
 import { SMART_POINTER_TYPE } from "../apis/host";
 import { SYCL_TYPE } from "../apis/sycl";
 import type { FunctionFact } from "../facts/outline";
@@ -119,7 +120,13 @@ function isGivenHandle(lowering: Lowering, { fn }: Target, { args, self }: Invoc
     isHandle(lowering, lowering.resolve(value.kind === "address" ? value.target.type : value.type));
   const uses = (position: number): boolean =>
     lowering.program.sources.words(fn).all.has(fn.params[Math.min(position, fn.params.length - 1)]?.name ?? "");
-  return args.some(({ value }, position) => holds(value) && uses(position)) || (self !== undefined && holds(self));
+  // A wrapper may be built around the default stream, which is a number.
+  const wraps = (position: number): boolean =>
+    fn.name === fn.scope.at(-1) && fn.params.length === 1 && STREAM_TYPE.test(fn.params[position]?.type.name ?? "");
+  return (
+    args.some(({ value }, position) => (holds(value) || wraps(position)) && uses(position)) ||
+    (self !== undefined && holds(self))
+  );
 }
 
 /** Whether a call gives a stream, an event, a lock, or an object that may lead to one. `briefly` allows no search and no allocator. */
@@ -130,6 +137,8 @@ function finds(summaries: Summaries, lowering: Lowering, target: Target, briefly
   const type = lowering.resolve(lowering.meanings.returnType(target));
   if (!type || type.arithmetic || (/^(string|char)$/.test(returns.name) && returns.constant)) return false;
   if (isHandle(lowering, SMART_POINTER_TYPE.test(type.name) ? lowering.resolve(type.args[0]) : type)) return true;
+  if (type.classes.some(({ fact }) => fact.methods.some(({ name }) => STREAM_TYPE.test(name.replace("operator ", "")))))
+    return true;
   if (!(returns.reference || type.indirect || type.open || /^(decay_t|decltype)$/.test(returns.name))) return false;
   const mayAllocate = !returns.reference && type.classes.length === 0;
   if (briefly && mayAllocate && lowering.program.reach.acts(fn)) return false;
