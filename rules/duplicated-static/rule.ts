@@ -47,7 +47,7 @@ function report(program: Program, shared: Sharing | ForeignCall): Finding[] {
 
 function overState(program: Program, sharing: Sharing, links: Draft["links"]): Draft {
   const { reason, region, touch } = sharing;
-  const { name, automatic, ...common } = about(program, sharing);
+  const { name, automatic, common } = about(program, sharing);
   const declared = touch.state && written(program, touch.state);
   const elsewhere = declared?.inside !== undefined && declared.inside !== region.user.name;
   const state = code(elsewhere ? `${declared.inside}::${touch.name}` : touch.name);
@@ -74,7 +74,7 @@ function overState(program: Program, sharing: Sharing, links: Draft["links"]): D
 
 /** Copies may each have a library of their own to guard. An automatic mutex is no use whatever it guards. */
 function overCall(program: Program, foreign: ForeignCall, links: Draft["links"]): Draft {
-  const { name, automatic, ...common } = about(program, foreign);
+  const { name, automatic, common } = about(program, foreign);
   const { reason, callee } = foreign;
   const at = spelling(callee.at);
   const unseen = `the source of ${code(callee.name)} is not in the workspace`;
@@ -88,7 +88,7 @@ function overCall(program: Program, foreign: ForeignCall, links: Draft["links"])
 }
 
 function remark(program: Program, copies: Copies): Finding {
-  const { name, automatic: _, ...common } = about(program, copies);
+  const { name, common } = about(program, copies);
   return findingOf({
     ...common,
     links: [doubtful("each variant may be meant to have its own")],
@@ -98,7 +98,11 @@ function remark(program: Program, copies: Copies): Finding {
   });
 }
 
-type About = Omit<Draft, "links" | "message" | "related"> & { readonly name: string; readonly automatic: boolean };
+interface About {
+  readonly name: string;
+  readonly automatic: boolean;
+  readonly common: Omit<Draft, "links" | "message" | "related">;
+}
 
 function about(program: Program, { instances }: Copies): About {
   const { name: resource, at, subject, automatic } = written(program, instances[0]);
@@ -107,7 +111,7 @@ function about(program: Program, { instances }: Copies): About {
     `Give ${name} one definition for the whole program${automatic ? ", outside the function" : ""}: a non-template ` +
     "`inline` accessor in C++; in C a weak definition, or an `extern` that is defined in a file which is compiled " +
     "once. Its condition variables, counters and flags have to move with it.";
-  return { rule: ID, at, subject, resource, advice, fixes: () => [], name, automatic };
+  return { name, automatic, common: { rule: ID, at, subject, resource, advice, fixes: () => [] } };
 }
 
 function raceOf({ region }: Sharing | ForeignCall, name: string, at: Finding["at"], label: string): Race {

@@ -1,6 +1,6 @@
 /** Copies that come from compiling or including a file more than once. */
 import type { Compilation } from "../../build/builds";
-import type { Arm, FunctionFact } from "../../facts/outline";
+import type { FunctionFact } from "../../facts/outline";
 import { spelling, type Span } from "../../facts/span";
 import { isUnit } from "../../file-kinds";
 import { hasBody } from "../../program/calls";

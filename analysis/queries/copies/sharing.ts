@@ -94,15 +94,18 @@ export function foreignCall(
   guarded: readonly Guarded[],
   copying: Copying,
 ): Pick<ForeignCall, "region" | "callee"> | undefined {
-  // What a distant callee keeps in another file is not what the lock is there for.
-  const near = ({ through, state }: Touch): boolean => through.length <= 1 || state?.home.file === item.home.file;
   const isBusy = ({ touches, writesObject }: Guarded): boolean =>
     writesObject ||
-    touches.some((touch) => touch.access !== "read" && near(touch) && copying.multiplies(touch, touches));
+    touches.some((touch) => touch.access !== "read" && isNear(touch, item) && copying.multiplies(touch, touches));
   const { region, outside } = guarded.find((each) => each.outside) ?? {};
   return region && outside && isGuardType(program, item) && !guarded.some(isBusy)
     ? { region, callee: outside }
     : undefined;
+}
+
+/** What a distant callee keeps in another file is not what the guard is there for. */
+function isNear({ through, state }: Touch, guard: Static | undefined): boolean {
+  return through.length <= 1 || state?.home.file === guard?.home.file;
 }
 
 /** The best evidence that two copies of the guard stand over one piece of state. */
@@ -139,8 +142,9 @@ export function sharedState(program: Program, guarded: readonly Guarded[], copyi
     }
   }
   // A guard that has data of its own to protect is not there for what it merely reads, or what its callees pass on.
-  const counts = ({ region: { kind }, touch }: Use): boolean => {
+  const counts = ({ region: { kind, guard }, touch }: Use): boolean => {
     if (touch.access === "write") return true;
+    if (!isNear(touch, guard)) return false;
     if (touch.access === "use")
       return !(ownState || (writesObject && copying.byClass)) || (kind === "lock" && touch.through.length === 0);
     return kind === "lock" && !ownState && !writesObject && (!touch.state || isChanged(program, touch.state));

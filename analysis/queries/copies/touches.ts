@@ -58,7 +58,8 @@ export function touchesIn(program: Program, region: Region, all: readonly Region
   const others = all.filter((lock) => lock.root.key !== root.key && !exclusive(lock.start, start, configurations));
   const touches: Touch[] = [];
   const outside: (Name | undefined)[] = [];
-  let writesObject = false;
+  /** How many calls deep. */
+  const objectWrites = new Set<number>();
   for (const step of [...region.steps].sort((a, b) => a.id - b.id)) {
     const places = effectsOf(program, trace, step).flatMap(([value, access]) =>
       (value ? paths(value) : []).map((place) => [containerOf(place), access] as const),
@@ -71,7 +72,7 @@ export function touchesIn(program: Program, region: Region, all: readonly Region
       access,
     ]: (typeof places)[number]): boolean =>
       access === "write" && (kind === "this" || (kind === "param" && steps.length > 0));
-    writesObject ||= places.some(isObject);
+    if (places.some(isObject)) objectWrites.add(calleesOf(step).length);
     const statics = places.filter(([place]) => isStatic(place.root) && place.root.key !== root.key);
     const callee = is(step, "call") ? foreignCallee(program, step) : undefined;
     if (statics.length === 0 && !callee && !is(step, "launch")) continue;
@@ -109,7 +110,12 @@ export function touchesIn(program: Program, region: Region, all: readonly Region
       });
     if (callee && !callee.at.macro) outside[through.length] ??= callee;
   }
-  return { region, touches, writesObject, outside: outside[0] ?? (writesObject ? undefined : outside[1]) };
+  return {
+    region,
+    touches,
+    writesObject: objectWrites.has(0),
+    outside: outside[0] ?? (objectWrites.size > 0 ? undefined : outside[1]),
+  };
 }
 
 function initialisesStatic({ stmt }: Site): boolean {
