@@ -4,6 +4,7 @@ import { spanKey, spelling, type Range } from "../../facts/span";
 import { MAX_COPYING_EXPANSIONS } from "../../limits";
 import { isDeviceOnly } from "../../program/calls";
 import type { Program } from "../../program/program";
+import { lineStart } from "../../syntax/chars";
 import { type Head, namespaceNames, Skim } from "../../syntax/skim";
 import { Uncommented } from "../../syntax/uncommented";
 import { FileCopies, namesFunctionByMacro } from "./file-copies";
@@ -46,7 +47,11 @@ export function candidatesIn(program: Program, file: string): Candidate[] {
     }
   };
 
-  const macros = text.includes("define") ? sources.directives(file).macros : [];
+  const mayBeInMacro = ({ offset }: Mention): boolean => {
+    const start = lineStart(text, offset);
+    return /#\s*define/.test(text.slice(start, offset)) || /\\\s*$/.test(text.slice(Math.max(0, start - 4), start));
+  };
+  const macros = mentions.some(mayBeInMacro) ? sources.directives(file).macros : [];
   const plain = [...mentions, ...keywordless].filter(({ offset }) => !macros.some(({ at }) => holds(at, offset)));
   const skim = new Skim(text);
   const guards = new Map<string, boolean>();
