@@ -201,6 +201,9 @@ export class Lives {
     let assigned = false;
     // With a broken chain of includes, even the waiting function may not count as a user.
     for (const fn of new Set([...users, ...(recordsIn(wait).length > 0 ? [wait.flow.fn] : [])])) {
+      // Once it is out of sight, its records matter only if a caller supplies it.
+      const isLost = !closed && paths(wait.event).every(({ root }) => root.kind !== "param");
+      if (isLost && fn !== wait.flow.fn) continue;
       const flow = fn === wait.flow.fn ? wait.flow : this.program.shared(Flows).of(fn);
       const sources = nodesOf(flow, "assign").filter(
         ({ effect }) => inside(effect.target) && holds(effect.target) && effect.value.kind !== "constant",
