@@ -1,4 +1,5 @@
 import type { FunctionFact, VariableFact } from "../facts/outline";
+import { walk } from "../facts/walk";
 import { MAX_CREATION_NODES, MAX_ORIGIN_DEPTH, MAX_STORE_USERS } from "../limits";
 import { flatMapped } from "../lists";
 import { isDeviceOnly } from "../program/calls";
@@ -113,12 +114,26 @@ export class Stores {
     ].filter((fn) => !isDeviceOnly(fn));
     if (named.length > MAX_STORE_USERS * (wanted ? 4 : 1)) return undefined;
     const found = new Set<FunctionFact>(wanted ? named.filter(wanted) : named);
+    if (found.size > MAX_STORE_USERS) return undefined;
+    for (const fn of found) if (store.field && this.namesOnlyParameter(fn, store.name)) found.delete(fn);
     for (const fn of found) {
       if (found.size > MAX_STORE_USERS) return undefined;
       if (this.returnsObject(fn) && passesThrough(store, this.flows.resultOf(fn)))
         for (const caller of calls.callers(fn)) found.add(caller);
     }
     return [...found];
+  }
+
+  /** Whether a function holds a field's name only because it has a parameter of that name. */
+  private namesOnlyParameter(fn: FunctionFact, name: string): boolean {
+    if (!fn.params.some((param) => param.name === name)) return false;
+    const { block, initialisers, skipped } = this.program.sources.body(fn);
+    let names = skipped !== undefined || initialisers.length > 0;
+    walk(block, (code) => {
+      if (code.kind === "list") names ||= code.items.some(({ field }) => field === name);
+      else if (code.kind === "member" || (code.kind === "name" && code.scope.length > 0)) names ||= code.name === name;
+    });
+    return !names;
   }
 
   private returnsObject(fn: FunctionFact): boolean {
