@@ -157,6 +157,10 @@ export const MAX_INSPECTED_STEPS = 12;
 export const MAX_STREAM_CALLEES = 25;
 /** Nodes in the flow of a function that is taken for a wrapper around MPI, whose callers are looked at. */
 export const MAX_MPI_WRAPPER_NODES = 150;
+/** The same for a function whose own text shows a second stream. */
+export const MAX_MIXED_CALLEES = 60;
+/** Copies and launches in one flow that are compared for their streams. Of more, those nearest its function are. */
+export const MAX_STREAM_WORK = 200;
 
 /** Its message is the reason that the user reads. */
 export class LimitError extends Error {}
