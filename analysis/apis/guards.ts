@@ -26,6 +26,7 @@ export const SYNCHRONISED_TYPE = /^(atomic\w*|condition_variable(_any)?|pthread_
 
 export const CHANGING_METHOD =
   /^(push\w*|pop\w*|emplace\w*|try_emplace|insert\w*|erase|append|assign|clear|resize|reserve|reset|swap|fill)$/;
+export const POPPING_METHOD = /^(try_)?pop/;
 export const REPLACING_METHOD = /^(assign|clear|resize|reset|swap|fill)$/;
 export const ITERATOR_METHOD = /^(find|r?begin|lower_bound|upper_bound)$/;
 /** These only copy their arguments, or compare them. */

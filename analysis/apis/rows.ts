@@ -58,6 +58,8 @@ export interface WorkRow {
   readonly writes: readonly number[];
   /** A number that goes to the host, which then waits, unless the handle's pointer mode says otherwise. */
   readonly result?: number;
+  /** An operand that is only written, if the argument before it points to 0. */
+  readonly scaled?: number;
   /** Which memory it touches is not known. */
   readonly guessed?: boolean;
   readonly frees?: boolean;
@@ -161,11 +163,15 @@ export function each(names: string, row: Row): Table {
   );
 }
 
-/** Positions from a letter for each argument: handle, stream, read, written, x for both, value returned, or a dot. */
+/**
+ * Positions from a letter for each argument: handle, stream, read, written, x for both, b for both unless the factor
+ * beta before it is 0, value returned, or a dot.
+ */
 export function signature(operands: string): Omit<WorkRow, "does"> {
   const at = (letters: string): number[] =>
     operands.split("").flatMap((letter, position) => (letters.includes(letter) ? [position] : []));
-  return { handle: at("h")[0], stream: at("s")[0], result: at("v")[0], reads: at("rx"), writes: at("wx") };
+  const [[handle], [stream], [result], [scaled]] = [at("h"), at("s"), at("v"), at("b")];
+  return { handle, stream, result, scaled, reads: at("rxb"), writes: at("wxb") };
 }
 
 /** Whether a call may return while it still uses host memory. */

@@ -28,7 +28,7 @@ import { methodTargets } from "./targets";
 import { addressOf, constant, describe, either, functions, isNumber, paths, pathsIn, ZERO, type Value } from "./values";
 
 /** How an algorithm runs, and its operands with their roles if they are known. */
-interface Plan extends Pick<Launch, "stream" | "streamUnknown" | "blocking"> {
+interface Plan extends Pick<Launch, "stream" | "streamUnknown" | "blocking" | "workArea"> {
   readonly operands: readonly Value[];
   readonly roles: string | undefined;
 }
@@ -58,7 +58,7 @@ export function algorithm(lowering: Lowering, callee: Name, invocation: Invocati
     ? thrustPlan(lowering, name, values, kernels)
     : cubPlan(lowering, callee, values);
   if (!plan) return undefined;
-  const { stream, streamUnknown, blocking } = plan;
+  const { stream, streamUnknown, blocking, workArea } = plan;
   enqueue(
     lowering,
     {
@@ -73,6 +73,7 @@ export function algorithm(lowering: Lowering, callee: Name, invocation: Invocati
       stream,
       streamUnknown,
       blocking,
+      workArea,
     },
     at,
     call,
@@ -172,7 +173,8 @@ function cubPlan(lowering: Lowering, { name, scope }: Name, values: readonly Val
   };
   const inPlace = forms?.[0] === "rw" && lowering.isNumeric(values[3]?.type);
   const roles = forms && `x.${inPlace ? "x" : (forms[0] ?? "")}`;
-  return { operands: values, roles, stream: streamOf(lowering, values.find(isStream)), blocking: false };
+  const workArea = roles && values[0] ? memoryOf(values[0]) : undefined;
+  return { operands: values, roles, stream: streamOf(lowering, values.find(isStream)), blocking: false, workArea };
 }
 
 /** With no storage, or a size of 0 for it, a CUB algorithm only says how much it needs. */

@@ -64,6 +64,8 @@ export interface Launch extends Enqueued {
   readonly blocking?: boolean;
   /** What a library's row says that it uses, beside what its functors do. */
   readonly touches?: Touches;
+  /** Memory that a library fills and reads again within this one call. */
+  readonly workArea?: Value;
   /** No row says which memory it uses, so `touches` goes by the types of its arguments. */
   readonly guessed?: boolean;
   /** It gives the memory that it writes back to a pool, in stream order. */

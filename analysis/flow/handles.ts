@@ -6,10 +6,12 @@ import type { Span } from "../facts/span";
 import { within } from "./alias";
 import type { Touches } from "./effects";
 import { memoryOf, streamOf } from "./gpu-calls";
+import { is } from "./graph";
 import { enqueue } from "./graphs";
 import type { Invocation } from "./inlining";
 import { stateOf } from "./library-state";
 import type { Lowering } from "./lowering";
+import { numberOf } from "./operators";
 import { member, overwrite, read } from "./places";
 import { constant, describe, options, pathOf, paths, UNKNOWN, ZERO, type Value } from "./values";
 
@@ -86,6 +88,7 @@ export function libraryWork(lowering: Lowering, row: WorkRow, dialect: Dialect, 
     handle &&
     options(settingOf(lowering, handle, "pointer mode")).every((mode) => DEVICE_POINTER_MODE.test(describe(mode)));
   const writes = row.result === undefined || !onDevice ? row.writes : [...row.writes, row.result];
+  const reads = row.reads.filter((position) => position !== row.scaled || !pointsToZero(lowering, given[position - 1]));
   if (handle) lowering.emit({ kind: "use", object: handle }, at, call);
   enqueue(
     lowering,
@@ -97,7 +100,7 @@ export function libraryWork(lowering: Lowering, row: WorkRow, dialect: Dialect, 
       args: [],
       stream,
       streamUnknown: place !== undefined && options(stream).some((option) => within(option, place) !== "no"),
-      touches: row.guessed ? touchesByType(lowering, given) : touchesAt(given, { reads: row.reads, writes }),
+      touches: row.guessed ? touchesByType(lowering, given) : touchesAt(given, { reads, writes }),
       guessed: row.guessed,
       frees: row.frees,
       // A number that is returned to the host is there when the call ends.
@@ -108,6 +111,15 @@ export function libraryWork(lowering: Lowering, row: WorkRow, dialect: Dialect, 
   );
   if (result) fill(lowering, result, name, at);
   return ZERO;
+}
+
+/** Whether an argument is the address of a variable that holds 0. */
+function pointsToZero(lowering: Lowering, pointer: Value | undefined): boolean {
+  if (pointer?.kind !== "address") return false;
+  const last = lowering.graph.nodes.findLast(
+    (node) => is(node, "assign") && node.effect.target.key === pointer.target.key,
+  );
+  return numberOf(last && is(last, "assign") ? last.effect.value : read(lowering, pointer.target)) === 0;
 }
 
 /** A call has put something in the variable that an argument points to. */

@@ -1,7 +1,7 @@
 import type { Memory } from "../facts/memory";
 import { mayBe } from "./alias";
-import { configurations } from "./branches";
-import { is, type Flow, type Node, type NodeOf } from "./graph";
+import { areAlternatives, configurations } from "./branches";
+import { is, nodesOf, type Flow, type Node, type NodeOf } from "./graph";
 import { search } from "./search";
 
 export type Lock = NodeOf<"lock">;
@@ -30,7 +30,20 @@ export function locksHeld(flow: Flow, memory: Memory): (node: Node) => readonly 
       states.every((held) => held.some(({ effect }) => effect.mutex.key === lock.effect.mutex.key));
     const distinct = new Map(states.flat().map((lock) => [lock.effect.mutex.key, lock]));
     return [...distinct.values()].filter(
-      (lock) => lock.inside.thread === node.inside.thread && (always(lock) || configurations(lock).length > 0),
+      (lock) =>
+        lock.inside.thread === node.inside.thread &&
+        (always(lock) || (configurations(lock).length > 0 && !isReleased(flow, lock, node))),
     );
   };
+}
+
+/** Whether some path from a lock to a node releases it. */
+function isReleased(flow: Flow, lock: Lock, node: Node): boolean {
+  return nodesOf(flow, "unlock").some(
+    (unlock) =>
+      unlock.id > lock.id &&
+      unlock.id < node.id &&
+      unlock.effect.mutex.key === lock.effect.mutex.key &&
+      !areAlternatives(unlock, node),
+  );
 }

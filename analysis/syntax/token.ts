@@ -88,5 +88,9 @@ export function spell(tokens: readonly Token[]): string {
 
 /** Spelled as macros are, so that it is probably one whose definition is not in the workspace. */
 export function isMacroLike(word: string): boolean {
-  return word.length > 2 && word.charCodeAt(0) < 97 && /^(?:[A-Z_][A-Z\d_]{2,}|__\w+__|_[A-Z]\w+_)$/.test(word);
+  return (
+    word.length > 2 &&
+    word.charCodeAt(0) < 97 &&
+    /^(?:[A-Z_][A-Z\d_]{2,}|__\w+__|_[A-Z]\w+_|[A-Z][a-z]+(?:_[A-Z]{2,}){2,})$/.test(word)
+  );
 }

@@ -1,6 +1,7 @@
 /** Library handles and kernels that threads share, and the values that calls set on them. */
+import { POPPING_METHOD } from "../../apis/guards";
 import type { FunctionFact } from "../../facts/outline";
-import { mayBe } from "../../flow/alias";
+import { mayBe, within } from "../../flow/alias";
 import { Flows } from "../../flow/flows";
 import { NPP } from "../../flow/handles";
 import { guardsOf, is, nodesOf, type Flow, type Node, type NodeOf } from "../../flow/graph";
@@ -64,7 +65,7 @@ export class Handles implements Medium<Setting, Node> {
 
   writesIn(scene: Scene): Setting[] {
     return nodesOf(scene.flow, "configure").flatMap((node) => {
-      const resource = isOnlyRaised(scene, node) ? undefined : sharedObject(scene, node.effect.object, node);
+      const resource = isOnlyRaised(scene, node) ? undefined : sharedObject(scene, node);
       return resource ? [{ resource, node, content: node.effect.value, offset: [constant(node.effect.setting)] }] : [];
     });
   }
@@ -93,8 +94,9 @@ export class Handles implements Medium<Setting, Node> {
 }
 
 /** A kernel; or a handle that is static, or is put in or taken from a static table whose key has no thread in it. */
-function sharedObject(scene: Scene, object: Value, node: Node): Setting["resource"] | undefined {
-  const [kernel] = options(object).flatMap((value) => (value.kind === "functions" ? value.targets : []));
+function sharedObject(scene: Scene, node: NodeOf<"configure">): Setting["resource"] | undefined {
+  const { object, value } = node.effect;
+  const [kernel] = options(object).flatMap((option) => (option.kind === "functions" ? option.targets : []));
   if (kernel)
     return {
       key: object.key,
@@ -108,10 +110,24 @@ function sharedObject(scene: Scene, object: Value, node: Node): Setting["resourc
   const homes = [...paths(object).flatMap(sourcesOf), ...stored.map(({ effect }) => effect.target)];
   if (homes.some((home) => isPerThread(home) || scene.program.shared(StaticObjects).isPerThread(home)))
     return undefined;
+  if (homes.some((home) => isKeyedBy(home, value) || isTakenOut(scene, home, node))) return undefined;
   const home = homes.find((path) => ["process", "copy"].includes(instances(scene, path, node)) && isDeclared(path));
   const written = object.key === NPP.key ? undefined : node.call?.args[0];
   const name = written?.kind === "name" || written?.kind === "member" ? written.name : describe(object);
   return home && { ...keptAt(home), name, perCopy: instances(scene, home, node) === "copy", entry: object };
+}
+
+/** All who find an entry under some value set that same value on it. */
+function isKeyedBy(entry: Path, value: Value): boolean {
+  return value.kind === "path" && pathsIn(entry).some(({ key }, depth) => depth > 0 && key === value.key);
+}
+
+/** What is taken out of a pool is the taker's own until it is put back. */
+function isTakenOut({ flow }: Scene, element: Path, set: Node): boolean {
+  return nodesOf(flow, "call").some(
+    ({ id, effect: { name, receiver } }) =>
+      id < set.id && POPPING_METHOD.test(name) && receiver !== undefined && within(element, receiver) === "yes",
+  );
 }
 
 /** A place itself, or the container that a library's `find` or `at` took it from. */

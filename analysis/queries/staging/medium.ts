@@ -20,6 +20,8 @@ export interface Write {
   readonly content: Value;
   /** Where in the resource, if not at its start. */
   readonly offset: readonly Value[];
+  /** The same step reads it again. */
+  readonly readsBack?: boolean;
 }
 
 export interface Reader {

@@ -89,27 +89,31 @@ export class Scratch implements Medium<ScratchWrite, Work> {
       const { effect } = node;
       if (effect.kind === "record" || (effect.kind === "launch" && effect.frees)) return [];
       const accesses = accessesOf(scene, node);
+      const isWorkArea = (place: Path): boolean => effect.kind === "launch" && effect.workArea?.key === place.key;
       const written = accesses.filter(
         ({ mode, place, guessed }) =>
           mode === "write" &&
           !guessed &&
-          !accesses.some((other) => other.mode !== "write" && other.place.key === place.key),
+          (isWorkArea(place) || !accesses.some((other) => other.mode !== "write" && other.place.key === place.key)),
       );
       return written.flatMap(({ place }): ScratchWrite[] => {
         const resource =
           effect.kind === "copy" && effect.direction === "to-host" ? undefined : this.bufferAt(scene, place, node);
         if (!resource) return [];
         const inputs =
-          effect.kind === "copy" ? [effect.data] : effect.args.filter((arg) => within(arg, resource.place) === "no");
+          effect.kind === "copy"
+            ? [effect.data]
+            : [...effect.args, ...(effect.touches?.reads ?? [])].filter((arg) => within(arg, resource.place) === "no");
         const [only] = inputs;
         const content = effect.kind === "copy" && only ? only : computed(nameOfWork(scene, node), inputs);
-        return [{ resource, node, content, offset: place.offset ? indexesOf(place).slice(-1) : [] }];
+        const offset = place.offset ? indexesOf(place).slice(-1) : [];
+        return [{ resource, node, content, offset, readsBack: isWorkArea(place) }];
       });
     });
   }
 
-  useAt(scene: Scene, node: Node, { resource, node: write }: ScratchWrite): Use<Work> | undefined {
-    if (!isEnqueued(node) || node === write) return undefined;
+  useAt(scene: Scene, node: Node, { resource, node: write, readsBack }: ScratchWrite): Use<Work> | undefined {
+    if (!isEnqueued(node) || (node === write && !readsBack)) return undefined;
     const reads = accessesOf(scene, node).some(
       ({ mode, place }) =>
         (mode === "read" || mode === "update") && this.bufferAt(scene, place, node)?.key === resource.key,
@@ -160,15 +164,19 @@ export class Scratch implements Medium<ScratchWrite, Work> {
     if (all.has("static") || this.isStaticClass(owner)) return true;
     if (owner?.fields.some(({ name, specifiers }) => specifiers.includes("static") && all.has(name))) return true;
     const visible = sources.visibleFrom(fn.file);
-    const mayPoint = ({ owner: holder, type }: VariableFact): boolean =>
-      !holder && (type.pointers > 0 || !(type.constant || ARITHMETIC_TYPE.test(type.name)));
+    const mayPoint = ({ owner: holder, specifiers, type }: VariableFact): boolean =>
+      (!holder || specifiers.includes("static")) &&
+      (type.pointers > 0 || !(type.constant || ARITHMETIC_TYPE.test(type.name)));
+    const inSight = (kind: "variable" | "class", word: string): string[] =>
+      sources.filesDefining(kind, word).filter((file) => visible.has(file));
+    const globalsNamed = (word: string): VariableFact[] => [
+      ...inSight("variable", word).flatMap((file) => names.inFile("variable", word, file)),
+      ...inSight("class", word)
+        .flatMap((file) => names.inFile("class", word, file))
+        .flatMap(({ fields }) => fields.filter(({ name }) => all.has(name))),
+    ];
     return [...all].some(
-      (word) =>
-        !called.has(word) &&
-        !fn.params.some(({ name }) => name === word) &&
-        sources
-          .filesDefining("variable", word)
-          .some((file) => visible.has(file) && names.inFile("variable", word, file).some(mayPoint)),
+      (word) => !called.has(word) && !fn.params.some(({ name }) => name === word) && globalsNamed(word).some(mayPoint),
     );
   }
 

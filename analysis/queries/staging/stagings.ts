@@ -88,6 +88,8 @@ function usesAfter<W extends Write, U extends Node>(
   const uses = new Map<Node, Use<U>>();
   const rivals = new Set<Node>(writes.filter((other) => sameResource(other, write)).map(({ node }) => node));
   const { thread } = write.node.inside;
+  const own = write.readsBack ? medium.useAt(scene, write.node, write) : undefined;
+  if (own) return [own];
   searchFrom<boolean>(scene.flow, scene.program.memory, write.node, {
     start: false,
     key: String,
