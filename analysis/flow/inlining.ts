@@ -19,6 +19,7 @@ import { closingBrace, lowerReturn, lowerStatement } from "./statements";
 import { bestOverloads, bindTemplate, isVariadic } from "./targets";
 import {
   computed,
+  configuration,
   constant,
   digest,
   either,
@@ -54,6 +55,7 @@ export function callTargets(lowering: Lowering, targets: readonly Target[], invo
   const ends = followed.map((target) =>
     graph.on(before, () => {
       assumeClass(lowering, target, invocation);
+      assumeArms(lowering, target, followed, invocation);
       results.push(follow(lowering, target, invocation));
     }),
   );
@@ -71,6 +73,15 @@ function assumeClass(lowering: Lowering, { owner }: Target, { self, at }: Invoca
   const subject = computed(`subclass of ${base.name}`, [self]);
   const value = parseInt(digest(branch.name), 36);
   lowering.graph.assume({ kind: "assume", subject, relation: "==", value }, lowering.site(at));
+}
+
+/** Of a class that is defined in several `#if` arms, one build has one definition, for all of its methods. */
+function assumeArms(lowering: Lowering, { fn, owner }: Target, all: readonly Target[], { at }: Invocation): void {
+  const hasTwin = all.some((other) => other.owner !== owner && other.owner?.name === owner?.name);
+  for (const { condition, holds } of hasTwin ? fn.arms : []) {
+    const subject = configuration(condition, at);
+    lowering.graph.assume({ kind: "assume", subject, relation: holds ? "!=" : "==", value: 0 }, lowering.site(at));
+  }
 }
 
 /** The bodies that a call is followed into, one that stands for the others, and whether one of those may matter. */

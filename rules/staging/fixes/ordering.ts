@@ -28,6 +28,7 @@ export function dialectOf({ members, at }: Region): Dialect {
 /** Where a stream cannot be named, the host waits for the whole device. */
 export function waitFor(program: Program, region: Region): Ordering {
   demandOneWayOut(region);
+  demandOwnOrder(region);
   const [stream, ...others] = streamsOf(program, region, "before");
   const edits = region.members.filter(isApart).flatMap((member) => {
     const moved = stream !== undefined && others.length === 0 ? moveCopy(program, member, stream, true) : undefined;
@@ -87,6 +88,7 @@ export function lastUseFunction(dialect: Dialect, name: string, step: string): s
 /** `lastUse` names the function that `lastUseFunction` defines. */
 export function chain(program: Program, region: Region, lastUse: string): Ordering {
   demandOneWayOut(region);
+  demandOwnOrder(region);
   const [stream, ...others] = streamsOf(program, region, "before");
   const [last] = streamsOf(program, region, "after");
   demand(stream !== undefined && last !== undefined && others.length === 0, "one stream can be named");
@@ -151,6 +153,14 @@ function isApart(member: Member): boolean {
   return (
     write !== undefined &&
     uses.some((use) => use.effect.kind === "launch" && !isSameStream(member, use.effect.stream, write.effect.stream))
+  );
+}
+
+/** Order among calls repairs nothing while a call's own reader can pass its write, unless the fix moves that. */
+function demandOwnOrder({ members }: Region): void {
+  demand(
+    members.every((member) => !member.staging.early || isApart(member)),
+    "each write comes before its own reader",
   );
 }
 
