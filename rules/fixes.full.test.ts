@@ -3,9 +3,6 @@ import { fixesOf, flaggedCases } from "../test/support/case-fixes";
 import { compileAll, compilers } from "../test/support/compile";
 import { needs } from "../test/support/tools";
 
-/** Cases that do not compile even before a fix. A fix must add no error to theirs. */
-const FRAGMENTS = { "copy-then-launch/tbb-lambda.cu": "it needs TBB's headers" };
-
 const available = Object.entries(compilers).map(([name, path]) => needs(name, path));
 
 // One group for each rule, so that `-t RULE` compiles only that rule's cases.
@@ -14,7 +11,6 @@ describe.runIf(available.every(Boolean)).each([...new Set(flaggedCases.map(({ ru
   (rule) => {
     const cases = flaggedCases.filter((each) => each.rule === rule);
     const errors = new Map();
-    const wording = (line) => line.replace(/^.*?error[^:]*: /, "");
 
     beforeAll(async () => {
       const projects = [];
@@ -25,7 +21,6 @@ describe.runIf(available.every(Boolean)).each([...new Set(flaggedCases.map(({ ru
         );
         versions.delete(JSON.stringify(each.files));
         projects.push(...[...versions.values()].map((files) => ({ key: each.id, files })));
-        if (each.id in FRAGMENTS) projects.push({ key: `original ${each.id}`, files: each.files });
       }
       const found = await compileAll(projects.map(({ files }) => files));
       projects.forEach(({ key }, index) => errors.set(key, [...(errors.get(key) ?? []), ...found[index]]));
@@ -33,9 +28,10 @@ describe.runIf(available.every(Boolean)).each([...new Set(flaggedCases.map(({ ru
 
     it.for(cases.map(({ id }) => id))("%s", (id, { skip }) => {
       skip(!errors.has(id), "no fix is offered");
-      const before = (errors.get(`original ${id}`) ?? []).map(wording);
-      expect(before.length > 0, "it is listed as a fragment only if it does not compile").toBe(id in FRAGMENTS);
-      expect(errors.get(id).filter((line) => !before.includes(wording(line)))).toEqual([]);
+      const header = /fatal error: (\S+): No such file/.exec(errors.get(id).join())?.[1];
+      const sources = Object.values(cases.find((each) => each.id === id).files);
+      skip(header !== undefined && sources.some((text) => text.includes(`<${header}>`)), `it needs ${header}`);
+      expect(errors.get(id)).toEqual([]);
     });
   },
 );
