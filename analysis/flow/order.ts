@@ -149,6 +149,8 @@ export class Order {
           )
         : handles;
     let [streams, events] = [aged(pending.streams), aged(pending.events)];
+    const wrapsDefault = !bound && value.kind === "constant" && STREAM_TYPE.test(target.type?.type.name ?? "");
+    if (wrapsDefault && holds(streams, this.streams.named(value, node))) streams = adding(streams, target);
     // A variable that is bound to a SYCL event is kept too, for tests of whether it is set.
     if ((!bound || pending.sycl) && value.kind !== "constant") {
       const items = value.kind === "computed" && value.op === "list" ? value.operands : [value];

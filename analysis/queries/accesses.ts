@@ -2,6 +2,7 @@
 import { nodesOf } from "../flow/graph";
 import { footprint, kernelsOf } from "../flow/kernels";
 import { describe, type Path } from "../flow/values";
+import { MAX_STREAM_WORK } from "../limits";
 import { flatMapped } from "../lists";
 import type { Work } from "./ordered";
 import type { Scene } from "./scene";
@@ -46,6 +47,14 @@ export function accessesOf(scene: Scene, node: Work): readonly Access[] {
 /** The copies and launches of a scene, in the order of the source. */
 export function workIn({ flow }: Scene): Work[] {
   return [...nodesOf(flow, "copy"), ...nodesOf(flow, "launch")].sort((a, b) => a.id - b.id);
+}
+
+/** The same, but of very many only those that the fewest calls lead to. */
+export function nearestWorkIn(scene: Scene): Work[] {
+  return workIn(scene)
+    .sort((a, b) => a.frame.depth - b.frame.depth)
+    .slice(0, MAX_STREAM_WORK)
+    .sort((a, b) => a.id - b.id);
 }
 
 /** Who reads and writes a place, or a part of it. */

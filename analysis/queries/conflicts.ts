@@ -5,7 +5,7 @@ import { is, meeting, nodesOf, type Node } from "../flow/graph";
 import type { Pending } from "../flow/order";
 import { allocationOf, isStatic, lastField, paths, type Value } from "../flow/values";
 import { isDeviceSymbol } from "../program/device";
-import { accessesOf, workIn, type Access } from "./accesses";
+import { accessesOf, nearestWorkIn, type Access } from "./accesses";
 import { doubtful, type Link } from "./answer";
 import { mayDivide, overlap, rotates } from "./overlaps";
 import { replacedBy } from "./host/replaced";
@@ -34,7 +34,7 @@ interface Arrival {
 
 /** The scene must be wary. */
 export function conflictsIn(scene: Scene): Conflict[] {
-  const work = workIn(scene).filter(({ effect }) => effect.dialect !== "sycl" && !effect.streamUnknown);
+  const work = nearestWorkIn(scene).filter(({ effect }) => effect.dialect !== "sycl" && !effect.streamUnknown);
   const streams = new Set(work.map(({ effect }) => effect.stream.key));
   if (streams.size < 2 && !switchesDevice(scene) && !work.some((node) => rotates(scene, node))) return [];
   const byRoot = new Map<string, Access[]>();

@@ -12,7 +12,7 @@ import { currentStreamOf, isCurrentStream } from "../flow/torch";
 import { paths, type Path, type Root } from "../flow/values";
 import { isTest } from "../program/folders";
 import { contextOf } from "../program/types";
-import { accessesOf, workIn, type Access } from "./accesses";
+import { accessesOf, nearestWorkIn, workIn, type Access } from "./accesses";
 import { doubtful, likely, type Link } from "./answer";
 import { pendingAfter } from "./conflicts";
 import { doubtsOn, fromEntry, overtakes, watching, whileRunning, type Work } from "./ordered";
@@ -33,7 +33,7 @@ export interface Gap {
 export function gapsIn(scene: Scene): Gap[] {
   const [given = ignoredStream(scene), second] = givenStreams(scene);
   if (!given) return [];
-  const accesses = workIn(scene).flatMap((node) => {
+  const accesses = nearestWorkIn(scene).flatMap((node) => {
     const { stream, streamUnknown, dialect, captured } = node.effect;
     // Of two streams that are handed over, either may be the one that the caller works on.
     if (

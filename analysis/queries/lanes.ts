@@ -1,7 +1,7 @@
 /** Which functions may work on two streams, by their text and their callees'. Most have one, and need no flow. */
 import { TORCH_SCOPE } from "../apis/classes";
 import type { FunctionFact } from "../facts/outline";
-import { MAX_STREAM_CALLEES, MAX_STREAM_DEPTH } from "../limits";
+import { MAX_MIXED_CALLEES, MAX_STREAM_CALLEES, MAX_STREAM_DEPTH } from "../limits";
 import { isDeviceOnly } from "../program/calls";
 import { auxiliaryPart, isTest } from "../program/folders";
 import type { Program } from "../program/program";
@@ -65,7 +65,7 @@ export class Lanes {
         (this.mixesThroughObjects(fn) || this.switchesDevice(fn)) &&
         works()
       );
-    if (isMixed(own)) return works() && (!this.isDriver(fn) || this.isModest(fn));
+    if (isMixed(own)) return works() && this.isModest(fn, this.isDriver(fn) ? MAX_STREAM_CALLEES : MAX_MIXED_CALLEES);
     return !isTest(fn.file) && works() && this.isModest(fn) && isMixed([...own, ...this.brought(fn)]);
   }
 
@@ -92,6 +92,7 @@ export class Lanes {
     if (given === 0 && !makes && !carriers.has(fn.scope.at(-1) ?? "") && !this.localCallees(fn).some(hasOwn))
       return false;
     const lanes = [fn, ...this.workingCallees(fn)].flatMap((each) => [...reader.of(each)]);
+    if (given > 0 && lanes.includes(DEFAULT) && !this.isDriver(fn)) return this.isModest(fn, MAX_MIXED_CALLEES);
     // Each of two objects has a stream of its own, under one name.
     return (isMixed(lanes) || (lanes.length > 0 && (given > 1 || makes))) && this.isModest(fn);
   }
@@ -108,11 +109,11 @@ export class Lanes {
     return this.program.entries.isMain(fn) || auxiliaryPart(fn.file) !== undefined;
   }
 
-  private isModest(fn: FunctionFact): boolean {
+  private isModest(fn: FunctionFact, most = MAX_STREAM_CALLEES): boolean {
     const reached = new Set([fn]);
     for (const each of reached) {
       for (const callee of this.workingCallees(each)) reached.add(callee);
-      if (reached.size > MAX_STREAM_CALLEES) return false;
+      if (reached.size > most) return false;
     }
     return true;
   }
