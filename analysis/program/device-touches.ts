@@ -1,21 +1,42 @@
 /** Which memory a kernel, a functor or a device lambda touches, in terms of what it is given. */
 import { GIVES_POINTER, ONLY_READS, TELLS_SHAPE, UNIFORM } from "../apis/device";
 import { ARITHMETIC_TYPE, METHODS } from "../apis/host";
-import type { Call, Expr, Lambda, Local, Loop, Name, Type, Variable } from "../facts/code";
-import type { FunctionFact, VariableFact } from "../facts/outline";
-import { children, type Code } from "../facts/walk";
+import {
+  type Block,
+  type Call,
+  type Expr,
+  type Lambda,
+  type Local,
+  type Loop,
+  type Name,
+  type Type,
+  type Variable,
+} from "../facts/code";
+import type { FunctionFact } from "../facts/outline";
+import { children, declared, type Code } from "../facts/walk";
 import { MAX_DEVICE_DEPTH, MAX_DEVICE_STEPS } from "../limits";
-import { NONE } from "../lists";
+import { flatMapped, NONE } from "../lists";
 import { hasBody } from "./calls";
 import { isDeviceSymbol } from "./device";
+import {
+  as,
+  combined,
+  FIXED,
+  given,
+  inside,
+  MOST_PARTS,
+  pointee,
+  selected,
+  shifted,
+  VARYING,
+  type Meaning,
+  type Part,
+  type Ref,
+} from "./device-values";
 import type { Program } from "./program";
 import { NO_BINDINGS } from "./types";
 
-/** A parameter, the object or lambda itself, or a device variable; then fields, and methods as "name()". */
-export interface Part {
-  readonly root: number | "this" | VariableFact;
-  readonly steps: readonly string[];
-}
+export type { Part };
 
 export type Mode = "read" | "write" | "update" | "poll";
 
@@ -35,40 +56,19 @@ export interface DeviceSummary {
   readonly returns: readonly Part[];
 }
 
-/** An "object" is passed by value and may be a pointer. "memory" is what a pointer leads to. */
-interface Ref {
-  readonly part: Part;
-  readonly offset: readonly Part[];
-  readonly state: "object" | "pointer" | "memory";
-  /** How many steps name the array, when the others select within an element. */
-  readonly array?: number;
-  readonly element?: number;
-  readonly constant?: boolean;
-  readonly volatile?: boolean;
-}
-
-/** What an expression may point to, and as a number, which given numbers it adds. `uniform` if it has no others. */
-interface Meaning {
-  readonly refs: readonly Ref[];
-  readonly terms: readonly Part[];
-  readonly uniform: boolean;
-}
-
 interface Frame {
   readonly fn: FunctionFact;
-  readonly variables: Map<string, Meaning>;
-  /** Pointers and numbers, which an assignment changes without touching memory. */
-  readonly own: Set<string>;
+  /** Those that are `own` are no references, so an assignment changes them without touching memory. */
+  readonly variables: Map<string, Meaning & { readonly own: boolean }>;
   readonly self?: Meaning;
   /** Every unknown name is a capture. */
   readonly lambda?: boolean;
   readonly depth: number;
   readonly returns: Ref[];
+  /** How many loops, and how many other statements that may be skipped, stand around the current one. */
+  loops: number;
+  arms: number;
 }
-
-const VARYING: Meaning = { refs: NONE, terms: NONE, uniform: false };
-const FIXED: Meaning = { refs: NONE, terms: NONE, uniform: true };
-const MOST_PARTS = 6;
 
 export class DeviceTouches {
   readonly of: (fn: FunctionFact) => DeviceSummary;
@@ -81,6 +81,7 @@ export class DeviceTouches {
       return new Reader(program).summarise(fn, params, block, false);
     });
     this.lambdasIn = memory.remember((fn: FunctionFact) => {
+      // Both must be forgotten with the body.
       sources.body(fn);
       return memory.remember((lambda: Lambda) => {
         sources.body(fn);
@@ -100,14 +101,14 @@ class Reader {
   private readonly touches = new Map<string, Touch>();
   private frame!: Frame;
   private steps = 0;
-  private loops = 0;
+
   private polling = false;
 
   constructor(private readonly program: Program) {}
 
   summarise(fn: FunctionFact, params: readonly Local[], body: Code, lambda: boolean): DeviceSummary {
     const self = given("this", "object");
-    this.frame = { fn, variables: new Map(), own: new Set(), self, lambda, depth: 0, returns: [] };
+    this.frame = { fn, variables: new Map(), self, lambda, depth: 0, returns: [], loops: 0, arms: 0 };
     params.forEach((param, index) => this.bind(param, given(index, param.type.reference ? "memory" : "object")));
     this.visit(body);
     return { touches: [...this.touches.values()], returns: this.frame.returns.map(({ part }) => part) };
@@ -150,9 +151,8 @@ class Reader {
     this.frame.variables.set(name, {
       ...held,
       refs: volatile || constant ? refs.map((ref) => ({ ...ref, volatile: volatile || ref.volatile, constant })) : refs,
+      own: !type.reference,
     });
-    if (type.reference) this.frame.own.delete(name);
-    else this.frame.own.add(name);
   }
 
   private visit(code: Code | undefined): void {
@@ -175,13 +175,19 @@ class Reader {
         return;
       }
       case "block":
+        this.block(code);
+        return;
       case "expr":
       case "if":
       case "switch":
       case "try":
-      case "omp":
+      case "omp": {
+        const arms = Number(code.kind !== "expr");
+        this.frame.arms += arms;
         for (const child of children(code)) this.visit(child);
+        this.frame.arms -= arms;
         return;
+      }
       case "alias":
       case "break":
       case "continue":
@@ -194,13 +200,23 @@ class Reader {
     }
   }
 
+  /** The variables that a block hides are there again after it. */
+  private block({ body, scoped }: Block): void {
+    const { variables } = this.frame;
+    const hidden = (scoped ? flatMapped(body, declared) : NONE).map(({ name }) => [name, variables.get(name)] as const);
+    for (const stmt of body) this.visit(stmt);
+    for (const [name, outer] of hidden)
+      if (outer) variables.set(name, outer);
+      else variables.delete(name);
+  }
+
   private loop({ init, test, step, each, body }: Loop): void {
     this.visit(init);
     if (each) this.bind(each.variable, inside(this.value(each.range), VARYING));
     const counter = step?.kind === "assign" ? step.target : step?.kind === "unary" ? step.operand : undefined;
     const start = counter?.kind === "name" ? this.frame.variables.get(counter.name) : undefined;
     if (start && counter?.kind === "name") this.frame.variables.set(counter.name, { ...start, uniform: false });
-    this.loops++;
+    this.frame.loops++;
     const idle = children(body).length === 0;
     for (const clause of clausesOf(test)) {
       this.polling = idle ? !step : isFlagTest(clause);
@@ -209,7 +225,7 @@ class Reader {
     }
     this.visit(body);
     this.visit(step);
-    this.loops--;
+    this.frame.loops--;
   }
 
   /** What an expression names, without reading it. */
@@ -290,13 +306,13 @@ class Reader {
 
   private assign(target: Expr, op: string, operand: Meaning): Meaning {
     const before = this.place(target);
-    const { variables, own } = this.frame;
-    if (target.kind === "name" && own.has(target.name)) {
+    const { variables, loops, arms } = this.frame;
+    if (target.kind === "name" && variables.get(target.name)?.own) {
       const value = this.load(operand);
       // What a loop adds on each turn is a stride.
-      const moved = op === "=" ? value : combined(op.slice(0, -1), before, this.loops > 0 ? VARYING : value);
-      const refs = op === "=" ? [...before.refs, ...moved.refs].slice(-MOST_PARTS) : moved.refs;
-      variables.set(target.name, { ...moved, refs });
+      const moved = op === "=" ? value : combined(op.slice(0, -1), before, loops > 0 ? VARYING : value);
+      const refs = op === "=" && loops + arms > 0 ? [...before.refs, ...moved.refs].slice(-MOST_PARTS) : moved.refs;
+      variables.set(target.name, { ...moved, refs, own: true });
       return op === "=" ? moved : before;
     }
     this.load(operand);
@@ -380,15 +396,15 @@ class Reader {
   }
 
   private enter(fn: FunctionFact, args: readonly Meaning[]): Ref[] {
-    const { frame: caller, loops } = this;
+    const { frame: caller } = this;
     const { params, block } = this.program.sources.body(fn);
     const own = caller.self && caller.lambda ? selected(caller.self, "this") : caller.self;
     const self = this.program.types.ownerOf(fn) ? own : undefined;
-    const frame = { fn, variables: new Map(), own: new Set<string>(), self, depth: caller.depth + 1, returns: [] };
-    [this.frame, this.loops] = [frame, 0];
+    const frame = { fn, variables: new Map(), self, depth: caller.depth + 1, returns: [], loops: 0, arms: 0 };
+    this.frame = frame;
     params.forEach((param, index) => this.bind(param, args[index] ?? VARYING));
     this.visit(block);
-    [this.frame, this.loops] = [caller, loops];
+    this.frame = caller;
     return frame.returns;
   }
 }
@@ -399,68 +415,6 @@ function keyOf({ root, steps }: Part): string {
 
 function isNumber({ name, pointers, array }: Type): boolean {
   return pointers === 0 && !array && ARITHMETIC_TYPE.test(name);
-}
-
-function given(root: Part["root"], state: Ref["state"]): Meaning {
-  const part = { root, steps: NONE };
-  return { refs: [{ part, offset: NONE, state }], terms: [part], uniform: true };
-}
-
-function as({ refs }: Meaning, state: Ref["state"]): Meaning {
-  return { ...VARYING, refs: refs.map((ref) => ({ ...ref, state })) };
-}
-
-function shifted(meaning: Meaning, terms: readonly Part[]): Meaning {
-  if (terms.length === 0) return meaning;
-  return {
-    ...meaning,
-    refs: meaning.refs.map((ref) => ({ ...ref, offset: [...ref.offset, ...terms].slice(0, MOST_PARTS) })),
-  };
-}
-
-/** `*pointer` */
-function pointee({ refs }: Meaning): Meaning {
-  return { ...VARYING, refs: refs.map((ref) => ({ ...ref, state: "memory" })) };
-}
-
-/** `array[index]` */
-function inside(array: Meaning, index: Meaning, written?: Expr): Meaning {
-  const literal = written?.kind === "literal" ? Number(written.value) : undefined;
-  const refs = shifted(array, index.terms).refs.map((ref): Ref => {
-    const element = ref.array === undefined ? literal : undefined;
-    return { ...ref, state: "memory", array: ref.part.steps.length, element };
-  });
-  return { ...VARYING, refs };
-}
-
-/** `object.name` */
-function selected({ refs, uniform }: Meaning, name: string): Meaning {
-  const fields = refs.map((ref): Ref => {
-    const part = { root: ref.part.root, steps: [...ref.part.steps, name].slice(0, MOST_PARTS) };
-    return { ...ref, part, constant: false };
-  });
-  const byValue = uniform && fields.every(({ state }) => state === "object");
-  return { refs: fields, terms: byValue ? fields.map(({ part }) => part) : NONE, uniform: byValue };
-}
-
-function combined(op: string, left: Meaning, right: Meaning): Meaning {
-  if (op === ",") return right;
-  const uniform = left.uniform && right.uniform;
-  const both = [...left.terms, ...right.terms].slice(0, MOST_PARTS);
-  if (op === "+" || op === "-") {
-    const isPointer = ({ refs }: Meaning): boolean => refs.some(({ state }) => state === "pointer");
-    const swapped = op === "+" && !isPointer(left) && (isPointer(right) || left.refs.length === 0);
-    const [base, by] = swapped ? [right, left] : [left, right];
-    const refs = shifted(base, by.terms).refs.map((ref) => ({
-      ...ref,
-      array: ref.part.steps.length,
-      element: undefined,
-    }));
-    // `n - 1 - i` goes through the same elements as `i`.
-    return { refs, terms: op === "-" && !right.uniform ? NONE : both, uniform };
-  }
-  const scaled = op === "*" ? [left, right].flatMap((side) => (side.uniform ? [] : side.terms)) : NONE;
-  return { refs: NONE, terms: uniform ? both : scaled, uniform };
 }
 
 function clausesOf(test: Expr | undefined): Expr[] {
