@@ -55,7 +55,8 @@ function unjoinedSpawn(flow: Flow, a: Node, b: Node): Node | undefined {
   if (!spawn || exclusive(first, second)) return undefined;
   // What a thread does before it starts another comes first.
   for (let own = second.inside.thread; own; own = own.inside.thread) if (own === spawn) return undefined;
-  return joinsOf(flow, spawn).some(({ id }) => id > first.id && id < second.id) ? undefined : spawn;
+  const isBetween = (join: Node): boolean => join.id > first.id && join.id < second.id && !exclusive(join, second);
+  return joinsOf(flow, spawn).some(isBetween) ? undefined : spawn;
 }
 
 /** Whether a test such as `omp_get_thread_num() == 0` leaves a node to one thread of a team. */

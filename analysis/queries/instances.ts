@@ -5,6 +5,7 @@ import type { Type } from "../facts/code";
 import type { ClassFact, FunctionFact } from "../facts/outline";
 import { chainOf, nodesOf, type Flow, type Node } from "../flow/graph";
 import { isStatic, isThreadLocal, keyed, paths, pathsIn, substitute, type Path, type Value } from "../flow/values";
+import { named } from "../program/names";
 import type { Program } from "../program/program";
 import { declarationOf } from "./copies/statics";
 import { byInstantiation } from "./copies/template-copies";
@@ -66,9 +67,11 @@ export function isPerThread(place: Value): boolean {
 /** A class that only its own code can construct is taken to have one object, unless it offers a factory. */
 export function isSingleton(program: Program, owner: ClassFact | undefined): boolean {
   if (!owner) return false;
-  const isClosed = owner.methods.some(
-    ({ name, access, params }) => name === owner.name && access === "private" && params[0]?.type.name !== name,
-  );
+  const constructors = named(owner.methods, owner.name).filter(({ params }) => params[0]?.type.name !== owner.name);
+  // A public one with no body may be deleted.
+  const isClosed =
+    constructors.some(({ access }) => access === "private") &&
+    !constructors.some((method) => method.access === "public" && program.calls.definitions(method, owner).length > 0);
   return isClosed && !owner.methods.some((method) => isFactory(program, method, owner));
 }
 
@@ -98,7 +101,7 @@ function isShared(flow: Flow, { root }: Path, { inside: { thread } }: Node): boo
   return (root.variable?.at.start ?? Infinity) < (chainOf(thread.inside.loops[0] ?? thread)[0]?.at.start ?? 0);
 }
 
-export function isCurrentDevice(flow: Flow, path: Path): boolean {
+function isCurrentDevice(flow: Flow, path: Path): boolean {
   const asks = ({ root: { kind, name, args } }: Path): boolean =>
     CURRENT_DEVICE.test(name) || (kind === "result" && args?.length === 0 && DEVICE_ACCESSOR.test(name));
   const assigned = nodesOf(flow, "assign").filter(({ effect }) => effect.target.key === path.key);

@@ -9,6 +9,7 @@ import { searchFrom } from "../../flow/search";
 import { Stores } from "../../flow/stores";
 import {
   dependsOn,
+  isNumber,
   isStatic,
   isThreadLocal,
   pathOf,
@@ -31,7 +32,7 @@ export interface Data {
 }
 
 /** Calls outside the workspace that give another result each time. */
-const SOURCE_OF_CHANGE = /rand|time|clock|read|scanf|recv|next|getenv/i;
+const SOURCE_OF_CHANGE = /(?<!ope)rand|(?<!run)time|clock|(?<!th|sp)read|scanf|recv|next|getenv/i;
 
 /** The values that a step stores in, or hands to code that may. */
 function filledBy(node: Node): readonly Value[] {
@@ -181,7 +182,7 @@ function isUnderFlag(flow: Flow, node: Node, keeps: (flag: Path) => boolean): bo
     // `if (!done) { …; done = true; }`, or `if (first) { …; first = false; }` with nothing that sets it again.
     return flags.some((flag) => {
       const sets = raised.filter(({ effect }) => effect.target.key === flag.key);
-      const clears = sets.filter(({ effect }) => effect.kind === "assign" && effect.value.key === "0");
+      const clears = sets.filter(({ effect }) => effect.kind === "assign" && isNumber(effect.value, 0));
       const startsRaised = isInObject(flag, node) || flag.root.kind === "static";
       return relation === "=="
         ? sets.length > clears.length
