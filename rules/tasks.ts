@@ -28,7 +28,7 @@ export function tasksFor(
     [...wordsByFile(undefined)].map(([file, used]) => ({
       file,
       run() {
-        const functions = [...new Set(used.flatMap((word) => program.calls.usingIn(file, word)))];
+        const functions = [...new Set(used.flatMap((word) => sources.functionsUsing(file, word)))];
         const reason = `has more than ${MAX_JUDGED_FUNCTIONS} functions for one rule: the others were not checked`;
         if (functions.length > MAX_JUDGED_FUNCTIONS) memory.skip({ file, reason });
         return functions.slice(0, MAX_JUDGED_FUNCTIONS).flatMap(judged);

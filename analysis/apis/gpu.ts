@@ -296,11 +296,6 @@ export const DIRECTIONS: Readonly<Record<number, Direction>> = {
   [ON_DEVICE_WITHOUT_COMPUTE_UNITS]: "on-device",
 };
 
-/** The direction that a `cudaMemcpyKind` or `hipMemcpyKind` enumerator names. */
-export function directionNamed(name: string): Direction | undefined {
-  return /^(cuda|hip)Memcpy(Host|Device)To/.test(name) ? DIRECTIONS[GPU_CONSTANTS.get(name) ?? 0] : undefined;
-}
-
 /** The `srcAccessOrder` of a batch copy whose sources are read before the call returns. */
 export const READ_DURING_CALL = 2;
 

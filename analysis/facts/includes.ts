@@ -19,7 +19,7 @@ const SYSTEM_HEADER =
 const NEAREST_INCLUDERS = 4;
 
 /** How many folders two paths share. */
-export function sharedFolders(one: string, other: string): number {
+function sharedFolders(one: string, other: string): number {
   let shared = 0;
   for (let at = 0; at < one.length && one.charCodeAt(at) === other.charCodeAt(at); at++)
     if (one.charCodeAt(at) === 47) shared++;

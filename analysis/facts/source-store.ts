@@ -4,7 +4,7 @@ import type { Settings } from "../settings";
 import { blockOf, readBody, readDefaults, readInitialiser } from "../syntax/body";
 import type { Surroundings } from "../syntax/code-tokens";
 import { Role, hashOf } from "../syntax/keys";
-import { Lexer, lex } from "../syntax/lexer";
+import { lex } from "../syntax/lexer";
 import { macroOf } from "../syntax/macro";
 import { readChanges, readStores, readWords, storesTo } from "../syntax/mentions";
 import { type Deferred, fileOfUnnamed } from "../syntax/outline-facts";
@@ -25,7 +25,6 @@ import { Steady } from "./steady";
 
 const NO_WORDS: Words = { all: new Set(), called: new Set(), objects: new Set() };
 const MOST_CODE_KEPT = 4_000_000;
-const LARGEST_SIZE = 400;
 
 export class SourceStore implements Sources {
   private readonly steady: Steady;
@@ -46,7 +45,7 @@ export class SourceStore implements Sources {
   readonly changes: (fn: FunctionFact) => ReadonlySet<string>;
   readonly stores: (fn: FunctionFact) => ReadonlyMap<string, ReadonlySet<string>>;
   readonly filesStoringTo: (word: string) => readonly string[];
-  readonly size: (fn: FunctionFact) => number;
+
   readonly body: (fn: FunctionFact) => Body;
   readonly initialiser: (variable: VariableFact) => Expr | undefined;
 
@@ -103,15 +102,7 @@ export class SourceStore implements Sources {
         () => undefined,
       ),
     );
-    this.size = memory.remember(({ bodyAt, file }: FunctionFact): number => {
-      this.outline(file);
-      const at = bodyAt?.macro ?? bodyAt;
-      if (!at) return 0;
-      const lexer = new Lexer(this.files.text(at.file) ?? "", at.start, at.end);
-      let size = 0;
-      while (size < LARGEST_SIZE && lexer.next()) size++;
-      return size;
-    });
+
     this.body = memory.remember((fn: FunctionFact): Body => {
       const at = fn.bodyAt ?? fn.at;
       const { lambda } = fn;

@@ -78,8 +78,7 @@ export interface Sources {
   stores(fn: FunctionFact): ReadonlyMap<string, ReadonlySet<string>>;
   /** The default argument that this prototype or definition gives. */
   defaultArgument(fn: FunctionFact, index: number): Expr | undefined;
-  /** The tokens in a body as written, braces included, counted up to a few hundred. Comments and names do not matter. */
-  size(fn: FunctionFact): number;
+
   body(fn: FunctionFact): Body;
   initialiser(variable: VariableFact): Expr | undefined;
 

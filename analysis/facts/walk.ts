@@ -72,3 +72,8 @@ export function declared(code: Code): readonly Local[] {
   if (code.kind === "lambda") return [...code.params, ...code.captures];
   return code.kind === "loop" && code.each ? [code.each.variable] : [];
 }
+
+/** Whether a piece of code, or anything inside it, passes a test. */
+export function hasPart(code: Code | undefined, test: (part: Code) => boolean): boolean {
+  return code !== undefined && (test(code) || children(code).some((child) => hasPart(child, test)));
+}

@@ -11,7 +11,7 @@ import type { Memory } from "../facts/memory";
 import type { FunctionFact } from "../facts/outline";
 import type { Sources } from "../facts/sources";
 import { contains, type Range } from "../facts/span";
-import { walk, type Code } from "../facts/walk";
+import { hasPart, partsOf, walk, type Code } from "../facts/walk";
 import { isCython } from "../file-kinds";
 import type { Calls } from "./calls";
 import { cythonCalls } from "./cython";
@@ -86,20 +86,15 @@ export class Bindings {
       if (around && within === block && code.kind === "call" && code.args.some(({ at }) => contains(at, around)))
         within = { kind: "unknown", parts: code.args, at: code.at };
     });
-    const found: Range[] = [];
-    walk(within, (code) => {
-      if (namesIn(code).some((name) => RELEASES_GIL.includes(name))) found.push(code.at);
-    });
-    return found[0] ?? (within === block || this.hasGuardVariable(block) ? fn.nameAt : undefined);
+    return (
+      partsOf(within).find(namesRelease)?.at ??
+      (within === block || this.hasGuardVariable(block) ? fn.nameAt : undefined)
+    );
   }
 
   /** `auto released = py::call_guard<py::gil_scoped_release>();` may be passed to any `def`. */
-  private hasGuardVariable(block: Extract<Code, { kind: "block" }>): boolean {
-    let found = false;
-    for (const statement of block.body)
-      if (statement.kind === "declare" || statement.kind === "alias")
-        walk(statement, (code) => (found ||= namesIn(code).some((name) => RELEASES_GIL.includes(name))));
-    return found;
+  private hasGuardVariable({ body }: Extract<Code, { kind: "block" }>): boolean {
+    return body.some((stmt) => (stmt.kind === "declare" || stmt.kind === "alias") && hasPart(stmt, namesRelease));
   }
 
   private python(at: Range, release: Range | undefined): Binding {
@@ -114,6 +109,10 @@ export class Bindings {
   private isInMethodTable(fn: FunctionFact): boolean {
     return fn.returns.name === PYTHON_OBJECT && this.calls.callersWithin(fn).every(isPythonModule);
   }
+}
+
+function namesRelease(code: Code): boolean {
+  return namesIn(code).some((name) => RELEASES_GIL.includes(name));
 }
 
 function namesIn(code: Code): string[] {

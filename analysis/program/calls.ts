@@ -68,7 +68,7 @@ export class Calls {
     memory: Memory,
   ) {
     this.using = memory.remember((word: string) =>
-      sources.filesUsing(word).flatMap((file) => this.usingIn(file, word)),
+      sources.filesUsing(word).flatMap((file) => this.sources.functionsUsing(file, word)),
     );
     this.named = memory.rememberPairs((file: string, word: string) => this.findNamed(word, file));
     this.local = memory.rememberPairs((file: string, word: string) => this.findLocal(word, file));
@@ -118,10 +118,6 @@ export class Calls {
     return [...found];
   }
 
-  usingIn(file: string, word: string): readonly FunctionFact[] {
-    return this.sources.functionsUsing(file, word);
-  }
-
   /** The bodies of a method that a class declares, wherever they are. */
   definitions(method: FunctionFact, owner: ClassFact): FunctionFact[] {
     if (hasBody(method)) return [method];
@@ -159,7 +155,7 @@ export class Calls {
     return this.sources
       .filesUsing(word)
       .filter((file) => among(file) && this.sees(file, home))
-      .flatMap((file) => this.usingIn(file, word));
+      .flatMap((file) => this.sources.functionsUsing(file, word));
   }
 
   /** The functions that hold a global's name, among the files that can see a declaration of it. */
@@ -173,7 +169,7 @@ export class Calls {
     return sources
       .filesUsing(name)
       .filter((file) => this.sees(file, home) || (names.mayLink(file, home) && declared(file)))
-      .flatMap((file) => this.usingIn(file, name));
+      .flatMap((file) => this.sources.functionsUsing(file, name));
   }
 
   sees(file: string, home: string): boolean {
@@ -284,7 +280,7 @@ export class Calls {
     return this.sources
       .filesUsing(fn.name)
       .filter((file) => among(file) && (fn.name !== "main" || file === fn.file) && this.names.mayCall(file, fn))
-      .flatMap((file) => this.usingIn(file, fn.name));
+      .flatMap((file) => this.sources.functionsUsing(file, fn.name));
   }
 
   /** A virtual method is called through the base class that first declares it. */

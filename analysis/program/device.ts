@@ -13,6 +13,10 @@ export function isDeviceSymbol(fact: VariableFact | undefined): fact is Variable
   return fact?.specifiers.some((word) => DEVICE_SYMBOL.includes(word)) ?? false;
 }
 
+export function isManaged(fact: VariableFact | undefined): boolean {
+  return fact?.specifiers.includes("__managed__") ?? false;
+}
+
 export interface SymbolUse {
   /** The device functions and kernels that read it, themselves or through calls, each with where it does. */
   readonly readers: ReadonlyMap<FunctionFact, Span>;

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { functionNamed, programOf } from "../../test/support/programs";
-import { nearestEntry, route } from "./routes";
+import { chainsTo, route } from "./routes";
 
 const TWO = "struct A { void work() {} }; struct B { void work() {} };";
 const SPACES = "namespace a { void work() {} } namespace b { void work() {} }";
@@ -55,10 +55,10 @@ test.each([
   expect(program.calls.callers(fn).includes(top)).toBe(proof !== "none");
 });
 
-test("the nearest entry comes with each call from it", () => {
+test("the shortest chain from an entry comes with each call along it", () => {
   const program = programOf(`static void work() {} static void step() { work(); }
     static void detour() { step(); } void far() { detour(); } void near() { step(); }`);
-  const { chain } = nearestEntry(program, functionNamed(program, "work"));
+  const chain = [...chainsTo(program, functionNamed(program, "work"))].find(([fn]) => program.entries.entry(fn));
   const { calls, guessed } = route(program, chain);
   expect(calls.map(({ caller, at }) => `${caller.name}: ${program.spelling(at)}`)).toEqual([
     "near: step()",
@@ -71,10 +71,9 @@ test("a call that only a name supports is a guess", () => {
   const program = programOf("struct A { void work() {} }; void top() { find()->work(); }");
   const chain = ["top", "work"].map((name) => functionNamed(program, name));
   expect(route(program, chain).guessed.name).toBe("work");
-  expect(nearestEntry(program, chain[1]).fn).toBe(chain[1]);
 });
 
 test("a private method that nothing calls has no entry", () => {
   const program = programOf("class A { void work(int) {} public: void work() {} };");
-  expect(nearestEntry(program, functionNamed(program, "work"))).toBeUndefined();
+  expect(program.entries.entry(functionNamed(program, "work"))).toBeUndefined();
 });

@@ -2,7 +2,6 @@
 import type { FunctionFact } from "../facts/outline";
 import type { Range } from "../facts/span";
 import { MAX_CLIMBED_CALLERS } from "../limits";
-import type { Entry } from "../program/entries";
 import type { Program } from "../program/program";
 
 export interface Step {
@@ -15,13 +14,6 @@ export interface Route {
   readonly calls: Step[];
   /** The first call that was matched by its name alone. */
   readonly guessed?: { readonly at: Range; readonly name: string };
-}
-
-export interface Approach {
-  readonly entry: Entry;
-  readonly fn: FunctionFact;
-  /** From `fn` down to the function that was asked about, both included. */
-  readonly chain: FunctionFact[];
 }
 
 /** The call sites along a chain of callers, outermost first. */
@@ -54,17 +46,4 @@ export function* chainsTo(
     for (const caller of program.entries.ownCallers(current))
       if (!chains.has(caller) && follows(caller, current)) chains.set(caller, [caller, ...chain]);
   }
-}
-
-/** The entry point that is fewest calls above a function. One that needs no guess wins over a nearer one that does. */
-export function nearestEntry(program: Program, target: FunctionFact): Approach | undefined {
-  let guess: Approach | undefined;
-  for (const chain of chainsTo(program, target)) {
-    const [fn] = chain;
-    const entry = program.entries.entry(fn);
-    if (!entry) continue;
-    if (!route(program, chain).guessed) return { entry, fn, chain };
-    guess ??= { entry, fn, chain };
-  }
-  return guess;
 }

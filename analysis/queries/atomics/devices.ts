@@ -7,13 +7,14 @@ import { is, nodesOf, type Flow, type Node, type NodeOf } from "../../flow/graph
 import type { Pending } from "../../flow/order";
 import { Stores } from "../../flow/stores";
 import { allocationOf, dependsOn, paths, pathsIn, type Value } from "../../flow/values";
+import { isManaged } from "../../program/device";
 import type { Program } from "../../program/program";
 import type { Link } from "../answer";
 import { concurrent, differsByThread } from "../concurrent";
 import { locksAcross } from "../locks";
 import { doubtsOn, whileRunning } from "../ordered";
 import { Scene } from "../scene";
-import { isManaged, updatesOf, type Update } from "./kernels";
+import { updatesOf, type Update } from "./kernels";
 import { isMadeIn, isPickedIn } from "./owned";
 
 export interface DeviceHazard {
@@ -153,7 +154,7 @@ function threadRival(
 }
 
 function memoryOf(program: Program, flow: Flow, base: Value): DeviceHazard["memory"] {
-  if (paths(base).some(isManaged)) return { kind: "managed" };
+  if (paths(base).some(({ root }) => isManaged(root.fact))) return { kind: "managed" };
   const allocations = allocationOf(base)
     .flatMap((path) => program.shared(Stores).origins(flow, path))
     .flatMap(({ node }) => (is(node, "allocate") ? [node] : []));

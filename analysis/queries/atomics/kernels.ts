@@ -1,7 +1,7 @@
 /** The atomic operations that a kernel performs, itself or through device functions. */
-import type { Lambda, Variable } from "../../facts/code";
+import type { Lambda } from "../../facts/code";
 import type { FunctionFact } from "../../facts/outline";
-import { walk } from "../../facts/walk";
+import { hasPart } from "../../facts/walk";
 import { configurations, exclusive } from "../../flow/branches";
 import { isPopular } from "../../flow/contexts";
 import type { Launch } from "../../flow/effects";
@@ -14,7 +14,7 @@ import { perFlow } from "../../flow/per-flow";
 import { indexesOf, paths, stepped, type Computed, type Path, type Value } from "../../flow/values";
 import { MAX_CALLER_LEVELS, MAX_DEVICE_CALLERS } from "../../limits";
 import { isKernel } from "../../program/calls";
-import { Device } from "../../program/device";
+import { Device, isManaged } from "../../program/device";
 import type { Program } from "../../program/program";
 import { valuesOf } from "./assignments";
 
@@ -64,9 +64,7 @@ function isLaunched(program: Program, fn: FunctionFact): boolean {
 export function submitsSycl(program: Program, fn: FunctionFact): boolean {
   if (!program.sources.words(fn).called.has("parallel_for") || !program.reach.seesSycl(fn.file)) return false;
   // Other libraries have a free function of that name.
-  let member = false;
-  walk(program.sources.body(fn).block, (part) => (member ||= part.kind === "member" && part.name === "parallel_for"));
-  return member;
+  return hasPart(program.sources.body(fn).block, (part) => part.kind === "member" && part.name === "parallel_for");
 }
 
 export function launchesOf(
@@ -95,27 +93,21 @@ export function updatesOf(program: Program, host: Flow, { effect }: NodeOf<"laun
     return effect.dialect === "sycl" ? updatesInLambda(flows.atomicsOf(host.fn), effect.kernel.lambda) : [];
   const overloads = kernelsOf(program, effect);
   const fitting = overloads.filter(
-    ({ params }) => params.length >= effect.args.length && params.slice(effect.args.length).every(hasDefault),
+    ({ params }) =>
+      params.length >= effect.args.length && params.slice(effect.args.length).every(({ defaultAt }) => defaultAt),
   );
   return (fitting.length > 0 ? fitting : overloads)
     .filter(program.reach.atomics)
     .flatMap((kernel) => updatesInKernel(flows.atomicsOf(kernel), effect));
 }
 
-function hasDefault({ at, nameAt, type }: Variable): boolean {
-  return at.end > nameAt.end && !type.array;
-}
-
 /** Whether a kernel has a device-scope atomic on memory that its launcher can share. */
 export function mayUpdateShared(program: Program, kernel: FunctionFact): boolean {
   return nodesOf(program.shared(Flows).atomicsOf(kernel), "atomic").some(
     ({ effect }) =>
-      effect.scope === "device" && paths(effect.target).some((path) => path.root.kind === "param" || isManaged(path)),
+      effect.scope === "device" &&
+      paths(effect.target).some((path) => path.root.kind === "param" || isManaged(path.root.fact)),
   );
-}
-
-export function isManaged({ root }: Path): boolean {
-  return root.fact?.specifiers.includes("__managed__") ?? false;
 }
 
 /** A SYCL kernel is a lambda in the host function, so its targets are in the host's terms already. */
@@ -136,7 +128,7 @@ function updatesInKernel(flow: Flow, { args, parts }: Launch): Update[] {
   };
   return nodesOf(flow, "atomic").flatMap((atomic) =>
     paths(atomic.effect.target).flatMap((target) => {
-      const given = isManaged(target) ? rootOf(target) : argument(target);
+      const given = isManaged(target.root.fact) ? rootOf(target) : argument(target);
       const [base, steps] = given ? heldIn(given, target.steps, parts) : [];
       if (!base || !steps || (atomic.effect.scope === "device" && isFallback(flow, atomic))) return [];
       const selectors = selectorsOf(flow, target).flatMap(inHost);

@@ -3,7 +3,7 @@ import { isAsyncCopy } from "../../apis/rows";
 import { COMMANDS } from "../../apis/sycl";
 import type { FunctionFact } from "../../facts/outline";
 import { spanKey } from "../../facts/span";
-import { walk } from "../../facts/walk";
+import { hasPart, walk, type Code } from "../../facts/walk";
 import { within } from "../../flow/alias";
 import { inContexts } from "../../flow/contexts";
 import { Flows } from "../../flow/flows";
@@ -76,16 +76,12 @@ export function leadsToFlights(program: Program): Lead[] {
 
 /** Tells `queue.memcpy(a, b, n)` from the C library's function and from `array.copy()`, which saves lowering them. */
 function copiesOnQueue({ sources }: Program, fn: FunctionFact): boolean {
-  let found = false;
-  if (SYCL_COPIES.some((name) => sources.words(fn).called.has(name)))
-    walk(sources.body(fn).block, (code) => {
-      found ||=
-        code.kind === "call" &&
-        code.callee.kind === "member" &&
-        SYCL_COPIES.includes(code.callee.name) &&
-        code.args.length > 0;
-    });
-  return found;
+  const copies = (code: Code): boolean =>
+    code.kind === "call" &&
+    code.callee.kind === "member" &&
+    SYCL_COPIES.includes(code.callee.name) &&
+    code.args.length > 0;
+  return SYCL_COPIES.some((name) => sources.words(fn).called.has(name)) && hasPart(sources.body(fn).block, copies);
 }
 
 export class Flights {

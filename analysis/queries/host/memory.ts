@@ -14,6 +14,7 @@ import { isConfiguration, lastField, paths, stepped, truncated, type Path, type 
 import { MAX_ALLOCATOR_CALLERS } from "../../limits";
 import { hostMemoryIn, type HostMemory } from "../../program/allocators";
 import { hasBody } from "../../program/calls";
+import { isManaged } from "../../program/device";
 import type { Program } from "../../program/program";
 import { contextOf, refOf } from "../../program/types";
 import { passesPointer } from "./overlap";
@@ -234,10 +235,6 @@ export class SharedMemory {
 
 function keyOf({ name, field }: Store): string {
   return `${field ? "." : ""}${name}`;
-}
-
-function isManaged({ specifiers }: VariableFact): boolean {
-  return specifiers.includes("__managed__");
 }
 
 function sharedBy(node: NodeOf<"allocate">): Shared {

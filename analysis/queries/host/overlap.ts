@@ -68,7 +68,7 @@ function isBeyond(index: Value, bytes: Value | undefined, offset: boolean): bool
   if (start !== undefined && size !== undefined) return start >= size || offset;
   const terms = index.kind === "computed" && index.op === "+" ? index.operands : [index];
   const factors = bytes?.kind === "computed" && bytes.op === "*" ? bytes.operands : bytes ? [bytes] : [];
-  return offset || terms.some((term) => factors.some((factor) => factor.key === term.key && term.key !== "1"));
+  return offset || terms.some((term) => factors.some((factor) => factor.key === term.key && numberOf(term) !== 1));
 }
 
 /** Whether a buffer's bytes lie inside an object that it is reached from, rather than behind a pointer there. */

@@ -1,15 +1,11 @@
 /** What the signs ask of a body. */
 import type { Expr } from "../../facts/code";
-import { children, type Code } from "../../facts/walk";
+import type { Code } from "../../facts/walk";
 import { auxiliaryPart, vendoredPart } from "../../program/folders";
 
 /** Signs count only in the project's own product. */
 export function isOwn({ file }: { readonly file: string }): boolean {
   return vendoredPart(file) === undefined && auxiliaryPart(file) === undefined;
-}
-
-export function holds(code: Code | undefined, test: (code: Code) => boolean): boolean {
-  return code !== undefined && (test(code) || children(code).some((child) => holds(child, test)));
 }
 
 /** The variable that an expression starts from. */

@@ -1,12 +1,12 @@
 /** An interface that works on whichever object was last made "current" can serve only one caller at a time. */
 import type { Expr } from "../../facts/code";
 import type { FunctionFact, VariableFact } from "../../facts/outline";
-import type { Code } from "../../facts/walk";
+import { hasPart, type Code } from "../../facts/walk";
 import { MAX_SIGN_FUNCTIONS } from "../../limits";
 import type { Program } from "../../program/program";
 import { contextOf, refOf, type TypeRef } from "../../program/types";
 import type { Sign } from "../invitation";
-import { calleeOf, holds, isOwn, rootOf } from "./code";
+import { calleeOf, isOwn, rootOf } from "./code";
 
 const ALLOCATES = /^make_|alloc/;
 
@@ -45,7 +45,7 @@ function selects(program: Program, fn: FunctionFact, global: VariableFact, entry
   const isSubject = (type: TypeRef): boolean => holdsWork(program, type, [fn, entry]);
   if (fn.params.length === 0 && isSubject(refOf(fn.returns, contextOf(fn)))) return true;
   if (isSubject(refOf(global.type, contextOf(global)))) return true;
-  return holds(sources.body(fn).block, (code) => {
+  return hasPart(sources.body(fn).block, (code) => {
     if (code.kind !== "index" || code.index.kind !== "name" || code.index.name !== global.name) return false;
     const table = names.variable(rootOf(code.object), [], fn);
     return table !== undefined && isSubject(types.element(refOf(table.type, contextOf(table))));
@@ -71,8 +71,8 @@ function setsFromArgument({ sources }: Program, fn: FunctionFact, word: string):
     (code.name === "this" ? fn.name !== fn.scope.at(-1) : fn.params.some(({ name }) => name === code.name));
   // `new Context(device)` makes the one object, and chooses among none.
   const chooses = (value: Expr): boolean =>
-    holds(value, isArgument) && !holds(value, (code) => code.kind === "new" || ALLOCATES.test(calleeOf(code)));
+    hasPart(value, isArgument) && !hasPart(value, (code) => code.kind === "new" || ALLOCATES.test(calleeOf(code)));
   const assigns = (code: Code): boolean =>
     code.kind === "assign" && code.target.kind === "name" && code.target.name === word && chooses(code.value);
-  return sources.changes(fn).has(word) && holds(sources.body(fn).block, assigns);
+  return sources.changes(fn).has(word) && hasPart(sources.body(fn).block, assigns);
 }

@@ -2,14 +2,14 @@
 import { CONTAINER_TYPE } from "../../apis/host";
 import type { Expr } from "../../facts/code";
 import type { ClassFact, FunctionFact, VariableFact } from "../../facts/outline";
-import { children, declared, walk, type Code } from "../../facts/walk";
+import { children, declared, hasPart, walk, type Code } from "../../facts/walk";
 import { MAX_SIGN_FUNCTIONS } from "../../limits";
 import { named } from "../../program/names";
 import type { Program } from "../../program/program";
 import { contextOf, refOf } from "../../program/types";
 import type { Sign } from "../invitation";
 import { chainsTo } from "../routes";
-import { calleeOf, holds, rootOf } from "./code";
+import { calleeOf, rootOf } from "./code";
 
 /** The object that a function works on cannot be made twice, or is a part of one that cannot. */
 export function singleInstance(program: Program, fn: FunctionFact): Sign | undefined {
@@ -96,7 +96,7 @@ function refusal(program: Program, owner: ClassFact, file: string): Sign["at"] {
 }
 
 function keepsInstance({ sources }: Program, fn: FunctionFact, owner: ClassFact): boolean {
-  return holds(sources.body(fn).block, (code) =>
+  return hasPart(sources.body(fn).block, (code) =>
     declared(code).some(
       ({ type, specifiers }) => type.name === owner.name && !type.array && specifiers.includes("static"),
     ),
@@ -132,9 +132,9 @@ function refusalIn({ sources, apis, names, types }: Program, fn: FunctionFact, r
     );
   };
   const limitsToOne = (test: Expr): boolean =>
-    !holds(test, (code) => code.kind === "literal" && Number(code.value) > 1) &&
-    holds(test, (code) => code.kind === "name" && changed.has(code.name) && isStatic(code.name)) &&
-    !holds(test, (code) => code.kind === "binary" && /^[<>]/.test(code.op) && code.right.kind !== "literal");
+    !hasPart(test, (code) => code.kind === "literal" && Number(code.value) > 1) &&
+    hasPart(test, (code) => code.kind === "name" && changed.has(code.name) && isStatic(code.name)) &&
+    !hasPart(test, (code) => code.kind === "binary" && /^[<>]/.test(code.op) && code.right.kind !== "literal");
   return tests.find(limitsToOne)?.at;
 }
 

@@ -1,7 +1,7 @@
 /** Finds the functions that use something which is made once and kept in a global, a static or a singleton. */
 import type { Type } from "../../facts/code";
 import type { ClassFact, FunctionFact } from "../../facts/outline";
-import { declared, walk } from "../../facts/walk";
+import { declared, hasPart } from "../../facts/walk";
 import { Flows } from "../../flow/flows";
 import type { Flow } from "../../flow/graph";
 import { storeOf, Stores } from "../../flow/stores";
@@ -59,13 +59,11 @@ export class StaticObjects {
     const { calls, sources } = program;
     this.usersOf = program.memory.remember((owner: ClassFact) => {
       const isOfClass = (type: Type): boolean => type.name === owner.name || type.args.some(isOfClass);
-      const declares = (fn: FunctionFact): boolean => {
-        let found = false;
-        walk(sources.words(fn).all.has("static") ? sources.body(fn).block : undefined, (part) => {
-          found ||= declared(part).some(({ specifiers, type }) => specifiers.includes("static") && isOfClass(type));
-        });
-        return found;
-      };
+      const declares = (fn: FunctionFact): boolean =>
+        sources.words(fn).all.has("static") &&
+        hasPart(sources.body(fn).block, (part) =>
+          declared(part).some(({ specifiers, type }) => specifiers.includes("static") && isOfClass(type)),
+        );
       sources.outline(owner.file);
       const globals = sources
         .filesMentioning(owner.name)
