@@ -20,7 +20,10 @@ export interface Group<S extends Staging = Staging> {
 
 export function groupOf<W extends Write, U extends Step>(
   medium: Medium<W, U> & { readonly stagings: Stagings<W, U> },
-  { lead: { staging }, together }: Staged<Staging<W, U>>,
+  {
+    lead: { staging },
+    together,
+  }: Pick<Staged<Staging<W, U>>, "together"> & { readonly lead: { readonly staging: Staging<W, U> } },
 ): Group<Staging<W, U>> {
   const others = new Map(together.map(({ resource }) => [resource.key, resource]));
   others.delete(staging.resource.key);
