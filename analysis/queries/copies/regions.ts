@@ -72,14 +72,20 @@ function stretch(start: Node, ends: ReadonlySet<Node>): Set<Node> {
   return steps;
 }
 
+const arms = new WeakMap<Node, ReadonlySet<Node>>();
+
 /** The steps that a test leads to: those that need it, and the rest of its statement, as in `if (!done || force)`. */
-function armOf(test: Node): Node[] {
+function armOf(test: Node): ReadonlySet<Node> {
+  const known = arms.get(test);
+  if (known) return known;
   const own = new Set(test.stmt?.kind === "if" ? partsOf(test.stmt) : []);
-  return [...stretch(test, new Set())].filter(
-    (step) =>
-      guardsOf(step).some((guard) => guard.test === test.effect) ||
-      (step.id > test.id && chainOf(step).some(({ stmt, frame }) => stmt && frame === test.frame && own.has(stmt))),
-  );
+  const belongs = (step: Node): boolean =>
+    guardsOf(step).some((guard) => guard.test === test.effect) ||
+    (step.id > test.id && chainOf(step).some(({ stmt, frame }) => stmt && frame === test.frame && own.has(stmt)));
+  const steps = new Set([test]);
+  for (const { next } of steps) for (const step of next) if (!steps.has(step) && belongs(step)) steps.add(step);
+  arms.set(test, steps);
+  return steps;
 }
 
 /** Code that waits under a lock for a counter, takes from it, and gives back later, is guarded in between. */
@@ -185,6 +191,6 @@ function firstTimeTests(program: Program, { flow }: Trace, root: Root, set: Node
     }
     const after =
       set.id > node.id && set.guard === node.guard && is(set, "assign") && numberOf(set.effect.value) !== undefined;
-    return subject.root.key === root.key && holds[relation] && (after || armOf(node).includes(set));
+    return subject.root.key === root.key && holds[relation] && (after || armOf(node).has(set));
   });
 }

@@ -174,7 +174,14 @@ export function effectsOf(program: Program, { flow, namings, selected }: Trace, 
     paths(other.effect.target).some(({ root }) => target && paths(target)[0]?.root.key === root.key);
   if (nodesOf(flow, "atomic").some(isAtomic)) return [];
   if (naming) {
-    if (selected.has(naming.expr)) return [];
+    const { expr } = naming;
+    // `[]` adds an entry that a map lacks.
+    const inserts =
+      expr.kind === "index" &&
+      naming.place.steps.length === 1 &&
+      /^(unordered_)?map$/.test(naming.place.root.variable?.type.name ?? "");
+    if (inserts) return [[naming.place, "use"]];
+    if (selected.has(expr)) return [];
     const streams =
       stmt?.kind === "expr" &&
       partsOf(stmt).some((part) => part.kind === "binary" && part.op === "<<" && part.left === naming.expr);
