@@ -4,11 +4,11 @@ import type { Type } from "../facts/code";
 import type { FunctionFact } from "../facts/outline";
 import { MAX_DEVICE_DEPTH } from "../limits";
 import { NONE } from "../lists";
-import { DeviceTouches, type DeviceSummary, type Mode, type Part } from "../program/device-touches";
+import { DeviceTouches, type DeviceSummary, type Mode, type Part, type Switch } from "../program/device-touches";
 import type { Program } from "../program/program";
 import { contextOf, refOf, typeOfField, type Instance, type TypeRef } from "../program/types";
 import type { Copy, Launch, Touches } from "./effects";
-import { numberOf, operate } from "./operators";
+import { numberOf, operate, templateNumber } from "./operators";
 import { partKey } from "./parts";
 import { globalKey } from "./places";
 import { storeOf } from "./stores";
@@ -50,6 +50,8 @@ export interface Footprint extends Touches {
   readonly polls: readonly Value[];
   /** By the key of some memory, the only elements that are touched, where each is named by a number. */
   readonly elements?: ReadonlyMap<string, readonly number[]>;
+  /** Likewise, the only fields of its elements. */
+  readonly fields?: ReadonlyMap<string, readonly string[]>;
   /** Neither a body nor a prototype was seen. */
   readonly guessed: boolean;
 }
@@ -86,7 +88,7 @@ export function consumed({ reads, updates }: Footprint): Value[] {
 class Collector {
   private readonly found = new Map<
     string,
-    { readonly value: Value; readonly modes: Set<Mode>; readonly elements: number[] }
+    { readonly value: Value; readonly modes: Set<Mode>; readonly elements: number[]; readonly fields: string[] }
   >();
   private readonly device: DeviceTouches;
 
@@ -136,17 +138,24 @@ class Collector {
       elements: new Map(
         entries.flatMap(({ value, elements }) => (elements.includes(ANY) ? [] : [[value.key, elements]])),
       ),
+      fields: new Map(entries.flatMap(({ value, fields }) => (fields.includes("") ? [] : [[value.key, fields]]))),
       guessed,
     };
   }
 
-  private add(memory: Value, mode: Mode, element = ANY): void {
+  private add(memory: Value, mode: Mode, element = ANY, field = ""): void {
     const value = memory.kind === "address" ? memory.target : memory;
     if (paths(value).length === 0) return;
-    const entry = this.found.get(value.key) ?? { value, modes: new Set(), elements: [] as number[] };
+    const entry = this.found.get(value.key) ?? {
+      value,
+      modes: new Set(),
+      elements: [] as number[],
+      fields: [] as string[],
+    };
     this.found.set(value.key, entry);
     entry.modes.add(mode);
     entry.elements.push(element);
+    entry.fields.push(field);
   }
 
   private byType(arg: Value, type: Type | undefined): void {
@@ -156,7 +165,8 @@ class Collector {
   }
 
   private apply({ touches }: DeviceSummary, given: Given): void {
-    for (const { part, offset, element, mode } of touches) {
+    for (const { part, offset, element, field, when, mode } of touches) {
+      if (when.some((choice) => this.rulesOut(choice, given))) continue;
       const terms = [...given.offset, ...offset.flatMap((term) => this.resolve(term, given))];
       const numbers = terms.filter((term) => numberOf(term) !== 0 && !this.isPointer(term));
       if (mode === "run") {
@@ -166,9 +176,22 @@ class Collector {
       } else {
         for (const value of this.resolve(part, given))
           for (const path of numbers.length > 0 ? paths(value) : [value])
-            this.add(sliced(path, numbers), mode, part.steps.some((step) => step.endsWith("()")) ? ANY : element);
+            this.add(
+              sliced(path, numbers),
+              mode,
+              part.steps.some((step) => step.endsWith("()")) ? ANY : element,
+              field,
+            );
       }
     }
+  }
+
+  private rulesOut({ on, set }: Switch, given: Given): boolean {
+    const { kernel } = this.launch;
+    const written = kernel.kind === "functions" && given.depth === 0 ? kernel.args : NONE;
+    const number =
+      typeof on === "number" ? templateNumber(written[on]?.type.name) : numberOf(this.resolve(on, given)[0]);
+    return number !== undefined && (number !== 0) !== set;
   }
 
   private isPointer({ type }: Value): boolean {

@@ -40,12 +40,21 @@ export type { Part };
 
 export type Mode = "read" | "write" | "update" | "poll";
 
+/** A branch on one value that a launch is given: an argument, or the template argument at a position. */
+export interface Switch {
+  readonly on: Part | number;
+  readonly set: boolean;
+}
+
 export interface Touch {
   readonly part: Part;
   /** The numbers that move every thread's index alike, as `first` does in `out[first + i]`. */
   readonly offset: readonly Part[];
   /** Its index, if that is a plain number. */
   readonly element?: number;
+  /** The field of each element that it keeps to. */
+  readonly field?: string;
+  readonly when: readonly Switch[];
   /** "run" calls the method that the part ends in, which only the launch knows the class of. */
   readonly mode: Mode | "run";
 }
@@ -103,6 +112,7 @@ class Reader {
   private steps = 0;
 
   private polling = false;
+  private when: readonly Switch[] = NONE;
 
   constructor(private readonly program: Program) {}
 
@@ -119,12 +129,10 @@ class Reader {
       const part = array === undefined ? whole : { root: whole.root, steps: whole.steps.slice(0, array) };
       const polls = volatile === true || (this.polling && wanted !== "write");
       const mode = wanted === "run" ? wanted : polls ? "poll" : constant && wanted === "write" ? "read" : wanted;
-      this.touches.set(`${mode} ${[part, ...offset].map(keyOf).join()} ${element ?? ""}`, {
-        part,
-        offset,
-        element,
-        mode,
-      });
+      const field = array === undefined || whole.steps[array]?.endsWith("()") ? undefined : whole.steps[array];
+      const key = `${mode} ${[part, ...offset].map(keyOf).join()} ${element ?? ""} ${field ?? ""}`;
+      const when = this.touches.get(key)?.when.filter((known) => this.when.includes(known)) ?? this.when;
+      this.touches.set(key, { part, offset, element, field, when, mode });
     }
   }
 
@@ -174,11 +182,13 @@ class Reader {
         this.frame.returns.push(...(returns.reference ? meaning : this.load(meaning, returns.pointers > 0)).refs);
         return;
       }
+      case "if":
+        this.branch(code);
+        return;
       case "block":
         this.block(code);
         return;
       case "expr":
-      case "if":
       case "switch":
       case "try":
       case "omp": {
@@ -208,6 +218,19 @@ class Reader {
     for (const [name, outer] of hidden)
       if (outer) variables.set(name, outer);
       else variables.delete(name);
+  }
+
+  private branch({ test, then, otherwise }: Extract<Code, { kind: "if" }>): void {
+    const negated = test.kind === "unary" && test.op === "!";
+    const { exactly: on, uniform } = this.value(negated ? test.operand : test);
+    const { when } = this;
+    this.frame.arms++;
+    [then, otherwise].forEach((arm, index) => {
+      this.when = on !== undefined && uniform ? [...when, { on, set: (index === 0) !== negated }] : when;
+      this.visit(arm);
+    });
+    this.frame.arms--;
+    this.when = when;
   }
 
   private loop({ init, test, step, each, body }: Loop): void {
@@ -260,7 +283,7 @@ class Reader {
         if (expr.op === "*") return pointee(this.place(expr.operand));
         if (expr.op === "&") return as(this.place(expr.operand), "pointer");
         if (expr.op === "++" || expr.op === "--") return this.assign(expr.operand, "+=", VARYING);
-        return { ...this.value(expr.operand), refs: NONE };
+        return { ...this.value(expr.operand), refs: NONE, exactly: undefined };
       case "binary":
         return combined(expr.op, this.value(expr.left), this.value(expr.right));
       case "assign":
@@ -290,6 +313,8 @@ class Reader {
     if (name === "this") return (lambda ? self && selected(self, name) : self) ?? VARYING;
     if (UNIFORM.test(name)) return FIXED;
     if (name === "threadIdx" || name === "blockIdx") return VARYING;
+    const position = this.frame.depth === 0 && !lambda ? fn.template?.findIndex((it) => it.name === name) : undefined;
+    if (position !== undefined && position >= 0) return { ...FIXED, exactly: position };
     const { names, types } = this.program;
     const owner = self && !lambda ? types.ownerOf(fn) : undefined;
     const field = owner && types.field([{ fact: owner, bindings: NO_BINDINGS }], name);
@@ -312,7 +337,7 @@ class Reader {
       // What a loop adds on each turn is a stride.
       const moved = op === "=" ? value : combined(op.slice(0, -1), before, loops > 0 ? VARYING : value);
       const refs = op === "=" && loops + arms > 0 ? [...before.refs, ...moved.refs].slice(-MOST_PARTS) : moved.refs;
-      variables.set(target.name, { ...moved, refs, own: true });
+      variables.set(target.name, { ...moved, refs, own: true, exactly: undefined });
       return op === "=" ? moved : before;
     }
     this.load(operand);

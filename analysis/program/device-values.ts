@@ -27,6 +27,8 @@ export interface Meaning {
   readonly refs: readonly Ref[];
   readonly terms: readonly Part[];
   readonly uniform: boolean;
+  /** The given value that it is, unchanged; or the position of the template parameter. */
+  readonly exactly?: Part | number;
 }
 
 export const VARYING: Meaning = { refs: NONE, terms: NONE, uniform: false };
@@ -37,7 +39,7 @@ export const MOST_PARTS = 6;
 
 export function given(root: Part["root"], state: Ref["state"]): Meaning {
   const part = { root, steps: NONE };
-  return { refs: [{ part, offset: NONE, state }], terms: [part], uniform: true };
+  return { refs: [{ part, offset: NONE, state }], terms: [part], uniform: true, exactly: part };
 }
 
 export function as({ refs }: Meaning, state: Ref["state"]): Meaning {

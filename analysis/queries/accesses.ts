@@ -14,6 +14,8 @@ export interface Access {
   readonly mode: "read" | "write" | "update" | "poll";
   /** The only elements of the place that it touches, where a kernel names each by a number. */
   readonly elements?: readonly number[];
+  /** The only fields of those elements that it touches. */
+  readonly fields?: readonly string[];
   /** Neither the kernel's body nor its prototype was seen. */
   readonly guessed: boolean;
 }
@@ -26,7 +28,7 @@ export function accessesOf(scene: Scene, node: Work): readonly Access[] {
   if (!table) known.set(scene, (table = new Map<Work, readonly Access[]>()));
   let found = table.get(node);
   if (!found && node.effect.kind !== "record") {
-    const { reads, writes, updates, polls, elements, guessed } = footprint(scene.program, node.effect);
+    const { reads, writes, updates, polls, elements, fields, guessed } = footprint(scene.program, node.effect);
     const modes = [
       ["write", writes],
       ["read", reads],
@@ -36,7 +38,9 @@ export function accessesOf(scene: Scene, node: Work): readonly Access[] {
     found = flatMapped(modes, ([mode, places]) =>
       flatMapped(places, (value): Access[] => {
         const place = value.kind === "address" ? value.target : value;
-        return place.kind === "path" ? [{ node, place, mode, guessed, elements: elements?.get(value.key) }] : [];
+        return place.kind === "path"
+          ? [{ node, place, mode, guessed, elements: elements?.get(value.key), fields: fields?.get(value.key) }]
+          : [];
       }),
     );
     table.set(node, found);

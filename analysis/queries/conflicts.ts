@@ -78,7 +78,7 @@ function switchesDevice({ flow }: Scene): boolean {
 function mayConflict(scene: Scene, earlier: Access, later: Access): boolean {
   const [first, second] = [earlier.node, later.node];
   if (earlier.mode === later.mode && earlier.mode !== "write") return false;
-  if (earlier.elements && later.elements?.every((element) => !earlier.elements?.includes(element))) return false;
+  if (areDisjoint(earlier.elements, later.elements) || areDisjoint(earlier.fields, later.fields)) return false;
   if (first.inside.thread !== second.inside.thread) return false;
   if (second.id <= first.id && !first.inside.loops.some((loop) => second.inside.loops.includes(loop))) return false;
   const switches = switchesDevice(scene);
@@ -86,6 +86,10 @@ function mayConflict(scene: Scene, earlier: Access, later: Access): boolean {
   if (isDeviceSymbol(later.place.root.fact) && (switches || (second.effect.kind === "copy" && later.mode === "write")))
     return false;
   return overlap(earlier, later) && areInOneRun(scene, first, second) && !isCalleesAffair(first, second);
+}
+
+function areDisjoint<T>(a: readonly T[] | undefined, b: readonly T[] | undefined): boolean {
+  return a !== undefined && b !== undefined && !a.some((item) => b.includes(item));
 }
 
 /** Captured work runs with its own graph, and with nothing else that is enqueued around it. */

@@ -1,6 +1,7 @@
 /** Whether two accesses meet in memory, and whether one line of code meets several streams. */
+import { ARITHMETIC_TYPE } from "../apis/host";
 import type { FunctionFact } from "../facts/outline";
-import { children, type Code } from "../facts/walk";
+import { children, walk, type Code } from "../facts/walk";
 import { same, within } from "../flow/alias";
 import { nodesOf } from "../flow/graph";
 import { kernelsOf } from "../flow/kernels";
@@ -79,12 +80,33 @@ export function mayDivide({ program, flow }: Scene, { effect: a, inside }: Work,
   const varies = (arg: Value): boolean =>
     changed.some((target) => dependsOn(arg, target) || (arg.kind === "path" && startsWith(target, arg)));
   const [kernel] = kernelsOf(program, a);
-  return a.args.some(
-    (arg, position) =>
-      arg.type?.type.pointers !== 1 &&
-      (arg.key !== b.args[position]?.key || varies(arg)) &&
-      !(kernel && isOnlyData(program, kernel, position)),
+  const picks = (arg: Value, position: number): boolean =>
+    arg.type?.type.pointers === 1
+      ? kernel !== undefined && listsIndexes(program, kernel, position)
+      : !(kernel && isOnlyData(program, kernel, position));
+  return (
+    numbersOf(a.kernel) !== numbersOf(b.kernel) ||
+    a.args.some((arg, position) => (arg.key !== b.args[position]?.key || varies(arg)) && picks(arg, position))
   );
+}
+
+/** The numbers and enumerators among a kernel's template arguments. */
+function numbersOf(kernel: Value): string {
+  const written = kernel.kind === "functions" ? kernel.args.map(({ type }) => type.name) : [];
+  return written.filter((name) => !ARITHMETIC_TYPE.test(name)).join();
+}
+
+/** Whether a kernel takes the index of a store from an array that it is given, itself or through variables. */
+function listsIndexes({ sources }: Program, kernel: FunctionFact, position: number): boolean {
+  const names = new Set([kernel.params[position]?.name]);
+  const uses = (code: Code | undefined): boolean =>
+    code?.kind === "name" ? names.has(code.name) : code !== undefined && children(code).some(uses);
+  let found = false;
+  walk(sources.body(kernel).block, (code) => {
+    if (code.kind === "declare") for (const { name, init } of code.variables) if (uses(init)) names.add(name);
+    found ||= code.kind === "assign" && code.target.kind === "index" && uses(code.target.index);
+  });
+  return found;
 }
 
 /** Whether a kernel's parameter picks no element: it is no integer, or is only stored. */
