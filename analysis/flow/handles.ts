@@ -3,6 +3,7 @@ import { GPU_LIBRARY_CALL } from "../apis/gpu";
 import { DEVICE_POINTER_MODE, LIMIT_ATTRIBUTE } from "../apis/libraries";
 import type { ConfigureRow, Dialect, WorkRow } from "../apis/rows";
 import type { Span } from "../facts/span";
+import type { Program } from "../program/program";
 import { within } from "./alias";
 import type { Touches } from "./effects";
 import { memoryOf, streamOf } from "./gpu-calls";
@@ -13,7 +14,7 @@ import { stateOf } from "./library-state";
 import type { Lowering } from "./lowering";
 import { numberOf } from "./operators";
 import { member, overwrite, read } from "./places";
-import { constant, describe, options, pathOf, paths, UNKNOWN, ZERO, type Value } from "./values";
+import { constant, describe, lastField, options, pathOf, paths, UNKNOWN, ZERO, type Value } from "./values";
 
 /** NPP keeps one stream for the whole process. */
 export const NPP = pathOf({ kind: "global", key: "<NPP>", name: "NPP" });
@@ -71,6 +72,28 @@ function touchesByType(lowering: Lowering, given: readonly Value[]): Touches {
   return { reads: pointers, writes: pointers.filter(({ type }) => !type?.type.constant) };
 }
 
+/** The library that a function belongs to, if the workspace gives none of its handles a stream. */
+export function libraryWithoutStreams({ apis, sources }: Program, name: string): string | undefined {
+  const library = /^[a-z]+/.exec(name)?.[0] ?? name;
+  const setter = `${library}SetStream`;
+  const isUnused = (word: string): boolean => sources.filesMentioning(word).length === 0;
+  return apis.row(setter) && isUnused(setter) && isUnused(`${setter}_v2`) ? library : undefined;
+}
+
+/** Whether the workspace makes the handle that it keeps in a field or a static, and leaves it on the default stream. */
+function isNeverGivenStream({ program }: Lowering, handle: Value, user: string): boolean {
+  const { apis, calls, sources } = program;
+  if (handle.kind !== "path") return false;
+  const kept =
+    lastField(handle)?.fact ?? (/^(global|static)$/.test(handle.root.kind) ? handle.root.variable : undefined);
+  const library = kept && libraryWithoutStreams(program, user);
+  if (!kept || !library) return false;
+  return apis
+    .names(({ does }, name) => does === "create-handle" && name.startsWith(library))
+    .flatMap(calls.using)
+    .some((fn) => sources.words(fn).all.has(kept.name));
+}
+
 export function libraryWork(lowering: Lowering, row: WorkRow, dialect: Dialect, invocation: Invocation): Value {
   const { name, at, call } = invocation;
   const given = invocation.args.map(({ value }) => value);
@@ -82,7 +105,9 @@ export function libraryWork(lowering: Lowering, row: WorkRow, dialect: Dialect, 
   // The legacy cuBLAS API has the same names, and no handle.
   if (handle && (paths(handle).length === 0 || lowering.isNumeric(handle.type))) return ZERO;
   const place = handle ? member(lowering, handle, "stream") : context && member(lowering, context, "hStream");
-  const stream = streamOf(lowering, place ? read(lowering, place) : arg(row.stream));
+  const kept = place && read(lowering, place);
+  const isUnset = handle && kept?.key === place?.key && isNeverGivenStream(lowering, handle, name);
+  const stream = streamOf(lowering, isUnset ? ZERO : (kept ?? arg(row.stream)));
   const result = arg(row.result);
   const onDevice =
     handle &&

@@ -6,6 +6,7 @@ import { ALGORITHM_SCOPES, THRUST } from "../apis/algorithms";
 import { TORCH_FUNCTIONS } from "../apis/classes";
 import type { Row } from "../apis/rows";
 import type { FunctionFact, MacroFact } from "../facts/outline";
+import { libraryWithoutStreams } from "../flow/handles";
 import { MAX_STREAM_DEPTH } from "../limits";
 import type { Program } from "../program/program";
 import { Carriers, isUntypedStream } from "./carriers";
@@ -126,6 +127,7 @@ export class LaneReader {
     if (row?.does === "copy" && row.stream === undefined) return "default";
     if (row?.does === "launch" && row.config !== undefined)
       return /launchConfig/i.test(code) && !/[.>]h?stream\s*=\s*[a-z_]/i.test(code) ? "default" : undefined;
+    if (row?.does === "work" && row.handle !== undefined && libraryWithoutStreams(this.program, name)) return "default";
     if (row) return takesStream(row) ? "may-omit" : undefined;
     if (ALGORITHM_SCOPES.some((scope) => before.includes(`${scope}::`)))
       return THRUST.has(name) || /Device|rocprim/.test(before) ? "may-omit" : undefined;

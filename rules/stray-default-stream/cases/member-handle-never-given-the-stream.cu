@@ -12,7 +12,7 @@ public:
     }
     void apply(float* data, float by) {
         fill<<<1, 256, 0, stream_>>>(data, 1.0f);
-        cublasSscal(blas_, 256, &by, data, 1);  // miss: stray-default-stream
+        cublasSscal(blas_, 256, &by, data, 1);  // expect: stray-default-stream
     }
 
 private:
