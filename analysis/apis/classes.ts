@@ -4,7 +4,8 @@ import type { MemoryKind } from "./rows";
 /** Each is the stream that it is made from. */
 export const STREAM_CLASS = /^(CUDAStream|HIPStream(MasqueradingAsCUDA)?|cuda_stream(_view)?|stream_ref)$/;
 export const OWNING_STREAM_CLASS = "cuda_stream";
-export const EVENT_CLASS = /^(CUDA|HIP)Event$/;
+export const EVENT_CLASSES = ["CUDAEvent", "HIPEvent"];
+export const EVENT_CLASS = new RegExp(`^(${EVENT_CLASSES.join("|")})$`);
 export const STREAM_GUARD = /^(Optional)?(CUDA|HIP)StreamGuard(MasqueradingAsCUDA)?$/;
 export const DEVICE_GUARD = /^(Optional)?(CUDA|HIP)Guard(MasqueradingAsCUDA)?$/;
 

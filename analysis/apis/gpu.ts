@@ -252,6 +252,12 @@ export const PACKED_COPY = {
 /** The stream in a launch configuration: its field names, and its position in the runtime's structure. */
 export const LAUNCH_STREAM = { fields: ["stream", "hStream"], position: 3 } as const;
 
+/** The fields of a launch attribute that hold an event for the launch to record. */
+export const LAUNCH_EVENT = /^(programmatic|launchCompletion)Event$/;
+
+/** The numbers in `float4`, `cuComplex` and their like, whose definitions are not in the workspace. */
+export const VECTOR_COMPONENT = /^[xyzw]$/;
+
 export const DEFAULT_STREAM = 0;
 export const LEGACY_STREAM = 1;
 export const PER_THREAD_STREAM = 2;

@@ -1,5 +1,5 @@
 /** Copies and launches of the CUDA and HIP APIs, as effects. */
-import { DIRECTIONS, HOST_TO_HOST, LAUNCH_STREAM, PACKED_COPY, READ_DURING_CALL } from "../apis/gpu";
+import { DIRECTIONS, HOST_TO_HOST, LAUNCH_EVENT, LAUNCH_STREAM, PACKED_COPY, READ_DURING_CALL } from "../apis/gpu";
 import type { CopyRow, Dialect, Direction, LaunchRow, MemoryKind } from "../apis/rows";
 import type { Call } from "../facts/code";
 import { within } from "./alias";
@@ -13,7 +13,7 @@ import type { Lowering } from "./lowering";
 import { numberOf } from "./operators";
 import { partsOf } from "./parts";
 import { member, read } from "./places";
-import { either, options, paths, recast, UNKNOWN, ZERO, type Value } from "./values";
+import { either, options, paths, recast, UNKNOWN, ZERO, type Path, type Value } from "./values";
 import { unwrapped } from "./wrappers";
 
 /** The memory that a pointer argument points to. */
@@ -157,6 +157,16 @@ export function launch(lowering: Lowering, call: Call, args: readonly Argument[]
   return UNKNOWN;
 }
 
+/** The events that the attributes of a launch configuration have been given. */
+function eventsIn(lowering: Lowering, config: Value): Value[] {
+  const [attributes] = paths(fieldOf(lowering, config, ["attrs"]) ?? UNKNOWN);
+  const holdsEvent = ({ root, steps }: Path): boolean =>
+    root.key === attributes?.root.key && steps.some((step) => step.kind === "field" && LAUNCH_EVENT.test(step.name));
+  return (attributes ? lowering.graph.nodes : []).flatMap(({ effect }) =>
+    effect.kind === "assign" && holdsEvent(effect.target) ? [effect.value] : [],
+  );
+}
+
 export function launchCall(
   lowering: Lowering,
   row: LaunchRow,
@@ -175,8 +185,7 @@ export function launchCall(
   const packed = row.node ? fieldOf(lowering, named, ["kernelParams"]) : arg(row.packed);
   const given = row.rest === undefined ? itemsOf(lowering, packed) : args.slice(row.rest).map(({ value }) => value);
   const stream = streamOf(lowering, configured ?? unreadable ?? arg(row.stream));
-  const record = (position: number | undefined): void => {
-    const event = arg(position);
+  const record = (event: Value | undefined): void => {
     if (event && event.kind !== "constant")
       enqueue(lowering, { kind: "record", dialect, event: lowering.plain(event), stream }, at, call);
   };
@@ -188,9 +197,10 @@ export function launchCall(
         ? config && fieldOf(lowering, config, ["dynamicSmemBytes", "sharedMemBytes"])
         : arg(row.stream - 1),
   };
-  record(row.events?.[0]);
+  record(arg(row.events?.[0]));
   enqueue(lowering, { ...running(lowering, kernel, given), dialect, ...shape, stream }, at, call);
-  record(row.events?.[1]);
+  record(arg(row.events?.[1]));
+  if (config) eventsIn(lowering, config).forEach(record);
   if (row.graph) stateOf(lowering, Graphs).launch(lowering.plain(kernel), stream, at, call);
   return lowering.temporary("result", "status", at);
 }

@@ -1,4 +1,5 @@
 /** One fix for each cause. Where a race shows the producer, see fix-race.ts. */
+import { EVENT_CLASS } from "../../analysis/apis/classes";
 import { contains, spanKey } from "../../analysis/facts/span";
 import { mayBe, same } from "../../analysis/flow/alias";
 import { exclusive } from "../../analysis/flow/branches";
@@ -22,6 +23,8 @@ type CompiledOut = Extract<Cause, { kind: "compiled-out" }>;
 type Replaced = Extract<Cause, { kind: "replaced" }>;
 
 export function fixesFor(program: Program, hazard: Hazard): Fix[] {
+  // PyTorch makes its event at the first `record`, so the runtime's calls have none to work on.
+  if (EVENT_CLASS.test(hazard.wait.event.type?.type.name ?? "")) return [];
   const fix = fixFor(program, hazard);
   if (!fix || fix.edits.length === 0) return [];
   const cost = hazard.wait.node.effect.by ? "the stream then really waits" : "the host then really waits";

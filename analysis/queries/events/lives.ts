@@ -1,4 +1,5 @@
 /** Who can record an event: what the workspace does with it, and whether it gets out of sight. */
+import { ARITHMETIC_TYPE } from "../../apis/host";
 import { mayBe, same, within } from "../../flow/alias";
 import type { ClassFact } from "../../facts/outline";
 import { walk } from "../../facts/walk";
@@ -112,7 +113,12 @@ function leaks(flow: Flow, node: Node, holds: (value: Value) => boolean): boolea
   const handedOn = (): boolean =>
     nodesOf(flow, "call").some(({ effect }) => effect.args.flatMap(paths).some(({ root }) => root === target.root));
   if (bound && (target.steps.length === 0 || !holds(value) || !handedOn())) return false;
-  return (value.kind === "computed" && value.op === "list" ? value.operands : [value]).some(holds);
+  return itemsOf(value).some(holds);
+}
+
+/** A value, or those between its braces. */
+function itemsOf(value: Value): readonly Value[] {
+  return value.kind === "computed" && value.op === "list" ? value.operands.flatMap(itemsOf) : [value];
 }
 
 /** Whether this flow gives the event, or an object that holds it, to code that may record it. */
@@ -212,8 +218,8 @@ export class Lives {
       const sources = nodesOf(flow, "assign").filter(
         ({ effect }) => inside(effect.target) && holds(effect.target) && effect.value.kind !== "constant",
       );
-      const isEvent = (value: Value): boolean =>
-        inside(value) || sources.some(({ effect }) => mayBe(effect.value, value));
+      const given = sources.flatMap(({ effect }) => itemsOf(effect.value));
+      const isEvent = (value: Value): boolean => inside(value) || given.some((item) => mayBe(item, value));
       for (const node of flow.nodes) {
         if (is(node, "record") && isEvent(node.effect.event)) records.push({ flow, node });
         if (is(node, "create") && node.effect.what === "event" && isEvent(node.effect.target)) {
@@ -225,9 +231,11 @@ export class Lives {
       closed &&= !isCaptured(flow, store.name);
       assigned ||= sources.length > 0;
       // Whoever gave the event still has it.
-      closed &&= !sources.some(({ effect }) =>
-        paths(effect.value).some(({ root }) => root.kind === "param" || root.kind === "global" || root.kind === "this"),
-      );
+      closed &&= !given
+        .flatMap(paths)
+        .some(
+          ({ root, type }) => /^(param|global|this)$/.test(root.kind) && !ARITHMETIC_TYPE.test(type?.type.name ?? ""),
+        );
       closed &&= !(holds(flow.returns) && this.program.entries.entry(flow.fn));
     }
     const hidden =

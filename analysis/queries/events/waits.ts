@@ -1,4 +1,5 @@
 /** Judges each wait for an event from its own function, and from its callers while something is in doubt. */
+import { EVENT_CLASSES } from "../../apis/classes";
 import type { FunctionFact } from "../../facts/outline";
 import { inContexts } from "../../flow/contexts";
 import { exclusive } from "../../flow/branches";
@@ -25,7 +26,7 @@ export class Waits {
   }
 
   words(): string[] {
-    return this.program.apis.names((row) => row.does === "wait" && row.on === "event");
+    return [...EVENT_CLASSES, ...this.program.apis.names((row) => row.does === "wait" && row.on === "event")];
   }
 
   /** Offers a function's waits to `settles`, and again as each caller sees them while that returns false. */
