@@ -1,4 +1,5 @@
 import type { Call, Expr, Stmt, Type } from "../facts/code";
+import type { FunctionFact } from "../facts/outline";
 import type { Span } from "../facts/span";
 import type { Program } from "../program/program";
 import type { Context, Resolved, TypeRef } from "../program/types";
@@ -178,6 +179,13 @@ export class Lowering {
       (this.watched.get(variable.key)?.some(({ steps }) => steps.length === 0) ?? false) &&
       !this.isPointer(variable.type)
     );
+  }
+
+  /** Whether a function names a watched global, which it need not be given. */
+  namesWatched(fn: FunctionFact): boolean {
+    for (const [path] of this.watched.values())
+      if (path?.root.kind === "global" && this.program.sources.words(fn).all.has(path.root.name)) return true;
+    return false;
   }
 
   /** Whether a value is watched memory, or holds some. */

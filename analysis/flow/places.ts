@@ -1,5 +1,5 @@
 /** Names, members and elements as access paths, and stores into them. */
-import { EVENT_TYPE, GPU_CONSTANTS } from "../apis/gpu";
+import { EVENT_TYPE, GPU_CONSTANTS, VECTOR_COMPONENT } from "../apis/gpu";
 import type { Row } from "../apis/rows";
 import type { Expr, Name } from "../facts/code";
 import type { VariableFact } from "../facts/outline";
@@ -295,6 +295,7 @@ export function touchesMemory(lowering: Lowering, expr: Expr, place: Value): boo
   const type = lowering.resolve(place.type);
   if (type?.indirect || (expr.kind === "unary" && expr.operand.kind === "name" && expr.operand.name === "this"))
     return false;
+  if (expr.kind === "member" && !type) return VECTOR_COMPONENT.test(expr.name);
   if (expr.kind === "name" || expr.kind === "member") return type !== undefined && lowering.isNumeric(place.type);
   return expr.kind === "index" || expr.kind === "unary" || (expr.kind === "call" && lowering.isNumeric(place.type));
 }

@@ -1,4 +1,5 @@
 /** Lowers statements to nodes and edges. */
+import { SMART_POINTER_TYPE } from "../apis/host";
 import type { Block, Expr, Stmt, Switch } from "../facts/code";
 import type { Span } from "../facts/span";
 import { flatMapped } from "../lists";
@@ -170,8 +171,9 @@ function returned(lowering: Lowering, expr: Expr): Value {
   // A reference to a number is as good as read. One to an object is only handed on.
   const named = type?.type.reference && isPlace(expr) && !lowering.isNumeric(type);
   const value = named ? argumentOf(lowering, expr, false).value : evaluate(lowering, expr);
-  const builds =
-    type && expr.kind === "list" && !expr.type && value.kind === "computed" && lowering.resolve(type)?.classes.length;
+  const braces = type && expr.kind === "list" && !expr.type && value.kind === "computed";
+  const built = braces ? lowering.resolve(type) : undefined;
+  const builds = braces && built && (built.classes.length > 0 || SMART_POINTER_TYPE.test(built.name));
   return builds ? construct(lowering, type, value, expr.at) : converted(lowering, value, type, expr.at);
 }
 

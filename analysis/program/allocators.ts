@@ -24,7 +24,7 @@ export function hostMemoryIn(program: Program, type: Resolved): HostMemory | und
   const named =
     allocator?.name === "usm_allocator"
       ? usmKindNamed(`alloc::${allocator.args[1]?.type.name ?? ""}`)
-      : (hostMemoryOf(type.name) ?? hostMemoryOf(allocator?.name ?? ""));
+      : [type, allocator, allocator?.args[1]?.type].map((part) => hostMemoryOf(part?.name ?? "")).find(Boolean);
   if (named) return { memory: named };
   const memory = memoryFrom(program, allocator?.classes ?? [], "allocate");
   if (!memory) return undefined;

@@ -1,5 +1,5 @@
 /** Which part of a buffer a name stands for, as the variables in it change. */
-import { within } from "../flow/alias";
+import { mayBe, within } from "../flow/alias";
 import type { Assign } from "../flow/effects";
 import type { Node } from "../flow/graph";
 import { numberOf } from "../flow/operators";
@@ -18,6 +18,22 @@ export function periodOf(place: Path, unknown = 2): number | undefined {
   return indexesOf(place)
     .map(find)
     .find((period) => period !== undefined);
+}
+
+/** Whether a later loop goes through the same array of buffers as one that has ended. */
+export function revisits(first: Node, buffer: Value, later: Node, other: Value): boolean {
+  const loop = first.inside.loops.at(-1);
+  const isEach = (place: Value): place is Path =>
+    place.kind === "path" && !place.offset && indexesOf(place).some(({ kind }) => kind !== "constant");
+  return (
+    loop !== undefined &&
+    later.inside.loops.length > 0 &&
+    !later.inside.loops.includes(loop) &&
+    isEach(buffer) &&
+    isEach(other) &&
+    buffer.steps.length === other.steps.length &&
+    mayBe(buffer, other)
+  );
 }
 
 /** After how many such assignments an index that toggles or wraps, as by `slot ^= 1`, has its old value again. */

@@ -32,7 +32,7 @@ export function decide(summaries: Summaries, lowering: Lowering, target: Target,
     const makes = lowering.isMuted && !crowded && reach.prepares(fn) && !summaries.of(fn).loops;
     return followIf(makes || finds(summaries, lowering, target, true));
   }
-  if (isGivenWatched(lowering, invocation)) return "follow";
+  if (isGivenWatched(lowering, invocation) || (!crowded && lowering.namesWatched(fn))) return "follow";
   if (isGivenCode(lowering, invocation) || isGivenHandle(lowering, target, invocation))
     return pressure > HANDLE_ALLOWANCE && reach.gpu(fn) ? "cut" : "follow";
   if (lowering.request.atomics)

@@ -138,7 +138,7 @@ function comesAfter(flow: Flow, work: Node, node: Node): boolean {
   );
 }
 
-/** A loop that reads the kernel's flag waits for it. So may any wait, for work on a stream that is not known. */
+/** A loop that reads the kernel's flag waits for it, unless it launches it. So may any wait, for work on a stream that is not known. */
 function mayEnd({ work, flags = [] }: Buffer, { effect, stmt }: Node): boolean {
   if (effect.kind === "wait") return work.effect.streamUnknown === true && !effect.by;
   const polled = effect.kind === "read" || effect.kind === "atomic" ? effect.target : undefined;
@@ -148,6 +148,7 @@ function mayEnd({ work, flags = [] }: Buffer, { effect, stmt }: Node): boolean {
     (stmt?.kind === "loop" &&
       !stmt.step &&
       !stmt.each &&
+      !work.inside.loops.some((head) => head.stmt === stmt) &&
       paths(polled)
         .flatMap(indexesOf)
         .every(({ kind }) => kind === "constant"))

@@ -144,8 +144,12 @@ export class SharedMemory {
   usersFrom(allocator: FunctionFact): FunctionFact[] {
     const { holders, stores } = this.spreadOf(allocator);
     const { calls, reach, sources } = this.program;
-    // An allocator class is used by naming it, a class that derives from it, or an alias of a container that holds it.
-    const owner = /^(allocate|operator new)$/.test(allocator.name) ? this.program.types.ownerOf(allocator) : undefined;
+    const home = this.program.types.ownerOf(allocator);
+    const managed = stores.filter(({ shared }) => shared.memory === "managed").map(({ store }) => store);
+    // An allocator class, or one that wraps managed memory, is used by naming it, a class that derives from it, or an
+    // alias of a container that holds it.
+    const wraps = managed.some(({ fact }) => fact?.owner === home) && allocator.name === home?.name;
+    const owner = wraps || /^(allocate|operator new)$/.test(allocator.name) ? home : undefined;
     const outlines = owner ? sources.filesMentioning(owner.name).map((file) => sources.outline(file)) : [];
     const isOwner = ({ name }: Type): boolean => name === owner?.name;
     const names = [
@@ -154,13 +158,16 @@ export class SharedMemory {
       ...outlines.flatMap(({ classes }) => classes.filter(({ bases }) => bases.some(isOwner))),
     ];
     const works = (fn: FunctionFact): boolean => reach.copies(fn) || reach.gpuNearby(fn);
+    const users = (store: Store): FunctionFact[] => {
+      if (!managed.includes(store)) return this.program.shared(Stores).users(store, works) ?? [];
+      // A kernel is often given the memory through an accessor.
+      const leads = (fn: FunctionFact): boolean => reach.gpu(fn) || (fn.owner !== undefined && fn.owner === home);
+      return this.program.shared(Stores).users(store, leads)?.filter(reach.gpu) ?? [];
+    };
     return [
       ...holders,
       ...names.flatMap(({ name }) => calls.using(name)).filter(works),
-      ...stores.flatMap(
-        ({ store, shared }) =>
-          this.program.shared(Stores).users(store, shared.memory === "managed" ? reach.gpu : works) ?? [],
-      ),
+      ...stores.flatMap(({ store }) => users(store)),
     ];
   }
 

@@ -8,7 +8,7 @@ import { accessesOf, type Access } from "../accesses";
 import { doubtful, type Link } from "../answer";
 import { feasibility } from "../feasible";
 import type { Scene } from "../scene";
-import { ageAfter } from "../slices";
+import { ageAfter, revisits } from "../slices";
 
 export interface EarlyWork {
   readonly message: NodeOf<"message">;
@@ -16,6 +16,9 @@ export interface EarlyWork {
   readonly access: Access;
   readonly links: readonly Link[];
 }
+
+/** The age of a buffer whose loop has moved on: a later loop over the same array meets it again. */
+const EVERY_SLOT = -1;
 
 export function earlyWorkIn(scene: Scene): EarlyWork[] {
   const messages = nodesOf(scene.flow, "message");
@@ -43,19 +46,21 @@ export function earlyWorkIn(scene: Scene): EarlyWork[] {
 function follow(scene: Scene, message: NodeOf<"message">, request: Value, place: Path, receives: boolean): EarlyWork[] {
   const found = new Map<Node, Access>();
   const skipped = new Set<Node>();
+  const loop = message.inside.loops.at(-1);
+  const isPosted = ({ node, place: other }: Access, age: number): boolean =>
+    age === EVERY_SLOT ? revisits(message, place, node, other) : same(other, place) === "yes";
   searchFrom<number>(scene.careful.flow, scene.program.memory, message, {
     start: 0,
     key: String,
     step(age, node) {
       if (completes(node, request)) return (skipped.add(node), []);
       const accesses =
-        age === 0 && (is(node, "copy") || is(node, "launch")) && !node.effect.captured ? accessesOf(scene, node) : [];
-      const access = accesses.find(
-        (it) => same(it.place, place) === "yes" && it.mode !== "poll" && (receives || it.mode !== "read"),
-      );
+        age <= 0 && (is(node, "copy") || is(node, "launch")) && !node.effect.captured ? accessesOf(scene, node) : [];
+      const access = accesses.find((it) => isPosted(it, age) && it.mode !== "poll" && (receives || it.mode !== "read"));
       if (access) found.set(node, access);
-      const next = access ? undefined : ageAfter(place, age, node);
-      return next === undefined ? [] : [next];
+      if (access) return [];
+      const next = age === EVERY_SLOT ? age : ageAfter(place, age, node);
+      return next !== undefined ? [next] : loop && node.stmt === loop.stmt ? [EVERY_SLOT] : [];
     },
   });
   return [...found.values()].map((access) => {

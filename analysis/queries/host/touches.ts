@@ -9,6 +9,7 @@ import { allocationOf, paths, type Value } from "../../flow/values";
 import type { Program } from "../../program/program";
 import { isMacroLike } from "../../syntax/token";
 import type { Scene } from "../scene";
+import { revisits } from "../slices";
 import type { Buffer } from "./buffers";
 import { overlaps } from "./overlap";
 
@@ -21,7 +22,9 @@ export function touchOf({ program, flow }: Scene, buffer: Buffer, age: number, n
   const hits = (value: Value): boolean => overlaps(flow, buffer, age, value, node);
   if (effect.kind === "message") {
     // A part of an array on the device may be a halo that the kernel leaves alone.
-    const named = (value: Value): boolean => hits(value) && (kind !== "device" || same(value, buffer.value) === "yes");
+    const named = (value: Value): boolean =>
+      hits(value) &&
+      (kind !== "device" || same(value, buffer.value) === "yes" || revisits(buffer.work, buffer.value, node, value));
     if (effect.writes.some(named) && kind !== "pageable") return "receive";
     return role === "destination" && effect.reads.some(named) ? "send" : undefined;
   }
