@@ -38,6 +38,16 @@ describe("a destructor that later returns share", () => {
   });
 });
 
+describe("a destructor that a crowded flow does not follow", () => {
+  it("may still be the wait", async () => {
+    const lane = `struct Lane { cudaStream_t q; void drain() { cudaStreamSynchronize(q); } ~Lane() { int k = 0; ${BUSYWORK} drain(); } };`;
+    const send = `static void send(int* d, int* h, cudaStream_t s) { Lane lane; lane.q = s; ${COPY} }`;
+    const relay = `static void relay(int* d, int* h, cudaStream_t s) { send(d, h, s); }`;
+    const calls = times(40, (n) => `relay(d + ${n}, h, s);`);
+    expect((await check(`${lane} ${send} ${relay}`, `${calls}\nh[0] = 1;`)).places).toEqual([]);
+  });
+});
+
 describe("a function that is called many times", () => {
   const logger = `std::mutex m; void note(const char* text) { m.lock(); int k = 0; ${times(20, () => "k++;")} m.unlock(); }`;
 

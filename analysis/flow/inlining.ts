@@ -40,7 +40,7 @@ export interface Invocation {
   readonly written?: readonly TypeRef[];
   readonly at: Span;
   readonly call?: Call;
-  /** Leave no node if it is not followed. */
+  /** Leave no node if it is not followed, unless it is cut short. */
   readonly silent?: boolean;
 }
 
@@ -125,7 +125,7 @@ function postpone(lowering: Lowering, target: Target, invocation: Invocation): V
   const { graph, scope, stmt, isMuted } = lowering;
   const { branch, nodes } = graph;
   const position = nodes.length;
-  const result = opaqueCall(lowering, { ...invocation, silent: false }, target, true);
+  const result = opaqueCall(lowering, invocation, target, true);
   const node = nodes[position];
   const resume = (): void => {
     lowering.scope = scope;

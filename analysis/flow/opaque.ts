@@ -22,8 +22,8 @@ export function opaqueCall(lowering: Lowering, invocation: Invocation, target?: 
   const handed = [...args, ...(self ? [self] : [])];
   const idle =
     invocation.silent ?? (target?.fn.bodyAt !== undefined && lowering.program.sources.words(target.fn).all.size === 0);
-  const matters = cut || (!target && WAITS_FOR_ALL.test(name)) || handed.some((value) => value.kind !== "constant");
-  if (lowering.request.observer ?? (!idle && matters)) {
+  const matters = (!target && WAITS_FOR_ALL.test(name)) || handed.some((value) => value.kind !== "constant");
+  if (lowering.request.observer ?? (cut || (!idle && matters))) {
     lowering.emit({ kind: "call", name, args, receiver: self, callee: target?.fn, cut }, at, call);
   }
   loseHandles(lowering, name, handed, cut);

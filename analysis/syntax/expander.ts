@@ -102,7 +102,7 @@ export class Expander {
 
   private expand(name: Token): boolean {
     const { expansion } = this;
-    const macros = expansion.lookup(name.text, (name.site ?? name).start);
+    const macros = besideUse(name, expansion.lookup(name.text, (name.site ?? name).start));
     if (macros.length === 0) return false;
     if (expansion.active.has(name.text)) {
       name.frozen = true;
@@ -230,6 +230,12 @@ export class Expander {
     });
     return tokens;
   }
+}
+
+/** Where each back end has a header of the same macros, one header's macro means that header's helpers. */
+function besideUse({ macro: user }: Token, macros: readonly Macro[]): readonly Macro[] {
+  const own = user && macros.length > 1 ? macros.filter(({ at }) => at.file === user.file) : [];
+  return own.length > 0 ? own : macros;
 }
 
 function isNumber(macro: Macro): boolean {

@@ -100,7 +100,9 @@ function usesAfter<W extends Write, U extends Node>(
       return used && rivals.has(node) ? [] : [used || use?.reader !== undefined];
     },
   });
-  return [...uses.values()].sort((a, b) => a.node.id - b.node.id);
+  // A use that only the next turn of a loop reaches comes last.
+  const turnOf = ({ node }: Use<U>): number => Number(node.id < write.node.id);
+  return [...uses.values()].sort((a, b) => turnOf(a) - turnOf(b) || a.node.id - b.node.id);
 }
 
 /** A blocking copy from pageable memory may return before it lands, so it is treated like any other. */
