@@ -126,7 +126,8 @@ function bypassIn(program: Program, flow: Flow, store: Store, waits: readonly No
   });
   const record = nodesOf(flow, "record").find(({ effect }) => isIn(store, effect.event));
   const shared = reached ? guardsOf(reached) : [];
-  const fork = record && guardsOf(record).findLast((guard) => !shared.includes(guard));
+  const own = record ? guardsOf(record).filter((guard) => !shared.includes(guard)) : [];
+  const fork = own.findLast(({ test }) => !isConfiguration(test.subject)) ?? own.at(-1);
   const node = flow.nodes.find(({ effect }) => effect === fork?.test) ?? flow.nodes[0];
   return reached && node && { flow, node };
 }
