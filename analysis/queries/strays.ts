@@ -18,6 +18,7 @@ import type { Work } from "./ordered";
 import { ASK_CALLERS, isDefaultStream, nameOfStream, originsOf } from "./same";
 import type { Scene } from "./scene";
 
+const RETIRED_FOLDER = /(^|\/)_?(deprecated|archived?|attic|obsolete|unused)\//i;
 const NON_BLOCKING = ["cudaStreamNonBlocking", "hipStreamNonBlocking", "CU_STREAM_NON_BLOCKING"];
 
 /** Why the default stream does not wait for another. Nothing if it does, or if they are one. */
@@ -100,8 +101,9 @@ function isBlockingVariant({ flow }: Scene, step: Work, stream: Path): boolean {
   );
 }
 
-/** A step that only a debugging build has is not in the product. */
-export function debuggingOnly(step: Work): Link[] {
+/** A step that only a debugging build has, or that stands in retired code, is not in the product. */
+export function outsideProduct(step: Work): Link[] {
+  if (RETIRED_FOLDER.test(step.at.file)) return [doubtful("its folder marks it as retired code")];
   const guard = guardsOf(step).find(
     ({ test: { subject, relation } }) =>
       relation === "!=" &&

@@ -11,7 +11,7 @@ import { Lanes } from "./lanes";
 import { ASK_CALLERS, isDefaultStream } from "./same";
 import { Scene } from "./scene";
 import { conflictsWithSiblings } from "./siblings";
-import { debuggingOnly, isAtHomeOnDefault, omissionOf } from "./strays";
+import { outsideProduct, isAtHomeOnDefault, omissionOf } from "./strays";
 
 /** A step that was left on the default stream, and where its stream was left out. */
 export interface Stray {
@@ -78,7 +78,7 @@ function sort(scene: Scene): Unordered {
     strays.push({
       step,
       site: omissionOf(scene, step.node),
-      cause: { ...cause, links: [...cause.links, ...debuggingOnly(step.node)] },
+      cause: { ...cause, links: [...cause.links, ...outsideProduct(step.node)] },
     }) > 0;
   const onDefault = ({ node }: Access): boolean => isDefaultStream(node.effect.stream);
   const found = { conflicts: conflictsIn(scene), gaps: gapsIn(scene) };
