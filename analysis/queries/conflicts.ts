@@ -7,7 +7,7 @@ import { allocationOf, isStatic, lastField, paths, type Value } from "../flow/va
 import { isDeviceSymbol } from "../program/device";
 import { accessesOf, nearestWorkIn, type Access } from "./accesses";
 import { doubtful, type Link } from "./answer";
-import { mayDivide, overlap, rotates } from "./overlaps";
+import { isPartOfTurn, mayDivide, overlap, rotates } from "./overlaps";
 import { replacedBy } from "./host/replaced";
 import { doubtsOn, ordered, overtakes, whileRunning, type Work } from "./ordered";
 import { isDefaultStream, streamsDiffer } from "./same";
@@ -159,7 +159,11 @@ function arrivals(scene: Scene, earlier: Access, rivals: readonly Access[], skip
 function confirm(scene: Scene, judge: Scene, earlier: Access, later: Access): Conflict | undefined {
   const [first, second] = [earlier.node, later.node];
   const apart = apartness(scene, first, second);
-  const divided = earlier.mode === "write" && later.mode === "write" && mayDivide(scene, first, second);
+  const takesTurns = second.id <= first.id && first.effect.stream.key === second.effect.stream.key;
+  const divided =
+    earlier.mode === "write" &&
+    later.mode === "write" &&
+    (mayDivide(scene, first, second) || (takesTurns && isPartOfTurn(later)));
   const skipped = new Set<Node>();
   const [arrival] = apart && !divided ? arrivals(judge.careful, earlier, [later], skipped) : [];
   if (!apart || !arrival) return undefined;

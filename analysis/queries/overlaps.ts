@@ -122,3 +122,11 @@ function isOnlyData({ sources }: Program, kernel: FunctionFact, position: number
     /^(float|double)$/.test(type?.name ?? "") || (name !== undefined && !steers(sources.body(kernel).block, false))
   );
 }
+
+/** Whether each turn of a loop may be given a part of its own, by a number that a call works out. */
+export function isPartOfTurn({ node: { effect }, place }: Access): boolean {
+  const args = effect.kind === "launch" ? effect.args.filter(({ type }) => !type?.type.pointers) : [];
+  return [...indexesOf(place), ...args]
+    .flatMap(inputsOf)
+    .some((input) => input.root.kind === "result" || (input.root.kind === "local" && lastField(input) !== undefined));
+}
