@@ -2,8 +2,8 @@
 import { contains } from "../facts/span";
 import { opposite } from "../flow/branches";
 import { chainOf, guardsOf, nodesOf, type Guard, type Node } from "../flow/graph";
-import { pathsIn, type Path } from "../flow/values";
-import { doubtful, type Link } from "./answer";
+import { describe, pathsIn, type Path } from "../flow/values";
+import { code, doubtful, type Link } from "./answer";
 import type { Scene } from "./scene";
 
 /** A doubt about the path from `first` to `second` that passes none of the `skipped` steps, if there is one. */
@@ -20,6 +20,8 @@ export function feasibility(scene: Scene, first: Node, second: Node, skipped: re
     const guard = side.find((one) => others.some((other) => mayExclude(one, other)));
     if (guard) return doubtful("it needs several conditions that may exclude each other", guard.at);
   }
+  const setting = sides[2]?.find(isSettingOfPart);
+  if (setting) return doubtful(`it needs ${code(describe(setting.test.subject))} to skip a wait`, setting.at);
   const listed = [...taken].find(({ test: { subject } }) => subject.kind === "computed" && subject.op === "[]");
   if (listed) return doubtful("it needs a list of commands to hold this one", listed.at);
   // Only the turns of a loop lead from one arm of a condition to the other, and then its input decides.
@@ -36,6 +38,15 @@ function choicesOf({ flow }: Scene, node: Node): Guard[] {
     const around = test?.stmt?.at;
     return around && chain.some(({ frame, at }) => frame === test.frame && contains(around, at));
   });
+}
+
+/** A flag in an object that another object holds. Whoever made it has set that, out of sight. */
+function isSettingOfPart({ test: { subject } }: Guard): boolean {
+  return (
+    subject.kind === "path" &&
+    subject.root.kind === "this" &&
+    subject.steps.filter(({ kind }) => kind === "field").length > 1
+  );
 }
 
 function inputsOf({ test }: Guard): Path[] {

@@ -143,8 +143,8 @@ export function sharedState(program: Program, guarded: readonly Guarded[], copyi
   }
   // A guard that has data of its own to protect is not there for what it merely reads, or what its callees pass on.
   const counts = ({ region: { kind, guard }, touch }: Use): boolean => {
+    if (!isNear(touch, guard)) return touch.access === "write" && (kind === "lock" || !ownState);
     if (touch.access === "write") return true;
-    if (!isNear(touch, guard)) return false;
     if (touch.access === "use")
       return !(ownState || (writesObject && copying.byClass)) || (kind === "lock" && touch.through.length === 0);
     return kind === "lock" && !ownState && !writesObject && (!touch.state || isChanged(program, touch.state));
