@@ -85,7 +85,10 @@ export class Stagings<W extends Write, U extends Node> {
     let lowered = 0;
     for (const [fn, { chain, below, lost, locker: inner }] of visits) {
       // Any caller may give other data, or hold the first launch that reads it.
-      const unsettled = below.some(({ data }) => !data.varies) || below.every(({ uses }) => uses.length === 0);
+      const unsettled = below.some(
+        (staging) =>
+          !staging.data.varies || below.every((other) => other.uses.length === 0 || !sameResource(other, staging)),
+      );
       const near = chain.length <= (unsettled ? MAX_READER_DISTANCE + 1 : 2);
       const tells = reach.spawns(fn) || (!lost && (near || entries.isMain(fn) || reach.guards(fn)));
       const waiting = fn === writer || below.some((staging) => !settled.has(placeOf(staging)));
