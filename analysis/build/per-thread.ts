@@ -18,6 +18,8 @@ interface Loose {
 
 /** Files that other build files load by name. */
 const LOADED = /\.(bzl|props)$/i;
+const HOST_UNIT = /\.(c|cc|cpp|cxx)$/i;
+const COMPILES_AS_CUDA = /\bLANGUAGE\s+CUDA\b|-x[\s=;]*cu\b|CUDA_SOURCE_PROPERTY_FORMAT|nvcc_wrapper/;
 
 export function perThreadStreams(
   tree: Tree,
@@ -42,8 +44,16 @@ export function perThreadStreams(
       }),
   );
 
+  // CMake gives nvcc and its options only the files that are CUDA by their ending, unless a list says otherwise.
+  const sparesHostFiles = memory.remember(
+    (): boolean =>
+      flags(undefined).every(
+        ({ file, start }) => systemOf(file) === "cmake" && sources.text(file)?.startsWith("--default", start),
+      ) && !sources.buildPaths().some((file) => COMPILES_AS_CUDA.test(sources.text(file) ?? "")),
+  );
+
   return (path) => {
-    if (flags(undefined).length === 0) return undefined;
+    if (flags(undefined).length === 0 || (HOST_UNIT.test(path) && sparesHostFiles(undefined))) return undefined;
     const written = flags(undefined).filter(({ file }) => isInterpreted(file));
     const files = new Set([path]);
     for (const file of files) if (!isUnit(file)) for (const includer of sources.includers(file)) files.add(includer);

@@ -1,3 +1,4 @@
+import { isUnit } from "../file-kinds";
 import { DEFAULT_STREAM, LEGACY_STREAM, PER_THREAD_STREAM, STREAM_TYPE } from "../apis/gpu";
 import { IN_ORDER } from "../apis/sycl";
 import type { VariableFact } from "../facts/outline";
@@ -21,7 +22,10 @@ export class Streams {
   /** Tells apart the two meanings of stream 0. */
   named(stream: Value, node: Node): Value {
     if (!isNumber(stream, DEFAULT_STREAM)) return stream;
-    const perThread = [node.frame.fn.file, this.flow.fn.file].some(this.program.perThreadDefaultStream);
+    // A file that is compiled by itself has its own flags, and code in a header has those of its caller.
+    let { frame } = node;
+    while (frame.caller && !isUnit(frame.fn.file)) frame = frame.caller.frame;
+    const perThread = [node.frame.fn.file, frame.fn.file].some(this.program.perThreadDefaultStream);
     return constant(perThread ? PER_THREAD_STREAM : LEGACY_STREAM);
   }
 

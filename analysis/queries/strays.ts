@@ -6,7 +6,7 @@ import { guardsOf, nodesOf, type Frame, type Site } from "../flow/graph";
 import { storeOf, Stores } from "../flow/stores";
 import { isLegacy } from "../flow/streams";
 import { isCurrentStream } from "../flow/torch";
-import { isConfiguration, paths, pathsIn, type Path, type Value } from "../flow/values";
+import { paths, pathsIn, type Path, type Value } from "../flow/values";
 import { isImplementationDetail } from "../program/entries";
 import { isPublicHeader } from "../program/folders";
 import type { Program } from "../program/program";
@@ -18,7 +18,6 @@ import type { Work } from "./ordered";
 import { ASK_CALLERS, isDefaultStream, nameOfStream, originsOf } from "./same";
 import type { Scene } from "./scene";
 
-const RETIRED_FOLDER = /(^|\/)_?(deprecated|archived?|attic|obsolete|unused)\//i;
 const NON_BLOCKING = ["cudaStreamNonBlocking", "hipStreamNonBlocking", "CU_STREAM_NON_BLOCKING"];
 
 /** Why the default stream does not wait for another. Nothing if it does, or if they are one. */
@@ -84,33 +83,20 @@ function isChosenBy(step: Work, stream: Path): boolean {
   );
 }
 
-/** Whether a blocking copy is one arm of a choice whose other arm makes the same copy on the stream. */
+/** Whether a blocking copy, or a fill, is one arm of a choice whose other arm does the same on the stream. */
 function isBlockingVariant({ flow }: Scene, step: Work, stream: Path): boolean {
   const { effect } = step;
   return (
     effect.kind === "copy" &&
-    effect.blocking &&
+    (effect.blocking || !effect.source) &&
     nodesOf(flow, "copy").some(
       (other) =>
-        other.frame === step.frame &&
         other.effect.stream.key === stream.key &&
         other.effect.target.key === effect.target.key &&
         other.effect.data.key === effect.data.key &&
         exclusive(other, step),
     )
   );
-}
-
-/** A step that only a debugging build has, or that stands in retired code, is not in the product. */
-export function outsideProduct(step: Work): Link[] {
-  if (RETIRED_FOLDER.test(step.at.file)) return [doubtful("its folder marks it as retired code")];
-  const guard = guardsOf(step).find(
-    ({ test: { subject, relation } }) =>
-      relation === "!=" &&
-      isConfiguration(subject) &&
-      /(?<!N|NO_)(DEBUG|DBG)|VERBOSE|TRACE|DUMP/.test(subject.condition),
-  );
-  return guard ? [doubtful("only a debugging build has this step", guard.at)] : [];
 }
 
 /** Whether a function works on the default stream by design, and made the other one for a task beside that. */

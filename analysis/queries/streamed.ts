@@ -8,10 +8,11 @@ import { Carriers } from "./carriers";
 import { conflictsIn, type Conflict } from "./conflicts";
 import { gapsIn, type Gap } from "./forks";
 import { Lanes } from "./lanes";
+import { outsideProduct } from "./product";
 import { ASK_CALLERS, isDefaultStream } from "./same";
 import { Scene } from "./scene";
 import { conflictsWithSiblings } from "./siblings";
-import { outsideProduct, isAtHomeOnDefault, omissionOf } from "./strays";
+import { isAtHomeOnDefault, omissionOf } from "./strays";
 
 /** A step that was left on the default stream, and where its stream was left out. */
 export interface Stray {
@@ -78,7 +79,7 @@ function sort(scene: Scene): Unordered {
     strays.push({
       step,
       site: omissionOf(scene, step.node),
-      cause: { ...cause, links: [...cause.links, ...outsideProduct(step.node)] },
+      cause: { ...cause, links: [...cause.links, outsideProduct(step.node) ?? []].flat() },
     }) > 0;
   const onDefault = ({ node }: Access): boolean => isDefaultStream(node.effect.stream);
   const found = { conflicts: conflictsIn(scene), gaps: gapsIn(scene) };

@@ -1,7 +1,8 @@
 /** The buffers that enqueued work still uses when its call has returned, and that the host can reach. */
 import { spanKey } from "../../facts/span";
 import { within } from "../../flow/alias";
-import { is, nodesOf, type NodeOf } from "../../flow/graph";
+import { areAlternatives } from "../../flow/branches";
+import { is, nodesOf, type Node, type NodeOf } from "../../flow/graph";
 import { footprint } from "../../flow/kernels";
 import { operandsOf } from "../../flow/operands";
 import { paths, type Path, type Value } from "../../flow/values";
@@ -50,12 +51,23 @@ function ofCopy(scene: Scene, work: NodeOf<"copy">): Buffer[] {
   return sides.flatMap(([value, role]): Buffer | [] => {
     if (paths(value).length === 0) return [];
     const onHost = direction === "unknown" || direction === (role === "source" ? "to-device" : "to-host");
-    const found = blocking ? undefined : scene.program.shared(SharedMemory).of(scene.flow, value);
+    const found =
+      blocking || holdsDeviceMemory(scene, work, value)
+        ? undefined
+        : scene.program.shared(SharedMemory).of(scene.flow, value);
     const shared = onHost || !source || found?.memory === "managed" ? found : undefined;
     const kind = shared ? "host" : onHost ? plainKind(scene, work, value, role) : undefined;
     if (kind) return { work, value, role, kind, shared };
     return isSent(scene, value) ? { work, value, role, kind: "device" } : [];
   });
+}
+
+/** One variable may be given several allocations in turn. It holds the last, or any if they are alternatives. */
+function holdsDeviceMemory({ flow }: Scene, work: Node, value: Value): boolean {
+  const [last, ...earlier] = nodesOf(flow, "allocate")
+    .filter(({ id, effect }) => id < work.id && liesIn(value, effect.target))
+    .reverse();
+  return last?.effect.memory === "device" && earlier.every((other) => !areAlternatives(other, last));
 }
 
 /** What memory that is neither pinned nor managed is to a copy. */

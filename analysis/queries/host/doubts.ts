@@ -8,6 +8,7 @@ import { Stores } from "../../flow/stores";
 import { describe, isConfiguration, lastField, paths, pathsIn, type Value } from "../../flow/values";
 import { code, doubtful, likely, type Link } from "../answer";
 import { doubtsOn } from "../ordered";
+import { outsideProduct } from "../product";
 import { nameOfStream } from "../same";
 import type { Scene } from "../scene";
 import type { Arrival, Flight } from "./flights";
@@ -24,6 +25,7 @@ export function linksOf(scene: Scene, flight: Flight, arrival: Arrival): Link[] 
     () => arrival.retries && doubtful("it needs the loop to go on after an error"),
     () => aboutPath(scene, flight, arrival),
     () => switchedOff(scene, arrival),
+    () => outsideProduct(arrival.node) ?? outsideProduct(work),
     () => commandOf(arrival),
     () => isUndecided(scene, arrival) && doubtful("the helper may choose a safe way at run time"),
     () => mayHaveWaited(scene, flight, arrival),

@@ -56,7 +56,7 @@ function plainTouch(
     case "assign": {
       const owns = allocationOf(buffer.value).some((whole) => within(whole, effect.value) !== "no") && age === 0;
       const store = owns && !effect.bound && effect.target.root.kind !== "local" ? storeOf(effect.target) : undefined;
-      return store && isPool(program, store, onHost) ? "pool" : undefined;
+      return store?.fact && isPool(program, store, onHost) ? "pool" : undefined;
     }
     case "call":
       return effect.callee || !onHost ? undefined : byUnknownCode(program, buffer, effect, node, hits);
