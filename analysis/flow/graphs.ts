@@ -3,6 +3,7 @@ import type { Call } from "../facts/code";
 import type { Span } from "../facts/span";
 import { mayBe } from "./alias";
 import type { Copy, Launch, Record } from "./effects";
+import { enterClosure } from "./inlining";
 import { stateOf } from "./library-state";
 import type { Lowering } from "./lowering";
 import type { Value } from "./values";
@@ -18,6 +19,9 @@ interface Capture {
 
 export function enqueue(lowering: Lowering, effect: Work | Record, at: Span, call?: Call): void {
   stateOf(lowering, Graphs).enqueue(effect, at, call);
+  // The atomics of a device lambda are found in the flow of the function that launches it.
+  for (const code of lowering.request.atomics && effect.kind === "launch" ? effect.args : [])
+    if (code.kind === "closure") enterClosure(lowering, code, { name: "lambda", args: [], at });
 }
 
 export class Graphs {

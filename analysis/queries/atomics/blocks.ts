@@ -4,12 +4,12 @@ import { mayBe } from "../../flow/alias";
 import { exclusive } from "../../flow/branches";
 import { Flows } from "../../flow/flows";
 import { guardsOf, nodesOf, type Flow, type NodeOf } from "../../flow/graph";
-import { numberOf, templateNumber } from "../../flow/operators";
+import { numberOf } from "../../flow/operators";
 import { constant, describe, indexesOf, paths, type Path, type Value } from "../../flow/values";
 import { isDeviceSymbol } from "../../program/device";
 import type { Program } from "../../program/program";
 import { valuesOf } from "./assignments";
-import { launchesOf, submitsSycl, syclLaunchOf, type Atomic } from "./kernels";
+import { canReach, launchesOf, submitsSycl, syclLaunchOf, type Atomic } from "./kernels";
 import { isInLastBlock } from "./last-block";
 
 export interface BlockHazard {
@@ -38,27 +38,12 @@ export function blockHazards(program: Program, kernel: FunctionFact): BlockHazar
     if (isInLastBlock(flow, atomic) && !users.some((other) => exclusive(other, atomic))) return [];
     const own = syclLaunchOf(flow, atomic);
     const launches = sycl ? (own ? [own] : []) : launchesOf(program, kernel);
-    const launch = launches.find(
-      ({ effect }) => !isSingleBlock(effect.grid) && instantiates(kernel, effect.kernel, atomic),
-    );
+    const launch = launches.find(({ effect }) => !isSingleBlock(effect.grid) && canReach(kernel, effect, atomic));
     if (global.some((path) => isOwned(flow, path, atomic, launch?.effect.grid))) return [];
     if (!launch && (launches.length > 0 || sycl)) return [];
     return [
       { kernel, atomic, launch, evident: launch !== undefined || program.sources.words(kernel).all.has("blockIdx") },
     ];
-  });
-}
-
-/** Whether the template arguments of a launch let it reach a node. */
-function instantiates({ template }: FunctionFact, launched: Value, atomic: Atomic): boolean {
-  const written = launched.kind === "functions" ? launched.args.map(({ type }) => type.name) : [];
-  return guardsOf(atomic).every(({ test: { subject, relation, value } }) => {
-    const name = written[template?.findIndex((parameter) => subject.key === `<template ${parameter.name}>`) ?? -1];
-    const given = templateNumber(name);
-    return (
-      given === undefined ||
-      { "==": given === value, "!=": given !== value, "<=": given <= value, ">=": given >= value }[relation]
-    );
   });
 }
 

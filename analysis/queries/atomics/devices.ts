@@ -1,7 +1,7 @@
 /** Device scope on an object that another GPU, or the host, updates at the same time. */
 import type { MemoryKind } from "../../apis/rows";
 import { mayBe, within } from "../../flow/alias";
-import { deviceAt, deviceKey } from "../../flow/devices";
+import { areApart, deviceAt, deviceKey } from "../../flow/devices";
 import { Flows } from "../../flow/flows";
 import { is, nodesOf, type Flow, type Node, type NodeOf } from "../../flow/graph";
 import type { Pending } from "../../flow/order";
@@ -51,7 +51,7 @@ export function deviceHazards({ program, flow: plain }: Scene): DeviceHazard[] {
   for (const [launch, own] of updates) {
     const device = deviceAt(flow, launch);
     for (const update of own) {
-      const rival = threadRival(scene, launch, update, device);
+      const rival = threadRival(scene, launch, update, device) ?? otherThreadsDevice(scene, updates, launch, update);
       if (rival) flag(update, launch, rival);
       const last = lastRival(flow, updates, launch, update);
       const inputs = [update.base, ...update.selectors.flatMap(pathsIn)];
@@ -151,6 +151,23 @@ function threadRival(
       node.inside.thread !== thread &&
       concurrent(scene, node, launch, false),
   );
+}
+
+/** Where another thread, which updates the same object meanwhile, selects a GPU that is surely not this launch's. */
+function otherThreadsDevice(
+  scene: Scene,
+  updates: ReadonlyMap<Node, readonly Update[]>,
+  launch: Node,
+  update: Update,
+): Node | undefined {
+  const mine = deviceAt(scene.flow, launch);
+  for (const [node, others] of mine && launch.inside.thread ? updates : []) {
+    const theirs = node.inside.thread === launch.inside.thread ? undefined : deviceAt(scene.flow, node);
+    if (!mine || !theirs || !areApart(mine.effect.device, theirs.effect.device)) continue;
+    const meets = others.some((other) => sameObject(other, update)) && concurrent(scene, node, launch, false);
+    if (meets && locksAcross(scene, launch, []).locks.length === 0) return theirs;
+  }
+  return undefined;
 }
 
 function memoryOf(program: Program, flow: Flow, base: Value): DeviceHazard["memory"] {

@@ -6,14 +6,25 @@ import { configurations, exclusive } from "../../flow/branches";
 import { isPopular } from "../../flow/contexts";
 import type { Launch } from "../../flow/effects";
 import { Flows } from "../../flow/flows";
-import { chainOf, nodesOf, type Flow, type NodeOf } from "../../flow/graph";
-import { kernelsOf } from "../../flow/kernels";
-import { numberOf } from "../../flow/operators";
+import { chainOf, guardsOf, nodesOf, type Flow, type NodeOf } from "../../flow/graph";
+import { functorsOf, kernelsOf } from "../../flow/kernels";
+import { numberOf, templateNumber } from "../../flow/operators";
 import { partKey } from "../../flow/parts";
 import { perFlow } from "../../flow/per-flow";
-import { indexesOf, paths, stepped, type Computed, type Path, type Value } from "../../flow/values";
+import {
+  indexesOf,
+  paths,
+  pathsIn,
+  stepped,
+  truncated,
+  UNKNOWN,
+  type Closure,
+  type Computed,
+  type Path,
+  type Value,
+} from "../../flow/values";
 import { MAX_CALLER_LEVELS, MAX_DEVICE_CALLERS } from "../../limits";
-import { isKernel } from "../../program/calls";
+import { isDeviceOnly, isKernel } from "../../program/calls";
 import { Device, isManaged } from "../../program/device";
 import type { Program } from "../../program/program";
 import { valuesOf } from "./assignments";
@@ -50,6 +61,22 @@ export function kernelsAbove(program: Program, fn: FunctionFact): FunctionFact[]
     }
   }
   return found;
+}
+
+/** The functions that may launch some device code: a kernel's callers, a functor's users, or a lambda's own function. */
+export function launchersOf(
+  program: Program,
+  fn: FunctionFact,
+): { code: FunctionFact; launchers: readonly FunctionFact[]; inHost: boolean }[] {
+  const { calls, sources, types } = program;
+  const kernels = kernelsAbove(program, fn).map((code) => {
+    const inHost = submitsSycl(program, code);
+    return { code, launchers: inHost ? [code] : calls.callers(code), inHost };
+  });
+  const functor = fn.name === "operator()" ? types.ownerOf(fn) : undefined;
+  if (functor) return [...kernels, { code: fn, launchers: calls.using(functor.name), inHost: false }];
+  const hasLambda = !isDeviceOnly(fn) && !isKernel(fn) && sources.words(fn).all.has("__device__");
+  return hasLambda ? [...kernels, { code: fn, launchers: [fn], inHost: true }] : kernels;
 }
 
 /** A kernel that is marked by a macro from outside the workspace shows itself at its launch. */
@@ -89,16 +116,46 @@ export function syclLaunchOf(flow: Flow, atomic: Atomic): NodeOf<"launch"> | und
 
 export function updatesOf(program: Program, host: Flow, { effect }: NodeOf<"launch">): Update[] {
   const flows = program.shared(Flows);
-  if (effect.kernel.kind === "closure")
-    return effect.dialect === "sycl" ? updatesInLambda(flows.atomicsOf(host.fn), effect.kernel.lambda) : [];
-  const overloads = kernelsOf(program, effect);
-  const fitting = overloads.filter(
-    ({ params }) =>
-      params.length >= effect.args.length && params.slice(effect.args.length).every(({ defaultAt }) => defaultAt),
+  const { kernel, args, dialect } = effect;
+  const lambdas = (dialect === "sycl" ? [kernel] : args).flatMap((value) =>
+    value.kind === "closure" && (dialect === "sycl" || hasAtomics(program, value)) ? [value.lambda] : [],
   );
-  return (fitting.length > 0 ? fitting : overloads)
-    .filter(program.reach.atomics)
-    .flatMap((kernel) => updatesInKernel(flows.atomicsOf(kernel), effect));
+  const overloads = effect.library === undefined ? kernelsOf(program, effect) : [];
+  const fitting = overloads.filter(
+    ({ params }) => params.length >= args.length && params.slice(args.length).every(({ defaultAt }) => defaultAt),
+  );
+  const functors = args.flatMap((self) =>
+    functorsOf(program, { ...effect, kernel: UNKNOWN, args: [self] }).map((fn) => ({ fn, self })),
+  );
+  return [
+    ...lambdas.flatMap((lambda) => updatesInLambda(flows.atomicsOf(host.fn), lambda)),
+    ...(fitting.length > 0 ? fitting : overloads)
+      .filter(program.reach.atomics)
+      .flatMap((fn) => updatesInKernel(flows.atomicsOf(fn), effect)),
+    ...functors
+      .filter(({ fn }) => program.reach.atomics(fn))
+      .flatMap(({ fn, self }) => updatesInKernel(flows.atomicsOf(fn), { ...effect, kernel: UNKNOWN, args: [] }, self)),
+  ];
+}
+
+function hasAtomics({ reach }: Program, { scope }: Closure): boolean {
+  return reach.atomics(scope.activation.frame.fn);
+}
+
+/** Whether the constants among a launch's arguments and template arguments let it reach a node. */
+export function canReach({ template, params }: FunctionFact, { kernel, args }: Launch, atomic: Atomic): boolean {
+  const written = kernel.kind === "functions" ? kernel.args.map(({ type }) => type.name) : [];
+  return guardsOf(atomic).every(({ test: { subject, relation, value } }) => {
+    const name = written[template?.findIndex((parameter) => subject.key === `<template ${parameter.name}>`) ?? -1];
+    const isParameter = subject.kind === "path" && subject.root.kind === "param" && subject.steps.length === 0;
+    const given = isParameter
+      ? numberOf(args[params.findIndex((param) => param.name === subject.root.name)])
+      : templateNumber(name);
+    return (
+      given === undefined ||
+      { "==": given === value, "!=": given !== value, "<=": given <= value, ">=": given >= value }[relation]
+    );
+  });
 }
 
 /** Whether a kernel has a device-scope atomic on memory that its launcher can share. */
@@ -106,28 +163,41 @@ export function mayUpdateShared(program: Program, kernel: FunctionFact): boolean
   return nodesOf(program.shared(Flows).atomicsOf(kernel), "atomic").some(
     ({ effect }) =>
       effect.scope === "device" &&
-      paths(effect.target).some((path) => path.root.kind === "param" || isManaged(path.root.fact)),
+      paths(effect.target).some((path) => /^(param|this)$/.test(path.root.kind) || isManaged(path.root.fact)),
   );
 }
 
-/** A SYCL kernel is a lambda in the host function, so its targets are in the host's terms already. */
+/** A lambda stands in the host function, so its targets are in the host's terms already. */
 function updatesInLambda(flow: Flow, lambda: Lambda): Update[] {
   return nodesOf(flow, "atomic")
     .filter((atomic) => chainOf(atomic).some(({ frame }) => frame.lambda === lambda))
     .flatMap((atomic) =>
-      paths(atomic.effect.target).map((object) => ({ flow, atomic, object, base: rootOf(object), selectors: [] })),
+      paths(atomic.effect.target).map((object) => {
+        const pointer = object.steps.findLastIndex((step) => step.kind === "field" && step.fact?.type.pointers);
+        const base = truncated(object, pointer + 1);
+        const selectors = indexesOf(object)
+          .flatMap(pathsIn)
+          .filter(({ root }) => root.frame?.lambda !== lambda);
+        return { flow, atomic, object, base, selectors };
+      }),
     );
 }
 
-function updatesInKernel(flow: Flow, { args, parts }: Launch): Update[] {
+/** `self` is the functor whose method the flow is. */
+function updatesInKernel(flow: Flow, launch: Launch, self?: Value): Update[] {
+  const { args, parts } = launch;
   const argument = ({ root }: Path): Value | undefined =>
-    root.kind === "param" ? args[flow.fn.params.findIndex(({ name }) => name === root.name)] : undefined;
+    root.kind === "param"
+      ? args[flow.fn.params.findIndex(({ name }) => name === root.name)]
+      : root.kind === "this"
+        ? self
+        : undefined;
   const inHost = (path: Path): Value[] => {
     const given = argument(path);
     return !given ? [] : path.steps.length === 0 ? [given] : rebased(path, given);
   };
   return nodesOf(flow, "atomic").flatMap((atomic) =>
-    paths(atomic.effect.target).flatMap((target) => {
+    (canReach(flow.fn, launch, atomic) ? paths(atomic.effect.target) : []).flatMap((target) => {
       const given = isManaged(target.root.fact) ? rootOf(target) : argument(target);
       const [base, steps] = given ? heldIn(given, target.steps, parts) : [];
       if (!base || !steps || (atomic.effect.scope === "device" && isFallback(flow, atomic))) return [];
@@ -170,7 +240,7 @@ function findSelectors(flow: Flow, target: Path): Path[] {
   const movers = (index: Value): Path[] => {
     if (index.kind !== "path") return index.kind === "computed" && !folds(index) ? index.operands.flatMap(movers) : [];
     const { root } = index;
-    if (root.kind === "param") return indexesOf(index).length === 0 ? [index] : [];
+    if (root.kind === "param" || root.kind === "this") return indexesOf(index).length === 0 ? [index] : [];
     if (seen.has(root.key)) return [];
     seen.add(root.key);
     return valuesOf(flow, root).flatMap(movers);

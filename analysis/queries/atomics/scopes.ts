@@ -1,13 +1,13 @@
 /** Finds the atomics whose scope leaves out somebody who updates the same memory. */
 import type { Type } from "../../facts/code";
-import type { FunctionFact } from "../../facts/outline";
+import type { FunctionFact, VariableFact } from "../../facts/outline";
 import { inContexts } from "../../flow/contexts";
 import { MAX_CALLER_LEVELS } from "../../limits";
 import type { Program } from "../../program/program";
 import { Scene } from "../scene";
 import { blockHazards, type BlockHazard } from "./blocks";
 import { deviceHazards, type DeviceHazard } from "./devices";
-import { kernelsAbove, mayUpdateShared, submitsSycl } from "./kernels";
+import { kernelsAbove, launchersOf, mayUpdateShared } from "./kernels";
 import { Sharing } from "./sharing";
 
 const SCOPE_NAMES = {
@@ -24,21 +24,27 @@ export class Scopes {
     this.inHost = program.memory.remember((host: FunctionFact) => deviceHazards(Scene.of(program, host)));
   }
 
-  /** The atomic functions of a scope; its names; and the aliases, fields, globals and parameters whose types hold one. */
+  /** The atomic functions of a scope; its names, and constants for them; and the aliases, fields, globals and parameters whose types hold one. */
   words(scope: "block" | "device"): string[] {
     const { apis, sources } = this.program;
     const names: readonly string[] = SCOPE_NAMES[scope];
     const scoped = ({ type }: { readonly type: Type }): boolean =>
       type.args.some((arg) => [arg.name, ...arg.scope].some((word) => names.includes(word)));
-    const declared = [...new Set(names.flatMap((name) => sources.filesMentioning(name)))]
-      .map((file) => sources.outline(file))
-      .flatMap(({ aliases, variables, functions }) => [
-        ...aliases,
-        ...variables,
-        ...functions.flatMap(({ params }) => params),
-      ]);
+    const isScope = ({ initAt }: VariableFact): boolean =>
+      initAt !== undefined && names.includes(/\w+(?=\W*$)/.exec(this.program.spelling(initAt))?.[0] ?? "");
+    const outlines = [...new Set(names.flatMap((name) => sources.filesMentioning(name)))].map((file) =>
+      sources.outline(file),
+    );
+    const constants = outlines.flatMap(({ variables }) =>
+      variables.filter((it) => it.type.pointers === 0 && !it.type.array && isScope(it)),
+    );
+    const declared = outlines.flatMap(({ aliases, variables, functions }) => [
+      ...aliases,
+      ...variables,
+      ...functions.flatMap(({ params }) => params),
+    ]);
     const functions = apis.names((row) => row.does === "atomic" && (row.scope === scope || row.scope === "given"));
-    return [...functions, ...names, ...declared.filter(scoped).map(({ name }) => name)];
+    return [...functions, ...names, ...[...constants, ...declared.filter(scoped)].map(({ name }) => name)];
   }
 
   /** Block scope on an address that several blocks reach, in the kernels that run a function. */
@@ -52,13 +58,13 @@ export class Scopes {
     const sharers = program.shared(Sharing);
     const found: DeviceHazard[] = [];
     const collect = (host: FunctionFact): boolean => found.push(...this.inHost(host)) >= 0;
-    for (const kernel of kernelsAbove(program, fn)) {
+    for (const { code, launchers, inHost } of launchersOf(program, fn)) {
       let narrow: boolean | undefined;
-      for (const launcher of submitsSycl(program, kernel) ? [kernel] : program.calls.callers(kernel)) {
+      for (const launcher of launchers) {
         const sharing = new Set<FunctionFact>();
         const worth = (host: FunctionFact): boolean => {
           if (sharers.mayShare(host) || sharers.callsAny(host, sharing)) sharing.add(host);
-          return sharing.has(host) && (narrow ??= submitsSycl(program, kernel) || mayUpdateShared(program, kernel));
+          return sharing.has(host) && (narrow ??= inHost || mayUpdateShared(program, code));
         };
         if (narrow !== false) inContexts(program, launcher, MAX_CALLER_LEVELS, collect, worth);
       }
