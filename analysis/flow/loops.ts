@@ -1,6 +1,7 @@
 /** Lowers loops. One turn stands for all. */
-import type { Loop } from "../facts/code";
+import type { Expr, Loop } from "../facts/code";
 import type { Branch } from "./builder";
+import { splitOn } from "./conditions";
 import { argumentOf, declareParameter } from "./declarations";
 import type { Relation } from "./effects";
 import { evaluate, isPlace } from "./expressions";
@@ -66,14 +67,39 @@ export function lowerLoop(lowering: Lowering, loop: Loop): void {
   breaks.pop();
   continues.pop();
   graph.join([graph.branch, ...continued.arrivals]);
+  const isLast = head && lastTurnTest(loop);
+  const [last, earlier] = isLast && graph.alive ? splitOn(lowering, isLast) : [];
+  if (earlier) graph.branch = earlier;
   if (loop.step && graph.alive) evaluate(lowering, loop.step);
   const again = graph.alive ? test() : undefined;
-  const end = graph.branch;
+  const end = last ?? graph.branch;
   if (head && again !== 0) graph.loopTo(head);
   graph.inside = inside;
   const endless = again !== undefined ? again !== 0 : !loop.test && !loop.each;
   const exits: Branch[] = [...(endless ? [] : [end]), ...broken.arrivals];
   graph.join(exits.some(({ tails }) => tails.length > 0) || endless || !loop.testFirst ? exits : [before]);
+}
+
+/** The `i == n - 1` of an `if` directly in a loop over `i < n`. The loop ends on the turn where it holds. */
+function lastTurnTest({ test, step, body }: Loop): Expr | undefined {
+  if (test?.kind !== "binary" || test.op !== "<" || step?.kind !== "unary" || step.op !== "++") return undefined;
+  const isSame = (a: Expr, b: Expr): boolean => a.kind === "name" && b.kind === "name" && a.name === b.name;
+  const isBeside = (expr: Expr, op: string, name: Expr): boolean =>
+    expr.kind === "binary" &&
+    expr.op === op &&
+    isSame(expr.left, name) &&
+    expr.right.kind === "literal" &&
+    expr.right.value === 1;
+  const isLast = (expr: Expr): boolean =>
+    expr.kind === "binary" &&
+    expr.op === "==" &&
+    ((isSame(expr.left, test.left) && isBeside(expr.right, "-", test.right)) ||
+      (isBeside(expr.left, "+", test.left) && isSame(expr.right, test.right)));
+  const clauses = (expr: Expr): Expr[] =>
+    expr.kind === "binary" && expr.op === "||" ? [expr.left, expr.right].flatMap(clauses) : [expr];
+  return (body.kind === "block" ? body.body : [])
+    .flatMap((stmt) => (stmt.kind === "if" ? clauses(stmt.test) : []))
+    .find(isLast);
 }
 
 /** A pointer that the loop changes stands, inside it, for whichever value it has on that turn. */

@@ -118,7 +118,11 @@ function sharing(flow: Flow, waits: readonly Wait[]): (producer: NodeOf<"copy"> 
     const later = (node: Node): boolean =>
       node.id > producer.id || node.inside.loops.some((loop) => producer.inside.loops.includes(loop));
     const elsewhere = (node: Node): boolean => !isEnqueued(node) || node.effect.stream.key !== effect.stream.key;
-    return (effect.kind === "copy" ? [effect.target] : effect.args)
+    return (
+      effect.kind === "copy"
+        ? [effect.target]
+        : [...effect.args, ...(effect.touches?.writes ?? []), ...(effect.parts?.values() ?? [])]
+    )
       .flatMap(paths)
       .some(({ key }) => users.get(key)?.some((node) => later(node) && elsewhere(node)));
   };
