@@ -1,7 +1,8 @@
 /** What device code may call without its body in the workspace. */
 
-/** A function or method that only reads through the pointers that it is given. */
-export const ONLY_READS = /^(__ld\w+|.*(load|read|fetch|print|tex[123c]|cmp|assert).*)$/i;
+/** A function or method that only reads the global memory that it is given. */
+export const ONLY_READS =
+  /^(__ld\w+|\w*memcpy_async|.*(load|read|fetch|print|tex[123c]|cmp|assert|_bound|search|find|count|reduce|accumulate|distance).*)$/i;
 /** A method of a view that gives a pointer into its memory. */
 export const GIVES_POINTER = /^(data|data_handle|get|ptr|c?begin|c?end|get_(multi_)?p(oin)?te?r)$/;
 /** One that tells its shape, and touches no memory. */

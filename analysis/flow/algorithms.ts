@@ -131,7 +131,7 @@ function thrustPlan(
     [root.name, type?.type.name].some((word) => POLICY_ON_STREAM.test(word ?? "")),
   )?.root;
   const [on] = given?.args ?? given?.items ?? [];
-  const plain = on !== undefined || inputs.some(({ root }) => !root.variable && DEVICE_POLICY.test(root.name));
+  const plain = given !== undefined || inputs.some(({ root }) => !root.variable && DEVICE_POLICY.test(root.name));
   const unknown =
     !plain && inputs.length > 0 && /polic|exec/i.test(`${describe(first)} ${first.type?.type.name ?? ""}`);
   const operands = plain || unknown ? values.slice(1) : values;

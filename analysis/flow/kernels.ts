@@ -44,7 +44,7 @@ export function functorsOf(program: Program, { kernel, args }: Launch): Function
 }
 
 export interface Footprint extends Touches {
-  /** Memory that is touched only atomically. It is in no other list. */
+  /** Memory that is changed only atomically; a compare-and-swap loop reads it first. It is in no other list. */
   readonly updates: readonly Value[];
   /** Volatile memory, and flags that are read in a loop's test. They are in no other list. */
   readonly polls: readonly Value[];
@@ -129,10 +129,10 @@ class Collector {
     const entries = [...this.found.values()];
     const having = (test: (modes: ReadonlySet<Mode>) => boolean): Value[] =>
       entries.filter(({ modes }) => !modes.has("poll") && test(modes)).map(({ value }) => value);
-    const mixed = (modes: ReadonlySet<Mode>): boolean => modes.has("update") && modes.size > 1;
+    const mixed = (modes: ReadonlySet<Mode>): boolean => modes.has("update") && modes.has("write");
     return {
-      reads: having((modes) => modes.has("read") || mixed(modes)),
-      writes: having((modes) => modes.has("write") || mixed(modes)),
+      reads: having((modes) => (modes.has("update") ? mixed(modes) : modes.has("read"))),
+      writes: having((modes) => modes.has("write")),
       updates: having((modes) => modes.has("update") && !mixed(modes)),
       polls: entries.filter(({ modes }) => modes.has("poll")).map(({ value }) => value),
       elements: new Map(

@@ -5,7 +5,15 @@ import type { FunctionFact, VariableFact } from "../facts/outline";
 import { converts } from "../flow/wrappers";
 import type { Program } from "../program/program";
 
-const VENDORS_TYPES = ["cudaStream_t", "hipStream_t", "CUstream", "cuda_stream_view", "stream_ref", "CUDAStream"];
+const VENDORS_TYPES = [
+  "cudaStream_t",
+  "hipStream_t",
+  "CUstream",
+  "cuda_stream",
+  "cuda_stream_view",
+  "stream_ref",
+  "CUDAStream",
+];
 
 export interface StreamNames {
   /** The stream types, their aliases, and the classes that wrap one. */

@@ -3,7 +3,7 @@
  * no telling name counts as one on the default stream.
  */
 import { ALGORITHM_SCOPES, THRUST } from "../apis/algorithms";
-import { TORCH_FUNCTIONS } from "../apis/classes";
+import { OWNING_STREAM_CLASS, TORCH_FUNCTIONS } from "../apis/classes";
 import type { Row } from "../apis/rows";
 import type { FunctionFact, MacroFact } from "../facts/outline";
 import { libraryWithoutStreams } from "../flow/handles";
@@ -82,6 +82,7 @@ export class LaneReader {
     for (const { 0: whole, 1: before = "", 2: name = "", 3: bracket, index } of mentions) {
       if (depth > 0 && this.macros(name).length > 0)
         for (const lane of this.ofMacro(name, depth - 1)) if (!given.includes(lane)) lanes.add(lane);
+      if (name === OWNING_STREAM_CLASS) lanes.add(SEVERAL);
       const step = whole === "<<<" ? "may-omit" : bracket && this.stepOf(before, name, code);
       if (!step) continue;
       const end = endOf(index, whole === "<<<" ? ">>>" : ";");

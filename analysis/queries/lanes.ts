@@ -1,5 +1,5 @@
 /** Which functions may work on two streams, by their text and their callees'. Most have one, and need no flow. */
-import { TORCH_SCOPE } from "../apis/classes";
+import { THRUST_MEMORY, TORCH_SCOPE } from "../apis/classes";
 import type { FunctionFact } from "../facts/outline";
 import { MAX_MIXED_CALLEES, MAX_STREAM_CALLEES, MAX_STREAM_DEPTH } from "../limits";
 import { isDeviceOnly } from "../program/calls";
@@ -76,7 +76,13 @@ export class Lanes {
       fn.params.some(({ type }) => type.scope.some(isTorch)) ||
       all.has("data_ptr") ||
       (all.has("Tensor") && [...all].some(isTorch));
-    return [...this.reader.streamParameters(fn).map((name) => `<${name}>`), ...(hasTensors ? [CURRENT] : [])];
+    // The host reaches an element of Thrust's vector through the default stream.
+    const hasVector = all.has("device_vector") || fn.params.some(({ type }) => THRUST_MEMORY.test(type.name));
+    return [
+      ...this.reader.streamParameters(fn).map((name) => `<${name}>`),
+      ...(hasTensors ? [CURRENT] : []),
+      ...(hasVector ? [DEFAULT] : []),
+    ];
   }
 
   /** For a function that names no stream, but has an object or a helper with one. */

@@ -3,6 +3,7 @@ import { ARITHMETIC_TYPE } from "../apis/host";
 import type { FunctionFact } from "../facts/outline";
 import { children, walk, type Code } from "../facts/walk";
 import { same, within } from "../flow/alias";
+import type { Launch } from "../flow/effects";
 import { nodesOf } from "../flow/graph";
 import { kernelsOf } from "../flow/kernels";
 import { numberOf } from "../flow/operators";
@@ -70,10 +71,13 @@ function holds(whole: Value, part: Value): boolean {
   );
 }
 
-/** Whether two launches of one kernel are told different things, as when each is to work on a part of one buffer. */
+/** Whether two launches are told different things, as when each is to work on a part of one buffer. */
 export function mayDivide({ program, flow }: Scene, { effect: a, inside }: Work, { effect: b }: Work): boolean {
-  if (a.kind !== "launch" || b.kind !== "launch" || a.library !== undefined || a.kernel.key !== b.kernel.key)
-    return false;
+  if (a.kind !== "launch" || b.kind !== "launch" || a.library !== undefined) return false;
+  if (a.kernel.key !== b.kernel.key) {
+    const [mine, theirs] = [listsOf(program, a), listsOf(program, b)];
+    return mine.length > 0 && theirs.length > 0 && !mine.some((list) => theirs.includes(list));
+  }
   const changed = nodesOf(flow, "assign")
     .filter((node) => a === b && node.inside.loops.some((loop) => inside.loops.includes(loop)))
     .map(({ effect }) => effect.target);
@@ -87,6 +91,14 @@ export function mayDivide({ program, flow }: Scene, { effect: a, inside }: Work,
   return (
     numbersOf(a.kernel) !== numbersOf(b.kernel) ||
     a.args.some((arg, position) => (arg.key !== b.args[position]?.key || varies(arg)) && picks(arg, position))
+  );
+}
+
+/** The keys of the arrays from which a launch takes the indexes of its stores. */
+function listsOf(program: Program, launch: Launch): string[] {
+  const [kernel] = kernelsOf(program, launch);
+  return launch.args.flatMap(({ key, type }, position) =>
+    kernel && type?.type.pointers === 1 && listsIndexes(program, kernel, position) ? [key] : [],
   );
 }
 
