@@ -162,6 +162,29 @@ export const MAX_MIXED_CALLEES = 60;
 /** Copies and launches in one flow that are compared for their streams. Of more, those nearest its function are. */
 export const MAX_STREAM_WORK = 200;
 
+/** Things that one expression of device code may point to, the fields in one of them, and the terms in its offset. */
+export const MAX_DEVICE_PARTS = 6;
+/** Overloads that are read for one launch or functor. */
+export const MAX_KERNEL_OVERLOADS = 4;
+/** The same for a call in device code. */
+export const MAX_DEVICE_OVERLOADS = 2;
+/** Template arguments inside one another that are searched for a launch's functors. */
+export const MAX_FUNCTOR_DEPTH = 2;
+/** How many calls below a large scene a launch may stand for its buffers to be followed. */
+export const MAX_LAUNCHER_DEPTH = 1;
+/** Assignments in one flow through which a buffer is followed to its allocation, or an index to its thread. */
+export const MAX_LOCAL_HOPS = 2;
+/** How many calls above a wait for a stored event its callers are looked at. */
+export const MAX_KEPT_EVENT_DEPTH = 2;
+/** The last users of a buffer that are asked whether a wait stands for its producer. */
+export const MAX_LATE_USERS = 9;
+/** Inputs that a value keeps once its key is too long. */
+export const MAX_KEY_INPUTS = 8;
+/** Callers that are listed for the context of one function, whether or not they are lowered. */
+export const MAX_LISTED_CONTEXTS = 320;
+/** Functions that may name a field or a global, where only some of them are wanted. */
+export const MAX_STORE_NAMERS = 320;
+
 /** Its message is the reason that the user reads. */
 export class LimitError extends Error {}
 

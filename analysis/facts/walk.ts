@@ -77,3 +77,15 @@ export function declared(code: Code): readonly Local[] {
 export function hasPart(code: Code | undefined, test: (part: Code) => boolean): boolean {
   return code !== undefined && (test(code) || children(code).some((child) => hasPart(child, test)));
 }
+
+/** The names that a piece of code writes itself: of a value, a member, a type or a template argument. */
+export function namesIn(code: Code): string[] {
+  const own = code.kind === "name" || code.kind === "member" ? [code.name] : [];
+  const types =
+    code.kind === "name"
+      ? code.args
+      : "type" in code && code.type
+        ? [code.type]
+        : declared(code).map(({ type }) => type);
+  return [...own, ...types.flatMap((type) => [type.name, ...type.args.map(({ name }) => name)])];
+}

@@ -1,5 +1,5 @@
 /** Whether two values are the same object. */
-import { options, ZERO, type Path, type Step, type Value } from "./values";
+import { options, UNKNOWN, ZERO, type Path, type Step, type Value } from "./values";
 
 export type Answer = "yes" | "maybe" | "no";
 
@@ -17,7 +17,7 @@ export function within(inner: Value, outer: Value): Answer {
 }
 
 function relate(a: Value, b: Value, prefix: boolean): Answer {
-  if (a.key === b.key) return a.key === "?" ? "maybe" : "yes";
+  if (a.key === b.key) return a.key === UNKNOWN.key ? "maybe" : "yes";
   if (a.kind === "address") return relate(a.target, b, prefix);
   if (b.kind === "address") return relate(a, b.target, prefix);
   if (a.kind === "either" || b.kind === "either") {
@@ -64,7 +64,7 @@ function relateSteps(a: readonly Step[], b: readonly Step[], prefix: boolean): A
 }
 
 function relateIndexes(a: Value, b: Value): Answer {
-  if (a.key === b.key && a.key !== "?") return "yes";
+  if (a.key === b.key && a.key !== UNKNOWN.key) return "yes";
   return a.kind === "constant" && b.kind === "constant" ? "no" : "maybe";
 }
 

@@ -1,16 +1,36 @@
-import { guardsOf, type Guard, type Node } from "./graph";
+import type { Assume } from "./effects";
+import { guardsOf, nodesOf, type Flow, type Guard, type Node } from "./graph";
+import { isConfiguration, UNKNOWN } from "./values";
 
-export function opposite({ test: a }: Guard, { test: b }: Guard): boolean {
-  if (a.subject.key !== b.subject.key || a.subject.key === "?") return false;
-  if (a.relation === "==" && b.relation === "==") return a.value !== b.value;
-  const relations = [a.relation, b.relation].sort().join();
-  if (relations === "!=,==") return a.value === b.value;
-  return relations === "<=,>=" && (a.relation === "<=" ? a.value < b.value : b.value < a.value);
+/** Whether a test passes if its subject is this number. */
+export function allows({ relation, value }: Assume, number: number): boolean {
+  return { "==": number === value, "!=": number !== value, "<=": number <= value, ">=": number >= value }[relation];
+}
+
+export function opposite({ test: a }: Pick<Guard, "test">, { test: b }: Pick<Guard, "test">): boolean {
+  if (a.subject.key !== b.subject.key || a.subject.key === UNKNOWN.key) return false;
+  if (a.relation === "==") return !allows(b, a.value);
+  if (b.relation === "==") return !allows(a, b.value);
+  return a.relation !== "!=" && b.relation !== "!=" && !allows(a, b.value) && !allows(b, a.value);
+}
+
+/** Whether a node starts an arm that one of these conditions rules out. */
+export function contradicts({ effect }: Node, guards: readonly Guard[]): boolean {
+  return effect.kind === "assume" && guards.some((guard) => opposite(guard, { test: effect }));
+}
+
+/** The node that tests a condition. */
+export function testOf(flow: Flow, { test }: Guard): Node | undefined {
+  return nodesOf(flow, "assume").find(({ effect }) => effect === test);
+}
+
+export function inOneLoop(a: Pick<Node, "inside">, b: Pick<Node, "inside">): boolean {
+  return a.inside.loops.some((loop) => b.inside.loops.includes(loop));
 }
 
 /** The preprocessor conditions that a node stands under. */
 export function configurations(node: Node): Guard[] {
-  return guardsOf(node).filter(({ test }) => test.subject.key.startsWith("#"));
+  return guardsOf(node).filter(({ test }) => isConfiguration(test.subject));
 }
 
 /** Whether two nodes stand in different arms of one condition, among those that `guards` gives. */

@@ -1,5 +1,5 @@
 import type { FunctionFact } from "../facts/outline";
-import { MAX_CALLING_FILES, MAX_CONTEXT_NODES, MAX_CONTEXTS } from "../limits";
+import { MAX_CALLING_FILES, MAX_CONTEXT_NODES, MAX_CONTEXTS, MAX_LISTED_CONTEXTS } from "../limits";
 import type { Program } from "../program/program";
 import { Flows } from "./flows";
 
@@ -28,7 +28,7 @@ export function inContexts(
     }
     if (level >= depth || isPopular(program, current)) continue;
     for (const caller of program.entries.ownCallers(current))
-      if (!levels.has(caller) && levels.size < 8 * MAX_CONTEXTS) levels.set(caller, level + 1);
+      if (!levels.has(caller) && levels.size < MAX_LISTED_CONTEXTS) levels.set(caller, level + 1);
   }
 }
 

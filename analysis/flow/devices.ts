@@ -1,6 +1,7 @@
 /** Which GPU a thread has selected. */
 import { CURRENT_DEVICE } from "../apis/gpu";
 import { familyOf } from "./alias";
+import { exclusive } from "./branches";
 import { chainOf, guardsOf, is, nodesOf, type Flow, type Node, type NodeOf, type Site } from "./graph";
 import { numberOf } from "./operators";
 import { indexesOf, keyed, lastField, paths, ZERO, type Path, type Value } from "./values";
@@ -46,8 +47,10 @@ function startOfGuard(nodes: readonly Node[], site: Site): Node | undefined {
 }
 
 /** The call that selected the device of a step. A new thread starts on device 0, whatever its parent has selected. */
-export function deviceAt(flow: Flow, { id, inside }: Node): NodeOf<"set-device"> | undefined {
-  return nodesOf(flow, "set-device").findLast((node) => node.id < id && node.inside.thread === inside.thread);
+export function deviceAt(flow: Flow, step: Node): NodeOf<"set-device"> | undefined {
+  return nodesOf(flow, "set-device").findLast(
+    (node) => node.id < step.id && node.inside.thread === step.inside.thread && !exclusive(node, step),
+  );
 }
 
 /** Whether two numbers, or two entries of one table, surely differ: `0` and `1`, `ids[i]` and `ids[i + 1]`. */

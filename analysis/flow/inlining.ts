@@ -2,6 +2,7 @@
 import type { Block, Call, Lambda, List, Local } from "../facts/code";
 import type { FunctionFact } from "../facts/outline";
 import type { Span } from "../facts/span";
+import { isVariadic } from "../program/overloads";
 import { namedType, refOf, type TypeRef } from "../program/types";
 import { declareParameter, type Argument } from "./declarations";
 import { Exits } from "./exits";
@@ -16,13 +17,14 @@ import { opaqueCall } from "./opaque";
 import { member, selfOf, store } from "./places";
 import { Scope, type Activation } from "./scope";
 import { closingBrace, lowerReturn, lowerStatement } from "./statements";
-import { bestOverloads, bindTemplate, isVariadic } from "./targets";
+import { bestOverloads, bindTemplate } from "./targets";
 import {
   computed,
   configuration,
   constant,
   digest,
   either,
+  isNumber,
   pathOf,
   paths,
   recast,
@@ -245,7 +247,7 @@ function run(
   const values = activation.returns;
   const [first] = values;
   if (first && values.every(({ key, via }) => key === first.key && !via)) return first;
-  const real = values.filter((value) => value.key !== "0" && value.key !== UNKNOWN.key);
+  const real = values.filter((value) => !isNumber(value, 0) && value.key !== UNKNOWN.key);
   const returned = either(real.length > 0 ? real : values);
   return recast(returned, returned.type, result);
 }

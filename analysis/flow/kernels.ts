@@ -2,9 +2,10 @@
 import { ARITHMETIC_TYPE } from "../apis/host";
 import type { Type } from "../facts/code";
 import type { FunctionFact } from "../facts/outline";
-import { MAX_DEVICE_DEPTH } from "../limits";
+import { MAX_DEVICE_DEPTH, MAX_FUNCTOR_DEPTH, MAX_KERNEL_OVERLOADS } from "../limits";
 import { NONE } from "../lists";
 import { DeviceTouches, type DeviceSummary, type Mode, type Part, type Switch } from "../program/device-touches";
+import { isVariadic } from "../program/overloads";
 import type { Program } from "../program/program";
 import { contextOf, refOf, typeOfField, type Instance, type TypeRef } from "../program/types";
 import type { Copy, Launch, Touches } from "./effects";
@@ -12,14 +13,22 @@ import { numberOf, operate, templateNumber } from "./operators";
 import { partKey } from "./parts";
 import { globalKey } from "./places";
 import { storeOf } from "./stores";
-import { isVariadic } from "./targets";
-import { options, pathOf, paths, stepped, truncated, typed, withOffset, type Path, type Value } from "./values";
+import {
+  options,
+  pathOf,
+  paths,
+  stepped,
+  targetsOf,
+  truncated,
+  typed,
+  withOffset,
+  type Path,
+  type Value,
+} from "./values";
 
 /** The kernels in the workspace that a launch may start. */
 export function kernelsOf(program: Program, { kernel }: Launch): FunctionFact[] {
-  const named = options(kernel).flatMap((value) =>
-    value.kind === "functions" ? value.targets.map(({ fn }) => fn) : [],
-  );
+  const named = targetsOf(kernel).map(({ fn }) => fn);
   const tables = paths(kernel).flatMap((path) => {
     const fact = storeOf(path)?.fact;
     return fact && (fact.type.pointers > 0 || !/^(CU|hip)/.test(fact.type.name)) ? program.slots.targetsOf(fact) : [];
@@ -38,7 +47,7 @@ export function functorsOf(program: Program, { kernel, args }: Launch): Function
         .filter(({ name }) => name === "operator()")
         .flatMap((method) => program.calls.definitions(method, fact)),
     );
-    return [...own, ...(depth < 2 ? inner.flatMap((arg) => nested(arg, depth + 1)) : [])];
+    return [...own, ...(depth < MAX_FUNCTOR_DEPTH ? inner.flatMap((arg) => nested(arg, depth + 1)) : [])];
   };
   return types.flatMap((ref) => nested(ref, 0));
 }
@@ -64,7 +73,6 @@ interface Given {
   readonly depth: number;
 }
 
-const MOST_KERNELS = 4;
 const ANY = -1;
 
 /** The memory that a copy or a launch touches. A kernel whose body cannot be seen writes what is not `const`. */
@@ -77,11 +85,6 @@ export function footprint(program: Program, effect: Copy | Launch): Footprint {
 /** All that a footprint changes, atomically or not. */
 export function changed({ writes, updates }: Footprint): Value[] {
   return [...writes, ...updates];
-}
-
-/** All whose earlier contents it depends on. */
-export function consumed({ reads, updates }: Footprint): Value[] {
-  return [...reads, ...updates];
 }
 
 /** Puts a launch's values in place of the parameters in its kernels' summaries. */
@@ -111,7 +114,7 @@ class Collector {
     }
     const all = kernelsOf(this.program, this.launch).filter((fn) => fn.params.length >= args.length || isVariadic(fn));
     const exact = all.filter(({ params }) => params.length === args.length);
-    const kernels = (exact.length > 0 ? exact : all).slice(0, MOST_KERNELS);
+    const kernels = (exact.length > 0 ? exact : all).slice(0, MAX_KERNEL_OVERLOADS);
     for (const fn of kernels) {
       const declared = args.map((arg, index) => {
         const type = arg.type ? undefined : fn.params[index]?.type;
@@ -211,7 +214,7 @@ class Collector {
     const bodies = types
       .methods(this.classesOf(object), name)
       .flatMap(({ fact, instance }) => calls.definitions(fact, instance.fact));
-    return bodies.length > 0 ? bodies.slice(0, MOST_KERNELS).map(this.device.of) : undefined;
+    return bodies.length > 0 ? bodies.slice(0, MAX_KERNEL_OVERLOADS).map(this.device.of) : undefined;
   }
 
   private classesOf({ type }: Value): readonly Instance[] {

@@ -5,7 +5,7 @@ import { isSecondArm, type Skeleton } from "../summaries/skeleton";
 import type { Assign, Assume } from "./effects";
 import { chainOf, nodesOf, type Flow, type Frame, type Node } from "./graph";
 import { numberOf } from "./operators";
-import { inputsOf, paths, startsWith, type Path, type Value } from "./values";
+import { inputsOf, paths, startsWith, UNKNOWN, type Path, type Value } from "./values";
 
 /** A number lies in `low..high` and is not `not`. */
 interface Bounds {
@@ -71,7 +71,7 @@ export function subjectsOf(flow: Flow, { nodes }: Skeleton): Subjects {
   };
   for (const node of nodes.toReversed()) {
     const { effect } = node;
-    if (effect.kind === "assume" && effect.subject.key !== "?") use(effect.subject, node);
+    if (effect.kind === "assume" && effect.subject.key !== UNKNOWN.key) use(effect.subject, node);
     else if (effect.kind === "assign" && byKey.has(effect.target.key)) use(effect.value.via ?? effect.value, node);
   }
   for (const key of flow.careful ? decidingSubjects(flow) : []) {

@@ -20,7 +20,7 @@ import type { Lowering } from "./lowering";
 import { numberOf } from "./operators";
 import { element, nextElement, overwrite, read, store } from "./places";
 import { join, spawn, spawnMany, startThread } from "./threads";
-import { computed, constant, describe, pathOf, paths, typed, UNKNOWN, ZERO, type Value } from "./values";
+import { computed, constant, describe, isStatic, pathOf, paths, typed, UNKNOWN, ZERO, type Value } from "./values";
 import { unwrapped } from "./wrappers";
 
 const TAKES_OBJECTS = new Set<Row["does"]>(["lock", "unlock", "spawn", "once", "invoke", "identity"]);
@@ -266,10 +266,10 @@ function runOnce(
   const { graph } = lowering;
   const { inside } = graph;
   lowering.request.observer?.runsOnce(lowering, flag, at);
-  // A flag in each object lets the code run once for each of them.
+  // A flag in each object or thread lets the code run once for each of them.
   graph.inside = {
     ...inside,
-    once: inside.once || paths(flag).every(({ root }) => root.kind === "global" || root.kind === "static"),
+    once: inside.once || paths(flag).every(({ root }) => isStatic(root)),
   };
   if (callable) callValue(lowering, callable, { name, args: args.map((value) => ({ value })), at });
   graph.inside = inside;

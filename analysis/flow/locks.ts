@@ -1,49 +1,60 @@
 import type { Memory } from "../facts/memory";
 import { mayBe } from "./alias";
-import { areAlternatives, configurations } from "./branches";
+import { configurations } from "./branches";
 import { is, nodesOf, type Flow, type Node, type NodeOf } from "./graph";
 import { search } from "./search";
 
 export type Lock = NodeOf<"lock">;
 
-/**
- * The locks that are held at each node on every path, by the thread that runs it. A lock that only some build
- * configurations take counts as held: the others are taken to have no threads.
- */
-export function locksHeld(flow: Flow, memory: Memory): (node: Node) => readonly Lock[] {
-  const seen = new Map<Node, (readonly Lock[])[]>();
-  if (flow.nodes.some((node) => is(node, "lock"))) {
+/** The locks of one flow. */
+export class Locks {
+  /** For each node, what the paths to it hold. A recursive mutex is listed again for each call that takes it again. */
+  private readonly seen = new Map<Node, (readonly Lock[])[]>();
+
+  constructor(flow: Flow, memory: Memory) {
+    if (nodesOf(flow, "lock").length === 0) return;
     search<readonly Lock[]>(flow, memory, {
       start: [],
       key: (held) => held.map(({ effect }) => effect.mutex.key).join(),
-      step(held, node) {
-        seen.set(node, [...(seen.get(node) ?? []), held]);
-        if (is(node, "lock"))
-          return [held.some(({ effect }) => effect.mutex.key === node.effect.mutex.key) ? held : [...held, node]];
-        return [is(node, "unlock") ? held.filter(({ effect }) => !mayBe(effect.mutex, node.effect.mutex)) : held];
+      step: (held, node) => {
+        if (!this.seen.get(node)?.push(held)) this.seen.set(node, [held]);
+        return [heldAfter(held, node)];
       },
     });
   }
-  return (node) => {
-    const states = seen.get(node) ?? [];
-    const always = (lock: Lock): boolean =>
-      states.every((held) => held.some(({ effect }) => effect.mutex.key === lock.effect.mutex.key));
+
+  /**
+   * Those that are held at a node on every path, by the thread that runs it. A lock that only some build
+   * configurations take counts as held: the others are taken to have no threads.
+   */
+  heldAt(node: Node): Lock[] {
+    const states = (this.seen.get(node) ?? []).map(outermost);
+    const always = (lock: Lock): boolean => states.every((held) => held.some((other) => isOneMutex(lock, other)));
     const distinct = new Map(states.flat().map((lock) => [lock.effect.mutex.key, lock]));
     return [...distinct.values()].filter(
-      (lock) =>
-        lock.inside.thread === node.inside.thread &&
-        (always(lock) || (configurations(lock).length > 0 && !isReleased(flow, lock, node))),
+      (lock) => lock.inside.thread === node.inside.thread && (always(lock) || configurations(lock).length > 0),
     );
-  };
+  }
+
+  /** Whether a node may leave a lock's mutex free. */
+  releases(node: Node, lock: Lock): boolean {
+    if (!is(node, "unlock") || !mayBe(node.effect.mutex, lock.effect.mutex)) return false;
+    return this.seen.get(node)?.some((held) => !heldAfter(held, node).some((other) => isOneMutex(lock, other))) ?? true;
+  }
 }
 
-/** Whether some path from a lock to a node releases it. */
-function isReleased(flow: Flow, lock: Lock, node: Node): boolean {
-  return nodesOf(flow, "unlock").some(
-    (unlock) =>
-      unlock.id > lock.id &&
-      unlock.id < node.id &&
-      unlock.effect.mutex.key === lock.effect.mutex.key &&
-      !areAlternatives(unlock, node),
-  );
+function heldAfter(held: readonly Lock[], node: Node): readonly Lock[] {
+  if (is(node, "lock"))
+    return held.some((lock) => isOneMutex(lock, node) && lock.frame.key === node.frame.key) ? held : [...held, node];
+  if (!is(node, "unlock")) return held;
+  const isLast = (lock: Lock): boolean => held.findLast((other) => isOneMutex(lock, other)) === lock;
+  return held.filter((lock) => !mayBe(lock.effect.mutex, node.effect.mutex) || !isLast(lock));
+}
+
+function outermost(held: readonly Lock[]): Lock[] {
+  return held.filter((lock) => held.find((other) => isOneMutex(lock, other)) === lock);
+}
+
+export function isOneMutex(a: Lock, b: Lock): boolean {
+  return a.effect.mutex.key === b.effect.mutex.key;
 }

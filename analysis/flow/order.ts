@@ -10,7 +10,7 @@ import type { Copy, Launch, OpaqueCall, Record, Wait } from "./effects";
 import { is, type Flow, type Node, type NodeOf } from "./graph";
 import { operandsOf } from "./operands";
 import { isLegacy, Streams } from "./streams";
-import { dependsOn, pathsIn, ZERO, type Value } from "./values";
+import { dependsOn, mentions, pathsIn, ZERO, type Value } from "./values";
 
 export type Enqueued = Copy | Launch | Record;
 
@@ -139,7 +139,7 @@ export class Order {
       return ready ? undefined : pending;
     }
     if (is(node, "assume")) return this.assume(pending, node);
-    if (effect.kind === "assign" && pending.polled && effect.value.key.includes(pending.polled.key)) return undefined;
+    if (effect.kind === "assign" && pending.polled && mentions(effect.value, pending.polled)) return undefined;
     if (effect.kind !== "assign" || node.inside.once) return pending;
     const { target, value, bound, inserts } = effect;
     const aged = (handles: readonly Handle[]): readonly Handle[] =>

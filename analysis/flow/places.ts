@@ -4,30 +4,32 @@ import type { Row } from "../apis/rows";
 import type { Expr, Name } from "../facts/code";
 import type { VariableFact } from "../facts/outline";
 import type { Span } from "../facts/span";
+import { MAX_ALIAS_DEPTH } from "../limits";
 import { hasBody } from "../program/calls";
+import { isVariadic } from "../program/overloads";
 import { NO_BINDINGS, type Instance, type TypeRef } from "../program/types";
 import { fixedInitialiser, folded } from "./constants";
 import type { Lowering } from "./lowering";
 import { numberOf, operate, templateNumber } from "./operators";
-import { isVariadic, methodTargets, plainTarget } from "./targets";
+import { methodTargets, plainTarget } from "./targets";
 import {
   computed,
   constant,
   describe,
   either,
   functions,
-  keyed,
-  mapOptions,
-  recast,
-  typed,
-  withOffset,
   isNumber,
   lastField,
+  mapOptions,
   options,
   pathOf,
+  recast,
   stepped,
+  templateParameter,
   truncated,
+  typed,
   UNKNOWN,
+  withOffset,
   type Path,
   type Value,
 } from "./values";
@@ -122,7 +124,7 @@ export function functionsNamed(
 /** A template parameter that is used as a value. */
 function templateValue(lowering: Lowering, expr: Name): Value {
   let bound = lowering.context.bindings.get(expr.name);
-  for (let hops = 0; bound?.context.bindings.get(bound.type.name) && hops < 8; hops++)
+  for (let hops = 0; bound?.context.bindings.get(bound.type.name) && hops < MAX_ALIAS_DEPTH; hops++)
     bound = bound.context.bindings.get(bound.type.name);
   const name = bound?.type.name ?? expr.name;
   const number = templateNumber(name);
@@ -134,7 +136,7 @@ function templateValue(lowering: Lowering, expr: Name): Value {
       found.map((fn) => ({ fn, bindings: NO_BINDINGS })),
       [],
     );
-  return keyed("template", `<template ${name}>`, []);
+  return templateParameter(name);
 }
 
 export function globalKey(fact: VariableFact): string {

@@ -1,6 +1,6 @@
 /** Much code only writes a log or reports a failure, which orders nothing and releases nothing. */
 import type { Call, Stmt } from "../facts/code";
-import { children, declared, walk, type Code } from "../facts/walk";
+import { children, declared, hasPart, type Code } from "../facts/walk";
 import type { Lowering } from "./lowering";
 
 /** Calls that may end a buffer's life or wait for it, to judge by their names. */
@@ -30,12 +30,12 @@ function lastOf(stmt: Stmt): Stmt {
 }
 
 function onlyReports(arm: Stmt): boolean {
-  let only = true;
-  walk(arm, (code) => {
-    if (/^(return|goto|break|continue|label|delete|lambda)$/.test(code.kind)) only = false;
-    else if (code.kind === "call" && (!("name" in code.callee) || TIDIES.test(code.callee.name))) only = false;
-  });
-  return only;
+  return !hasPart(
+    arm,
+    (code) =>
+      /^(return|goto|break|continue|label|delete|lambda)$/.test(code.kind) ||
+      (code.kind === "call" && (!("name" in code.callee) || TIDIES.test(code.callee.name))),
+  );
 }
 
 /** Whether a statement only writes a log. It may still read memory, so a flow that watches some leaves none out. */

@@ -96,6 +96,24 @@ export function searchFrom<S>(flow: Flow, memory: Memory, from: Node, question: 
   if (starts.length > 0) walk(survey, memory, skeleton.next[from.id] ?? NONE, starts, question, share(survey, from));
 }
 
+/** Whether a path leads to one of some nodes without passing one that `stops` it. It starts at the entry, or after `from`. */
+export function reaches(
+  flow: Flow,
+  memory: Memory,
+  targets: readonly Node[],
+  stops: (node: Node) => boolean,
+  from?: Node,
+): boolean {
+  let reached = false;
+  const question: Question<true> = {
+    ...ANY_PATH,
+    step: (_, node) => ((reached ||= targets.includes(node)) || stops(node) ? NONE : GO_ON),
+  };
+  if (from) searchFrom(flow, memory, from, question);
+  else search(flow, memory, question);
+  return reached;
+}
+
 /** The steps for one search. It depends on the flow alone, so that earlier questions make no difference. */
 function share({ flow, written }: Survey, from: Node): number {
   const { kind } = from.effect;

@@ -16,7 +16,7 @@ import { lowerOpenMp } from "./openmp";
 import { operate } from "./operators";
 import { onlyLogs, withoutReport } from "./reports";
 import { Scope, type Cleanup, type Jump } from "./scope";
-import { paths, UNKNOWN, type Value } from "./values";
+import { isConfiguration, paths, UNKNOWN, type Value } from "./values";
 import { converted } from "./wrappers";
 
 type Of<K extends Stmt["kind"]> = Extract<Stmt, { kind: K }>;
@@ -136,7 +136,7 @@ function lowerIf(lowering: Lowering, stmt: Of<"if">): void {
 function lowerArm(lowering: Lowering, arm: Stmt): void {
   const { scope, graph } = lowering;
   const { guard } = graph.branch;
-  if (!guard?.test.subject.key.startsWith("#")) {
+  if (!guard || !isConfiguration(guard.test.subject)) {
     lowerStatement(lowering, arm);
     return;
   }

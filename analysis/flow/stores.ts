@@ -1,6 +1,6 @@
 import type { FunctionFact, VariableFact } from "../facts/outline";
 import { walk } from "../facts/walk";
-import { MAX_CREATION_NODES, MAX_ORIGIN_DEPTH, MAX_STORE_USERS } from "../limits";
+import { MAX_CREATION_NODES, MAX_ORIGIN_DEPTH, MAX_STORE_NAMERS, MAX_STORE_USERS } from "../limits";
 import { flatMapped } from "../lists";
 import { isDeviceOnly } from "../program/calls";
 import type { Program } from "../program/program";
@@ -69,23 +69,30 @@ export function passesThrough(store: Store, value: Value): boolean {
   );
 }
 
+/** A remembering version of `compute`, for stores that each flow describes anew. */
+export function byStore<T>({ memory, sources }: Program, compute: (store: Store) => T): (store: Store) => T {
+  const table = (field: boolean): ((name: string, fact: Store["fact"]) => T) =>
+    memory.rememberPairs((name: string, fact: Store["fact"]) => {
+      // It must be forgotten with the fact.
+      if (fact) sources.outline(fact.file);
+      return compute({ name, fact, field });
+    });
+  const [fields, globals] = [table(true), table(false)];
+  return ({ name, fact, field }) => (field ? fields : globals)(name, fact);
+}
+
 /** Follows values through fields and globals, from the function that uses them to those that set them. */
 export class Stores {
   private readonly flows: Flows;
-  /** By the store's name and its declaration. */
-  private readonly setIn: Record<"field" | "global", (name: string, fact: VariableFact | undefined) => Stored>;
+  private readonly stored: (store: Store) => Stored;
 
   constructor(private readonly program: Program) {
     this.flows = program.shared(Flows);
-    const setIn = (field: boolean): Stores["setIn"]["field"] =>
-      program.memory.rememberPairs((name: string, fact: VariableFact | undefined) => {
-        // It must be forgotten with the fact.
-        if (fact) program.sources.outline(fact.file);
-        const tracing = { seen: new Set<Node>(), end: (origin: Origin) => origin, room: MAX_CREATION_NODES };
-        const origins = this.onwards(this.setters({ name, fact, field }, tracing), 0, tracing);
-        return { origins, complete: tracing.room > 0 };
-      });
-    this.setIn = { field: setIn(true), global: setIn(false) };
+    this.stored = byStore(program, (store) => {
+      const tracing = { seen: new Set<Node>(), end: (origin: Origin) => origin, room: MAX_CREATION_NODES };
+      const origins = this.onwards(this.setters(store, tracing), 0, tracing);
+      return { origins, complete: tracing.room > 0 };
+    });
   }
 
   /** The flows of a store's `users`. Each is lowered when it is reached, since together they can be very large. */
@@ -112,7 +119,7 @@ export class Stores {
           : calls.using(store.name)),
       ...pasted,
     ].filter((fn) => !isDeviceOnly(fn));
-    if (named.length > MAX_STORE_USERS * (wanted ? 4 : 1)) return undefined;
+    if (named.length > (wanted ? MAX_STORE_NAMERS : MAX_STORE_USERS)) return undefined;
     const found = new Set<FunctionFact>(wanted ? named.filter(wanted) : named);
     if (found.size > MAX_STORE_USERS) return undefined;
     for (const fn of found) if (store.field && this.namesOnlyParameter(fn, store.name)) found.delete(fn);
@@ -166,10 +173,6 @@ export class Stores {
       return complete ? origins.map(creationAt) : [undefined];
     };
     return this.trace(flow, value, 0, { seen: new Set(), end: creationAt, stored, room: Infinity });
-  }
-
-  private stored({ name, fact, field }: Store): Stored {
-    return this.setIn[field ? "field" : "global"](name, fact);
   }
 
   private trace<T>(flow: Flow, value: Value, depth: number, tracing: Tracing<T>): T[] {

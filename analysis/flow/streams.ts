@@ -2,6 +2,7 @@ import { isUnit } from "../file-kinds";
 import { DEFAULT_STREAM, LEGACY_STREAM, PER_THREAD_STREAM, STREAM_TYPE } from "../apis/gpu";
 import { IN_ORDER } from "../apis/sycl";
 import type { VariableFact } from "../facts/outline";
+import { namesIn, partsOf } from "../facts/walk";
 import type { Program } from "../program/program";
 import { within } from "./alias";
 import { nodesOf, type Flow, type Node } from "./graph";
@@ -69,14 +70,13 @@ export class Streams {
   /** Whether a SYCL queue runs its commands one after the other; `undefined` if that is not known. */
   isInOrder(queue: Value): boolean | undefined {
     const declared = paths(queue).flatMap((path) => storeOf(path)?.fact ?? []);
-    if (declared.some(({ initAt }) => initAt && this.program.spelling(initAt).includes(IN_ORDER))) return true;
+    const { sources } = this.program;
+    const written = (fact: VariableFact): string[] => partsOf(sources.initialiser(fact)).flatMap(namesIn);
+    if (declared.some((fact) => written(fact).includes(IN_ORDER))) return true;
     const created = this.created(queue);
     if (created.length > 0) return agreed(created.map((create) => create?.inOrder));
-    const { sources } = this.program;
     // An aggregate may be given its queue where it is made, which no constructor shows.
-    const plain = ({ type, owner, initAt }: VariableFact): boolean =>
-      (!initAt ||
-        /^[=({\s]*((\w+::)*(queue|(?=\w*selector)\w+)\b[(){}\s]*)*[)}]*$/.test(this.program.spelling(initAt))) &&
+    const plain = ({ type, owner }: VariableFact): boolean =>
       type.name === "queue" &&
       type.pointers === 0 &&
       !type.reference &&
@@ -90,7 +90,8 @@ export class Streams {
               owner.fields.every(({ access }) => access === "public"),
           )
       );
-    return declared.some(plain) ? false : undefined;
+    const hasNoProperty = (fact: VariableFact): boolean => written(fact).every((name) => /^queue$|selector/.test(name));
+    return declared.some((fact) => plain(fact) && hasNoProperty(fact)) ? false : undefined;
   }
 
   private created(stream: Value): readonly Creation[] {

@@ -9,8 +9,6 @@ import { NO_BINDINGS, TEXT, type Bindings, type Instance, type TypeRef } from ".
 import type { Lowering } from "./lowering";
 import { lastField, type Path, type Target, type Value } from "./values";
 
-export { isVariadic } from "../program/overloads";
-
 /** The bodies of a method, and with `dispatch`, those that override it. */
 export function methodTargets(
   lowering: Lowering,

@@ -6,7 +6,7 @@ import { PER_THREAD_TYPE } from "../apis/host";
 import type { Lambda, Variable } from "../facts/code";
 import type { ClassFact, FunctionFact, VariableFact } from "../facts/outline";
 import type { Span } from "../facts/span";
-import { MAX_KEY_LENGTH, MAX_OPTIONS } from "../limits";
+import { MAX_KEY_INPUTS, MAX_KEY_LENGTH, MAX_OPTIONS } from "../limits";
 import { flatMapped, NONE } from "../lists";
 import type { Bindings, Instance, TypeRef } from "../program/types";
 import type { Frame } from "./graph";
@@ -215,7 +215,7 @@ export function computed(op: string, operands: readonly Value[]): Computed {
   if (key.length <= MAX_KEY_LENGTH) return keyed(op, key, operands);
   if (op === "list") return keyed(op, `list(${digest(key)})`, operands);
   const roots = new Map(flatMapped(operands, pathsIn).map(({ root }) => [root.key, pathOf(root)]));
-  const leaves = [...roots.values()].filter((leaf) => leaf.key.length <= MAX_KEY_LENGTH / 4).slice(0, 8);
+  const leaves = [...roots.values()].filter((leaf) => leaf.key.length <= MAX_KEY_LENGTH / 4).slice(0, MAX_KEY_INPUTS);
   return keyed("?", `?${digest(key)}(${keysOf(leaves, ",")})`, leaves);
 }
 
@@ -253,6 +253,16 @@ export function paths(value: Value): Path[] {
   if (value.kind === "path") return [value];
   if (value.kind === "address") return [value.target];
   return value.kind === "either" ? flatMapped(value.options, paths) : [];
+}
+
+/** The functions that a value may be. */
+export function targetsOf(value: Value): Target[] {
+  return flatMapped(options(value), (option) => (option.kind === "functions" ? option.targets : NONE));
+}
+
+/** A template's parameter whose value is not known. */
+export function templateParameter(name: string): Computed {
+  return keyed("template", `<template ${name}>`, NONE);
 }
 
 /** A preprocessor condition. */

@@ -11,7 +11,7 @@ import type { Memory } from "../facts/memory";
 import type { FunctionFact } from "../facts/outline";
 import type { Sources } from "../facts/sources";
 import { contains, type Range } from "../facts/span";
-import { hasPart, partsOf, walk, type Code } from "../facts/walk";
+import { hasPart, namesIn, partsOf, walk, type Code } from "../facts/walk";
 import { isCython } from "../file-kinds";
 import type { Calls } from "./calls";
 import { cythonCalls } from "./cython";
@@ -113,11 +113,4 @@ export class Bindings {
 
 function namesRelease(code: Code): boolean {
   return namesIn(code).some((name) => RELEASES_GIL.includes(name));
-}
-
-function namesIn(code: Code): string[] {
-  if (code.kind === "name") return [code.name, ...code.args.map(({ name }) => name)];
-  const types =
-    code.kind === "declare" ? code.variables.map(({ type }) => type) : "type" in code && code.type ? [code.type] : [];
-  return types.flatMap((type) => [type.name, ...type.args.map(({ name }) => name)]);
 }

@@ -14,7 +14,7 @@ import {
 } from "../facts/code";
 import type { FunctionFact } from "../facts/outline";
 import { children, declared, type Code } from "../facts/walk";
-import { MAX_DEVICE_DEPTH, MAX_DEVICE_STEPS } from "../limits";
+import { MAX_DEVICE_DEPTH, MAX_DEVICE_OVERLOADS, MAX_DEVICE_PARTS, MAX_DEVICE_STEPS } from "../limits";
 import { flatMapped, NONE } from "../lists";
 import { hasBody } from "./calls";
 import { isDeviceSymbol } from "./device";
@@ -24,7 +24,6 @@ import {
   FIXED,
   given,
   inside,
-  MOST_PARTS,
   pointee,
   selected,
   shifted,
@@ -292,7 +291,7 @@ class Reader {
         this.value(expr.test);
         return {
           ...VARYING,
-          refs: [...this.place(expr.then).refs, ...this.place(expr.otherwise).refs].slice(0, MOST_PARTS),
+          refs: [...this.place(expr.then).refs, ...this.place(expr.otherwise).refs].slice(0, MAX_DEVICE_PARTS),
         };
       }
       case "call":
@@ -336,7 +335,8 @@ class Reader {
       const value = this.load(operand);
       // What a loop adds on each turn is a stride.
       const moved = op === "=" ? value : combined(op.slice(0, -1), before, loops > 0 ? VARYING : value);
-      const refs = op === "=" && loops + arms > 0 ? [...before.refs, ...moved.refs].slice(-MOST_PARTS) : moved.refs;
+      const refs =
+        op === "=" && loops + arms > 0 ? [...before.refs, ...moved.refs].slice(-MAX_DEVICE_PARTS) : moved.refs;
       variables.set(target.name, { ...moved, refs, own: true, exactly: undefined });
       return op === "=" ? moved : before;
     }
@@ -366,7 +366,7 @@ class Reader {
     }
     const bodies = row ? [] : this.bodiesOf(callee, meanings);
     if (bodies.length > 0)
-      return { ...VARYING, refs: bodies.flatMap((fn) => this.enter(fn, meanings)).slice(0, MOST_PARTS) };
+      return { ...VARYING, refs: bodies.flatMap((fn) => this.enter(fn, meanings)).slice(0, MAX_DEVICE_PARTS) };
     const functor = row ? VARYING : this.named(callee);
     if (functor.refs.length > 0) this.touch(selected(functor, "operator()()").refs, "run");
     meanings.forEach((meaning, index) =>
@@ -416,7 +416,7 @@ class Reader {
     const exact = found.filter(({ params }) => params.length === args.length);
     const reaches = methods.length > 0 || args.some(({ refs }) => refs.length > 0);
     return (exact.length > 0 ? exact : found)
-      .slice(0, 2)
+      .slice(0, MAX_DEVICE_OVERLOADS)
       .filter(({ file }) => reaches || sources.outline(file).variables.some(isDeviceSymbol));
   }
 

@@ -2,6 +2,7 @@
 
 import type { Expr } from "../facts/code";
 import type { VariableFact } from "../facts/outline";
+import { MAX_DEVICE_PARTS } from "../limits";
 import { NONE } from "../lists";
 
 /** A parameter, the object or lambda itself, or a device variable; then fields, and methods as "name()". */
@@ -35,8 +36,6 @@ export const VARYING: Meaning = { refs: NONE, terms: NONE, uniform: false };
 
 export const FIXED: Meaning = { refs: NONE, terms: NONE, uniform: true };
 
-export const MOST_PARTS = 6;
-
 export function given(root: Part["root"], state: Ref["state"]): Meaning {
   const part = { root, steps: NONE };
   return { refs: [{ part, offset: NONE, state }], terms: [part], uniform: true, exactly: part };
@@ -50,7 +49,7 @@ export function shifted(meaning: Meaning, terms: readonly Part[]): Meaning {
   if (terms.length === 0) return meaning;
   return {
     ...meaning,
-    refs: meaning.refs.map((ref) => ({ ...ref, offset: [...ref.offset, ...terms].slice(0, MOST_PARTS) })),
+    refs: meaning.refs.map((ref) => ({ ...ref, offset: [...ref.offset, ...terms].slice(0, MAX_DEVICE_PARTS) })),
   };
 }
 
@@ -72,7 +71,7 @@ export function inside(array: Meaning, index: Meaning, written?: Expr): Meaning 
 /** `object.name` */
 export function selected({ refs, uniform }: Meaning, name: string): Meaning {
   const fields = refs.map((ref): Ref => {
-    const part = { root: ref.part.root, steps: [...ref.part.steps, name].slice(0, MOST_PARTS) };
+    const part = { root: ref.part.root, steps: [...ref.part.steps, name].slice(0, MAX_DEVICE_PARTS) };
     return { ...ref, part, constant: false };
   });
   const byValue = uniform && fields.every(({ state }) => state === "object");
@@ -82,7 +81,7 @@ export function selected({ refs, uniform }: Meaning, name: string): Meaning {
 export function combined(op: string, left: Meaning, right: Meaning): Meaning {
   if (op === ",") return right;
   const uniform = left.uniform && right.uniform;
-  const both = [...left.terms, ...right.terms].slice(0, MOST_PARTS);
+  const both = [...left.terms, ...right.terms].slice(0, MAX_DEVICE_PARTS);
   if (op === "+" || op === "-") {
     const isPointer = ({ refs }: Meaning): boolean => refs.some(({ state }) => state === "pointer");
     const swapped = op === "+" && !isPointer(left) && (isPointer(right) || left.refs.length === 0);

@@ -1,6 +1,7 @@
 /** Work on two streams that touches the same memory, with nothing to order it. */
 import { spanKey } from "../facts/span";
 import { mayBe, same } from "../flow/alias";
+import { inOneLoop } from "../flow/branches";
 import { is, meeting, nodesOf, type Node } from "../flow/graph";
 import type { Pending } from "../flow/order";
 import { allocationOf, isStatic, lastField, paths, type Value } from "../flow/values";
@@ -80,7 +81,7 @@ function mayConflict(scene: Scene, earlier: Access, later: Access): boolean {
   if (earlier.mode === later.mode && earlier.mode !== "write") return false;
   if (areDisjoint(earlier.elements, later.elements) || areDisjoint(earlier.fields, later.fields)) return false;
   if (first.inside.thread !== second.inside.thread) return false;
-  if (second.id <= first.id && !first.inside.loops.some((loop) => second.inside.loops.includes(loop))) return false;
+  if (second.id <= first.id && !inOneLoop(first, second)) return false;
   const switches = switchesDevice(scene);
   // Each GPU has a symbol of its own, and a copy that overwrites one is a matter for its stagings.
   if (isDeviceSymbol(later.place.root.fact) && (switches || (second.effect.kind === "copy" && later.mode === "write")))

@@ -1,7 +1,7 @@
 /** Whether the conditions that a path needs can hold together. The search has ruled out those that plainly cannot. */
 import { contains } from "../facts/span";
-import { opposite } from "../flow/branches";
-import { chainOf, guardsOf, nodesOf, type Guard, type Node } from "../flow/graph";
+import { opposite, testOf } from "../flow/branches";
+import { chainOf, guardsOf, type Guard, type Node } from "../flow/graph";
 import { describe, pathsIn, type Path } from "../flow/values";
 import { code, doubtful, type Link } from "./answer";
 import type { Scene } from "./scene";
@@ -34,7 +34,7 @@ export function feasibility(scene: Scene, first: Node, second: Node, skipped: re
 function choicesOf({ flow }: Scene, node: Node): Guard[] {
   const chain = chainOf(node);
   return guardsOf(node).filter((guard) => {
-    const test = nodesOf(flow, "assume").find(({ effect }) => effect === guard.test);
+    const test = testOf(flow, guard);
     const around = test?.stmt?.at;
     return around && chain.some(({ frame, at }) => frame === test.frame && contains(around, at));
   });

@@ -1,7 +1,6 @@
 /** The locks that are held throughout, and whether they exclude anybody. */
-import { mayBe } from "../flow/alias";
-import { is, type Node } from "../flow/graph";
-import type { Lock } from "../flow/locks";
+import type { Node } from "../flow/graph";
+import { isOneMutex, type Lock } from "../flow/locks";
 import { searchFrom } from "../flow/search";
 import { paths, type Path, type Value } from "../flow/values";
 import { instances, type Instances } from "./instances";
@@ -31,13 +30,13 @@ const FLAWS: Partial<Record<Instances, string>> = {
 };
 
 export function locksAcross(scene: Scene, first: Node, later: readonly Node[], guarded: Guarded = {}): Locking {
-  const judged = scene.held(first).map((lock) => ({ lock, flaw: flawOf(scene, lock, first, later, guarded) }));
+  const judged = scene.locks.heldAt(first).map((lock) => ({ lock, flaw: flawOf(scene, lock, first, later, guarded) }));
   const [flawed] = judged.flatMap(({ lock, flaw }) => (flaw === undefined ? [] : [{ lock, flaw }]));
   return { locks: judged.filter(({ flaw }) => flaw === undefined).map(({ lock }) => lock), flawed };
 }
 
 export function shareLock(a: Locking, b: Locking): boolean {
-  return a.locks.some(({ effect }) => b.locks.some((lock) => lock.effect.mutex.key === effect.mutex.key));
+  return a.locks.some((lock) => b.locks.some((other) => isOneMutex(lock, other)));
 }
 
 function flawOf(
@@ -61,7 +60,7 @@ function flawOf(
   return flaw ?? (spans(scene, lock, first, later) ? undefined : "is released too early");
 }
 
-function spans({ program, flow }: Scene, lock: Lock, first: Node, later: readonly Node[]): boolean {
+function spans({ program, flow, locks }: Scene, lock: Lock, first: Node, later: readonly Node[]): boolean {
   let broken = false;
   searchFrom<boolean>(flow, program.memory, first, {
     start: true,
@@ -69,7 +68,7 @@ function spans({ program, flow }: Scene, lock: Lock, first: Node, later: readonl
     step(held, node) {
       if (node === first) return [];
       broken ||= !held && later.includes(node);
-      return [held && !(is(node, "unlock") && mayBe(node.effect.mutex, lock.effect.mutex))];
+      return [held && !locks.releases(node, lock)];
     },
   });
   return !broken;

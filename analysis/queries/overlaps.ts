@@ -3,6 +3,7 @@ import { ARITHMETIC_TYPE } from "../apis/host";
 import type { FunctionFact } from "../facts/outline";
 import { children, walk, type Code } from "../facts/walk";
 import { same, within } from "../flow/alias";
+import { inOneLoop } from "../flow/branches";
 import type { Launch } from "../flow/effects";
 import { nodesOf } from "../flow/graph";
 import { kernelsOf } from "../flow/kernels";
@@ -14,6 +15,7 @@ import {
   inputsOf,
   lastField,
   startsWith,
+  UNKNOWN,
   type Path,
   type Value,
 } from "../flow/values";
@@ -56,7 +58,7 @@ export function rotates({ flow }: Scene, { effect, inside }: Work, place?: Path)
       ({ effect: { target, value: next }, inside: { loops } }) =>
         loops.some((loop) => inside.loops.includes(loop)) &&
         dependsOn(value, target) &&
-        (dependsOn(next, target) || next.key === "?"),
+        (dependsOn(next, target) || next.key === UNKNOWN.key),
     );
   const own = place ? indexesOf(place) : [];
   const moves = (pick: Value): boolean =>
@@ -79,7 +81,7 @@ export function mayDivide({ program, flow }: Scene, { effect: a, inside }: Work,
     return mine.length > 0 && theirs.length > 0 && !mine.some((list) => theirs.includes(list));
   }
   const changed = nodesOf(flow, "assign")
-    .filter((node) => a === b && node.inside.loops.some((loop) => inside.loops.includes(loop)))
+    .filter((node) => a === b && inOneLoop(node, { inside }))
     .map(({ effect }) => effect.target);
   const varies = (arg: Value): boolean =>
     changed.some((target) => dependsOn(arg, target) || (arg.kind === "path" && startsWith(target, arg)));

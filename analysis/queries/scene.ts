@@ -1,7 +1,7 @@
 import type { FunctionFact } from "../facts/outline";
 import { Flows } from "../flow/flows";
-import type { Flow, Node } from "../flow/graph";
-import { locksHeld, type Lock } from "../flow/locks";
+import type { Flow } from "../flow/graph";
+import { Locks } from "../flow/locks";
 import { Order } from "../flow/order";
 import { carefully } from "../flow/search";
 import type { Program } from "../program/program";
@@ -12,7 +12,7 @@ import type { Program } from "../program/program";
  */
 export class Scene {
   readonly order: Order;
-  private locks: ((node: Node) => readonly Lock[]) | undefined;
+  private locking: Locks | undefined;
   private confirming: Scene | undefined;
 
   /** With `wary`, a stream of unknown kind is not trusted to wait for the default stream. */
@@ -33,8 +33,7 @@ export class Scene {
     return (this.confirming ??= new Scene(this.program, carefully(this.flow), this.wary));
   }
 
-  /** The locks that the thread which runs a step holds there, on every path. */
-  held(node: Node): readonly Lock[] {
-    return (this.locks ??= locksHeld(this.flow, this.program.memory))(node);
+  get locks(): Locks {
+    return (this.locking ??= new Locks(this.flow, this.program.memory));
   }
 }

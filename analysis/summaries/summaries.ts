@@ -3,7 +3,7 @@ import { nodesOf, type Flow } from "../flow/graph";
 import type { Invocation } from "../flow/inlining";
 import type { Constants, Request } from "../flow/lowering";
 import { numberOf } from "../flow/operators";
-import { options } from "../flow/values";
+import { targetsOf } from "../flow/values";
 import { MAX_LOCK_WRAPPERS } from "../limits";
 import { isKernel } from "../program/calls";
 import type { Program } from "../program/program";
@@ -85,7 +85,7 @@ export class Summaries {
       const { name, callee, receiver } = effect;
       const unknown = !callee && receiver && (!receiver.type || types.resolve(receiver.type).open);
       const namesakes = unknown ? calls.callees(frame.fn).filter((other) => other.name === name) : [];
-      const handed = effect.args.flatMap(options).flatMap((arg) => (arg.kind === "functions" ? arg.targets : []));
+      const handed = effect.args.flatMap(targetsOf);
       for (const other of [...namesakes, ...handed.map((target) => target.fn)])
         callees.push({ fn: other, constants: [], guard });
     }

@@ -53,7 +53,7 @@ function logicalLineStart(text: string, offset: number): number {
   return start;
 }
 
-export function inMacroDefinition(text: string, offset: number): boolean {
+function inMacroDefinition(text: string, offset: number): boolean {
   const start = logicalLineStart(text, offset);
   return /^\s*#\s*define\b/.test(text.slice(start, lineStop(text, start)));
 }

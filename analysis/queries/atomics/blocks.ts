@@ -2,10 +2,12 @@
 import type { FunctionFact } from "../../facts/outline";
 import { mayBe } from "../../flow/alias";
 import { exclusive } from "../../flow/branches";
+import type { Assume } from "../../flow/effects";
 import { Flows } from "../../flow/flows";
 import { guardsOf, nodesOf, type Flow, type NodeOf } from "../../flow/graph";
 import { numberOf } from "../../flow/operators";
-import { constant, describe, indexesOf, paths, type Path, type Value } from "../../flow/values";
+import { constant, describe, indexesOf, paths, pathsIn, UNKNOWN, type Path, type Value } from "../../flow/values";
+import { MAX_LOCAL_HOPS } from "../../limits";
 import { isDeviceSymbol } from "../../program/device";
 import type { Program } from "../../program/program";
 import { valuesOf } from "./assignments";
@@ -33,7 +35,7 @@ export function blockHazards(program: Program, kernel: FunctionFact): BlockHazar
     const global = scope === "block" ? paths(target).filter((path) => isGlobal(flow, path, sycl)) : [];
     if (global.length === 0) return [];
     const users = all.filter(({ effect }) => mayBe(effect.target, target));
-    const blocks = new Set(users.map(onlyBlock));
+    const blocks = new Set(users.map(onlyBlock).map((test) => test && `${test.subject.key} ${test.value}`));
     if (blocks.size === 1 && !blocks.has(undefined)) return [];
     if (isInLastBlock(flow, atomic) && !users.some((other) => exclusive(other, atomic))) return [];
     const own = syclLaunchOf(flow, atomic);
@@ -91,9 +93,13 @@ function pickedBy(flow: Flow, { steps }: Path): string[] {
 /** Whether a slot may belong to one block. A doubt counts as yes. */
 function isOwned(flow: Flow, path: Path, atomic: Atomic, grid: Value | undefined): boolean {
   const axes = pickedBy(flow, path);
-  const fixed = (axis: string): boolean => onlyBlock(atomic)?.includes(`<blockIdx>.${axis};`) ?? false;
+  const tested = pathsIn(onlyBlock(atomic)?.subject ?? UNKNOWN)
+    .filter(({ root }) => root.name === "blockIdx")
+    .map(describe);
   const spread = AXES.filter((_, position) => (numberOf(extentsOf(grid)?.[position] ?? constant(1)) ?? 2) > 1);
-  return axes.includes("?") || (axes.length > 0 && spread.every((axis) => axes.includes(axis) || fixed(axis)));
+  return (
+    axes.includes("?") || (axes.length > 0 && spread.every((axis) => axes.includes(axis) || tested.includes(axis)))
+  );
 }
 
 function isPerThread(flow: Flow, index: Value, depth = 0): boolean {
@@ -102,7 +108,7 @@ function isPerThread(flow: Flow, index: Value, depth = 0): boolean {
   if (index.kind !== "path") return false;
   if (/^(threadIdx|get_global_(linear_)?id)$/.test(index.root.name)) return true;
   return (
-    depth < 2 &&
+    depth < MAX_LOCAL_HOPS &&
     nodesOf(flow, "assign").some(
       ({ effect }) => effect.target.key === index.key && isPerThread(flow, effect.value, depth + 1),
     )
@@ -110,18 +116,17 @@ function isPerThread(flow: Flow, index: Value, depth = 0): boolean {
 }
 
 /** The test, such as `blockIdx.x == 0`, that confines a node to one block. */
-function onlyBlock(atomic: Atomic): string | undefined {
+function onlyBlock(atomic: Atomic): Assume | undefined {
   const identifies = (value: Value): boolean => {
     if (value.kind === "path")
       return /^(blockIdx|get_group(_linear_id)?|get_global_(linear_)?id)$/.test(value.root.name);
     return value.kind === "computed" && /^[-+*]$/.test(value.op) && value.operands.some(identifies);
   };
-  const test = guardsOf(atomic).find(({ test: { subject, relation } }) =>
+  return guardsOf(atomic).find(({ test: { subject, relation } }) =>
     subject.kind === "computed" && subject.op === "=="
       ? relation === "!=" && subject.operands.some(identifies)
       : relation === "==" && identifies(subject),
   )?.test;
-  return test && `${test.subject.key} ${test.value}`;
 }
 
 function extentsOf(grid: Value | undefined): readonly Value[] | undefined {

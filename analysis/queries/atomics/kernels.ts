@@ -2,7 +2,7 @@
 import type { Lambda } from "../../facts/code";
 import type { FunctionFact } from "../../facts/outline";
 import { hasPart } from "../../facts/walk";
-import { configurations, exclusive } from "../../flow/branches";
+import { allows, configurations, exclusive } from "../../flow/branches";
 import { isPopular } from "../../flow/contexts";
 import type { Launch } from "../../flow/effects";
 import { Flows } from "../../flow/flows";
@@ -16,6 +16,7 @@ import {
   paths,
   pathsIn,
   stepped,
+  templateParameter,
   truncated,
   UNKNOWN,
   type Closure,
@@ -145,16 +146,10 @@ function hasAtomics({ reach }: Program, { scope }: Closure): boolean {
 /** Whether the constants among a launch's arguments and template arguments let it reach a node. */
 export function canReach({ template, params }: FunctionFact, { kernel, args }: Launch, atomic: Atomic): boolean {
   const written = kernel.kind === "functions" ? kernel.args.map(({ type }) => type.name) : [];
-  return guardsOf(atomic).every(({ test: { subject, relation, value } }) => {
-    const name = written[template?.findIndex((parameter) => subject.key === `<template ${parameter.name}>`) ?? -1];
-    const isParameter = subject.kind === "path" && subject.root.kind === "param" && subject.steps.length === 0;
-    const given = isParameter
-      ? numberOf(args[params.findIndex((param) => param.name === subject.root.name)])
-      : templateNumber(name);
-    return (
-      given === undefined ||
-      { "==": given === value, "!=": given !== value, "<=": given <= value, ">=": given >= value }[relation]
-    );
+  return guardsOf(atomic).every(({ test }) => {
+    const position = template?.findIndex(({ name }) => test.subject.key === templateParameter(name).key) ?? -1;
+    const given = templateNumber(written[position]);
+    return given === undefined || allows(test, given);
   });
 }
 

@@ -3,7 +3,7 @@ import type { Expr } from "../../facts/code";
 import { partsOf } from "../../facts/walk";
 import { guardsOf } from "../../flow/graph";
 import { numberOf } from "../../flow/operators";
-import type { Path } from "../../flow/values";
+import { isConfiguration, startsWith, type Path } from "../../flow/values";
 import type { Program } from "../../program/program";
 import type { Copying } from "./copying";
 import { localsOf } from "./statics";
@@ -39,7 +39,7 @@ export function isSelected(program: Program, copying: Copying, { region, touches
     ({ place, expr }) => expr.kind === "index" && place.root === touch.place?.root,
   );
   const chosen = indexes.filter(
-    ({ node, place }) => node.stmt === touch.step.stmt || touch.place?.key.startsWith(place.key),
+    ({ node, place }) => node.stmt === touch.step.stmt || (touch.place && startsWith(touch.place, place)),
   );
   const byIndex =
     isArray(touch.place) &&
@@ -60,7 +60,7 @@ function byBranch(program: Program, copying: Copying, { step, origin }: Touch, s
   return guardsOf(step).some((guard) => {
     const words: readonly string[] = program.spelling(guard.at).match(/\w+/g) ?? [];
     if (!words.some((word) => copying.parameters.includes(word))) return false;
-    if (guard.test.subject.key.startsWith("#") || !same.every((other) => guardsOf(other.step).includes(guard)))
+    if (isConfiguration(guard.test.subject) || !same.every((other) => guardsOf(other.step).includes(guard)))
       return false;
     const test = partsOf(program.sources.body(origin.frame.fn).block).flatMap((part) =>
       part.kind === "if" && part.test.at === guard.at ? [part.test] : [],

@@ -4,7 +4,7 @@ import { lockingByName } from "../../apis/host";
 import type { Expr } from "../../facts/code";
 import type { FunctionFact } from "../../facts/outline";
 import { partsOf } from "../../facts/walk";
-import { configurations, exclusive } from "../../flow/branches";
+import { allows, configurations, exclusive } from "../../flow/branches";
 import { chainOf, guardsOf, is, nodesOf, type Node, type NodeOf } from "../../flow/graph";
 import { numberOf } from "../../flow/operators";
 import { isStatic, paths, pathsIn, type Path, type Root, type Value } from "../../flow/values";
@@ -182,15 +182,15 @@ function firstTimeTests(program: Program, { flow }: Trace, root: Root, set: Node
   return nodesOf(flow, "assume").filter((node) => {
     const { subject, relation, value } = node.effect;
     if (subject.kind !== "path" || !pathsIn(subject).some((path) => path.root.key === root.key)) return false;
-    const holds = { "==": initial === value, "!=": initial !== value, "<=": initial <= value, ">=": initial >= value };
+    const holds = allows(node.effect, initial);
     if (node.stmt === set.stmt) {
       // `++calls == 1` tests the new value, and a compare-and-swap says whether it swapped.
       if (is(set, "assign") && value === initial + 1) return relation === "==";
       const swaps = /bool_compare|compare_exchange/.test(subject.root.name);
-      return value === 0 && (swaps ? relation === "!=" : holds[relation]);
+      return value === 0 && (swaps ? relation === "!=" : holds);
     }
     const after =
       set.id > node.id && set.guard === node.guard && is(set, "assign") && numberOf(set.effect.value) !== undefined;
-    return subject.root.key === root.key && holds[relation] && (after || armOf(node).has(set));
+    return subject.root.key === root.key && holds && (after || armOf(node).has(set));
   });
 }

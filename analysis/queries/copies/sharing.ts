@@ -37,7 +37,7 @@ interface Use extends Pick<Sharing, "region" | "touch"> {
 
 const STRENGTH = { write: 0, use: 1, read: 2 };
 
-export function* copyingsOf(program: Program, instances: Candidate["instances"]): Generator<Copying> {
+function* copyingsOf(program: Program, instances: Candidate["instances"]): Generator<Copying> {
   const expansion = byExpansion(program, instances);
   if (expansion) yield expansion;
   yield* byInstantiation(program, instances[0]);

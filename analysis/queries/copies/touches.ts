@@ -6,8 +6,8 @@ import type { Arm, FunctionFact } from "../../facts/outline";
 import type { Span } from "../../facts/span";
 import { partsOf } from "../../facts/walk";
 import { configurations, exclusive } from "../../flow/branches";
-import { chainOf, is, nodesOf, type Node, type NodeOf, type Site } from "../../flow/graph";
-import { isStatic, options, paths, type Path, type Value } from "../../flow/values";
+import { chainOf, guardsOf, is, nodesOf, type Node, type NodeOf, type Site } from "../../flow/graph";
+import { isConfiguration, isStatic, paths, targetsOf, type Path, type Value } from "../../flow/values";
 import type { Program } from "../../program/program";
 import type { Region } from "./regions";
 import { localsOf, typeOf, type Static } from "./statics";
@@ -86,10 +86,9 @@ export function touchesIn(program: Program, region: Region, all: readonly Region
       step,
       origin,
       through,
-      arms: configurations(step).map(({ test }) => ({
-        condition: test.subject.key.slice(1),
-        holds: test.relation === "!=",
-      })),
+      arms: guardsOf(step).flatMap(({ test: { subject, relation } }) =>
+        isConfiguration(subject) ? { condition: subject.condition, holds: relation === "!=" } : [],
+      ),
       under: others.filter((lock) => lock.steps.has(step)).map((lock) => ({ lock, through: calleesOf(lock.start) })),
     };
     const skipped = chain.findLastIndex(({ frame }) => own.has(frame));
@@ -240,7 +239,7 @@ function isNumber({ types }: Program, { type }: Value): boolean {
 }
 
 function touchesOfKernel(program: Program, { effect }: NodeOf<"launch">): Touch[] {
-  const kernels = options(effect.kernel).flatMap((value) => (value.kind === "functions" ? value.targets : []));
+  const kernels = targetsOf(effect.kernel);
   return kernels.flatMap(({ fn }) => {
     const own = traceOf(program, fn, {});
     const trace = deepened(program, own, {}, own.flow.nodes);

@@ -1,7 +1,7 @@
 /** An event in an object that the caller supplies, recorded only on the path where the library fills that object. */
 import type { FunctionFact } from "../../facts/outline";
 import { spanKey } from "../../facts/span";
-import { opposite } from "../../flow/branches";
+import { contradicts } from "../../flow/branches";
 import { inContexts } from "../../flow/contexts";
 import { Flows } from "../../flow/flows";
 import { guardsOf, is, nodesOf, type Flow, type Node, type NodeOf } from "../../flow/graph";
@@ -111,9 +111,7 @@ function bypassIn(program: Program, flow: Flow, store: Store, waits: readonly No
     key: String,
     step(state, node) {
       if (targets.has(node)) reached ??= node;
-      const barrier =
-        isBarrier(node) ||
-        (is(node, "assume") && usesGpu.some((guard) => opposite(guard, { ...guard, test: node.effect })));
+      const barrier = isBarrier(node) || contradicts(node, usesGpu);
       const recorded = is(node, "record") && isIn(store, node.effect.event);
       const synced =
         is(node, "wait") &&

@@ -2,7 +2,7 @@
 import { ARITHMETIC_TYPE } from "../../apis/host";
 import { mayBe, same, within } from "../../flow/alias";
 import type { ClassFact } from "../../facts/outline";
-import { walk } from "../../facts/walk";
+import { hasPart } from "../../facts/walk";
 import { configurations } from "../../flow/branches";
 import { Flows } from "../../flow/flows";
 import { chainOf, is, nodesOf, type Flow, type Node, type NodeOf, type Site } from "../../flow/graph";
@@ -259,16 +259,14 @@ const isCaptured = perFlow(String, (flow: Flow, name: string): boolean => {
     effect.kind === "assign" && effect.bound ? [] : operandsOf(effect),
   );
   const inside = (value: Value): readonly Value[] => (value.kind === "computed" ? value.operands : options(value));
-  let captured = false;
-  for (const value of [...stored, ...flow.frames.flatMap(({ args }) => args), flow.returns].flatMap(inside)) {
-    if (value.kind === "closure" && !flow.frames.some(({ lambda }) => lambda === value.lambda)) {
-      walk(
-        value.lambda.body,
-        (part) => (captured ||= (part.kind === "name" || part.kind === "member") && part.name === name),
-      );
-    }
-  }
-  return captured;
+  return [...stored, ...flow.frames.flatMap(({ args }) => args), flow.returns]
+    .flatMap(inside)
+    .some(
+      (value) =>
+        value.kind === "closure" &&
+        !flow.frames.some(({ lambda }) => lambda === value.lambda) &&
+        hasPart(value.lambda.body, (part) => (part.kind === "name" || part.kind === "member") && part.name === name),
+    );
 });
 
 /** A record straight after creation, on a new stream with no work on it, captures nothing. */

@@ -3,7 +3,7 @@ import { mayBe, same } from "../../flow/alias";
 import { configurations, opposite } from "../../flow/branches";
 import { guardsOf, is, nodesOf, type Flow, type Guard, type Node, type NodeOf } from "../../flow/graph";
 import type { Pending } from "../../flow/order";
-import { search } from "../../flow/search";
+import { reaches } from "../../flow/search";
 import { dependsOn, isConfiguration } from "../../flow/values";
 import { MAX_REPLACED_RECORDS } from "../../limits";
 import type { Program } from "../../program/program";
@@ -48,20 +48,9 @@ export function compiledOut(program: Program, wait: Wait, { records, creations, 
 
 /** Whether the wait still runs where a condition fails: a flag that is set beside the record may keep it away. */
 function reachedWithout(program: Program, { flow, node: wait }: Wait, { test }: Guard): boolean {
-  let reached = false;
-  search<true>(flow, program.memory, {
-    start: true,
-    key: String,
-    step(state, node) {
-      reached ||= node === wait;
-      return is(node, "assume") &&
-        node.effect.subject.key === test.subject.key &&
-        node.effect.relation === test.relation
-        ? []
-        : [state];
-    },
-  });
-  return reached;
+  const passes = ({ effect }: Node): boolean =>
+    effect.kind === "assume" && effect.subject.key === test.subject.key && effect.relation === test.relation;
+  return reaches(flow, program.memory, [wait], passes);
 }
 
 /** One event that is recorded on several streams before a single wait keeps only the last record. */

@@ -1,12 +1,12 @@
 /** Data that is read after a wait which does not cover its write. */
 import { mayBe, same, within } from "../../flow/alias";
-import { exclusive } from "../../flow/branches";
+import { exclusive, inOneLoop } from "../../flow/branches";
 import { Flows } from "../../flow/flows";
 import { is, nodesOf, type Flow, type Node, type NodeOf } from "../../flow/graph";
 import { operandsOf } from "../../flow/operands";
 import { isEnqueued, type Enqueued, type Order, type Pending } from "../../flow/order";
 import { dependsOn, paths, type Value } from "../../flow/values";
-import { MAX_SUSPECT_WAITS } from "../../limits";
+import { MAX_LATE_USERS, MAX_SUSPECT_WAITS } from "../../limits";
 import { accessesOf } from "../accesses";
 import { doubtsOn, whileRunning } from "../ordered";
 import { Scene } from "../scene";
@@ -108,15 +108,14 @@ function sharing(flow: Flow, waits: readonly Wait[]): (producer: NodeOf<"copy"> 
         : (is(node, "copy") || is(node, "launch")) && (host || waiting(node.effect.stream))
     ) {
       for (const { key } of operandsOf(node.effect).flatMap(paths))
-        users.set(key, [...(users.get(key) ?? []).slice(-8), node]);
+        users.set(key, [...(users.get(key) ?? []), node].slice(-MAX_LATE_USERS));
     }
   }
   return (producer) => {
     const { effect } = producer;
     if (host && effect.kind === "copy" && effect.direction !== "to-device" && effect.direction !== "on-device")
       return true;
-    const later = (node: Node): boolean =>
-      node.id > producer.id || node.inside.loops.some((loop) => producer.inside.loops.includes(loop));
+    const later = (node: Node): boolean => node.id > producer.id || inOneLoop(node, producer);
     const elsewhere = (node: Node): boolean => !isEnqueued(node) || node.effect.stream.key !== effect.stream.key;
     return (
       effect.kind === "copy"

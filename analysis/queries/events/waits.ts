@@ -6,7 +6,7 @@ import { exclusive } from "../../flow/branches";
 import { Flows } from "../../flow/flows";
 import { chainOf, type Node, type NodeOf } from "../../flow/graph";
 import { lastField, paths } from "../../flow/values";
-import { MAX_CALLER_LEVELS } from "../../limits";
+import { MAX_CALLER_LEVELS, MAX_KEPT_EVENT_DEPTH } from "../../limits";
 import type { Program } from "../../program/program";
 import { same } from "../same";
 import { Scene } from "../scene";
@@ -44,7 +44,7 @@ export class Waits {
         ({ handle, site, node }) =>
           paths(handle).some((path) => path.root.kind === "param" && !lastField(path)) ||
           site !== node ||
-          node.frame.depth < 2,
+          node.frame.depth < MAX_KEPT_EVENT_DEPTH,
       );
     });
   }

@@ -6,14 +6,11 @@ import { is, nodesOf, type Node, type NodeOf } from "../../flow/graph";
 import { footprint } from "../../flow/kernels";
 import { operandsOf } from "../../flow/operands";
 import { paths, type Path, type Value } from "../../flow/values";
-import { LARGE_SCENE_NODES, MAX_WAYS_TO_WORK } from "../../limits";
+import { LARGE_SCENE_NODES, MAX_LAUNCHER_DEPTH, MAX_WAYS_TO_WORK } from "../../limits";
 import { workIn } from "../accesses";
 import type { Scene } from "../scene";
 import { liesIn, SharedMemory, type Shared } from "./memory";
 import { passesPointer } from "./overlap";
-
-/** A launch in the function itself, or in a launcher that it calls. */
-const NEAR_WORK = 1;
 
 export interface Buffer {
   readonly work: NodeOf<"copy"> | NodeOf<"launch">;
@@ -97,7 +94,7 @@ function ofLaunch(scene: Scene, work: NodeOf<"launch">): Buffer[] {
   const { effect } = work;
   const memory = program.shared(SharedMemory);
   if (effect.blocking || effect.onHost || effect.frees) return [];
-  if (flow.nodes.length > LARGE_SCENE_NODES && work.frame.depth > NEAR_WORK) return [];
+  if (flow.nodes.length > LARGE_SCENE_NODES && work.frame.depth > MAX_LAUNCHER_DEPTH) return [];
   // Reading a kernel is costly, and most are given nothing that the host can reach.
   const reachable =
     nodesOf(flow, "message").length > 0 ||

@@ -1,6 +1,6 @@
 /** Follows a copy or a launch until the host has waited for it, and finds what touches a buffer of it before that. */
 import { within } from "../../flow/alias";
-import { opposite } from "../../flow/branches";
+import { contradicts, opposite } from "../../flow/branches";
 import { chainOf, guardsOf, is, nodesOf, type Flow, type Node, type NodeOf } from "../../flow/graph";
 import { isFailure } from "../../flow/operands";
 import { numberOf } from "../../flow/operators";
@@ -86,8 +86,7 @@ function explore(scene: Scene, buffer: Buffer, wanted?: readonly Arrival[]): Fli
     step(state, node, pending) {
       if (wanted?.every((arrival) => arrivals.has(arrival.node))) return undefined;
       if ((nextCall && endsNextCall(program, flow, node, work)) || mayEnd(buffer, node)) return undefined;
-      if (is(node, "assume") && builds.some((guard) => opposite(guard, { test: node.effect, at: node.at, depth: 0 })))
-        return undefined;
+      if (contradicts(node, builds)) return undefined;
       const touch = touchOf(scene, buffer, state.age, node);
       if (touch === "safe") return undefined;
       if (touch) {

@@ -5,13 +5,14 @@ import type { Type } from "../../facts/code";
 import type { ClassFact, Declared, FunctionFact, VariableFact } from "../../facts/outline";
 import type { Span } from "../../facts/span";
 import { familyOf, within } from "../../flow/alias";
+import { configurations } from "../../flow/branches";
 import { inContexts } from "../../flow/contexts";
 import { Flows } from "../../flow/flows";
-import { chainOf, guardsOf, nodesOf, type Flow, type Guard, type NodeOf } from "../../flow/graph";
+import { chainOf, nodesOf, type Flow, type Guard, type NodeOf } from "../../flow/graph";
 import { indexOfFlow, perFlow } from "../../flow/per-flow";
-import { isIn, sameStore, storeOf, Stores, type Origin, type Store } from "../../flow/stores";
-import { isConfiguration, lastField, paths, stepped, truncated, type Path, type Value } from "../../flow/values";
-import { MAX_ALLOCATOR_CALLERS } from "../../limits";
+import { byStore, isIn, sameStore, storeOf, Stores, type Origin, type Store } from "../../flow/stores";
+import { lastField, paths, stepped, truncated, type Path, type Value } from "../../flow/values";
+import { MAX_ALLOCATOR_CALLERS, MAX_LOCAL_HOPS } from "../../limits";
 import { hostMemoryIn, type HostMemory } from "../../program/allocators";
 import { hasBody } from "../../program/calls";
 import { isManaged } from "../../program/device";
@@ -40,7 +41,7 @@ export class SharedMemory {
   readonly words: () => readonly string[];
   private readonly onDevice: (fact: VariableFact) => boolean;
   private readonly spreadOf: (allocator: FunctionFact) => Spread;
-  private readonly kept: (key: string, fact: VariableFact | undefined) => Spread["stores"][number] | undefined;
+  private readonly kept: (store: Store) => Spread["stores"][number] | undefined;
 
   constructor(private readonly program: Program) {
     const { calls, memory, sources } = program;
@@ -65,10 +66,8 @@ export class SharedMemory {
       };
       return !writers || writers.some(allocates);
     });
-    this.kept = memory.rememberPairs((key: string, fact: VariableFact | undefined) => {
-      // It must be forgotten with the fact.
-      if (fact) sources.outline(fact.file);
-      const wanted = { name: key.replace(/^\./, ""), fact, field: key.startsWith(".") };
+    this.kept = byStore(program, (wanted) => {
+      const { fact } = wanted;
       const uses = (fn: FunctionFact): boolean =>
         sources.words(fn).all.has(wanted.name) && (!fact?.owner || calls.sees(fn.file, fact.file));
       const near = (fn: FunctionFact): boolean =>
@@ -108,7 +107,7 @@ export class SharedMemory {
   /** The host's name for mapped memory, which the GPU may know by a second pointer beside the first. */
   hostName(place: Path): Path {
     const store = storeOf(place);
-    const first = store && this.kept(keyOf(store), store.fact)?.first;
+    const first = store && this.kept(store)?.first;
     const [own, other] = [lastField(place), first && lastField(first)];
     if (!first || !other) return first ?? place;
     const sibling = own?.fact?.owner !== undefined && own.fact.owner === other.fact?.owner;
@@ -180,7 +179,7 @@ export class SharedMemory {
   }
 
   private inStore(store: Store): Shared | undefined {
-    return (store.fact && this.declared(store.fact)) ?? this.kept(keyOf(store), store.fact)?.shared;
+    return (store.fact && this.declared(store.fact)) ?? this.kept(store)?.shared;
   }
 
   private declared(fact: VariableFact): Shared | undefined {
@@ -240,13 +239,9 @@ export class SharedMemory {
   }
 }
 
-function keyOf({ name, field }: Store): string {
-  return `${field ? "." : ""}${name}`;
-}
-
 function sharedBy(node: NodeOf<"allocate">): Shared {
   const { memory, registered, pooled } = node.effect;
-  const builds = guardsOf(node).filter(({ test }) => isConfiguration(test.subject));
+  const builds = configurations(node);
   return { memory: memory === "managed" ? memory : "pinned", at: node.at, registered, pooled, builds };
 }
 
@@ -258,7 +253,7 @@ const allocationsIn = perFlow(String, (flow: Flow) =>
 function allocationIn(flow: Flow, buffer: Value, depth = 0): NodeOf<"allocate"> | undefined {
   const allocations = allocationsIn(flow, "");
   const direct = allocations.find(({ effect }) => liesIn(buffer, effect.target));
-  if (direct || depth > 1 || allocations.length === 0) return direct;
+  if (direct || depth >= MAX_LOCAL_HOPS || allocations.length === 0) return direct;
   const sources = [...new Set(paths(buffer).flatMap((path) => assignmentsIn(flow).get(familyOf(path)) ?? []))];
   for (const { effect } of sources.sort((a, b) => a.id - b.id)) {
     const node = within(buffer, effect.target) === "no" ? undefined : allocationIn(flow, effect.value, depth + 1);

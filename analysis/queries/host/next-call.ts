@@ -3,7 +3,7 @@ import { EVENT_TYPE } from "../../apis/gpu";
 import type { FunctionFact } from "../../facts/outline";
 import { Flows } from "../../flow/flows";
 import { mayBe } from "../../flow/alias";
-import { opposite } from "../../flow/branches";
+import { contradicts } from "../../flow/branches";
 import { chainOf, guardsOf, is, meeting, nodesOf, type Flow, type Node } from "../../flow/graph";
 import { isIn, storeOf, Stores } from "../../flow/stores";
 import { dependsOn, isConfiguration, paths, pathsIn, type Path } from "../../flow/values";
@@ -35,8 +35,8 @@ export function endsNextCall(program: Program, flow: Flow, node: Node, copy: Nod
 function changesMode(program: Program, flow: Flow, node: Node, copy: Node): boolean {
   if (!is(node, "assume")) return false;
   const { subject } = node.effect;
-  const here = { test: node.effect, at: node.at, depth: 0 };
-  if (!guardsOf(copy).some((guard) => opposite(guard, here))) return false;
+
+  if (!contradicts(node, guardsOf(copy))) return false;
   const kept = subject.kind === "path" && pathsIn(subject).every(({ root }) => KEPT_ROOTS.includes(root.kind));
   return (
     isConfiguration(subject) ||
@@ -83,6 +83,6 @@ function skipsWait(flow: Flow, node: Node): boolean {
     )
   )
     return false;
-  const here = { test: node.effect, at: node.at, depth: 0 };
-  return nodesOf(flow, "wait").some((wait) => guardsOf(wait).some((guard) => opposite(guard, here)));
+
+  return nodesOf(flow, "wait").some((wait) => contradicts(node, guardsOf(wait)));
 }

@@ -1,7 +1,7 @@
 /** Whether a wait holds anything back, and whether a record is waited for. */
 import { mayBe, same } from "../../flow/alias";
 import { is, nodesOf, type Node, type NodeOf } from "../../flow/graph";
-import { search } from "../../flow/search";
+import { reaches } from "../../flow/search";
 import { describe } from "../../flow/values";
 import { workIn } from "../accesses";
 import { code } from "../answer";
@@ -65,14 +65,5 @@ export function answerOnRecord(scene: Scene, record: NodeOf<"record">): Answer {
 function isReachedUnrecorded({ flow, program }: Scene, wait: NodeOf<"wait">): boolean {
   const { target } = wait.effect;
   const records = (node: Node): boolean => is(node, "record") && !!target && same(node.effect.event, target) === "yes";
-  let reached = false;
-  search<true>(flow, program.memory, {
-    start: true,
-    key: String,
-    step(state, node) {
-      reached ||= node === wait;
-      return records(node) ? [] : [state];
-    },
-  });
-  return reached;
+  return reaches(flow, program.memory, [wait], records);
 }

@@ -1,6 +1,6 @@
 /** Whether a copy or a launch is in order with the other work of its scene, with the host and with the callers. */
 import { same, within } from "../../flow/alias";
-import { exclusive } from "../../flow/branches";
+import { exclusive, inOneLoop } from "../../flow/branches";
 import { is, nodesOf, type Node } from "../../flow/graph";
 import { footprint } from "../../flow/kernels";
 import { isLegacy } from "../../flow/streams";
@@ -77,7 +77,7 @@ function againstOthers(scene: Scene, work: Work, own: readonly Access[]): Answer
 function doubtBetween(scene: Scene, first: Work, then: Work): string | undefined {
   if (first.inside.thread !== then.inside.thread || concurrent(scene, first, then, false))
     return "they may run on different threads";
-  const looped = first.inside.loops.some((loop) => then.inside.loops.includes(loop));
+  const looped = inOneLoop(first, then);
   const start = pendingAfter(scene, first);
   if (!start || (!looped && (then.id <= first.id || exclusive(first, then)))) return undefined;
   const { is: answer, doubts } = ordered(scene, first, then, start);

@@ -1,8 +1,8 @@
 /** Whether code may be put under a new lock. What is not known to be safe is not. */
 import { BLOCKS_ON_THREADS } from "../../apis/blocking";
-import type { Call, Stmt } from "../../facts/code";
+import { type Call, type Stmt, type Variable } from "../../facts/code";
 import type { FunctionFact } from "../../facts/outline";
-import { declared, walk, type Code } from "../../facts/walk";
+import { declared, hasPart, namesIn, partsOf, walk, type Code } from "../../facts/walk";
 import type { Flow, Frame } from "../../flow/graph";
 import { MAX_LOCKED_FUNCTIONS } from "../../limits";
 import { isDeviceOnly } from "../../program/calls";
@@ -80,20 +80,11 @@ export function obstacleToLock(program: Program, locked: Locked): string | undef
 
 /** Without those that only the initialisers of a function's statics name. */
 function calleesAfterStart(program: Program, fn: FunctionFact): readonly FunctionFact[] {
-  const callees = [...program.calls.sureCallees(fn)];
-  if (!fn.bodyAt) return callees;
-  const text = program.spelling(fn.bodyAt);
-  if (!/\bstatic\b|_once\b/.test(text)) return callees;
-  const initialisers: string[] = [];
-  walk(
-    program.sources.body(fn).block,
-    (code) => !code.at.macro && runsOnce(program, code) && initialisers.push(program.spelling(code.at)),
-  );
-  const wordsOf = (part: string): Set<string> => new Set(part.match(/\w+/g));
-  const [once, always] = [initialisers.join(), initialisers.reduce((rest, part) => rest.replace(part, ""), text)].map(
-    wordsOf,
-  );
-  return callees.filter(({ name }) => !once?.has(name) || always?.has(name));
+  const callees = program.calls.sureCallees(fn);
+  const parts = fn.bodyAt ? partsOf(program.sources.body(fn).block) : [];
+  const early = new Set(parts.filter((part) => runsOnce(program, part)).flatMap(partsOf));
+  const [once, always] = [[...early], parts.filter((part) => !early.has(part))].map((list) => list.flatMap(namesIn));
+  return callees.filter(({ name }) => !once?.includes(name) || always?.includes(name));
 }
 
 function runsOnce({ apis }: Program, code: Code): boolean {
@@ -110,9 +101,8 @@ function blocksOnThreads({ apis }: Program, name: string): boolean {
 }
 
 function namesLocal({ sources }: Program, fn: FunctionFact, name: string): boolean {
-  let found = fn.params.some((param) => param.name === name);
-  walk(sources.body(fn).block, (part) => (found ||= declared(part).some((local) => local.name === name)));
-  return found;
+  const isIt = (variable: Variable): boolean => variable.name === name;
+  return fn.params.some(isIt) || hasPart(sources.body(fn).block, (part) => declared(part).some(isIt));
 }
 
 /** A call through a variable, a virtual method with no body in sight, or outside code that is handed something to call. */

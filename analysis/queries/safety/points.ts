@@ -1,7 +1,7 @@
 /** A place between two statements, where a fix wants to add one, as the flow has it. */
 import { contains, type Range } from "../../facts/span";
-import { opposite } from "../../flow/branches";
-import { chainOf, guardsOf, is, nodesOf, type Flow, type Frame, type Guard, type Node } from "../../flow/graph";
+import { contradicts, testOf } from "../../flow/branches";
+import { chainOf, guardsOf, type Flow, type Frame, type Guard, type Node } from "../../flow/graph";
 
 /** An offset in the text of a frame's function. */
 export interface Point {
@@ -36,7 +36,7 @@ export function isWithin({ frame, offset, beside }: Point, node: Node): boolean 
 export function guardsBeyond(flow: Flow, point: Point, node: Node): Guard[] {
   const passed = guardsOf(nodeAfter(flow, point));
   return guardsOf(node).filter((guard) => {
-    const test = nodesOf(flow, "assume").find(({ effect }) => effect === guard.test);
+    const test = testOf(flow, guard);
     return !passed.includes(guard) && test?.stmt?.kind !== "loop" && !(test && isWithin(point, test));
   });
 }
@@ -44,10 +44,10 @@ export function guardsBeyond(flow: Flow, point: Point, node: Node): Guard[] {
 /** A node and those that can follow it, up to the ones that `ends` picks. A test that it has passed gives the same again. */
 export function lastingFrom(start: Node, ends: (node: Node) => boolean): Set<Node> {
   const passed = start.inside.loops.length > 0 ? [] : guardsOf(start);
-  const isExcluded = (node: Node): boolean =>
-    is(node, "assume") && passed.some((guard) => opposite(guard, { ...guard, test: node.effect }));
+
   const found = new Set([start]);
-  for (const node of found) for (const next of node.next) if (!ends(next) && !isExcluded(next)) found.add(next);
+  for (const node of found)
+    for (const next of node.next) if (!ends(next) && !contradicts(next, passed)) found.add(next);
   return found;
 }
 

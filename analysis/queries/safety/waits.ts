@@ -1,5 +1,6 @@
 /** Whether a fix may add a wait, or take one away. */
 import { BLOCKS_ON_THREADS } from "../../apis/blocking";
+import { hasPart, namesIn, type Code } from "../../facts/walk";
 import { mayBe, within } from "../../flow/alias";
 import { inContexts } from "../../flow/contexts";
 import { deviceAt, deviceKey } from "../../flow/devices";
@@ -9,6 +10,7 @@ import { isLegacy } from "../../flow/streams";
 import { paths, type Value } from "../../flow/values";
 import { MAX_CALLER_LEVELS } from "../../limits";
 import { hasBody } from "../../program/calls";
+import { isManaged } from "../../program/device";
 import { accessesOf, workIn } from "../accesses";
 import { watching, whileRunning, type Work } from "../ordered";
 import { Scene } from "../scene";
@@ -141,15 +143,17 @@ function waitsForHost(scene: Scene, node: Work): boolean {
   const { program } = scene;
   const { effect } = node;
   if (effect.kind !== "launch" || !effect.onHost) return accessesOf(scene, node).some(({ mode }) => mode === "poll");
-  const bodies = (node.call?.args ?? []).flatMap((arg) => {
+  const bodies = (node.call?.args ?? []).flatMap((arg): Code[] => {
     const callable = arg.kind === "unary" || arg.kind === "cast" ? arg.operand : arg;
-    if (callable.kind !== "name") return callable.kind === "lambda" ? [callable.at] : [];
+    if (callable.kind !== "name") return callable.kind === "lambda" ? [callable.body] : [];
     return program.names
       .nearest("function", callable.name, node.frame.fn.file, hasBody)
-      .flatMap(({ bodyAt }) => bodyAt ?? []);
+      .map((fn) => program.sources.body(fn).block);
   });
-  const words = bodies.flatMap((at) => program.spelling(at).match(/\w+/g) ?? []);
-  return words.some((word) => /^while$|(^|_)lock(_guard)?$/.test(word) || BLOCKS_ON_THREADS.test(word));
+  const spins = (code: Code): boolean =>
+    code.kind === "loop" && !code.step && !code.each && !(code.test?.kind === "literal" && code.test.value === 0);
+  const blocks = (name: string): boolean => /(^|_)lock(_guard)?$/.test(name) || BLOCKS_ON_THREADS.test(name);
+  return bodies.some((body) => hasPart(body, (code) => spins(code) || namesIn(code).some(blocks)));
 }
 
 /**
@@ -165,9 +169,7 @@ export function alsoWaits(scene: Scene, step: Work, stream: Value): boolean {
     is(node, "copy")
       ? node.effect.direction !== "on-device"
       : accessesOf(scene, node).some(
-          ({ place }) =>
-            place.root.fact?.specifiers.includes("__managed__") === true ||
-            managed.some(({ effect }) => mayBe(effect.target, place)),
+          ({ place }) => isManaged(place.root.fact) || managed.some(({ effect }) => mayBe(effect.target, place)),
         );
   return workIn(scene).some((node) => {
     if (node === step || (order.streamOf(node).key === order.streams.named(stream, step).key && !isSeenByHost(node)))

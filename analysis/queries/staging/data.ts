@@ -5,7 +5,7 @@ import { chainOf, guardsOf, is, nodesOf, type Flow, type Node } from "../../flow
 import { operandsOf } from "../../flow/operands";
 import { numberOf } from "../../flow/operators";
 import { indexOfFlow } from "../../flow/per-flow";
-import { searchFrom } from "../../flow/search";
+import { reaches } from "../../flow/search";
 import { Stores } from "../../flow/stores";
 import {
   dependsOn,
@@ -155,18 +155,7 @@ export function runsOncePerObject(
     .filter(({ effect: { target, value } }) => inObject(target) && numberOf(value) === 1)
     .filter(({ id, frame }) => id > write.id && chainOf(write).some((site) => site.frame === frame))
     .map(({ effect }) => effect.target.key);
-  const skips = (test: Node): boolean => {
-    let reached = false;
-    searchFrom(flow, program.memory, test, {
-      start: true,
-      key: String,
-      step(_, node) {
-        reached ||= uses.includes(node);
-        return reached || rivals.includes(node) ? [] : [true];
-      },
-    });
-    return reached;
-  };
+  const skips = (test: Node): boolean => reaches(flow, program.memory, uses, (node) => rivals.includes(node), test);
   // The branch for a flag that is up may join the other again, as when it sets up anew for another size.
   return (raised.length > 0 ? nodesOf(flow, "assume") : []).some((test) => {
     const { subject, relation, value } = test.effect;

@@ -2,6 +2,7 @@
 import { POPPING_METHOD } from "../../apis/guards";
 import type { FunctionFact } from "../../facts/outline";
 import { mayBe, within } from "../../flow/alias";
+import { testOf } from "../../flow/branches";
 import { Flows } from "../../flow/flows";
 import { NPP } from "../../flow/handles";
 import { guardsOf, is, nodesOf, type Flow, type Node, type NodeOf } from "../../flow/graph";
@@ -12,9 +13,9 @@ import {
   describe,
   isStatic,
   mentions,
-  options,
   paths,
   pathsIn,
+  targetsOf,
   type Path,
   type Value,
 } from "../../flow/values";
@@ -77,7 +78,7 @@ export class Handles implements Medium<Setting, Node> {
       return mayBe(node.effect.object, effect.object) ? { node, reader: { name } } : undefined;
     }
     if (!is(node, "launch")) return undefined;
-    const kernels = options(effect.object).flatMap((value) => (value.kind === "functions" ? value.targets : []));
+    const kernels = targetsOf(effect.object);
     const launches =
       mayBe(node.effect.kernel, effect.object) ||
       kernelsOf(this.program, node.effect).some((kernel) => kernels.some(({ fn }) => fn === kernel));
@@ -96,7 +97,7 @@ export class Handles implements Medium<Setting, Node> {
 /** A kernel; or a handle that is static, or is put in or taken from a static table whose key has no thread in it. */
 function sharedObject(scene: Scene, node: NodeOf<"configure">): Setting["resource"] | undefined {
   const { object, value } = node.effect;
-  const [kernel] = options(object).flatMap((option) => (option.kind === "functions" ? option.targets : []));
+  const [kernel] = targetsOf(object);
   if (kernel)
     return {
       key: object.key,
@@ -145,12 +146,11 @@ function isDeclared({ root }: Path): boolean {
 function isOnlyRaised(scene: Scene, node: NodeOf<"configure">): boolean {
   const { raises, value } = node.effect;
   const [lock] = raises ? locksAcross(scene, node, [], { perCopy: true }).locks : [];
-  return guardsOf(node).some(({ test }) => {
-    const { subject } = test;
-    const comparison = nodesOf(scene.flow, "assume").find(({ effect }) => effect === test);
+  return guardsOf(node).some((guard) => {
+    const { subject } = guard.test;
     return (
       lock !== undefined &&
-      (comparison?.id ?? 0) > lock.id &&
+      (testOf(scene.flow, guard)?.id ?? 0) > lock.id &&
       subject.kind === "computed" &&
       subject.op === "<" &&
       pathsIn(value).some((input) => dependsOn(subject, input)) &&

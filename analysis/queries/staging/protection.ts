@@ -1,6 +1,6 @@
 /** Whether a write and its uses are protected, on the host and on the device. */
-import { mayBe, same } from "../../flow/alias";
-import { guardsOf, is, nodesOf, type Node, type NodeOf } from "../../flow/graph";
+import { same } from "../../flow/alias";
+import { guardsOf, nodesOf, type Node, type NodeOf } from "../../flow/graph";
 import { kernelsOf } from "../../flow/kernels";
 import type { Lock } from "../../flow/locks";
 import { isEnqueued, type Pending } from "../../flow/order";
@@ -37,7 +37,7 @@ export function coversUnknownLaunch(scene: Scene, write: Node, { locks }: Protec
   return nodesOf(scene.flow, "launch").some(
     (launch) =>
       launch.id > write.id &&
-      locks.some((lock) => scene.held(launch).includes(lock)) &&
+      locks.some((lock) => scene.locks.heldAt(launch).includes(lock)) &&
       launch.effect.kernel.kind !== "closure" &&
       kernelsOf(scene.program, launch.effect).length === 0,
   );
@@ -46,8 +46,7 @@ export function coversUnknownLaunch(scene: Scene, write: Node, { locks }: Protec
 function deviceOrder(scene: Scene, write: Work, use: Work, locks: readonly Lock[]): DeviceOrder {
   const { flow, order } = scene;
   const left: Pending[] = [];
-  const unlocks = (node: Node): boolean =>
-    is(node, "unlock") && locks.some(({ effect }) => mayBe(effect.mutex, node.effect.mutex));
+  const unlocks = (node: Node): boolean => locks.some((lock) => scene.locks.releases(node, lock));
   const leaves = watching((node, pending) => !((node === flow.exit || unlocks(node)) && left.push(pending)));
   whileRunning(scene, use, leaves);
   if (left.length === 0) return { device: "wait" };

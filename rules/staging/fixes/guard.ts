@@ -87,7 +87,7 @@ export function demandNoDeadlock(program: Program, regions: readonly Region[]): 
         unlocksByHand,
       });
       demand(obstacle === undefined, obstacle ?? "");
-      for (const lock of new Scene(program, reached.flow).held(reached.node))
+      for (const lock of new Scene(program, reached.flow).locks.heldAt(reached.node))
         if (!chainOf(lock).some(({ at }) => contains(region.at, at))) outer.add(lock.effect.mutex.key);
     }
     for (const node of nodesWithin(region, region.at)) {
@@ -99,7 +99,7 @@ export function demandNoDeadlock(program: Program, regions: readonly Region[]): 
   for (const caller of inner.size > 0 ? [...holders].flatMap(program.calls.callers) : []) {
     const scene = Scene.of(program, caller);
     const entries = scene.flow.nodes.filter(({ frame }) => holders.has(frame.fn) && frame.depth > 0);
-    for (const lock of entries.flatMap((node) => scene.held(node)))
+    for (const lock of entries.flatMap((node) => scene.locks.heldAt(node)))
       if (!chainOf(lock).some(({ frame }) => holders.has(frame.fn))) outer.add(lock.effect.mutex.key);
   }
   demand(![...inner].some((key) => outer.has(key)), "locks are taken in one order");
