@@ -200,8 +200,10 @@ export function handTo(lowering: Lowering, variable: Value, object: Value): void
   const home = held && lowering.scope.chain().find(({ owned }) => owned.some(({ key }) => key === variable.key));
   if (!held || !home) return;
   lowering.guards.set(variable.key, held);
-  home.cleanups.push(...lowering.temporaries.filter(({ root }) => root.key === object.key));
-  lowering.temporaries = lowering.temporaries.filter(({ root }) => root.key !== object.key);
+  for (const cleanups of [lowering.temporaries, ...lowering.scope.chain().map((scope) => scope.cleanups)]) {
+    const position = cleanups.findIndex(({ root }) => root.key === object.key);
+    if (position >= 0) home.cleanups.push(...cleanups.splice(position, 1));
+  }
 }
 
 /** A policy class whose `lock` does nothing. */

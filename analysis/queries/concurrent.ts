@@ -1,7 +1,7 @@
 /** Who runs at the same time: the threads that a scene shows, and the callers that a project invites. */
 import { THREAD_IDENTITY } from "../apis/host";
 import type { FunctionFact } from "../facts/outline";
-import { exclusive } from "../flow/branches";
+import { areAlternatives, exclusive, inOneLoop } from "../flow/branches";
 import { deviceAt, deviceKey, mayVary } from "../flow/devices";
 import { guardsOf, is, nodesOf, type Flow, type Node } from "../flow/graph";
 import { dependsOn, pathsIn, type Value } from "../flow/values";
@@ -42,10 +42,22 @@ function joinsOf(flow: Flow, spawn: Node): Node[] {
 function repeatedSpawn(flow: Flow, node: Node): Node | undefined {
   for (let spawn = node.inside.thread; spawn; spawn = spawn.inside.thread) {
     const loop = spawn.inside.loops.at(-1);
-    const repeated = loop && !joinsOf(flow, spawn).some(({ inside }) => inside.loops.at(-1) === loop);
+    const repeated = loop && !joinsOf(flow, spawn).some((join) => endsEachTurn(join, loop));
     if (repeated || (is(spawn, "spawn") && spawn.effect.many && !inOneThread(node))) return spawn;
   }
   return undefined;
+}
+
+/** Whether a join stands in a loop itself, or in a loop over its threads that every turn runs. */
+function endsEachTurn({ inside: { loops } }: Node, loop: Node): boolean {
+  const inner = loops.at(-1);
+  if (inner === loop) return true;
+  return (
+    loops.at(-2) === loop &&
+    inner?.guard === loop.guard &&
+    inner?.stmt?.kind === "loop" &&
+    inner.stmt.each !== undefined
+  );
 }
 
 /** The start of a thread that runs one of two steps, and may not have been joined when the other runs. */
@@ -56,7 +68,8 @@ function unjoinedSpawn(flow: Flow, a: Node, b: Node): Node | undefined {
   // What a thread does before it starts another comes first.
   for (let own = second.inside.thread; own; own = own.inside.thread) if (own === spawn) return undefined;
   const isBetween = (join: Node): boolean => join.id > first.id && join.id < second.id && !exclusive(join, second);
-  return joinsOf(flow, spawn).some(isBetween) ? undefined : spawn;
+  if (joinsOf(flow, spawn).some(isBetween)) return undefined;
+  return areAlternatives(spawn, second) && !inOneLoop(spawn, second) ? undefined : spawn;
 }
 
 /** Whether a test such as `omp_get_thread_num() == 0` leaves a node to one thread of a team. */
