@@ -3,10 +3,8 @@ import { guardsOf, type Guard, type Node } from "../flow/graph";
 import { isConfiguration } from "../flow/values";
 import { doubtful, type Link } from "./answer";
 
-const DEBUGGING = /(?<!N|NO_)(DEBUG|DBG)|VERBOSE|(?<![A-Z]|RAY_|PATH_)TRACE|DUMP/;
-const NOT_DEBUGGING = /^(defined\()?NDEBUG\)?$/;
 const RETIRED_FOLDER = /(^|\/)_?(deprecated|archived?|attic|obsolete|unused)\//i;
-const DEBUGGING_ON = /(?<!N|NO_)(DEBUG|DBG)|VERBOSE|TRACE|DUMP/;
+const DEBUGGING_ON = /(?<!N|NO_)(DEBUG|DBG)|VERBOSE|(?<!RAY|RAY_|PATH|PATH_)TRACE|DUMP/;
 const DEBUGGING_OFF = /^defined\(\w*(N|NO_)DEBUG\)$/;
 
 /** A step that only a debugging build has, or that stands in retired code, is not in the product. */
