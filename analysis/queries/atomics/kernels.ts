@@ -147,8 +147,11 @@ function hasAtomics({ reach }: Program, { scope }: Closure): boolean {
 export function canReach({ template, params }: FunctionFact, { kernel, args }: Launch, atomic: Atomic): boolean {
   const written = kernel.kind === "functions" ? kernel.args.map(({ type }) => type.name) : [];
   return guardsOf(atomic).every(({ test }) => {
-    const position = template?.findIndex(({ name }) => test.subject.key === templateParameter(name).key) ?? -1;
-    const given = templateNumber(written[position]);
+    const { subject } = test;
+    const isParameter = subject.kind === "path" && subject.root.kind === "param" && subject.steps.length === 0;
+    const given = isParameter
+      ? numberOf(args[params.findIndex((param) => param.name === subject.root.name)])
+      : templateNumber(written[template?.findIndex(({ name }) => subject.key === templateParameter(name).key) ?? -1]);
     return given === undefined || allows(test, given);
   });
 }
