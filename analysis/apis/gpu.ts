@@ -246,6 +246,8 @@ export const PACKED_COPY = {
   hostSource: ["srcHost"],
   target: ["dstDevice", "dstPtr", "dstArray", "dst"],
   source: ["srcDevice", "srcPtr", "srcArray"],
+  targetPosition: ["dstPos", "dstXInBytes", "dstY", "dstZ"],
+  sourcePosition: ["srcPos", "srcXInBytes", "srcY", "srcZ"],
   kind: ["kind"],
 } as const;
 

@@ -12,7 +12,7 @@ import type { Invocation } from "./inlining";
 import type { Lowering } from "./lowering";
 import { numberOf } from "./operators";
 import { partsOf } from "./parts";
-import { member, read } from "./places";
+import { element, member, read } from "./places";
 import { either, options, paths, recast, UNKNOWN, ZERO, type Path, type Value } from "./values";
 import { unwrapped } from "./wrappers";
 
@@ -40,6 +40,13 @@ function fieldOf(lowering: Lowering, structure: Value, names: readonly string[])
 function itemsOf(lowering: Lowering, array: Value | undefined): Value[] {
   const [path] = array ? paths(lowering.plain(array)) : [];
   return (path?.root.items ?? []).flatMap((item) => (item.kind === "computed" && item.pack ? item.operands : [item]));
+}
+
+/** Whether a position within a 2-D or 3-D buffer may be another than its corner. */
+function isAside(position: Value | undefined): boolean {
+  const parts =
+    position?.kind === "path" ? position.root.args : position?.kind === "computed" ? position.operands : undefined;
+  return position !== undefined && (parts ?? [position]).some((part) => numberOf(part) !== 0);
 }
 
 /** The direction that a `cudaMemcpyKind` names. */
@@ -70,9 +77,14 @@ export function copy(lowering: Lowering, row: CopyRow, dialect: Dialect, { args,
       fieldOf(lowering, source, PACKED_COPY.hostSource),
     ];
     if (!row.fill) direction = hostTarget ? "to-host" : hostSource ? "to-device" : directionOf(kind);
+    const side = (names: readonly string[], positions: readonly string[], onHost: boolean): Value => {
+      const whole = fieldOf(lowering, target, names) ?? UNKNOWN;
+      const position = onHost ? undefined : positions.map((name) => fieldOf(lowering, target, [name])).find(isAside);
+      return position ? element(lowering, whole, position, true) : whole;
+    };
     [target, source] = [
-      hostTarget ?? fieldOf(lowering, target, PACKED_COPY.target) ?? UNKNOWN,
-      hostSource ?? fieldOf(lowering, source, PACKED_COPY.source) ?? UNKNOWN,
+      hostTarget ?? side(PACKED_COPY.target, PACKED_COPY.targetPosition, direction !== "to-device"),
+      hostSource ?? side(PACKED_COPY.source, PACKED_COPY.sourcePosition, direction !== "to-host"),
     ];
   }
   // The forms without `Async` return at once only if all their memory is the device's own.

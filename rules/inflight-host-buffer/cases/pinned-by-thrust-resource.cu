@@ -1,5 +1,6 @@
 // The allocator is generic, and its memory resource is the pinned one.
 #include <thrust/host_vector.h>
+#include <thrust/mr/allocator.h>
 #include <thrust/system/cuda/memory_resource.h>
 template <class T> using pinned_vector = thrust::host_vector<T, thrust::mr::stateless_resource_allocator<T, thrust::system::cuda::universal_host_pinned_memory_resource>>;
 int last(const int* d, int n, cudaStream_t s) {
