@@ -20,6 +20,7 @@ import { linksOf } from "./doubts";
 import { follow, type Arrival } from "./flights";
 import { SharedMemory } from "./memory";
 import { earlyWorkIn, type EarlyWork } from "./messages";
+import { settlesItsCopies } from "./settled";
 
 export interface HostTouch extends Arrival {
   /** The buffer, as the function that is reported names it. */
@@ -55,7 +56,7 @@ export function leadsToFlights(program: Program): Lead[] {
     enqueuing(true).has(fn.file) ||
     (depth > 0 && program.calls.callees(fn).some((callee) => nearGpu(callee, depth - 1)));
   return [
-    { words: () => program.apis.names(isAsyncCopy), starts: (fn) => [fn] },
+    { words: () => program.apis.names(isAsyncCopy), starts: (fn) => (settlesItsCopies(program, fn) ? [] : [fn]) },
     { words: memory.words, starts: (fn) => memory.usersFrom(fn) },
     {
       words: () => (sources.filesMentioning("sycl").length > 0 ? SYCL_COPIES : []),
