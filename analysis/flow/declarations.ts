@@ -40,6 +40,14 @@ function ownPath(lowering: Lowering, variable: Local, kind: "local" | "param" | 
   );
 }
 
+/** A name that several `#if` arms declare with no value is one variable to the code after them. */
+function twinOf(lowering: Lowering, { name, init, type }: Local): Path | undefined {
+  const { slots, conditional } = lowering.scope;
+  const slot = init || type.name === "auto" ? undefined : slots.get(name);
+  const isBare = slot && conditional?.has(slot) && lowering.loaded(slot.own).key === slot.own.key;
+  return isBare && slot.own.steps.length === 0 ? typed(slot.own, lowering.ref(type)) : undefined;
+}
+
 /** Gives a variable its first value. One that never changes is just another name for it. */
 function introduce(lowering: Lowering, variable: Local, declared: Path, written: Argument | undefined): void {
   const { scope, graph } = lowering;
@@ -145,7 +153,7 @@ export function declareLocal(lowering: Lowering, variable: Local): void {
   const { graph } = lowering;
   if (!variable.specifiers.some((word) => word === "static" || word === "thread_local")) {
     const external = variable.specifiers.includes("extern") && !variable.specifiers.includes("__shared__");
-    if (!external) initialise(lowering, variable, ownPath(lowering, variable, "local"));
+    if (!external) initialise(lowering, variable, twinOf(lowering, variable) ?? ownPath(lowering, variable, "local"));
     return;
   }
   const own = ownPath(lowering, variable, "static");
