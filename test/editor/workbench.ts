@@ -163,7 +163,8 @@ export class Workbench {
     for (let open = await tabs.count(); open > 0; open = await tabs.count()) {
       // The palette is slow, so it is kept for tabs that would ask about their edits.
       if (await tabs.and(this.page.locator(".dirty")).count()) await this.command("View: Revert and Close Editor");
-      else await tabs.last().click({ button: "middle" });
+      // A middle click, sent to the tab itself, since a hover may lie over it.
+      else await tabs.last().dispatchEvent("auxclick", { button: 1 });
       await tabs.nth(open - 1).waitFor({ state: "detached" });
     }
   }
