@@ -29,7 +29,7 @@ it("calls nothing safe that a case marks as a hazard, also when it is told of no
   }
   expect(wrong).toEqual([]);
   expect(judged).toBeGreaterThan(150);
-}, 60_000);
+});
 
 const HEAD = `#include <cuda_runtime.h>
 #include <mutex>

@@ -17,6 +17,7 @@ export const HOST: Table = {
     "pthread_mutex_unlock pthread_spin_unlock pthread_rwlock_unlock mtx_unlock sem_post omp_unset_lock omp_unset_nest_lock LeaveCriticalSection ReleaseSRWLockExclusive ReleaseSRWLockShared",
     { does: "unlock", mutex: 0 },
   ),
+  ...each("pthread_cond_wait pthread_cond_timedwait cnd_wait cnd_timedwait", { does: "condition-wait", mutex: 1 }),
   pthread_create: { does: "spawn", thread: 0, callable: 2 },
   ...each("CreateThread _beginthreadex", { does: "spawn", callable: 2 }),
   __sync_lock_release: { does: "unlock", mutex: 0 },
@@ -181,6 +182,9 @@ const METHOD_ROLES: readonly (readonly [MethodRole, string])[] = [
 export const METHODS: ReadonlyMap<string, MethodRole> = new Map(
   METHOD_ROLES.flatMap(([role, names]) => names.split(" ").map((name) => [name, role] as const)),
 );
+
+/** The methods of a condition variable that give up the guard which they are handed. */
+export const CONDITION_WAIT = /^wait(_for|_until)?$/;
 
 /** Calls whose result differs from thread to thread. */
 export const THREAD_IDENTITY = /^(omp_get_thread_num|pthread_self|get_id|gettid|GetCurrentThreadId)$/;

@@ -36,7 +36,7 @@ export function answersOnWork(scene: Scene, work: Work, staged: ReadonlySet<stri
     ...againstCallers(
       scene,
       work,
-      own.filter(({ place }) => !staged.has(describe(place)) && !isMadeHere(scene, place)),
+      own.filter(({ place }) => !staged.has(describe(place))),
     ),
   ];
 }
@@ -140,9 +140,12 @@ function hostSides(work: Work): Buffer[] {
   ];
 }
 
-function againstCallers(scene: Scene, work: Work, outside: readonly Access[]): Answer[] {
+function againstCallers(scene: Scene, work: Work, accesses: readonly Access[]): Answer[] {
   const { program, flow, order } = scene;
   const { effect } = work;
+  const gap = gapsIn(scene).some(({ access }) => access.node === work);
+  // A tensor that is made here is the caller's all the same, and has a gap.
+  const outside = accesses.filter(({ place }) => gap || !isMadeHere(scene, place));
   const onDevice = outside.filter(
     ({ mode }) => effect.kind !== "copy" || effect.direction !== (mode === "read" ? "to-device" : "to-host"),
   );
@@ -155,7 +158,6 @@ function againstCallers(scene: Scene, work: Work, outside: readonly Access[]): A
       ),
     ];
   const passed = onDevice.every(({ place }) => place.root.kind === "param");
-  const gap = gapsIn(scene).some(({ access }) => access.node === work);
   const streams = new Set(workIn(scene).map((other) => other.effect.stream.key));
   if (passed && !gap && isGiven(effect.stream) && streams.size === 1)
     return [safe(`it is on the caller's ${nameOfStream(effect.stream)}, in order with the caller's work there`)];

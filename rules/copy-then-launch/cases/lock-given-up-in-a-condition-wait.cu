@@ -11,7 +11,7 @@ __global__ void fir(float* out) { out[threadIdx.x] *= taps[threadIdx.x % 16]; }
 
 void filter(const float* coefficients, float* out) {
   std::unique_lock<std::mutex> hold(device_lock);
-  cudaMemcpyToSymbol(taps, coefficients, sizeof(taps));  // miss: copy-then-launch
+  cudaMemcpyToSymbol(taps, coefficients, sizeof(taps));  // expect: copy-then-launch
   input_ready.wait(hold, [] { return ready; });
   fir<<<1, 256>>>(out);
 }
