@@ -15,6 +15,9 @@ const each = (list) => list.map((fixture) => [fixture.id, fixture]);
 const newChecker = () => createChecker(grammar);
 const read = (...path) => readFileSync(join(...path), "utf8");
 
+/** What follows from a fixture's hazard, and goes with its fix: here, the buffer that the copies of a lock leave open. */
+const CONSEQUENCES = { "duplicated-static/lock-per-variant": ["shared-scratch"] };
+
 async function findings(files) {
   const checker = await newChecker();
   for (const [path, text] of files) checker.setFile(path, text);
@@ -34,7 +37,8 @@ describe.each(each(fixtures))("%s", (_, fixture) => {
 
   test("is flagged by its rule alone, and the harness is not", async () => {
     const found = await places(read(fixture.folder, fixture.file), read(fixture.folder, "harness.h"));
-    expect(found).toEqual([`${fixture.rule} ${fixture.file}`]);
+    const rules = [fixture.rule, ...(CONSEQUENCES[fixture.id] ?? [])];
+    expect(found).toEqual(rules.map((rule) => `${rule} ${fixture.file}`));
   });
 
   test("is silent for every rule after its fix, which leaves the harness alone", async () => {
