@@ -7,7 +7,7 @@ const available = Object.entries(compilers).map(([name, path]) => needs(name, pa
 
 // One group for each rule, so that `-t RULE` compiles only that rule's cases.
 describe.runIf(available.every(Boolean)).each([...new Set(flaggedCases.map(({ rule }) => rule))])(
-  "fixed code of %s compiles (HIP and SYCL against stand-in headers)",
+  "fixed code of %s compiles (HIP, SYCL and MATLAB against stand-in headers)",
   (rule) => {
     const cases = flaggedCases.filter((each) => each.rule === rule);
     const errors = new Map();

@@ -20,6 +20,8 @@ export const CURRENT = "<current>";
 
 /** A launch, or a name with the objects before it and the bracket after it. */
 const MENTION = /<<<|\b((?:\w+(?:\[[^\]]*\]|\(\))?(?:\.|->|::)){0,6})(\w+)\s*(\[[^\]]*\]|\(\)|\(|<(?!<))?/g;
+/** As in `<< <` and `( )`. */
+const BETWEEN_BRACKETS = /(?<=[(<>])\s+(?=[)<>])/g;
 const SOUNDS_LIKE_STREAM = /(?<!^[io]|^io|string|^[io]?f|bit)stream/i;
 const IS_ABOUT_STREAMS =
   /^(cu|cuda|hip)_?stream(?!_?per_?thread|_?legacy|$)|getstream\w|num|max|count|idx?$|priority|capture|(set|_on|multi|up|down|sync)_?stream/i;
@@ -71,7 +73,7 @@ export class LaneReader {
   /** `depth` is how many macros deep it may go. */
   private read(text: Text, depth: number): Set<Lane> {
     const { given } = text;
-    const code = text.code.replace(UNWRAPPING, "$1");
+    const code = text.code.replace(BETWEEN_BRACKETS, "").replace(UNWRAPPING, "$1");
     const mentions = [...code.matchAll(MENTION)];
     const streams = mentions.filter((mention) => this.isStream(text, mention));
     const endOf = (from: number, mark: string): number =>

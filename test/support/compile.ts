@@ -9,7 +9,7 @@ import { isSource, isUnit } from "../../analysis/file-kinds";
 import { storeOf } from "./sources";
 import { onPath } from "./tools";
 
-/** Not the vendors' headers: HIP is mapped to CUDA's names, and SYCL is only declared. */
+/** Not the vendors' headers: HIP is mapped to CUDA's names, and SYCL and MATLAB are only declared. */
 const STAND_INS = fileURLToPath(new URL("stand-ins/", import.meta.url));
 /** What has compiled is remembered here, by its content. */
 export const COMPILE_CACHE = fileURLToPath(new URL("../../node_modules/.cache/fencelint", import.meta.url));

@@ -1,10 +1,19 @@
+import { ENTERS, LEAVES } from "../../analysis/apis/guards";
 import { isSource } from "../../analysis/file-kinds";
 import { declared, walk } from "../../analysis/facts/walk";
+import { isUntypedStream } from "../../analysis/queries/carriers";
 import { storeOf } from "./sources";
 
 /** Names that the language or a standard interface fixes, even where the user's code declares them. */
 const FIXED =
   /^(main|mexFunction|begin|end|lock|unlock|try_lock|allocate|deallocate|value_type|operator.*|__\w+|CUDA_API_\w+|HIP_API_\w+)$/;
+
+/** Where nothing but a name says what a thing is: `void* stream`, and a lock whose code is not in the workspace. */
+function tellingNames({ name, params, bodyAt }) {
+  const streams = params.filter((param) => isUntypedStream(param.name, param.type)).map((param) => param.name);
+  const locks = !bodyAt && (ENTERS.test(name) || LEAVES.test(name));
+  return locks ? [name, ...params.map(({ type }) => type.name)] : streams;
+}
 
 function declaredNames(files) {
   const { store } = storeOf(files);
@@ -35,7 +44,9 @@ function declaredNames(files) {
   const pasted = (name) =>
     text.includes("##") && (!new RegExp(`\\b${name}\\b[^\\n]*[;{(]`).test(text) || /##/.test(text));
   const builds = Object.entries(files).flatMap(([path, content]) => (isSource(path) ? [] : content.split(/[^\w-]/)));
+  const telling = store.paths().flatMap((path) => store.outline(path).functions.flatMap(tellingNames));
   const foreign = (name) =>
+    telling.includes(name) ||
     library.has(name) ||
     builds.includes(name) ||
     (mentioned.has(name) &&

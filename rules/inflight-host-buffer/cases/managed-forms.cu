@@ -1,4 +1,5 @@
 // Each function touches managed or mapped memory that a kernel still uses.
+#include <cuda.h>
 #include <thrust/execution_policy.h>
 #include <thrust/fill.h>
 #include <thrust/universal_vector.h>
