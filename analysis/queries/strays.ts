@@ -25,7 +25,11 @@ export function strayLink(scene: Scene, step: Work, stream: Value): Link | undef
   const { program, flow, order } = scene;
   const name = nameOfStream(stream);
   if (stream.kind !== "path" || isChosenBy(step, stream) || isBlockingVariant(scene, step, stream)) return undefined;
-  if (isCurrentStream(stream)) return likely("PyTorch's side streams do not wait for the default stream");
+  // A program starts with the default stream as the current one.
+  if (isCurrentStream(stream))
+    return program.entries.isMain(flow.fn)
+      ? undefined
+      : likely("PyTorch's side streams do not wait for the default stream");
   const origins = originsOf(scene, stream);
   const kinds = new Set(
     origins.map(({ node: { effect } }) => (effect.kind === "create" ? effect.nonBlocking : undefined)),
@@ -67,7 +71,8 @@ export function isOpenToCallers({ entries, overloads, products }: Program, fn: F
     entries.isExported(fn) &&
     !isImplementationDetail(fn) &&
     overloads.declarations(fn).every(({ access }) => access === "public") &&
-    overloads.declarations(fn).some(({ file }) => isPublicHeader(file));
+    overloads.declarations(fn).some(({ file }) => isPublicHeader(file)) &&
+    (products.installsHeaders(fn.file) || products.programFed(fn.file) === undefined);
   return (
     entries.entry(fn) !== undefined || (isPublished && !products.inProgram(fn.file) && !products.isVendored(fn.file))
   );

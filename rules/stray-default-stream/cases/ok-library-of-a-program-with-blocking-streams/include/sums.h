@@ -1,0 +1,2 @@
+void addUp(int* sums, cudaStream_t stream);
+void step(int* sums);
