@@ -27,6 +27,6 @@ describe.each(RULES.map(({ id }) => id))("the README of %s", (rule) => {
   it("has right examples that are clean", async () => {
     expect(examples(rule, "Right")).not.toEqual([]);
     for (const files of examples(rule, "Right"))
-      expect((await checkerWith(files)).check()).toEqual({ findings: [], skipped: [] });
+      expect((await checkerWith(files)).check()).toMatchObject({ findings: [], masked: [], skipped: [] });
   });
 });

@@ -3,14 +3,15 @@ import { DEFAULT_SETTINGS } from "../analysis/settings";
 import { checkerWith, flagged } from "../test/support/cases";
 
 const HEAD =
-  "__constant__ int bias; __global__ void add(int* v) { *v += bias; } __global__ void fill(int* v) { *v = 1; }\n";
+  "__constant__ int bias; __global__ void add(int* v) { *v += bias; } __global__ void fill(int* v) { *v = 1; } void rest(cudaStream_t) {}\n";
 const COPY = "cudaMemcpyToSymbol(bias, &b, sizeof b);";
 const PINNED = "int* h; cudaMallocHost(&h, 4);";
 const UPLOAD = "cudaMemcpyAsync(v, h, 4, cudaMemcpyHostToDevice, s);";
 const EVENT = "cudaEvent_t e; cudaEventCreate(&e);";
 const model = (each) => ({ models: [each] });
 
-// [what is set, the settings, the body of an exported function, the rule, whether it is flagged without the settings]
+// [what is set, the settings, the body of an exported function, the rule, whether it is flagged without the settings,
+// and the rule that flags it otherwise]
 const ROWS = [
   ["concurrentExports", { concurrentExports: false }, `${COPY} add<<<1, 1>>>(v);`, "copy-then-launch", true],
   [
@@ -64,8 +65,8 @@ const ROWS = [
   ],
   [
     "wait-stream",
-    model({ name: "settle", effect: "wait-stream", stream: 1 }),
-    `${PINNED} ${UPLOAD} settle(s); *h = 1;`,
+    model({ name: "rest", effect: "wait-stream", stream: 1 }),
+    `${PINNED} ${UPLOAD} rest(s); *h = 1;`,
     "inflight-host-buffer",
     true,
   ],
@@ -96,17 +97,22 @@ const ROWS = [
     `${EVENT} mark(e, s); fill<<<1, 1, 0, s>>>(v); cudaStreamWaitEvent(t, e); add<<<1, 1, 0, t>>>(v);`,
     "unrecorded-event",
     false,
+    "unordered-streams",
   ],
 ];
 
 describe("settings", () => {
-  it.each(ROWS)("%s changes the verdict, also in a running checker", async (_, settings, body, rule, before) => {
-    const checker = await checkerWith({
-      "a.cu": `${HEAD}void run(int b, int* v, cudaStream_t s, cudaStream_t t) { ${body} }\n`,
-    });
-    const rules = () => flagged(checker).map((place) => place.split(" ")[0]);
-    expect(rules()).toEqual(before ? [rule] : []);
-    checker.configure({ ...DEFAULT_SETTINGS, ...settings });
-    expect(rules()).toEqual(before ? [] : [rule]);
-  });
+  it.each(ROWS)(
+    "%s changes the verdict, also in a running checker",
+    async (_, settings, body, rule, before, otherwise) => {
+      // A function that ignores the streams which it is given has a finding for that.
+      const streams = /\bs\b/.test(body) ? ", cudaStream_t s, cudaStream_t t" : "";
+      const checker = await checkerWith({ "a.cu": `${HEAD}void run(int b, int* v${streams}) { ${body} }\n` });
+      const rules = () => flagged(checker).map((place) => place.split(" ")[0]);
+      const without = otherwise ? [otherwise] : [];
+      expect(rules()).toEqual(before ? [rule] : without);
+      checker.configure({ ...DEFAULT_SETTINGS, ...settings });
+      expect(rules()).toEqual(before ? without : [rule]);
+    },
+  );
 });

@@ -72,10 +72,11 @@ describe("configuration", () => {
 
   test("models and macros reach the analysis", async () => {
     const workspace = await open({ "a.cu": `#ifdef GPU\n${unrecordedWait("vendorWait")}#endif\n` });
-    expect(paths(workspace)).toEqual([]);
+    const rules = () => workspace.check().problems.map(({ rule }) => rule);
+    expect(rules()).toEqual(["unordered-streams"]);
     const models = [{ name: "vendorWait", effect: "wait-event", stream: 1, event: 2 }];
     await change(workspace, { "fencelint.json": { models } });
-    expect(paths(workspace)).toEqual(["a.cu"]);
+    expect(rules()).toEqual(["unrecorded-event"]);
     await change(workspace, { "fencelint.json": { models, macros: { GPU: false } } });
     expect(paths(workspace)).toEqual([]);
   });

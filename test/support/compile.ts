@@ -121,11 +121,13 @@ function toolkitInclude() {
 }
 
 /** The compiler's output if it fails. */
-function compile({ language, root, defines }, path) {
+function compile({ language, root, defines, headers }, path) {
+  // The newer standard's headers take much longer to read.
+  const standard = headers.includes("<span>") ? "-std=c++20" : "-std=c++17";
   const common = ["-x", language, "-w", ...defines, `-I${STAND_INS}`, `-I${root}`, `-I${join(root, "include")}`, path];
   const host = ["-fsyntax-only", "-fopenmp", toolkitInclude(), ...common];
   const [compiler, ...args] = {
-    cu: [compilers.nvcc, "-std=c++17", "--extended-lambda", "-rdc=true", "-ptx", "-o", `${path}.ptx`, ...common],
+    cu: [compilers.nvcc, standard, "--extended-lambda", "-rdc=true", "-ptx", "-o", `${path}.ptx`, ...common],
     // Without `-w`, so that an undeclared function is an error.
     c: [compilers.gcc, "-Werror=implicit-function-declaration", ...host.filter((flag) => flag !== "-w")],
     "c++": [compilers["g++"], "-std=c++20", ...host],
