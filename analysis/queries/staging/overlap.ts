@@ -3,7 +3,7 @@ import { same } from "../../flow/alias";
 import { exclusive } from "../../flow/branches";
 import { chainOf, is, type Node } from "../../flow/graph";
 import { isEnqueued } from "../../flow/order";
-import { paths, type Value } from "../../flow/values";
+import { lastField, paths, type Value } from "../../flow/values";
 import { concurrent, type Concurrency } from "../concurrent";
 import { doubtsOn, overtakes, watching, whileRunning, type Work } from "../ordered";
 import { streamsDiffer } from "../same";
@@ -70,7 +70,10 @@ function isElsewhere(scene: Scene, launch: Work, write: Node): boolean {
   const [mine, theirs] = [launch.effect.stream, write.effect.stream];
   const isOpaque = (stream: Value): boolean =>
     stream.kind === "either" || paths(stream).some(({ root }) => root.kind === "result");
-  if (![mine, theirs].every(isOpaque)) return true;
+  // What other code has set on a library's handle is most often the stream of the work beside it.
+  const isOfHandle = (stream: Value): boolean =>
+    paths(stream).some((path) => lastField(path)?.name === "stream" && !lastField(path)?.fact);
+  if (![mine, theirs].every(isOpaque) && ![mine, theirs].some(isOfHandle)) return true;
   return (streamsDiffer(scene, mine, theirs, write)?.strength ?? "doubtful") !== "doubtful";
 }
 
