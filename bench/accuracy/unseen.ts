@@ -1,9 +1,10 @@
 /** The verdicts on repositories that the rules had not seen, and their shares. */
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
+import { readJsonFile } from "../../server/workspace/json-file";
 import type { Revision } from "./clones";
 import { shareTable } from "./shares";
-import { readChecked, type Site, SITE_FIELDS, TEXT } from "./verdicts";
+import { type Site, SITE_FIELDS, TEXT, valueOrThrow } from "./verdicts";
 
 interface Judged extends Site {
   readonly severity: "error" | "warning";
@@ -32,7 +33,8 @@ const ROUND = objectOf({ repositories: { type: "array", items: REPOSITORY } });
 /** A table for each of the folder's files. */
 export function describeRounds(folder: string): string {
   const describe = (name: string): string => {
-    const { repositories } = readChecked<Round>(join(folder, name), ROUND);
+    const path = join(folder, name);
+    const { repositories } = valueOrThrow(path, readJsonFile<Round>(path, ROUND));
     const all = repositories.flatMap(({ findings }) => findings);
     const errors = all.filter(({ severity }) => severity === "error");
     const count = (findings: readonly Judged[], wanted: Judged["verdict"]): number =>

@@ -1,7 +1,7 @@
 /** Compares what a check reports with the verdicts of those who read its findings. */
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
-import { readJsonFile } from "../../server/workspace/json-file";
+import { type Parsed, readJsonFile } from "../../server/workspace/json-file";
 import type { Revision } from "./clones";
 import type { Trial } from "./shares";
 
@@ -45,8 +45,7 @@ const SCHEMA = {
   },
 };
 
-export function readChecked<T>(path: string, schema: object): T {
-  const parsed = readJsonFile<T>(path, schema);
+export function valueOrThrow<T>(path: string, parsed: Parsed<T>): T {
   if ("value" in parsed) return parsed.value;
   throw new Error(parsed.errors.map(({ place, message }) => `${path}:${place.start.line + 1}: ${message}`).join("\n"));
 }
@@ -55,7 +54,7 @@ export function readChecked<T>(path: string, schema: object): T {
 export function readVerdicts(folder: string, revisions: readonly Revision[]): Verdict[] {
   const paths = readdirSync(folder).flatMap((name) => (name.endsWith(".json") ? [join(folder, name)] : []));
   return paths.flatMap((path) => {
-    const { verdicts } = readChecked<{ verdicts: Verdict[] }>(path, SCHEMA);
+    const { verdicts } = valueOrThrow(path, readJsonFile<{ verdicts: Verdict[] }>(path, SCHEMA));
     const stray = verdicts.find((verdict) => !revisions.some((revision) => isAt(verdict, revision)));
     if (stray) throw new Error(`${path}: ${stray.repository} at ${stray.commit} is not in repositories.json`);
     return verdicts;
