@@ -17,7 +17,6 @@ export const HOST: Table = {
     "pthread_mutex_unlock pthread_spin_unlock pthread_rwlock_unlock mtx_unlock sem_post omp_unset_lock omp_unset_nest_lock LeaveCriticalSection ReleaseSRWLockExclusive ReleaseSRWLockShared",
     { does: "unlock", mutex: 0 },
   ),
-  ...each("pthread_cond_wait pthread_cond_timedwait cnd_wait cnd_timedwait", { does: "condition-wait", mutex: 1 }),
   pthread_create: { does: "spawn", thread: 0, callable: 2 },
   ...each("CreateThread _beginthreadex", { does: "spawn", callable: 2 }),
   __sync_lock_release: { does: "unlock", mutex: 0 },
@@ -183,8 +182,9 @@ export const METHODS: ReadonlyMap<string, MethodRole> = new Map(
   METHOD_ROLES.flatMap(([role, names]) => names.split(" ").map((name) => [name, role] as const)),
 );
 
-/** The methods of a condition variable that give up the guard which they are handed. */
-export const CONDITION_WAIT = /^wait(_for|_until)?$/;
+/** Waits on a condition, which give a lock up: methods that take its guard first, functions that take it second. */
+export const CONDITION_METHOD = /^wait(_for|_until)?$/;
+export const CONDITION_FUNCTION = /^(pthread_cond|cnd)_(timed)?wait$/;
 
 /** Calls whose result differs from thread to thread. */
 export const THREAD_IDENTITY = /^(omp_get_thread_num|pthread_self|get_id|gettid|GetCurrentThreadId)$/;

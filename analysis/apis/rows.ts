@@ -128,8 +128,6 @@ export type Row = { readonly dialect?: Dialect } & (
   /** Without `mutex`, every argument is one. */
   | { readonly does: "lock"; readonly mutex?: number; readonly shared?: boolean; readonly tries?: boolean }
   | { readonly does: "unlock"; readonly mutex: number }
-  /** Gives a mutex up while it waits, and takes it again. */
-  | { readonly does: "condition-wait"; readonly mutex: number }
   /** `many` runs the callable on several threads at once and returns when they are done. Without `thread`, that is the result. */
   | { readonly does: "spawn"; readonly callable?: number; readonly many?: boolean; readonly thread?: number }
   | { readonly does: "join" }

@@ -1,19 +1,11 @@
 /** The methods of standard containers, smart pointers, mutexes, threads and atomics, as effects. */
-import {
-  CONDITION_WAIT,
-  CONTAINER_TYPE,
-  INPUT_STREAM_TYPE,
-  lockingByName,
-  METHODS,
-  STREAM_READ,
-  THREAD_TYPE,
-} from "../apis/host";
+import { CONTAINER_TYPE, INPUT_STREAM_TYPE, lockingByName, METHODS, STREAM_READ, THREAD_TYPE } from "../apis/host";
 import { reshaped } from "../facts/code";
 import type { FunctionFact } from "../facts/outline";
 import { refOf } from "../program/types";
 import { atomicMethod } from "./atomics";
 import type { Invocation } from "./inlining";
-import { libraryCall, lock, relock } from "./library";
+import { libraryCall, lock } from "./library";
 import type { Lowering } from "./lowering";
 import { construct, handTo, readRange, release } from "./objects";
 import { element, read, store } from "./places";
@@ -36,8 +28,6 @@ export function libraryMethod(lowering: Lowering, invocation: Invocation, self: 
   if (typeName === "weak_ptr" && role === "lock") return undefined;
   if (name === "read" && INPUT_STREAM_TYPE.test(typeName)) return libraryCall(lowering, STREAM_READ, invocation);
   if (name === "assign" || name === "insert") readRange(lowering, given, at);
-  if (CONDITION_WAIT.test(name) && given[0] && lowering.guards.has(given[0].key))
-    relock(lowering, given[0], invocation);
   switch (role) {
     case "lock":
     case "lock-shared":

@@ -174,9 +174,6 @@ export function libraryCall(lowering: Lowering, row: Row, written: Invocation): 
       return row.tries ? lowering.temporary("result", name, at) : ZERO;
     case "unlock":
       return emit({ kind: "unlock", mutex: arg(row.mutex) });
-    case "condition-wait":
-      relock(lowering, lowering.plain(arg(row.mutex)), invocation);
-      return lowering.temporary("result", name, at);
     case "spawn": {
       const result = lowering.temporary("result", name, at);
       const job = given.slice(row.callable ?? 0);
@@ -258,12 +255,6 @@ export function lock(
   const guard = lowering.guards.get(object.key);
   for (const mutex of guard?.mutexes ?? [object])
     lowering.emit({ kind, mutex, shared: guard?.shared ?? shared }, at, call);
-}
-
-/** Other threads get the mutex during a wait on a condition. */
-export function relock(lowering: Lowering, object: Value, invocation: Invocation): void {
-  lock(lowering, "unlock", object, invocation);
-  lock(lowering, "lock", object, invocation);
 }
 
 function runOnce(

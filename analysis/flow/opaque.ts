@@ -1,6 +1,6 @@
 /** Calls that are not followed. */
 import { STREAM_TYPE } from "../apis/gpu";
-import { SMART_POINTER_TYPE, VIEW_TYPE, WAITS_FOR_ALL } from "../apis/host";
+import { CONDITION_FUNCTION, CONDITION_METHOD, SMART_POINTER_TYPE, VIEW_TYPE, WAITS_FOR_ALL } from "../apis/host";
 import { streamOf } from "./gpu-calls";
 import { enqueue } from "./graphs";
 import { loseHandles } from "./handles";
@@ -26,6 +26,7 @@ export function opaqueCall(lowering: Lowering, invocation: Invocation, target?: 
   if (lowering.request.observer ?? (cut || (!idle && matters))) {
     lowering.emit({ kind: "call", name, args, receiver: self, callee: target?.fn, cut }, at, call);
   }
+  if (!target) waitOnCondition(lowering, invocation, args);
   loseHandles(lowering, name, handed, cut);
   const handler = lowering.handlers.at(-1);
   if (handler && target && lowering.program.sources.words(target.fn).all.has("throw"))
@@ -51,6 +52,16 @@ export function opaqueCall(lowering: Lowering, invocation: Invocation, target?: 
   // An unknown `CHECK(call)` gives what the call gave.
   if (!target && !self && given.length === 1 && given[0]?.key === ZERO.key) return ZERO;
   return typed((target && wrapped(lowering, target, args)) ?? result, type);
+}
+
+/** Other threads get the mutex meanwhile. An observer asks what a lock guards, and takes the wait as part of that. */
+function waitOnCondition(lowering: Lowering, { name, at, call }: Invocation, [first, second]: readonly Value[]): void {
+  if (lowering.request.observer) return;
+  const guard = first && CONDITION_METHOD.test(name) ? lowering.guards.get(first.key) : undefined;
+  for (const mutex of guard?.mutexes ?? (second && CONDITION_FUNCTION.test(name) ? [second] : [])) {
+    lowering.emit({ kind: "unlock", mutex }, at, call);
+    lowering.emit({ kind: "lock", mutex, shared: guard?.shared ?? false }, at, call);
+  }
 }
 
 /** The pointer that a factory puts into a smart pointer or a view, if it allocates nothing itself. */
