@@ -1,4 +1,4 @@
-/** invariance.test.ts compares the two on each case by itself. */
+/** invariance.full.test.ts compares the two on each case by itself. */
 import { expect, it } from "vitest";
 import { checkerWith, loadCases, outcomeOf } from "../test/support/cases";
 

@@ -7,7 +7,7 @@ import { generateArms, listFixtures, loadEvidence } from "../native-checks";
 import { RULES } from "../rules";
 import { createChecker } from "../rules/checker";
 import { packagePath } from "../server/workspace/assets";
-import { loadCases } from "./support/cases";
+import { checkerWith, loadCases } from "./support/cases";
 import { grammar } from "./support/grammar";
 
 const fixtures = listFixtures(packagePath("fixtures"));
@@ -18,18 +18,11 @@ const read = (...path) => readFileSync(join(...path), "utf8");
 /** What follows from a fixture's hazard, and goes with its fix: here, the buffer that the copies of a lock leave open. */
 const CONSEQUENCES = { "duplicated-static/lock-per-variant": ["shared-scratch"] };
 
-async function findings(files) {
-  const checker = await newChecker();
-  for (const [path, text] of files) checker.setFile(path, text);
-  return checker.check().findings;
-}
+const findings = async (files) => (await checkerWith(files, undefined, { once: true })).check().findings;
 
 describe.each(each(fixtures))("%s", (_, fixture) => {
   const places = async (source, harness) => {
-    const found = await findings([
-      [fixture.file, source],
-      ["harness.h", harness],
-    ]);
+    const found = await findings({ [fixture.file]: source, "harness.h": harness });
     return [
       ...new Set(found.filter(({ severity }) => severity !== "note").map(({ rule, at }) => `${rule} ${at.file}`)),
     ];
@@ -51,7 +44,7 @@ describe.each(each(fixtures))("%s", (_, fixture) => {
 test.each(RULES.map(({ id }) => id))("every kind of fix that %s offers on its cases has a fixture", async (rule) => {
   const offered = new Set();
   for (const { files } of loadCases().filter((one) => one.rule === rule)) {
-    for (const finding of await findings(Object.entries(files))) {
+    for (const finding of await findings(files)) {
       if (finding.rule === rule) for (const fix of finding.fixes()) offered.add(fix.kind);
     }
   }

@@ -1,4 +1,4 @@
-/** What real files have in front of a hazard. rules/invariance.test.ts rewrites whole files, and appends to them. */
+/** What real files have in front of a hazard. rules/invariance.full.test.ts rewrites whole files, and appends to them. */
 import { expect, it } from "vitest";
 import { checkerWith, flagged } from "./support/cases";
 
