@@ -71,6 +71,8 @@ export const MAX_CONTEXTS = 40;
 export const MAX_CONTEXT_NODES = 5000;
 /** Nodes in the flows that are searched for how a stored stream was made. Past that, its kind is unknown. */
 export const MAX_CREATION_NODES = 10_000;
+/** Nodes in the flows of the functions that use one stored event. Past that, its records are unknown. */
+export const MAX_EVENT_USER_NODES = 15_000;
 /** Files that may name a function for its callers to be looked at. */
 export const MAX_CALLING_FILES = 40;
 /** Visits of a node in some state, for one question about one flow. */

@@ -12,7 +12,7 @@ import { perFlow } from "../../flow/per-flow";
 import { isIn, passesThrough, storeOf, Stores, type Found, type Store } from "../../flow/stores";
 import { describe, options, paths, pathsIn, truncated, type Value } from "../../flow/values";
 import { converts } from "../../flow/wrappers";
-import { MAX_NODES_KEPT } from "../../limits";
+import { MAX_EVENT_USER_NODES } from "../../limits";
 import type { Program } from "../../program/program";
 
 export interface Wait {
@@ -192,8 +192,7 @@ export class Lives {
 
   private ofStore(store: Store, wait: Wait): Life {
     const users = this.stores.users(store);
-    // Flows that cannot all be kept would be lowered again for each wait.
-    let room = MAX_NODES_KEPT;
+    let room = MAX_EVENT_USER_NODES;
     const fits = users?.every((fn) => (room -= this.program.shared(Flows).sizeOf(fn)) > 0);
     if (!users || !fits) return { creations: [], records: [], closed: false };
     const inside = (value: Value): boolean => passesThrough(store, value);
