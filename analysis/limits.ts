@@ -42,7 +42,7 @@ export const MAX_STEPS_PER_CALLEE = 400;
 /** How many times as much each level nearer to the flow's start may take. */
 export const NEAR_ALLOWANCE = 2;
 /** How many times as much may be taken before a call is cut short although it is given a handle, or calls the GPU itself. */
-export const HANDLE_ALLOWANCE = 4;
+export const HANDLE_ALLOWANCE = 2;
 /** Steps spent on destructors at the returns of one function, after which its later returns share them. */
 export const MAX_UNWINDING_STEPS = 300;
 /** Statements inside one another in a flow, across its calls. Deeper calls wait until the stack is empty again. */
