@@ -45,7 +45,9 @@ function twinOf(lowering: Lowering, { name, init, type }: Local): Path | undefin
   const { slots, conditional } = lowering.scope;
   const slot = init || type.name === "auto" ? undefined : slots.get(name);
   const isBare = slot && conditional?.has(slot) && lowering.loaded(slot.own).key === slot.own.key;
-  return isBare && slot.own.steps.length === 0 ? typed(slot.own, lowering.ref(type)) : undefined;
+  return isBare && slot.own.root.kind === "local" && slot.own.steps.length === 0
+    ? typed(slot.own, lowering.ref(type))
+    : undefined;
 }
 
 /** Gives a variable its first value. One that never changes is just another name for it. */

@@ -64,7 +64,11 @@ function holdsDeviceMemory({ flow }: Scene, work: Node, value: Value): boolean {
   const [last, ...earlier] = nodesOf(flow, "allocate")
     .filter(({ id, effect }) => id < work.id && liesIn(value, effect.target))
     .reverse();
-  return last?.effect.memory === "device" && earlier.every((other) => !areAlternatives(other, last));
+  if (!last) return false;
+  const held = [last, ...earlier.filter((other) => areAlternatives(other, last))];
+  const isDevice = ({ effect }: NodeOf<"allocate">): boolean => effect.memory === "device";
+  // A fill names no direction, and is mostly meant for the device's memory.
+  return is(work, "copy") && !work.effect.source ? held.some(isDevice) : held.every(isDevice);
 }
 
 /** What memory that is neither pinned nor managed is to a copy. */

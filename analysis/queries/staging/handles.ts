@@ -25,6 +25,7 @@ import { instances, isPerThread } from "../instances";
 import { locksAcross } from "../locks";
 import { Scene } from "../scene";
 import { Stagings } from "./climb";
+import { dataOf } from "./data";
 import type { Medium, Resource, Use, Write } from "./medium";
 import { callersWhile, holderOf, keptAt, StaticObjects } from "./statics";
 
@@ -67,7 +68,8 @@ export class Handles implements Medium<Setting, Node> {
   writesIn(scene: Scene): Setting[] {
     return nodesOf(scene.flow, "configure").flatMap((node) => {
       const resource = isOnlyRaised(scene, node) ? undefined : sharedObject(scene, node);
-      return resource ? [{ resource, node, content: node.effect.value, offset: [constant(node.effect.setting)] }] : [];
+      const write = resource && { resource, node, content: node.effect.value, offset: [constant(node.effect.setting)] };
+      return write && !isConstantOfInstantiation(scene, write) ? [write] : [];
     });
   }
 
@@ -116,6 +118,12 @@ function sharedObject(scene: Scene, node: NodeOf<"configure">): Setting["resourc
   const written = object.key === NPP.key ? undefined : node.call?.args[0];
   const name = written?.kind === "name" || written?.kind === "member" ? written.name : describe(object);
   return home && { ...keptAt(home), name, perCopy: instances(scene, home, node) === "copy", entry: object };
+}
+
+/** The instantiations of a kernel share its name, so their own constants must not be compared. */
+function isConstantOfInstantiation(scene: Scene, write: Setting): boolean {
+  const { resource, node } = write;
+  return !resource.place && resource.perCopy === true && node.frame.depth === 0 && !dataOf(scene, write).varies;
 }
 
 /** All who find an entry under some value set that same value on it. */
