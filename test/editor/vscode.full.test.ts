@@ -191,7 +191,8 @@ describe.runIf(available)("in VS Code", { timeout: 300_000 }, () => {
     put(root, { "fencelint.json": `// Team settings.\n{ "exlude": [] }\n` });
     await shows(ui.status, "configuration error");
     await problems(once);
-    await ui.openFile("fencelint.json");
+    // By its whole path, since the editor's search may not know a new file for a long time.
+    await ui.openFile("fencelint.json", join(root, "fencelint.json"));
     await shows(ui.page.locator(".statusbar-item"), "JSON with Comments");
     await problems((text) => expect(text).toContain("Property exlude is not allowed"));
     await problems(once);

@@ -69,8 +69,8 @@ export class Workbench {
     return this.quickOpen(`>${title}`, title);
   }
 
-  async openFile(name) {
-    await this.quickOpen(name, name);
+  async openFile(name, query = name) {
+    await this.quickOpen(query, name);
     await this.page
       .locator(`.editor-group-container.active .monaco-editor[data-uri$="/${name}"] .view-line`)
       .first()
