@@ -11,10 +11,13 @@ const run = async (fixture) =>
   (await runFixtures([fixture], { createChecker: () => checkerWith({}), cache: COMPILE_CACHE }))[0];
 
 describe.runIf(needs("nvcc", onPath("nvcc")))("nvcc", () => {
-  test.each(fixtures.filter(({ gpus }) => gpus > 0).map((fixture) => [fixture.id, fixture]))(
+  test.for(fixtures.filter(({ gpus }) => gpus > 0).map((fixture) => [fixture.id, fixture]))(
     "compiles both arms of %s",
-    async (_, fixture) => {
+    async ([, fixture], { skip }) => {
       const { verdict, reason } = await run(fixture);
+      // A toolkit may come without its libraries.
+      const missing = fixture.libraries?.find((library) => reason?.startsWith(`it needs ${library},`));
+      skip(missing !== undefined, `it needs ${missing}`);
       expect(`${verdict}: ${reason}`).toMatch(/^(confirmed|not-run: compiled, not run)/);
     },
   );
