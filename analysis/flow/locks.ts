@@ -1,6 +1,6 @@
 import type { Memory } from "../facts/memory";
 import { mayBe } from "./alias";
-import { configurations } from "./branches";
+import { areAlternatives, configurations } from "./branches";
 import { is, nodesOf, type Flow, type Node, type NodeOf } from "./graph";
 import { search } from "./search";
 
@@ -11,7 +11,10 @@ export class Locks {
   /** For each node, what the paths to it hold. A recursive mutex is listed again for each call that takes it again. */
   private readonly seen = new Map<Node, (readonly Lock[])[]>();
 
-  constructor(flow: Flow, memory: Memory) {
+  constructor(
+    private readonly flow: Flow,
+    memory: Memory,
+  ) {
     if (nodesOf(flow, "lock").length === 0) return;
     search<readonly Lock[]>(flow, memory, {
       start: [],
@@ -32,7 +35,17 @@ export class Locks {
     const always = (lock: Lock): boolean => states.every((held) => held.some((other) => isOneMutex(lock, other)));
     const distinct = new Map(states.flat().map((lock) => [lock.effect.mutex.key, lock]));
     return [...distinct.values()].filter(
-      (lock) => lock.inside.thread === node.inside.thread && (always(lock) || configurations(lock).length > 0),
+      (lock) =>
+        lock.inside.thread === node.inside.thread &&
+        (always(lock) || (configurations(lock).length > 0 && !this.isReleased(lock, node))),
+    );
+  }
+
+  /** Whether some path from a lock to a node releases it. */
+  private isReleased(lock: Lock, node: Node): boolean {
+    return nodesOf(this.flow, "unlock").some(
+      (unlock) =>
+        unlock.id > lock.id && unlock.id < node.id && this.releases(unlock, lock) && !areAlternatives(unlock, node),
     );
   }
 
