@@ -97,6 +97,9 @@ export const MAX_CALL_TARGETS = 8;
 /** Callers that are looked at, and those of them that are lowered, for one function that writes a shared resource. */
 export const MAX_STAGING_CALLERS = 2000;
 export const MAX_STAGING_FLOWS = 80;
+/** Nodes in a flow past which far writes to scratch buffers are left to their own functions, and the callers lowered for one. */
+export const MAX_SCRATCH_NODES = 1500;
+export const MAX_SCRATCH_FLOWS = 6;
 /** How far above a write the work that reads it is looked for. */
 export const MAX_READER_DISTANCE = 4;
 /** Wrappers that may stand between an API call and the function that names the symbol, buffer or handle. */

@@ -92,7 +92,10 @@ export class Stagings<W extends Write, U extends Node> {
       const near = chain.length <= (unsettled ? MAX_READER_DISTANCE + 1 : 2);
       const tells = reach.spawns(fn) || (!lost && (near || entries.isMain(fn) || reach.guards(fn)));
       const waiting = fn === writer || below.some((staging) => !settled.has(placeOf(staging)));
-      const seen = waiting && tells && lowered++ < MAX_STAGING_FLOWS ? this.through(fn, writer, below) : undefined;
+      const seen =
+        waiting && tells && lowered++ < (this.medium.mostFlows ?? MAX_STAGING_FLOWS)
+          ? this.through(fn, writer, below)
+          : undefined;
       const here = (seen ?? below).filter((staging) => !settled.has(placeOf(staging)));
       for (const staging of seen ? here : []) if (staging.overlap ?? rests(staging)) keep(staging);
       const open = here.filter((staging) => !staging.overlap && !rests(staging));

@@ -17,6 +17,7 @@ import {
   type Path,
   type Value,
 } from "../../flow/values";
+import { MAX_SCRATCH_FLOWS, MAX_SCRATCH_NODES } from "../../limits";
 import { isDeviceOnly, isKernel } from "../../program/calls";
 import { Device, isDeviceSymbol } from "../../program/device";
 import type { Program } from "../../program/program";
@@ -36,6 +37,7 @@ export interface ScratchWrite extends Write {
 
 export class Scratch implements Medium<ScratchWrite, Work> {
   readonly onDevice = true;
+  readonly mostFlows = MAX_SCRATCH_FLOWS;
   readonly stagings: Stagings<ScratchWrite, Work>;
   /** The buffers that a function allocates and leaves in a static, a global or a singleton. */
   private readonly allocatedIn: (fn: FunctionFact) => readonly Kept[];
@@ -85,31 +87,38 @@ export class Scratch implements Medium<ScratchWrite, Work> {
 
   /** Work that also reads a buffer carries on from what is there, and starts no staging. */
   writesIn(scene: Scene): ScratchWrite[] {
-    return scene.flow.nodes.filter(isEnqueued).flatMap((node) => {
-      const { effect } = node;
-      if (effect.kind === "record" || (effect.kind === "launch" && effect.frees)) return [];
-      const accesses = accessesOf(scene, node);
-      const isWorkArea = (place: Path): boolean => effect.kind === "launch" && effect.workArea?.key === place.key;
-      const written = accesses.filter(
-        ({ mode, place, guessed }) =>
-          mode === "write" &&
-          !guessed &&
-          (isWorkArea(place) || !accesses.some((other) => other.mode !== "write" && other.place.key === place.key)),
-      );
-      return written.flatMap(({ place }): ScratchWrite[] => {
-        const resource =
-          effect.kind === "copy" && effect.direction === "to-host" ? undefined : this.bufferAt(scene, place, node);
-        if (!resource) return [];
-        const inputs =
-          effect.kind === "copy"
-            ? [effect.data]
-            : [...effect.args, ...(effect.touches?.reads ?? [])].filter((arg) => within(arg, resource.place) === "no");
-        const [only] = inputs;
-        const content = effect.kind === "copy" && only ? only : computed(nameOfWork(scene, node), inputs);
-        const offset = place.offset ? indexesOf(place).slice(-1) : [];
-        return [{ resource, node, content, offset, readsBack: isWorkArea(place) }];
+    const { nodes } = scene.flow;
+    const isNear = ({ frame }: Node): boolean => frame.depth <= 1 || nodes.length <= MAX_SCRATCH_NODES;
+    return nodes
+      .filter(isEnqueued)
+      .filter(isNear)
+      .flatMap((node) => {
+        const { effect } = node;
+        if (effect.kind === "record" || (effect.kind === "launch" && effect.frees)) return [];
+        const accesses = accessesOf(scene, node);
+        const isWorkArea = (place: Path): boolean => effect.kind === "launch" && effect.workArea?.key === place.key;
+        const written = accesses.filter(
+          ({ mode, place, guessed }) =>
+            mode === "write" &&
+            !guessed &&
+            (isWorkArea(place) || !accesses.some((other) => other.mode !== "write" && other.place.key === place.key)),
+        );
+        return written.flatMap(({ place }): ScratchWrite[] => {
+          const resource =
+            effect.kind === "copy" && effect.direction === "to-host" ? undefined : this.bufferAt(scene, place, node);
+          if (!resource) return [];
+          const inputs =
+            effect.kind === "copy"
+              ? [effect.data]
+              : [...effect.args, ...(effect.touches?.reads ?? [])].filter(
+                  (arg) => within(arg, resource.place) === "no",
+                );
+          const [only] = inputs;
+          const content = effect.kind === "copy" && only ? only : computed(nameOfWork(scene, node), inputs);
+          const offset = place.offset ? indexesOf(place).slice(-1) : [];
+          return [{ resource, node, content, offset, readsBack: isWorkArea(place) }];
+        });
       });
-    });
   }
 
   useAt(scene: Scene, node: Node, { resource, node: write, readsBack }: ScratchWrite): Use<Work> | undefined {

@@ -5,7 +5,7 @@ import { declared, hasPart } from "../../facts/walk";
 import { Flows } from "../../flow/flows";
 import type { Flow } from "../../flow/graph";
 import { storeOf, Stores } from "../../flow/stores";
-import { describe, isThreadLocal, lastField, paths, type Path } from "../../flow/values";
+import { describe, isThreadLocal, lastField, pathsIn, type Path } from "../../flow/values";
 import { MAX_WRAPPERS } from "../../limits";
 import type { Program } from "../../program/program";
 import type { Resource } from "./medium";
@@ -28,7 +28,7 @@ export function usersOf(program: Program, { place }: Kept): FunctionFact[] {
   const store = storeOf(place);
   const home = place.root.kind === "static" ? place.root.frame?.fn : undefined;
   const named = (store && program.shared(Stores).users(store)) ?? [];
-  const handsOut = (flow: Flow): boolean => paths(flow.returns).length > 0;
+  const handsOut = (flow: Flow): boolean => pathsIn(flow.returns).some(({ root }) => root.key === place.root.key);
   const owner = holderOf(place);
   const holders = owner ? program.shared(StaticObjects).usersOf(owner) : [];
   return [...new Set([...named, ...holders, ...(home ? callersWhile(program, home, handsOut) : [])])];
