@@ -1,4 +1,5 @@
 import { resolve } from "node:path";
+import { isatty } from "node:tty";
 import { spelledFrom } from "../workspace/disk";
 import { relativePath } from "../workspace/paths";
 import type { Place } from "../workspace/report";
@@ -47,7 +48,8 @@ export function plural(count: number, noun: string): string {
 }
 
 export function wantsColour(): boolean {
-  return process.stdout.isTTY && process.stdout.hasColors();
+  // On a pipe `isTTY` is undefined, which would leave picocolors to decide, and it colours wherever `CI` is set.
+  return isatty(1) && process.stdout.hasColors();
 }
 
 /** A reader that has seen enough, such as `head`, is no failure. Output that is lost in any other way is one. */

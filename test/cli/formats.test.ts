@@ -3,7 +3,7 @@ import { createRequire } from "node:module";
 import { join, resolve } from "node:path";
 import Ajv from "ajv-draft-04";
 import addFormats from "ajv-formats";
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { formatGithub } from "../../server/cli/formats/github";
 import { formatHtml } from "../../server/cli/formats/html";
 import { formatJson } from "../../server/cli/formats/json";
@@ -123,7 +123,9 @@ Warnings: needs threads
     expect(formatConcise(outcome(HOSTILE), false).split("\n")).toHaveLength(2);
   });
 
-  test("has colour only on a terminal", () => {
+  test("has colour only on a terminal, also in CI", () => {
+    vi.stubEnv("CI", "true");
+    onTestFinished(() => vi.unstubAllEnvs());
     expect(formatText(outcome(), true)).toContain("\x1b[33mwarning:");
     expect(fencelint(projectWith({ "a.cpp": lockPerType() }), "check").stdout).toMatch(/^a\.cpp:4:\d+: [\n -~]+$/);
   });
