@@ -33,14 +33,11 @@ function cells(fixture: Fixture, evidence: Evidence | undefined): string[] {
 /** `page` with its marked section rewritten to cover `fixtures`. Throws if it has no such section. */
 export function withEvidence(page: string, fixtures: readonly Fixture[], recorded: readonly Evidence[]): string {
   if (!SECTION.test(page)) throw new Error("it has no <!-- evidence --> and <!-- /evidence --> markers");
-  const rules = new Set(fixtures.map((fixture) => fixture.rule));
-  const command = rules.size === 1 ? `fencelint fixtures run ${[...rules].join()}` : "fencelint fixtures run";
   const rows = fixtures.map((fixture) => {
     const evidence = recorded.find(({ id }) => id === fixture.id);
-    const name = rules.size === 1 ? fixture.id.slice(fixture.rule.length + 1) : fixture.id;
-    return [`\`${name}\``, fixture.fix, ...cells(fixture, evidence)];
+    return [`\`${fixture.id}\``, fixture.fix, ...cells(fixture, evidence)];
   });
   const table = [COLUMNS, COLUMNS.map(() => "---"), ...rows].map((row) => `| ${row.join(" | ")} |`).join("\n");
-  const lead = `Recorded results of \`${command}\`, as wrong trials out of all trials:`;
+  const lead = "Recorded results of `fencelint fixtures run`, as wrong trials out of all trials:";
   return page.replace(SECTION, () => `<!-- evidence -->\n\n${lead}\n\n${table}\n\n<!-- /evidence -->`);
 }

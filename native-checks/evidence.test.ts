@@ -72,7 +72,7 @@ test("a page's marked section is rewritten, and nothing else", async () => {
   const page = "before\n<!-- evidence -->old<!-- /evidence -->\nafter\n";
   const text = withEvidence(page, fixtures(), await load());
   expect(text).toMatch(/^before\n<!-- evidence -->\n\nRecorded[^]*<!-- \/evidence -->\nafter\n$/);
-  expect(text).toContain("| `a` | mend | 8/8 | 0/8 | 1.5 / 1.5 | 1 of 1 runs | Stand-in, CUDA 12.8 |");
+  expect(text).toContain("| `toy/a` | mend | 8/8 | 0/8 | 1.5 / 1.5 | 1 of 1 runs | Stand-in, CUDA 12.8 |");
   expect(text).toContain("compiled, not run: needs 2 GPUs");
   expect(withEvidence(text, fixtures(), await load())).toBe(text);
   expect(withEvidence(page, fixtures(), await load({ severity: "note" }))).toContain("(stale)");

@@ -53,8 +53,8 @@ function notification(level: "warning" | "error", text: string, path: string): o
 }
 
 function descriptor([id, summary]: [string, string]): object {
-  // SARIF allows no HTML in Markdown, and no formatting in plain text.
-  const page = (ruleDoc(id) ?? summary).replace(/^<!--.*-->\s*/gm, "");
+  const page = ruleDoc(id) ?? summary;
+  // SARIF allows no formatting in plain text.
   const plain = page.replace(/^(#+ |```.*\r?\n)/gm, "");
   return {
     id,
