@@ -23,6 +23,8 @@ export const MAX_EXPANDED_TOKENS = 3_000_000;
 /** Tokens in one function or initialiser, or in one declaration. */
 export const MAX_BODY_TOKENS = 500_000;
 
+/** Tokens that one argument of a macro may put into the arms of a `switch`. Later arms are left out. */
+export const MAX_DISPATCHED_TOKENS = 600;
 /** Definitions of one macro, under different `#if` arms, that are followed at one use. */
 export const MAX_MACRO_ALTERNATIVES = 3;
 /** Readings of one function whose `#if` arms split a statement. */

@@ -21,8 +21,9 @@ function relate(a: Value, b: Value, prefix: boolean): Answer {
   if (a.kind === "address") return relate(a.target, b, prefix);
   if (b.kind === "address") return relate(a, b.target, prefix);
   if (a.kind === "either" || b.kind === "either") {
-    const answers = options(a).flatMap((left) => options(b).map((right) => relate(left, right, prefix)));
-    return answers.some((answer) => answer !== "no") ? "maybe" : "no";
+    for (const left of options(a))
+      for (const right of options(b)) if (relate(left, right, prefix) !== "no") return "maybe";
+    return "no";
   }
   if (a.kind !== "path" || b.kind !== "path") return "no";
   const roots = relateRoots(a, b);

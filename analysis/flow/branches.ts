@@ -1,5 +1,6 @@
 import type { Assume } from "./effects";
 import { guardsOf, nodesOf, type Flow, type Guard, type Node } from "./graph";
+import { perFlow } from "./per-flow";
 import { isConfiguration, UNKNOWN } from "./values";
 
 /** Whether a test passes if its subject is this number. */
@@ -19,9 +20,11 @@ export function contradicts({ effect }: Node, guards: readonly Guard[]): boolean
   return effect.kind === "assume" && guards.some((guard) => opposite(guard, { test: effect }));
 }
 
+const tests = perFlow(String, (flow: Flow) => new Map(nodesOf(flow, "assume").map((node) => [node.effect, node])));
+
 /** The node that tests a condition. */
 export function testOf(flow: Flow, { test }: Guard): Node | undefined {
-  return nodesOf(flow, "assume").find(({ effect }) => effect === test);
+  return tests(flow, "").get(test);
 }
 
 export function inOneLoop(a: Pick<Node, "inside">, b: Pick<Node, "inside">): boolean {

@@ -24,7 +24,9 @@ export function selectedBy(nodes: readonly Node[], site: Place, given: Value): V
 
 /** The `cudaGetDevice` that gave a value, if nothing else can have. */
 function queryFor(nodes: readonly Node[], site: Place, given: Value): Node | undefined {
-  const stores = nodes.filter((node) => is(node, "assign")).filter(({ effect }) => effect.target.key === given.key);
+  const stores = nodes.filter(
+    (node): node is NodeOf<"assign"> => is(node, "assign") && node.effect.target.key === given.key,
+  );
   const query = stores.pop();
   if (!query || !paths(query.effect.value).some(({ root }) => CURRENT_DEVICE.test(root.name))) return undefined;
   const hadValue =

@@ -2,6 +2,7 @@
 import { DIRECTIONS, HOST_TO_HOST, LAUNCH_EVENT, LAUNCH_STREAM, PACKED_COPY, READ_DURING_CALL } from "../apis/gpu";
 import type { CopyRow, Dialect, Direction, LaunchRow, MemoryKind } from "../apis/rows";
 import type { Call } from "../facts/code";
+import { flatMapped, NONE } from "../lists";
 import { within } from "./alias";
 import type { Argument } from "./declarations";
 import type { Launch } from "./effects";
@@ -174,8 +175,8 @@ function eventsIn(lowering: Lowering, config: Value): Value[] {
   const [attributes] = paths(fieldOf(lowering, config, ["attrs"]) ?? UNKNOWN);
   const holdsEvent = ({ root, steps }: Path): boolean =>
     root.key === attributes?.root.key && steps.some((step) => step.kind === "field" && LAUNCH_EVENT.test(step.name));
-  return (attributes ? lowering.graph.nodes : []).flatMap(({ effect }) =>
-    effect.kind === "assign" && holdsEvent(effect.target) ? [effect.value] : [],
+  return flatMapped(attributes ? lowering.graph.nodes : NONE, ({ effect }) =>
+    effect.kind === "assign" && holdsEvent(effect.target) ? [effect.value] : NONE,
   );
 }
 

@@ -10,7 +10,7 @@ import type { Copy, Launch, OpaqueCall, Record, Wait } from "./effects";
 import { is, type Flow, type Node, type NodeOf } from "./graph";
 import { operandsOf } from "./operands";
 import { isLegacy, Streams } from "./streams";
-import { dependsOn, mentions, pathsIn, ZERO, type Value } from "./values";
+import { dependsOn, digest, mentions, pathsIn, ZERO, type Value } from "./values";
 
 export type Enqueued = Copy | Launch | Record;
 
@@ -48,14 +48,20 @@ export function isEnqueued(node: Node): node is Node<Enqueued> {
   return kind === "copy" || kind === "launch" || kind === "record";
 }
 
+const keys = new WeakMap<readonly Handle[], string>();
+
+function keyOf(handles: readonly Handle[]): string {
+  let key = keys.get(handles);
+  if (key === undefined) {
+    const names = handles.map(({ value, stale, abroad }) => value.key + (stale ? "'" : "") + (abroad ? "!" : ""));
+    keys.set(handles, (key = digest(names.sort().join())));
+  }
+  return key;
+}
+
 export function pendingKey({ streams, events, polled, device, announced, unseen }: Pending): string {
-  const keys = (handles: readonly Handle[]): string =>
-    handles
-      .map(({ value, stale, abroad }) => value.key + (stale ? "'" : "") + (abroad ? "!" : ""))
-      .sort()
-      .join();
   const marks = `${device?.stale ? "'" : ""}${device?.left ? "!" : ""}${announced ? "+" : ""}${unseen ? "?" : ""}`;
-  return `${keys(streams)}/${keys(events)}/${polled?.key ?? ""}${marks}`;
+  return `${keyOf(streams)}/${keyOf(events)}/${polled?.key ?? ""}${marks}`;
 }
 
 /**

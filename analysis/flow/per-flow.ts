@@ -1,4 +1,6 @@
-import type { Flow } from "./graph";
+import { NONE } from "../lists";
+import { nodesOf, type Flow, type NodeOf } from "./graph";
+import type { Value } from "./values";
 
 /** Keeps answers about a flow for as long as it lives. `find` may read nothing but the flow; equal keys share one. */
 export function perFlow<A, T>(
@@ -27,4 +29,14 @@ export function indexOfFlow<N>(
     return lists;
   });
   return (flow: Flow) => index(flow, "");
+}
+
+const assignments = indexOfFlow(
+  (flow) => nodesOf(flow, "assign"),
+  ({ effect }) => [effect.target.key],
+);
+
+/** The assignments to exactly this place, in order. */
+export function assignmentsTo(flow: Flow, { key }: Value): readonly NodeOf<"assign">[] {
+  return assignments(flow).get(key) ?? NONE;
 }

@@ -151,7 +151,7 @@ function walk<S>(
       if (earlier.waiting) return;
       earlier.waiting = true;
     } else if (!visits) seen[position] = [{ state, key, known, waiting: true }];
-    else if (first ?? !isFull(visits)) visits.push({ state, key, known, waiting: true });
+    else if (first ?? !isFull(visits, flow.careful === true)) visits.push({ state, key, known, waiting: true });
     else return;
     waiting++;
     if (position < lowest) lowest = position;
@@ -184,8 +184,9 @@ function walk<S>(
   return seen;
 }
 
-function isFull<S>(visits: readonly Visit<S>[]): boolean {
-  return visits.length >= MAX_STATES && new Set(visits.map(({ key }) => key)).size >= MAX_STATES;
+/** Only a careful search has several visits in one state. */
+function isFull<S>(visits: readonly Visit<S>[], careful: boolean): boolean {
+  return visits.length >= MAX_STATES && (!careful || new Set(visits.map(({ key }) => key)).size >= MAX_STATES);
 }
 
 /** The path of its state that a path merges with exactly. While there is room, it stays apart from the others. */

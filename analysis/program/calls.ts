@@ -14,6 +14,7 @@ import type { Slots } from "./slots";
 import type { Types } from "./types";
 
 type Among = (file: string) => boolean;
+type Wanted = (caller: FunctionFact) => boolean;
 
 const KEYWORD =
   /^(if|for|while|switch|return|sizeof|catch|const|auto|void|int|bool|float|double|char|unsigned|\w+_cast|decltype)$/;
@@ -91,10 +92,8 @@ export class Calls {
     this.sureCallees = memory.remember((fn: FunctionFact) => [
       ...new Set(references.calledBy(fn).flatMap((each) => (each.owner ? this.definitions(each, each.owner) : [each]))),
     ]);
-    this.callers = memory.remember((fn: FunctionFact) => this.findCallers(fn, () => true));
-    this.callersWithin = memory.remember((fn: FunctionFact) =>
-      this.findCallers(fn, (file) => !standsApart(file, fn.file)),
-    );
+    this.callers = memory.remember((fn: FunctionFact) => [...this.findCallers(fn, () => true)]);
+    this.callersWithin = memory.remember((fn: FunctionFact) => [...this.someCallersWithin(fn)]);
   }
 
   /** The callees in a function's own file, and those that some of its words lead to. */
@@ -151,10 +150,10 @@ export class Calls {
   }
 
   /** The functions that hold a word, among the files that can see its declaration in `home`. */
-  usersOf(word: string, home: string, among: Among = () => true): FunctionFact[] {
+  usersOf(word: string, home: string): FunctionFact[] {
     return this.sources
       .filesUsing(word)
-      .filter((file) => among(file) && this.sees(file, home))
+      .filter((file) => this.sees(file, home))
       .flatMap((file) => this.sources.functionsUsing(file, word));
   }
 
@@ -248,39 +247,39 @@ export class Calls {
     return (/^(~|operator\b)/.test(fn.name) ? this.types.ownerOf(fn)?.name : undefined) ?? fn.name;
   }
 
-  private findCallers(fn: FunctionFact, among: Among): FunctionFact[] {
+  /** The wanted ones of `callersWithin`. Each is read only when it is reached, and a popular function has hundreds. */
+  someCallersWithin(fn: FunctionFact, wanted?: Wanted): Generator<FunctionFact> {
+    return this.findCallers(fn, (file) => !standsApart(file, fn.file), wanted);
+  }
+
+  private *findCallers(fn: FunctionFact, among: Among, wanted: Wanted = () => true): Generator<FunctionFact> {
+    const seen = new Set([fn]);
+    for (const caller of this.namers(fn, among)) {
+      if (seen.size === seen.add(caller).size || !wanted(caller)) continue;
+      if (seen.size > MAX_RESOLVED_CALLERS + 1 || this.reference(caller, fn)) yield caller;
+    }
+  }
+
+  /** The functions that hold a function's name or that of a slot it is in, but not where it surely means something else. */
+  private *namers(fn: FunctionFact, among: Among): Generator<FunctionFact> {
+    const { names, sources } = this;
     const owner = this.types.ownerOf(fn);
     // `TEST(suite, name) {` defines a function that no code names.
-    if (!owner && fn.returns.name === "" && isMacroLike(fn.name)) return [];
-    const candidates = new Set(owner ? this.methodUsers(fn, owner, among) : this.functionUsers(fn, among));
-    for (const slot of this.slots.holding(fn))
-      for (const caller of this.using(slot.name)) if (among(caller.file)) candidates.add(caller);
-    candidates.delete(fn);
-    return [...candidates].filter((caller, index) => index >= MAX_RESOLVED_CALLERS || this.reference(caller, fn));
-  }
-
-  private functionUsers(fn: FunctionFact, among: Among): FunctionFact[] {
-    const users = fn.internal ? this.usersOf(fn.name, fn.file, among) : this.linkedUsers(fn, among);
-    return users.filter((caller) => this.named(caller.file, fn.name).includes(fn));
-  }
-
-  /** The functions that name a method and can have an object of its class: many classes have an `apply`. */
-  private methodUsers(fn: FunctionFact, owner: ClassFact, among: Among): FunctionFact[] {
-    const home = this.declaringFile(fn, owner);
-    return this.usersOf(this.wordFor(fn), home, among).filter(
-      (caller) =>
-        isUnit(caller.file) !== isUnit(home) ||
-        this.sources.visibleFrom(caller.file).has(home) ||
-        (caller.template ?? this.types.ownerOf(caller)?.template) !== undefined,
-    );
-  }
-
-  /** The functions that hold a function's name, but not in files where it surely means something else. */
-  private linkedUsers(fn: FunctionFact, among: Among): FunctionFact[] {
-    return this.sources
-      .filesUsing(fn.name)
-      .filter((file) => among(file) && (fn.name !== "main" || file === fn.file) && this.names.mayCall(file, fn))
-      .flatMap((file) => this.sources.functionsUsing(file, fn.name));
+    if (!owner && fn.returns.name === "" && isMacroLike(fn.name)) return;
+    const word = owner ? this.wordFor(fn) : fn.name;
+    const home = owner ? this.declaringFile(fn, owner) : fn.file;
+    const inSight = (file: string): boolean =>
+      owner || fn.internal ? this.sees(file, home) : (word !== "main" || file === home) && names.mayCall(file, fn);
+    // Many classes have an `apply`, so a method's caller must be able to have an object of its class.
+    const mayMean = (caller: FunctionFact): boolean =>
+      owner
+        ? isUnit(caller.file) !== isUnit(home) ||
+          sources.visibleFrom(caller.file).has(home) ||
+          (caller.template ?? this.types.ownerOf(caller)?.template) !== undefined
+        : this.named(caller.file, word).includes(fn);
+    for (const file of sources.filesUsing(word))
+      if (among(file) && inSight(file)) yield* sources.functionsUsing(file, word).filter(mayMean);
+    for (const slot of this.slots.holding(fn)) yield* this.using(slot.name).filter(({ file }) => among(file));
   }
 
   /** A virtual method is called through the base class that first declares it. */

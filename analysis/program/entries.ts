@@ -55,6 +55,15 @@ export class Entries {
     return this.program.calls.callersWithin(fn).filter((caller) => !isDeviceOnly(caller));
   }
 
+  /** The wanted ones of those, each read only when it is reached. */
+  someCallers(fn: FunctionFact, wanted: (caller: FunctionFact) => boolean = () => true): Generator<FunctionFact> {
+    return this.program.calls.someCallersWithin(fn, (caller) => !isDeviceOnly(caller) && wanted(caller));
+  }
+
+  hasCaller(fn: FunctionFact, wanted?: (caller: FunctionFact) => boolean): boolean {
+    return !this.someCallers(fn, wanted).next().done;
+  }
+
   /** Whether other files can call a function, whether or not any does. */
   isExported(fn: FunctionFact): boolean {
     return !fn.internal && fn.access === "public";
@@ -79,10 +88,10 @@ export class Entries {
     const marked = declarations.find(isMarked) ?? (owner && isMarked(owner) ? declarations.at(-1) : undefined);
     if (marked) return { kind: "marked", at: marked.nameAt, reason: "is marked for export" };
     const isSure = (caller: FunctionFact): boolean => this.program.calls.reference(caller, fn)?.proof !== "name";
-    const callers = this.ownCallers(fn).some(isSure) && !this.onlyCallsItself(fn) ? this.ownCallers(fn) : [];
-    const isOutside = ({ file }: FunctionFact): boolean =>
-      this.program.names.hasMain(file) || (products.installsHeaders(fn.file) && products.inProgram(file));
-    if (!isImplementationDetail(fn) && callers.every(isOutside)) {
+    const isInside = ({ file }: FunctionFact): boolean =>
+      !this.program.names.hasMain(file) && !(products.installsHeaders(fn.file) && products.inProgram(file));
+    const isCalled = this.hasCaller(fn, isSure) && !this.onlyCallsItself(fn);
+    if (!isImplementationDetail(fn) && !(isCalled && this.hasCaller(fn, isInside))) {
       const published = declarations.find((fact) => isPublicHeader(fact.file) && !products.inProgram(fn.file));
       if (published) return { kind: "header", at: published.nameAt, reason: "is declared in a public header" };
       const library = products.library(fn.file);
@@ -90,7 +99,7 @@ export class Entries {
         return { kind: "library", at: library.at, reason: `is built into the library ${library.target?.name ?? ""}` };
     }
     if (products.inProgram(fn.file)) return undefined;
-    if (callers.length > 0) return this.overridden(fn, declarations);
+    if (isCalled) return this.overridden(fn, declarations);
     return { kind: "uncalled", at: fn.nameAt, reason: "is exported" };
   }
 
@@ -107,7 +116,7 @@ export class Entries {
       .map(({ fact }) => fact)
       .filter(({ specifiers }) => specifiers.includes("virtual"));
     const published = inherited.some(({ file, access }) => access === "public" && isPublicHeader(file));
-    const uncalled = inherited.length > 0 && this.ownCallers(fn).length === 0;
+    const uncalled = inherited.length > 0 && !this.hasCaller(fn);
     if (!unseen && !published && !uncalled) return undefined;
     return { kind: "inherited", at: fn.nameAt, reason: "is reached through its base class" };
   }
@@ -118,8 +127,12 @@ export class Entries {
     const staysInside = (current: FunctionFact): boolean => {
       if (seen.has(current)) return true;
       seen.add(current);
-      const callers = this.ownCallers(current);
-      return callers.length > 0 && seen.size < MAX_CLIMBED_CALLERS && callers.every(staysInside);
+      let isCalled = false;
+      for (const caller of this.someCallers(current)) {
+        if (seen.size >= MAX_CLIMBED_CALLERS || !staysInside(caller)) return false;
+        isCalled = true;
+      }
+      return isCalled;
     };
     return staysInside(fn) && [...seen].some((member) => this.ownCallers(member).includes(fn));
   }

@@ -8,6 +8,9 @@ import { walk } from "../facts/walk";
 import type { Names, Place } from "./names";
 import { contextOf, type Types } from "./types";
 
+/** A type from outside the workspace shows only by its name that it is a function's. */
+const CALLABLE_TYPE = /fn|func|call|cb|proc|handler|hook|routine/i;
+
 /** Function tables: which functions are stored in a field or a global, wherever that happens. */
 export class Slots {
   /** The functions that are stored in fields or globals of this name. */
@@ -38,11 +41,15 @@ export class Slots {
 
   /** False for a number, a handle, an object and a pointer to one. A function pointer has the type that it returns. */
   mayHoldFunction(type: Type, declaration: Declared): boolean {
-    const { name, indirect, classes, args } = this.types.resolve({ type, context: contextOf(declaration) });
+    const { name, indirect, classes, args, open } = this.types.resolve({ type, context: contextOf(declaration) });
     if (args.length > 0 && classes.length === 0) return /function|array|vector|map|fn|func|callback/i.test(name);
-    if (!indirect) return classes.length === 0 && !ARITHMETIC_TYPE.test(name) && !HANDLE_TYPE.test(name);
+    if (!indirect)
+      return (
+        classes.length === 0 &&
+        (open || (CALLABLE_TYPE.test(name) && !ARITHMETIC_TYPE.test(name) && !HANDLE_TYPE.test(name)))
+      );
     const written = name === type.name && type.pointers > 0 && !declaration.at.macro;
-    return classes.length === 0 || !written || type.callable === true;
+    return !written || type.callable === true || CALLABLE_TYPE.test(name);
   }
 
   private findHolders(fn: FunctionFact): VariableFact[] {

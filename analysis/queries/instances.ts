@@ -4,6 +4,7 @@ import { THREAD_IDENTITY } from "../apis/host";
 import type { Type } from "../facts/code";
 import type { ClassFact, FunctionFact } from "../facts/outline";
 import { chainOf, nodesOf, type Flow, type Node } from "../flow/graph";
+import { assignmentsTo } from "../flow/per-flow";
 import { isStatic, isThreadLocal, keyed, paths, pathsIn, substitute, type Path, type Value } from "../flow/values";
 import { named } from "../program/names";
 import type { Program } from "../program/program";
@@ -104,8 +105,7 @@ function isShared(flow: Flow, { root }: Path, { inside: { thread } }: Node): boo
 function isCurrentDevice(flow: Flow, path: Path): boolean {
   const asks = ({ root: { kind, name, args } }: Path): boolean =>
     CURRENT_DEVICE.test(name) || (kind === "result" && args?.length === 0 && DEVICE_ACCESSOR.test(name));
-  const assigned = nodesOf(flow, "assign").filter(({ effect }) => effect.target.key === path.key);
-  return asks(path) || assigned.some(({ effect }) => paths(effect.value).some(asks));
+  return asks(path) || assignmentsTo(flow, path).some(({ effect }) => paths(effect.value).some(asks));
 }
 
 /** A name for a place that is the same for each reading of the current device, in any flow. */

@@ -111,12 +111,15 @@ class Cutting {
   }
 
   private changesSomething({ target, value, bound }: Assign): boolean {
+    // A kernel that is given a local struct is given each of its fields.
+    const isChanged = (path: Path): boolean =>
+      within(path, target) !== "no" || (path.steps.length === 0 && path.root.kind === "local" && holdsMore(path));
     const handsOn =
       !bound && !isNumber(target) && (value.kind === "computed" ? value.operands : [value]).some(isObject);
     return (
       handsOn ||
       isStatic(target.root) ||
-      (this.byRoot.get(target.root.key)?.some((path) => within(path, target) !== "no") ?? false) ||
+      (this.byRoot.get(target.root.key)?.some(isChanged) ?? false) ||
       this.polls.some((poll) => mentions(value, poll))
     );
   }

@@ -1,4 +1,5 @@
 /** One macro's replacement with its arguments put in, stringified and pasted. */
+import { MAX_DISPATCHED_TOKENS } from "../limits";
 import { lex } from "./lexer";
 import type { Macro } from "./macro";
 import { Token, spell } from "./token";
@@ -40,6 +41,18 @@ export function substitute(
     token.macro = from.macro;
     return token;
   };
+  /** The `case` labels so far, and for each argument, how many there were at its first use and its tokens since. */
+  let labels = 0;
+  const spent: { labels: number; tokens: number }[] = [];
+  /** Switches over types repeat their code in each arm, and nest. The first arms stand for the others, which end there. */
+  const inArm = (slot: number, use: Token): readonly Token[] => {
+    const code = (expanded[slot] ??= expand(written(slot)));
+    const first = labels > 0 ? (spent[slot] ??= { labels, tokens: 0 }) : undefined;
+    if (!first || (first.tokens += code.length) <= MAX_DISPATCHED_TOKENS || first.labels === labels) return code;
+    if (!code.some(({ text }) => text === ";")) return code;
+    const isStatement = code[0]?.text !== "[" && /^[;}]$/.test(code.at(-1)?.text ?? "");
+    return lex(`__builtin_unreachable()${isStatement ? ";" : ""}`).map(({ kind, text }) => place(use, kind, text));
+  };
   let pasting = false;
   /** The left operand of `##` was an empty argument. */
   let leftIsEmpty = false;
@@ -56,6 +69,7 @@ export function substitute(
       if (written(last).length === 0) at = optionalEnd;
       continue;
     }
+    if (token.text === "case") labels++;
     const slot = slots[at] ?? -1;
     const from = out.length;
     if (token.text === "#" && (slots[at + 1] ?? -1) >= 0) {
@@ -64,7 +78,7 @@ export function substitute(
     } else if (slot < 0) out.push(place(token, token.kind, token.text));
     else {
       const raw = pasting || tokens[at + 1]?.text === "##";
-      for (const each of raw ? written(slot) : (expanded[slot] ??= expand(written(slot)))) out.push(each.copy());
+      for (const each of raw ? written(slot) : inArm(slot, token)) out.push(each.copy());
     }
     const left = pasting && from > 0 ? out[from - 1] : undefined;
     const right = from < out.length ? out[from] : undefined;

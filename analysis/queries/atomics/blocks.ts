@@ -6,6 +6,7 @@ import type { Assume } from "../../flow/effects";
 import { Flows } from "../../flow/flows";
 import { guardsOf, nodesOf, type Flow, type NodeOf } from "../../flow/graph";
 import { numberOf } from "../../flow/operators";
+import { assignmentsTo } from "../../flow/per-flow";
 import { constant, describe, indexesOf, paths, pathsIn, UNKNOWN, type Path, type Value } from "../../flow/values";
 import { MAX_LOCAL_HOPS } from "../../limits";
 import { isDeviceSymbol } from "../../program/device";
@@ -109,9 +110,7 @@ function isPerThread(flow: Flow, index: Value, depth = 0): boolean {
   if (/^(threadIdx|get_global_(linear_)?id)$/.test(index.root.name)) return true;
   return (
     depth < MAX_LOCAL_HOPS &&
-    nodesOf(flow, "assign").some(
-      ({ effect }) => effect.target.key === index.key && isPerThread(flow, effect.value, depth + 1),
-    )
+    assignmentsTo(flow, index).some(({ effect }) => isPerThread(flow, effect.value, depth + 1))
   );
 }
 

@@ -33,15 +33,15 @@ interface State {
   readonly moved: boolean;
 }
 
-export function deviceHazards({ program, flow: plain }: Scene): DeviceHazard[] {
+/** `onHost` says that the host may update something atomically, which only a flow that watches it shows. */
+export function deviceHazards({ program, flow: plain }: Scene, onHost: boolean): DeviceHazard[] {
+  if (!onHost && nodesOf(plain, "set-device").length === 0) return [];
   const narrow = nodesOf(plain, "launch")
     .flatMap((launch) => updatesOf(program, plain, launch))
     .filter(isNarrow);
   if (narrow.length === 0) return [];
-  const flow = program.shared(Flows).watching(
-    plain.fn,
-    narrow.map(({ base }) => base),
-  );
+  const bases = narrow.map(({ base }) => base);
+  const flow = onHost ? program.shared(Flows).watching(plain.fn, bases) : plain;
   const scene = new Scene(program, flow);
   const updates = new Map(nodesOf(flow, "launch").map((launch) => [launch, updatesOf(program, flow, launch)]));
   const hazards: DeviceHazard[] = [];

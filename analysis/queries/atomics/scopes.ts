@@ -21,7 +21,10 @@ export class Scopes {
 
   constructor(private readonly program: Program) {
     this.inKernel = program.memory.remember((kernel: FunctionFact) => blockHazards(program, kernel));
-    this.inHost = program.memory.remember((host: FunctionFact) => deviceHazards(Scene.of(program, host)));
+    this.inHost = program.memory.remember((host: FunctionFact) => {
+      const scene = Scene.of(program, host);
+      return deviceHazards(scene, program.shared(Sharing).mayUpdateOnHost(scene.flow));
+    });
   }
 
   /** The atomic functions of a scope; its names, and constants for them; and the aliases, fields, globals and parameters whose types hold one. */
@@ -44,12 +47,14 @@ export class Scopes {
       ...functions.flatMap(({ params }) => params),
     ]);
     const functions = apis.names((row) => row.does === "atomic" && (row.scope === scope || row.scope === "given"));
-    return [...functions, ...names, ...[...constants, ...declared.filter(scoped)].map(({ name }) => name)];
+    // Every trait has a `value`, so a member is known by its class.
+    const named = constants.map(({ name, owner }) => owner?.name ?? name);
+    return [...functions, ...names, ...named, ...declared.filter(scoped).map(({ name }) => name)];
   }
 
   /** Block scope on an address that several blocks reach, in the kernels that run a function. */
   acrossBlocks(fn: FunctionFact): BlockHazard[] {
-    return kernelsAbove(this.program, fn).flatMap(this.inKernel);
+    return kernelsAbove(this.program, fn).filter(this.program.reach.atomics).flatMap(this.inKernel);
   }
 
   /** Device scope on an object that another GPU or the host updates, as the launchers of those kernels show. */

@@ -1,5 +1,6 @@
 /** Which host functions can give a kernel a rival. Only their flows are worth lowering. */
 import type { FunctionFact } from "../../facts/outline";
+import { nodesOf, type Flow } from "../../flow/graph";
 import { isDeviceOnly } from "../../program/calls";
 import type { Program } from "../../program/program";
 
@@ -30,6 +31,19 @@ export class Sharing {
     );
     this.mayShare = memory.remember(
       (host: FunctionFact) => shares(host) || calls.calleesAmong(host, definedBesideSharer).some(shares),
+    );
+  }
+
+  /** Whether a flow's host code, or a call that it leaves, names an atomic operation. */
+  mayUpdateOnHost(flow: Flow): boolean {
+    const { apis, sources } = this.program;
+    const left = nodesOf(flow, "call").flatMap(({ effect }) => effect.callee ?? []);
+    const words = [...HOST_ATOMICS, ...apis.names((row) => row.does === "atomic" && row.scope === "host")];
+    return (
+      nodesOf(flow, "atomic").length > 0 ||
+      [...new Set([...flow.frames.map(({ fn }) => fn), ...left])].some((fn) =>
+        words.some((word) => sources.words(fn).all.has(word)),
+      )
     );
   }
 

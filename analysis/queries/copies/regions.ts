@@ -7,6 +7,7 @@ import { partsOf } from "../../facts/walk";
 import { allows, configurations, exclusive } from "../../flow/branches";
 import { chainOf, guardsOf, is, nodesOf, type Node, type NodeOf } from "../../flow/graph";
 import { numberOf } from "../../flow/operators";
+import { indexOfFlow } from "../../flow/per-flow";
 import { isStatic, paths, pathsIn, type Path, type Root, type Value } from "../../flow/values";
 import type { Program } from "../../program/program";
 import { declarationOf, initialiserOf, type Reached } from "./statics";
@@ -176,12 +177,17 @@ function literal(expr: Expr | undefined): number | undefined {
   return expr?.kind === "literal" && typeof expr.value === "number" ? expr.value : undefined;
 }
 
+const testsByRoot = indexOfFlow(
+  (flow) => nodesOf(flow, "assume"),
+  ({ effect }) => [...new Set(pathsIn(effect.subject).map(({ root }) => root.key))],
+);
+
 /** The arms of conditions that are taken while a word still has its initial value, and in or beside which it is set. */
 function firstTimeTests(program: Program, { flow }: Trace, root: Root, set: Node): Node[] {
   const initial = initialValue(program, root) ?? 0;
-  return nodesOf(flow, "assume").filter((node) => {
+  return (testsByRoot(flow).get(root.key) ?? []).filter((node) => {
     const { subject, relation, value } = node.effect;
-    if (subject.kind !== "path" || !pathsIn(subject).some((path) => path.root.key === root.key)) return false;
+    if (subject.kind !== "path") return false;
     const holds = allows(node.effect, initial);
     if (node.stmt === set.stmt) {
       // `++calls == 1` tests the new value, and a compare-and-swap says whether it swapped.

@@ -8,6 +8,7 @@ import { partsOf } from "../../facts/walk";
 import { configurations, exclusive } from "../../flow/branches";
 import { chainOf, guardsOf, is, nodesOf, type Node, type NodeOf, type Site } from "../../flow/graph";
 import { isConfiguration, isStatic, paths, targetsOf, type Path, type Value } from "../../flow/values";
+import { isKernel } from "../../program/calls";
 import type { Program } from "../../program/program";
 import type { Region } from "./regions";
 import { localsOf, typeOf, type Static } from "./statics";
@@ -96,8 +97,8 @@ export function touchesIn(program: Program, region: Region, all: readonly Region
       const found = stateAt(program, trace, place, step, access, skipped);
       if (found) touches.push({ ...where, ...found, access });
     }
-    if (is(step, "launch"))
-      for (const touch of touchesOfKernel(program, step))
+    for (const { fn } of is(step, "launch") ? targetsOf(step.effect.kernel) : [])
+      for (const touch of isKernel(trace.flow.fn) ? [] : program.shared(KernelTouches).of(fn))
         touches.push({ ...touch, ...where, through: [...through, ...touch.through] });
     if (callee && known.NOT_REENTRANT.test(callee.name))
       touches.push({
@@ -238,16 +239,20 @@ function isNumber({ types }: Program, { type }: Value): boolean {
   return type !== undefined && !type.type.array && types.resolve(type).arithmetic;
 }
 
-function touchesOfKernel(program: Program, { effect }: NodeOf<"launch">): Touch[] {
-  const kernels = targetsOf(effect.kernel);
-  return kernels.flatMap(({ fn }) => {
-    const own = traceOf(program, fn, {});
-    const trace = deepened(program, own, {}, own.flow.nodes);
-    const { nodes, exit } = trace.flow;
-    const root = { kind: "local", key: "", name: "" } as const;
-    const whole = { kind: "lock", root, trace, user: fn, start: exit, steps: new Set(nodes) } as const;
-    return touchesIn(program, whole, []).touches.map((touch) => ({ ...touch, through: [fn, ...touch.through] }));
-  });
+/** What a kernel touches, for each of its launches. */
+class KernelTouches {
+  readonly of: (kernel: FunctionFact) => readonly Touch[];
+
+  constructor(program: Program) {
+    this.of = program.memory.remember((fn: FunctionFact) => {
+      const own = traceOf(program, fn, {});
+      const trace = deepened(program, own, {}, own.flow.nodes);
+      const { nodes, exit } = trace.flow;
+      const root = { kind: "local", key: "", name: "" } as const;
+      const whole = { kind: "lock", root, trace, user: fn, start: exit, steps: new Set(nodes) } as const;
+      return touchesIn(program, whole, []).touches.map((touch) => ({ ...touch, through: [fn, ...touch.through] }));
+    });
+  }
 }
 
 /** The name that a call writes, if that is a function from outside the workspace. */

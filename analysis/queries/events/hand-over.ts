@@ -62,7 +62,7 @@ export function handOver(
         program,
         waiter,
         MAX_CALLER_LEVELS,
-        (fn) => !program.entries.entry(fn) || program.entries.ownCallers(fn).length > 0 || look(flows.of(fn)),
+        (fn) => !program.entries.entry(fn) || program.entries.hasCaller(fn) || look(flows.of(fn)),
       );
   }
   return bypass && { kind: "hand-over", record, bypass };

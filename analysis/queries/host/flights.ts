@@ -47,7 +47,8 @@ interface State {
 
 export function follow(scene: Scene, buffer: Buffer): Flight {
   const { nodes } = scene.flow;
-  const isTouch = (node: Node): boolean => [0, 1].some((age) => touchOf(scene, buffer, age, node) !== undefined);
+  const isTouch = (node: Node): boolean =>
+    (touchOf(scene, buffer, 0, node) ?? touchOf(scene, buffer, 1, node)) !== undefined;
   if (nodes.length > LARGE_SCENE_NODES && !nodes.some(isTouch))
     return { arrivals: [], skipped: new Set(), passed: new Set(), outlives: true };
   const first = explore(scene, buffer);

@@ -2,6 +2,7 @@
 import { within } from "../../flow/alias";
 import { nodesOf, type Flow, type Node } from "../../flow/graph";
 import { numberOf } from "../../flow/operators";
+import { assignmentsTo } from "../../flow/per-flow";
 import { mentions, paths, type Path, type Value } from "../../flow/values";
 import { cycleOf, periodOf } from "../slices";
 import type { Buffer } from "./buffers";
@@ -45,9 +46,8 @@ function pathsOverlap(
   const { effect } = work;
   const ends =
     effect.kind === "copy" ? [effect.bytes] : [undefined, ...effect.args.filter((arg) => arg.kind !== "constant")];
-  const start = nodesOf(flow, "assign").find(
-    (first) =>
-      first.effect.target.key === index.key && first.effect.value.kind !== "constant" && first.stmt?.kind === "declare",
+  const start = assignmentsTo(flow, index).find(
+    (first) => first.effect.value.kind !== "constant" && first.stmt?.kind === "declare",
   );
   return !ends.some((end) => isBeyond(start?.effect.value ?? index, end, path.offset ?? false));
 }

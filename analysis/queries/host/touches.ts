@@ -2,9 +2,9 @@
 import { GPU_LIBRARY_CALL } from "../../apis/gpu";
 import { KEEPS_POINTER } from "../../apis/host";
 import { same, within } from "../../flow/alias";
-import type { OpaqueCall } from "../../flow/effects";
+import type { Effect, OpaqueCall } from "../../flow/effects";
 import { nodesOf, type Flow, type Node, type NodeOf } from "../../flow/graph";
-import { isIn, storeOf, Stores, type Store } from "../../flow/stores";
+import { storeOf } from "../../flow/stores";
 import { allocationOf, paths, type Value } from "../../flow/values";
 import type { Program } from "../../program/program";
 import { isMacroLike } from "../../syntax/token";
@@ -12,12 +12,14 @@ import type { Scene } from "../scene";
 import { revisits } from "../slices";
 import type { Buffer } from "./buffers";
 import { overlaps } from "./overlap";
+import { Pools } from "./pools";
 
 export type Touch = "write" | "read" | "free" | "scope" | "pool" | "send" | "receive" | "unknown";
 
 /** "safe" is a release that waits by itself, which also ends the buffer. */
 export function touchOf({ program, flow }: Scene, buffer: Buffer, age: number, node: Node): Touch | "safe" | undefined {
   const { effect } = node;
+  if (!mayTouch(effect)) return undefined;
   const { kind, role } = buffer;
   const hits = (value: Value): boolean => overlaps(flow, buffer, age, value, node);
   if (effect.kind === "message") {
@@ -31,6 +33,12 @@ export function touchOf({ program, flow }: Scene, buffer: Buffer, age: number, n
   if (kind === "device") return undefined;
   const touch = plainTouch(program, flow, buffer, age, node, hits);
   return kind !== "pageable" || touch === "read" ? touch : touch && touch !== "unknown" ? "safe" : undefined;
+}
+
+/** Most steps are tests, and assignments to a function's own variables. */
+function mayTouch(effect: Effect): boolean {
+  if (effect.kind === "assign") return !effect.bound && effect.target.root.kind !== "local";
+  return effect.kind === "call" ? !effect.callee : effect.kind !== "assume" && effect.kind !== "pass";
 }
 
 function plainTouch(
@@ -55,11 +63,11 @@ function plainTouch(
       return effect.how === "scope" ? "scope" : "free";
     case "assign": {
       const owns = allocationOf(buffer.value).some((whole) => within(whole, effect.value) !== "no") && age === 0;
-      const store = owns && !effect.bound && effect.target.root.kind !== "local" ? storeOf(effect.target) : undefined;
-      return store?.fact && isPool(program, store, onHost) ? "pool" : undefined;
+      const store = owns ? storeOf(effect.target) : undefined;
+      return store?.fact && program.shared(Pools).holds(store, onHost) ? "pool" : undefined;
     }
     case "call":
-      return effect.callee || !onHost ? undefined : byUnknownCode(program, buffer, effect, node, hits);
+      return onHost ? byUnknownCode(program, buffer, effect, node, hits) : undefined;
     default:
       return undefined;
   }
@@ -73,25 +81,6 @@ function outlastsOwner(flow: Flow, { shared, work, value }: Buffer): boolean {
     effect.target.root.kind !== "local" &&
     allocationOf(value).some((whole) => same(whole, effect.value) === "yes");
   return !shared.pooled || work.effect.library !== undefined || nodesOf(flow, "assign").some(handedOn);
-}
-
-/** A store is a pool if some function takes an entry out of it and hands that on without waiting. */
-function isPool(program: Program, store: Store, onHost: boolean): boolean {
-  const users = [...program.shared(Stores).flowsUsing(store)];
-  // Device memory may go back to its pool at once: its next user is on the same queue.
-  if (!onHost && users.some((flow) => nodesOf(flow, "allocate").some(({ effect }) => effect.memory === "device")))
-    return false;
-  return users.some((flow) => {
-    const takes =
-      isIn(store, flow.returns) ||
-      nodesOf(flow, "assign").some(
-        ({ effect }) => ["param", "this"].includes(effect.target.root.kind) && isIn(store, effect.value),
-      );
-    const removes =
-      nodesOf(flow, "call").some(({ effect }) => /^(pop|erase)/.test(effect.name)) ||
-      nodesOf(flow, "assign").some(({ effect }) => effect.target.root.kind !== "local");
-    return takes && removes && nodesOf(flow, "wait").length === 0;
-  });
 }
 
 /** A function outside the workspace is judged by its prototype. One that also gets the stream works in its order. */

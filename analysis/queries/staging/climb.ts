@@ -102,9 +102,9 @@ export class Stagings<W extends Write, U extends Node> {
       if (open.length === 0) continue;
       const locker = seen ? undefined : (inner ?? (reach.guards(fn) ? fn : undefined));
       const isEntry = entries.entry(fn) !== undefined;
-      const callers = entries.ownCallers(fn);
+      const callers = isEntry ? [...entries.someCallers(fn, reach.spawns)] : entries.ownCallers(fn);
       for (const caller of callers)
-        if ((!isEntry || reach.spawns(caller)) && !visits.has(caller) && visits.size < MAX_STAGING_CALLERS)
+        if (!visits.has(caller) && visits.size < MAX_STAGING_CALLERS)
           visits.set(caller, { chain: [caller, ...chain], below: open, lost: !seen && (lost || tells), locker });
       for (const staging of isEntry || callers.length === 0 ? open.filter((each) => !warned.has(each)) : []) {
         const callersOf = isEntry ? concurrentCallers(this.program, chain, this.question(staging)) : undefined;

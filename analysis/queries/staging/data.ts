@@ -4,7 +4,7 @@ import { Flows } from "../../flow/flows";
 import { chainOf, guardsOf, is, nodesOf, type Flow, type Node } from "../../flow/graph";
 import { operandsOf } from "../../flow/operands";
 import { numberOf } from "../../flow/operators";
-import { indexOfFlow } from "../../flow/per-flow";
+import { assignmentsTo, indexOfFlow } from "../../flow/per-flow";
 import { reaches } from "../../flow/search";
 import { Stores } from "../../flow/stores";
 import {
@@ -164,13 +164,13 @@ export function runsOncePerObject(
 }
 
 function isUnderFlag(flow: Flow, node: Node, keeps: (flag: Path) => boolean): boolean {
-  const raised = [...nodesOf(flow, "assign"), ...nodesOf(flow, "create"), ...nodesOf(flow, "allocate")];
   return guardsOf(node).some(({ test: { subject, relation, value } }) => {
     const tested = subject.kind === "path" && subject.root.kind === "result" ? (subject.root.args ?? []) : [subject];
     const flags = value === 0 ? tested.flatMap(paths).filter(keeps) : [];
     // `if (!done) { …; done = true; }`, or `if (first) { …; first = false; }` with nothing that sets it again.
     return flags.some((flag) => {
-      const sets = raised.filter(({ effect }) => effect.target.key === flag.key);
+      const made = [...nodesOf(flow, "create"), ...nodesOf(flow, "allocate")];
+      const sets = [...assignmentsTo(flow, flag), ...made.filter(({ effect }) => effect.target.key === flag.key)];
       const clears = sets.filter(({ effect }) => effect.kind === "assign" && isNumber(effect.value, 0));
       const startsRaised = isInObject(flag, node) || flag.root.kind === "static";
       return relation === "=="

@@ -7,12 +7,14 @@ import { Flows } from "../../flow/flows";
 import { NPP } from "../../flow/handles";
 import { guardsOf, is, nodesOf, type Flow, type Node, type NodeOf } from "../../flow/graph";
 import { kernelsOf } from "../../flow/kernels";
+import { assignmentsTo } from "../../flow/per-flow";
 import {
   constant,
   dependsOn,
   describe,
   isStatic,
   mentions,
+  options,
   paths,
   pathsIn,
   targetsOf,
@@ -25,7 +27,6 @@ import { instances, isPerThread } from "../instances";
 import { locksAcross } from "../locks";
 import { Scene } from "../scene";
 import { Stagings } from "./climb";
-import { dataOf } from "./data";
 import type { Medium, Resource, Use, Write } from "./medium";
 import { callersWhile, holderOf, keptAt, StaticObjects } from "./statics";
 
@@ -69,7 +70,7 @@ export class Handles implements Medium<Setting, Node> {
     return nodesOf(scene.flow, "configure").flatMap((node) => {
       const resource = isOnlyRaised(scene, node) ? undefined : sharedObject(scene, node);
       const write = resource && { resource, node, content: node.effect.value, offset: [constant(node.effect.setting)] };
-      return write && !isConstantOfInstantiation(scene, write) ? [write] : [];
+      return write && !isFixedByInstantiation(scene, write) ? [write] : [];
     });
   }
 
@@ -120,10 +121,27 @@ function sharedObject(scene: Scene, node: NodeOf<"configure">): Setting["resourc
   return home && { ...keptAt(home), name, perCopy: instances(scene, home, node) === "copy", entry: object };
 }
 
-/** The instantiations of a kernel share its name, so their own constants must not be compared. */
-function isConstantOfInstantiation(scene: Scene, write: Setting): boolean {
-  const { resource, node } = write;
-  return !resource.place && resource.perCopy === true && node.frame.depth === 0 && !dataOf(scene, write).varies;
+/**
+ * Each instantiation of a kernel has a limit of its own. What picks among constants, or is tested on the way to the call,
+ * also picks the instantiation. So only a value that is worked out from the caller's other data can vary for one of them.
+ */
+function isFixedByInstantiation({ flow }: Scene, { resource, node, content }: Setting): boolean {
+  if (resource.place || !resource.perCopy) return false;
+  const settled = new Set(
+    guardsOf(node)
+      .flatMap(({ test: { subject, relation } }) =>
+        relation === "==" ? subject : subject.kind === "computed" && subject.op === "==" ? subject.operands : [],
+      )
+      .map(({ key }) => key),
+  );
+  const varies = (value: Value): boolean => {
+    if (settled.size === settled.add(value.key).size) return false;
+    if (value.kind !== "path") return (value.kind === "computed" ? value.operands : options(value)).some(varies);
+    const { kind, args = [] } = value.root;
+    const stored = assignmentsTo(flow, value).map(({ effect }) => effect.value);
+    return kind === "param" || kind === "this" || [...args, ...stored].some(varies);
+  };
+  return !varies(content);
 }
 
 /** All who find an entry under some value set that same value on it. */

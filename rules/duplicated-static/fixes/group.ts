@@ -1,7 +1,8 @@
 /** Which statics have to become one along with a guard, and when merging its copies would do harm. */
 import { CONDITION_TYPE, SETS_UP } from "../../../analysis/apis/guards";
+import type { FunctionFact } from "../../../analysis/facts/outline";
 import { spelling } from "../../../analysis/facts/span";
-import { chainOf, guardsOf, is, type Node } from "../../../analysis/flow/graph";
+import { chainOf, guardsOf, is, type Node, type NodeOf } from "../../../analysis/flow/graph";
 import { isStatic, paths, pathsIn, type Root, type Value } from "../../../analysis/flow/values";
 import type { Program } from "../../../analysis/program/program";
 import { chainsTo } from "../../../analysis/queries/routes";
@@ -33,10 +34,11 @@ export function movingGroup(program: Program, sharing: Sharing): Static[] | unde
     const helpers = helpersOf(program, member, member === first);
     if (!helpers) return undefined;
     guarded.push(...own);
+    const stores = own.flatMap(({ region }) => [...region.steps].filter(isStaticStore));
     for (const item of [
       ...siblingsOf(program, member),
       ...helpers,
-      ...own.flatMap(({ region }) => partnersOf(program, region, own)),
+      ...own.flatMap(({ region }) => partnersOf(program, region, stores)),
     ])
       if (isCopied(item) && !group.has(item.variable)) group.set(item.variable, item);
   }
@@ -98,8 +100,15 @@ function helpersOf(program: Program, member: Static, leads: boolean): Static[] |
   return helpers;
 }
 
-/** What a lock's holder waits on, and the counters and flags that decide whether it waits, goes on or unlocks. */
-function partnersOf(program: Program, region: Region, all: readonly Guarded[]): Static[] {
+function isStaticStore(step: Node): step is NodeOf<"assign"> {
+  return is(step, "assign") && isStatic(step.effect.target.root);
+}
+
+/**
+ * What a lock's holder waits on, and the counters and flags that decide whether it waits, goes on or unlocks. `stores`
+ * are those under the lock anywhere.
+ */
+function partnersOf(program: Program, region: Region, stores: readonly NodeOf<"assign">[]): Static[] {
   const { trace, kind, root } = region;
   if (kind !== "lock") return [];
   const steps = [...region.steps];
@@ -123,36 +132,29 @@ function partnersOf(program: Program, region: Region, all: readonly Guarded[]): 
         (stmt?.kind === "loop" && !frame.lambda) ||
         waits.some(({ at }) => at === frame.caller?.at),
     );
-  const changes = (item: Static): number => {
-    const writes = all
-      .flatMap(({ region: { steps: others } }) => [...others])
-      .filter((step) => is(step, "assign") && step.effect.target.root.variable === item.variable);
-    return new Set(writes.map(({ at }) => at)).size;
-  };
-  const named = steps.flatMap((step) => {
-    const [item] = staticAt(trace.namings.get(step)?.place.root);
-    if (!item) return [];
-    const isWord =
-      item.variable.type.pointers === 0 &&
-      !item.variable.type.array &&
-      (typeOf(program, item).arithmetic ||
-        typeOf(program, item).name.startsWith("atomic") ||
-        item.variable.type.args.length === 0);
+  const tested = new Set(rootsOf(steering.map(({ test }) => test.subject)).map(({ variable }) => variable));
+  const outside = trace.flow.nodes.filter(isStaticStore).filter((step) => !region.steps.has(step));
+  const decides = (item: Static): boolean => {
+    const { type } = item.variable;
+    const { arithmetic, name } = typeOf(program, item);
+    if (type.pointers > 0 || type.array || !(arithmetic || name.startsWith("atomic") || type.args.length === 0))
+      return false;
+    const changes = ({ effect }: NodeOf<"assign">): boolean => effect.target.root.variable === item.variable;
+    const swings = (): boolean => new Set(stores.filter(changes).map(({ at }) => at)).size > 1;
     // One that goes up in one place and down in another counts the lock's users.
-    const counts =
-      changes(item) > 1 &&
-      !trace.flow.nodes.every(
-        (other) =>
-          !is(other, "assign") || other.effect.target.root.variable !== item.variable || region.steps.has(other),
-      );
-    const decides =
-      isPredicate(step) &&
-      (waits.length > 0 ||
-        counts ||
-        (steering.some(({ test }) => rootsOf([test.subject]).some(({ variable }) => variable === item.variable)) &&
-          changes(item) > 1));
-    return isCondition(program, item) || (isWord && decides) ? [item] : [];
-  });
+    return waits.length > 0 || ((tested.has(item.variable) || outside.some(changes)) && swings());
+  };
+  const staticsIn = (some: readonly Node[]): Static[] => {
+    const items = some.flatMap((step) => staticAt(trace.namings.get(step)?.place.root));
+    return [...new Map(items.map((item) => [item.variable, item])).values()];
+  };
+  const naming = steps.filter((step) => trace.namings.has(step));
+  const deciding = new Set(
+    staticsIn(naming.filter(isPredicate))
+      .filter(decides)
+      .map(({ variable }) => variable),
+  );
+  const named = staticsIn(naming).filter((item) => deciding.has(item.variable) || isCondition(program, item));
   return [...awaited.flatMap(staticAt), ...named];
 }
 
@@ -176,7 +178,8 @@ function reenters(program: Program, { root, start, steps, trace }: Region, { ins
   const takers = instances
     .flatMap((item) => usesOf(program, item))
     .flatMap(({ regions }) => regions.map(({ user }) => user));
-  const above = new Set(takers.flatMap((fn) => [...chainsTo(program, fn)].map(([caller]) => caller)));
+  const callees = [...steps].flatMap((step) => (is(step, "call") ? (step.effect.callee ?? []) : []));
+  const isAbove = (taker: FunctionFact): boolean => [...chainsTo(program, taker)].some(([fn]) => callees.includes(fn));
   // A gate's region also holds the section that gives its counter back, which is in the same call.
   const depth = chainOf(start).length;
   const isNested = (other: Region): boolean =>
@@ -184,10 +187,7 @@ function reenters(program: Program, { root, start, steps, trace }: Region, { ins
     isCopy(other.root) &&
     steps.has(other.start) &&
     (other.root.key !== root.key || chainOf(other.start).length > depth);
-  return (
-    regionsIn(program, trace).some(isNested) ||
-    [...steps].some((step) => is(step, "call") && step.effect.callee !== undefined && above.has(step.effect.callee))
-  );
+  return regionsIn(program, trace).some(isNested) || (callees.length > 0 && [...new Set(takers)].some(isAbove));
 }
 
 /** The once-only code is not the same in every copy: it uses a template's or a macro's parameter. */
