@@ -43,7 +43,7 @@ export const FAR_DEPTH = 3;
 export const MAX_STEPS_PER_CALLEE = 400;
 /** How many times as much each level nearer to the flow's start may take. */
 export const NEAR_ALLOWANCE = 2;
-/** How many times as much may be taken before a call is cut short although it is given a handle, or calls the GPU itself. */
+/** How many times as much a call that is given a handle, or calls the GPU itself, may take. At its square, all are cut short. */
 export const HANDLE_ALLOWANCE = 2;
 /** Steps spent on destructors at the returns of one function, after which its later returns share them. */
 export const MAX_UNWINDING_STEPS = 300;
@@ -96,12 +96,10 @@ export const MAX_VARIANTS = 8;
 export const MAX_VARIANT_VISITS = 25_000;
 /** Overloads, overrides or table entries that one call is followed into. */
 export const MAX_CALL_TARGETS = 8;
-/** Callers that are looked at, and those of them that are lowered, for one function that writes a shared resource. */
+/** Callers that are looked at for one function that writes a shared resource. */
 export const MAX_STAGING_CALLERS = 2000;
-export const MAX_STAGING_FLOWS = 80;
-/** Nodes in a flow past which far writes to scratch buffers are left to their own functions, and the callers lowered for one. */
-export const MAX_SCRATCH_NODES = 1500;
-export const MAX_SCRATCH_FLOWS = 6;
+/** Nodes in their flows, past which only those that start threads are lowered, for as many again. */
+export const MAX_STAGING_NODES = 10_000;
 /** How far above a write the work that reads it is looked for. */
 export const MAX_READER_DISTANCE = 4;
 /** Wrappers that may stand between an API call and the function that names the symbol, buffer or handle. */
@@ -142,7 +140,7 @@ export const MAX_ALLOCATOR_CALLERS = 3;
 export const MAX_WAYS_TO_WORK = 4;
 /** Functions that are read to show that code is safe under a new lock. Past that, there is no fix. */
 export const MAX_LOCKED_FUNCTIONS = 400;
-/** Nodes in a flow past which work that a callee has settled is not followed again, nor a buffer that nothing touches. */
+/** Nodes in a flow past which the work of far callees is left to their own scenes, and its function is no wrapper. */
 export const LARGE_SCENE_NODES = 1500;
 /** How many calls below a function a second stream is looked for, to decide whether its order is judged. */
 export const MAX_STREAM_DEPTH = 4;

@@ -188,12 +188,18 @@ export class Lowering {
     return false;
   }
 
-  /** Whether a value is watched memory, or holds some. */
-  watches(value: Value): boolean {
+  /** Whether a value is watched memory, or holds some: with `words`, in a field that is among them. */
+  watches(value: Value, words?: ReadonlySet<string>): boolean {
     if (this.request.observer) return paths(value).some(({ root }) => isStatic(root));
     if (this.watched.size === 0) return false;
+    const isNamed = (holder: Path, buffer: Path): boolean => {
+      const field = buffer.steps.slice(holder.steps.length).find((step) => step.kind === "field");
+      return !words || !field || words.has(field.name);
+    };
     return paths(value).some((path) =>
-      this.watched.get(path.root.key)?.some((buffer) => within(path, buffer) !== "no" || within(buffer, path) !== "no"),
+      this.watched
+        .get(path.root.key)
+        ?.some((buffer) => within(path, buffer) !== "no" || (within(buffer, path) !== "no" && isNamed(path, buffer))),
     );
   }
 }

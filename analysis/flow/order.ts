@@ -10,7 +10,7 @@ import type { Copy, Launch, OpaqueCall, Record, Wait } from "./effects";
 import { is, type Flow, type Node, type NodeOf } from "./graph";
 import { operandsOf } from "./operands";
 import { isLegacy, Streams } from "./streams";
-import { dependsOn, digest, mentions, pathsIn, ZERO, type Value } from "./values";
+import { dependsOn, hashOf, mentions, pathsIn, ZERO, type Value } from "./values";
 
 export type Enqueued = Copy | Launch | Record;
 
@@ -48,15 +48,17 @@ export function isEnqueued(node: Node): node is Node<Enqueued> {
   return kind === "copy" || kind === "launch" || kind === "record";
 }
 
-const keys = new WeakMap<readonly Handle[], string>();
+const hashes = new WeakMap<Value, number>();
 
-function keyOf(handles: readonly Handle[]): string {
-  let key = keys.get(handles);
-  if (key === undefined) {
-    const names = handles.map(({ value, stale, abroad }) => value.key + (stale ? "'" : "") + (abroad ? "!" : ""));
-    keys.set(handles, (key = digest(names.sort().join())));
+/** The same in any order. A stream that is handed from object to object has a hundred long names. */
+function keyOf(handles: readonly Handle[]): number {
+  let sum = 0;
+  for (const { value, stale, abroad } of handles) {
+    let hash = hashes.get(value);
+    if (hash === undefined) hashes.set(value, (hash = hashOf(value.key)));
+    sum += hash * (1 + 2 * Number(stale) + 4 * Number(abroad ?? false));
   }
-  return key;
+  return sum;
 }
 
 export function pendingKey({ streams, events, polled, device, announced, unseen }: Pending): string {

@@ -102,9 +102,13 @@ export type Value =
   | (Common & { readonly kind: "either"; readonly options: readonly Value[] });
 
 export function digest(text: string): string {
+  return hashOf(text).toString(36);
+}
+
+export function hashOf(text: string): number {
   let hash = 0x811c9dc5;
   for (let index = 0; index < text.length; index++) hash = Math.imul(hash ^ text.charCodeAt(index), 0x01000193);
-  return (hash >>> 0).toString(36);
+  return hash >>> 0;
 }
 
 export function constant(value: number | string): Constant {

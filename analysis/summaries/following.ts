@@ -32,9 +32,12 @@ export function decide(summaries: Summaries, lowering: Lowering, target: Target,
     const makes = lowering.isMuted && !crowded && reach.prepares(fn) && !summaries.of(fn).loops;
     return followIf(makes || finds(summaries, lowering, target, true));
   }
-  if (isGivenWatched(lowering, invocation) || (!crowded && lowering.namesWatched(fn))) return "follow";
+  // Every method of a class is given all of its buffers.
+  const words = crowded ? lowering.program.sources.words(fn).all : undefined;
+  if (isGivenWatched(lowering, invocation, words)) return pressure > HANDLE_ALLOWANCE ** 2 ? "cut" : "follow";
+  if (!crowded && lowering.namesWatched(fn)) return "follow";
   if (isGivenCode(lowering, invocation) || isGivenHandle(lowering, target, invocation))
-    return pressure > HANDLE_ALLOWANCE && reach.gpu(fn) ? "cut" : "follow";
+    return pressure > HANDLE_ALLOWANCE ** 2 || (pressure > HANDLE_ALLOWANCE && reach.gpu(fn)) ? "cut" : "follow";
   if (lowering.request.atomics)
     return followIf((!crowded && reach.atomics(fn)) || findsAddress(summaries, lowering, target, crowded));
   if (finds(summaries, lowering, target, crowded) || keeps(summaries, lowering, target, invocation)) return "follow";
@@ -72,8 +75,9 @@ function followIf(wanted: boolean): Decision {
   return wanted ? "follow" : "leave";
 }
 
-function isGivenWatched(lowering: Lowering, { args, self }: Invocation): boolean {
-  const isWatched = (value: Value): boolean => lowering.watches(value) && !lowering.isNumeric(value.type);
+function isGivenWatched(lowering: Lowering, { args, self }: Invocation, words?: ReadonlySet<string>): boolean {
+  if (lowering.request.watch.length === 0) return false;
+  const isWatched = (value: Value): boolean => lowering.watches(value, words) && !lowering.isNumeric(value.type);
   return args.some(({ value }) => isWatched(value)) || (self !== undefined && isWatched(self));
 }
 

@@ -102,8 +102,12 @@ export class Expander {
 
   private expand(name: Token): boolean {
     const { expansion } = this;
-    const macros = besideUse(name, expansion.lookup(name.text, (name.site ?? name).start));
-    if (macros.length === 0) return false;
+    const macros = expansion.lookup(name.text, (name.site ?? name).start);
+    return macros.length > 0 && this.expandAs(name, besideUse(name, macros));
+  }
+
+  private expandAs(name: Token, macros: readonly Macro[]): boolean {
+    const { expansion } = this;
     if (expansion.active.has(name.text)) {
       name.frozen = true;
       return false;

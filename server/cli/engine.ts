@@ -3,7 +3,7 @@ import { getHeapStatistics, setFlagsFromString } from "node:v8";
 /** V8 complains on standard error about a flag that it does not know, and later versions may drop these. */
 const KNOWS_FLAGS = Number.parseInt(process.versions.v8) <= 13;
 /** Nearly all that survives the nursery is kept to the end, so a full collection below this size only costs time. */
-const UNCOLLECTED_BYTES = 230e6;
+const UNCOLLECTED_BYTES = 180e6;
 /** How far the heap grows between full collections. In an editor each one holds up a keystroke. */
 const GROWTH_PERCENT = { check: 20, editor: 45 };
 /** The same while the heap is small. It may stay in force for a whole step, in which the live heap passes 100 MB. */

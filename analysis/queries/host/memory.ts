@@ -250,13 +250,15 @@ const allocationsIn = perFlow(String, (flow: Flow) =>
 );
 
 /** The node of a flow that allocated a buffer, itself or before it was assigned to the variable that the buffer is in. */
-function allocationIn(flow: Flow, buffer: Value, depth = 0): NodeOf<"allocate"> | undefined {
+const allocationIn = perFlow(({ key }: Value) => key, findAllocation);
+
+function findAllocation(flow: Flow, buffer: Value, depth = 0): NodeOf<"allocate"> | undefined {
   const allocations = allocationsIn(flow, "");
   const direct = allocations.find(({ effect }) => liesIn(buffer, effect.target));
   if (direct || depth >= MAX_LOCAL_HOPS || allocations.length === 0) return direct;
   const sources = [...new Set(paths(buffer).flatMap((path) => assignmentsIn(flow).get(familyOf(path)) ?? []))];
   for (const { effect } of sources.sort((a, b) => a.id - b.id)) {
-    const node = within(buffer, effect.target) === "no" ? undefined : allocationIn(flow, effect.value, depth + 1);
+    const node = within(buffer, effect.target) === "no" ? undefined : findAllocation(flow, effect.value, depth + 1);
     if (node) return node;
   }
   return undefined;

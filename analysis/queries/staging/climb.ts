@@ -4,7 +4,7 @@ import { spanKey } from "../../facts/span";
 import { Flows } from "../../flow/flows";
 import { chainOf, nodesOf, type Node } from "../../flow/graph";
 import { pathsIn } from "../../flow/values";
-import { MAX_READER_DISTANCE, MAX_STAGING_CALLERS, MAX_STAGING_FLOWS } from "../../limits";
+import { MAX_READER_DISTANCE, MAX_STAGING_CALLERS, MAX_STAGING_NODES } from "../../limits";
 import type { Program } from "../../program/program";
 import { code, doubtful } from "../answer";
 import { concurrentCallers } from "../concurrent";
@@ -82,7 +82,7 @@ export class Stagings<W extends Write, U extends Node> {
       if (sure && data.varies && protection.locks.length === 0) settled.add(placeOf(staging));
     };
     const visits = new Map<FunctionFact, Visit<Staging<W, U>>>([[writer, { chain: [writer], below: [] }]]);
-    let lowered = 0;
+    let nodes = 0;
     for (const [fn, { chain, below, lost, locker: inner }] of visits) {
       // Any caller may give other data, or hold the first launch that reads it.
       const unsettled = below.some(
@@ -92,10 +92,9 @@ export class Stagings<W extends Write, U extends Node> {
       const near = chain.length <= (unsettled ? MAX_READER_DISTANCE + 1 : 2);
       const tells = reach.spawns(fn) || (!lost && (near || entries.isMain(fn) || reach.guards(fn)));
       const waiting = fn === writer || below.some((staging) => !settled.has(placeOf(staging)));
-      const seen =
-        waiting && tells && lowered++ < (this.medium.mostFlows ?? MAX_STAGING_FLOWS)
-          ? this.through(fn, writer, below)
-          : undefined;
+      const looks = waiting && tells && nodes < MAX_STAGING_NODES * (reach.spawns(fn) ? 2 : 1);
+      const seen = looks ? this.through(fn, writer, below) : undefined;
+      if (looks) nodes += this.program.shared(Flows).sizeOf(fn);
       const here = (seen ?? below).filter((staging) => !settled.has(placeOf(staging)));
       for (const staging of seen ? here : []) if (staging.overlap ?? rests(staging)) keep(staging);
       const open = here.filter((staging) => !staging.overlap && !rests(staging));

@@ -40,8 +40,6 @@ export interface Use<U extends Node = Node> {
 export interface Medium<W extends Write, U extends Node> {
   /** It exists once on each GPU, and enqueued work uses it, which no lock orders by itself. */
   readonly onDevice: boolean;
-  /** How many callers of one writer are lowered, if fewer than usual. */
-  readonly mostFlows?: number;
   writesIn(scene: Scene): W[];
   useAt(scene: Scene, node: Node, write: W): Use<U> | undefined;
   writersOf(resource: W["resource"]): readonly FunctionFact[];

@@ -17,7 +17,7 @@ import {
   type Path,
   type Value,
 } from "../../flow/values";
-import { MAX_SCRATCH_FLOWS, MAX_SCRATCH_NODES } from "../../limits";
+import { LARGE_SCENE_NODES } from "../../limits";
 import { isDeviceOnly, isKernel } from "../../program/calls";
 import { Device, isDeviceSymbol } from "../../program/device";
 import type { Program } from "../../program/program";
@@ -37,7 +37,6 @@ export interface ScratchWrite extends Write {
 
 export class Scratch implements Medium<ScratchWrite, Work> {
   readonly onDevice = true;
-  readonly mostFlows = MAX_SCRATCH_FLOWS;
   readonly stagings: Stagings<ScratchWrite, Work>;
   /** The buffers that a function allocates and leaves in a static, a global or a singleton. */
   private readonly allocatedIn: (fn: FunctionFact) => readonly Kept[];
@@ -88,7 +87,7 @@ export class Scratch implements Medium<ScratchWrite, Work> {
   /** Work that also reads a buffer carries on from what is there, and starts no staging. */
   writesIn(scene: Scene): ScratchWrite[] {
     const { nodes } = scene.flow;
-    const isNear = ({ frame }: Node): boolean => frame.depth <= 1 || nodes.length <= MAX_SCRATCH_NODES;
+    const isNear = ({ frame }: Node): boolean => frame.depth <= 1 || nodes.length <= LARGE_SCENE_NODES;
     return nodes
       .filter(isEnqueued)
       .filter(isNear)

@@ -6,7 +6,7 @@ import { Flows } from "../../flow/flows";
 import type { Flow } from "../../flow/graph";
 import { storeOf, Stores } from "../../flow/stores";
 import { describe, isThreadLocal, lastField, pathsIn, type Path } from "../../flow/values";
-import { MAX_WRAPPERS } from "../../limits";
+import { LARGE_SCENE_NODES, MAX_WRAPPERS } from "../../limits";
 import type { Program } from "../../program/program";
 import type { Resource } from "./medium";
 
@@ -38,7 +38,9 @@ export function usersOf(program: Program, { place }: Kept): FunctionFact[] {
 export function callersWhile(program: Program, fn: FunctionFact, passesOn: (flow: Flow) => boolean): FunctionFact[] {
   const depths = new Map([[fn, 0]]);
   for (const [current, depth] of depths) {
-    if (depth >= MAX_WRAPPERS || !passesOn(program.shared(Flows).of(current))) continue;
+    const flow = depth < MAX_WRAPPERS ? program.shared(Flows).of(current) : undefined;
+    // What does that much is no wrapper.
+    if (!flow || (depth > 0 && flow.nodes.length > LARGE_SCENE_NODES) || !passesOn(flow)) continue;
     for (const caller of program.calls.callers(current)) if (!depths.has(caller)) depths.set(caller, depth + 1);
   }
   return [...depths.keys()];
