@@ -110,9 +110,9 @@ export const WAITS_FOR_OPERAND = /^(?!.*async)(.*(sync(?!ed)|wait|finish|drain|f
 /** The name of one that waits for the device, whatever numbers it is given. Memory fences are not among them. */
 export const WAITS_FOR_ALL =
   /^(?!__|.*async)(fence$|.*(synchroni[sz]e|wait|finish|drain|(device|gpu|cuda|stream)_?sync))/i;
-/** The name of one that only keeps a pointer, or counts with it. */
+/** The name of one that only keeps a pointer, counts with it, or looks it up. */
 export const KEEPS_POINTER =
-  /^(make_\w+|from_\w+|\w*(wrap|view)\w*|distance|next|prev|advance|min|max|tie|exchange|bind|forward_as_tuple)$/i;
+  /^(make_\w+|from_\w+|\w*(wrap|view)\w*|distance|next|prev|advance|min|max|tie|exchange|bind|forward_as_tuple|find|count|contains|at|erase|(try_)?emplace\w*)$/i;
 
 /** Atomic operations that take a spin lock when a loop repeats them. */
 export const SPINS = /^(exchange|compare_exchange_\w+|__sync_lock_test_and_set|__atomic_exchange_n)$/;

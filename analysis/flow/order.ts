@@ -91,8 +91,11 @@ export class Order {
     if (effect.kind !== "record" && effect.blocking) return undefined;
     const event = effect.kind === "record" ? effect.event : effect.completion;
     const selected = deviceAt(this.flow, node);
+    // After a loop over the GPUs it is not known which one is selected.
+    const isKnown = selected?.inside.loops.every((loop) => node.inside.loops.includes(loop));
     return {
-      device: selected && { node: selected, value: selected.effect.device, stale: false, left: false },
+      device:
+        selected && isKnown ? { node: selected, value: selected.effect.device, stale: false, left: false } : undefined,
       streams: [{ value: this.streamOf(node), stale: false }],
       events: event ? [{ value: event, stale: false }] : [],
       sycl: effect.dialect === "sycl",

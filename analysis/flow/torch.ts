@@ -40,7 +40,10 @@ export function currentStreamOf({ types }: Program, flow: Flow): Value | undefin
       type.args.some(isTensor)
     );
   };
-  const makes = nodesOf(flow, "allocate").some(({ effect }) => effect.target.type?.type === TENSOR);
+  // An allocator far below may be one of several, of which only one is PyTorch's.
+  const makes = nodesOf(flow, "allocate").some(
+    ({ effect, frame }) => frame.depth <= 1 && effect.target.type?.type === TENSOR,
+  );
   return makes || flow.fn.params.some(({ type }) => isTensor(type)) ? CURRENT : undefined;
 }
 

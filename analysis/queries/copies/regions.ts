@@ -4,7 +4,7 @@ import { lockingByName } from "../../apis/host";
 import type { Expr } from "../../facts/code";
 import type { FunctionFact } from "../../facts/outline";
 import { partsOf } from "../../facts/walk";
-import { allows, configurations, exclusive } from "../../flow/branches";
+import { allows, areAlternatives, configurations, exclusive } from "../../flow/branches";
 import { chainOf, guardsOf, is, nodesOf, type Node, type NodeOf } from "../../flow/graph";
 import { numberOf } from "../../flow/operators";
 import { indexOfFlow } from "../../flow/per-flow";
@@ -51,11 +51,14 @@ export function regionsIn(program: Program, trace: Trace): Region[] {
     if (does === "release") continue;
     const releases = moves.filter((other) => other.does === "release" && other.root.key === root.key);
     const ends = new Set(releases.map((other) => other.node).filter(({ id }) => id > node.id));
+    const isGivenBack = [...ends].some((end) => !areAlternatives(node, end));
     const tests = does === "set" ? firstTimeTests(program, trace, root, node) : [];
-    if (does === "take" || (tests.length > 0 && ends.size > 0)) {
+    if (does === "take" || (tests.length > 0 && isGivenBack)) {
       found.push(region("lock", root, node, withGate(trace, root, stretch(node, ends))));
       continue;
     }
+    // A word that goes up in one arm and down in another is a state, and no flag.
+    if (ends.size > 0) continue;
     for (const test of tests.filter((other) => found.every(({ start }) => start !== other))) {
       found.push(region("flag", root, test, armOf(test)));
     }

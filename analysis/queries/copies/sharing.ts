@@ -9,7 +9,7 @@ import { guardedBy, heldByCallers, usesOf } from "./guarded";
 import { isSelected, mayOverlap } from "./parts";
 import { isAwait, type Region } from "./regions";
 import { discards, mayRunAgain } from "./reruns";
-import { isFunction, isGuardType, type Reached, type Static } from "./statics";
+import { isFunction, isGuardType, typeOf, type Reached, type Static } from "./statics";
 import { byInstantiation } from "./template-copies";
 import { effectsOf, type Effect, type Guarded, type Touch } from "./touches";
 
@@ -116,7 +116,11 @@ export function sharedState(program: Program, guarded: readonly Guarded[], copyi
   const isGate = guarded.some(({ region: { steps, start } }) =>
     [...steps].some((step) => isAwait(step) && step.frame === start.frame),
   );
-  let ownState = false;
+  // A once flag inside an object is there for the rest of that object.
+  let ownState = guarded.some(
+    ({ region: { kind, guard } }) =>
+      kind === "once" && guard && typeOf(program, guard).classes.some(({ fact }) => fact.fields.length > 1),
+  );
   for (const each of guarded) {
     const { region, touches } = each;
     const copy = copying.copyOf(region);

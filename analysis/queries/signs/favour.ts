@@ -153,7 +153,8 @@ export class Favour {
 
   private locks(): Sign | undefined {
     const locking = this.program.apis.names((row) => row.does === "lock");
-    const fn = this.gpuUser([...GUARDS, ...locking, "lock"]);
+    // A weak pointer has a `lock` too.
+    const fn = this.gpuUser([...GUARDS, ...locking, "unlock"]);
     return fn && { at: fn.nameAt, reason: `\`${fn.name}\` takes a lock around GPU work` };
   }
 

@@ -1,6 +1,7 @@
 /** How two stagings stand to each other. */
 import { spanKey } from "../../facts/span";
 import { exclusive } from "../../flow/branches";
+import { is } from "../../flow/graph";
 import { numberOf } from "../../flow/operators";
 import { inputsOf } from "../../flow/values";
 import { launchesOf, sameResource } from "./medium";
@@ -27,9 +28,10 @@ export function firstLaunch(staging: Staging): string | undefined {
   return use && spanKey(use.node.at);
 }
 
-/** Whether two writes in one function feed one launch or write one resource, and can both happen. */
+/** Whether two writes in one function feed one launch or write one resource, and can both happen or set up one kernel. */
 export function areStagedTogether(a: Staging, b: Staging): boolean {
-  if (a.site.frame.fn !== b.site.frame.fn || (a.flow === b.flow && exclusive(a.node, b.node))) return false;
+  if (a.site.frame.fn !== b.site.frame.fn) return false;
+  if (a.flow === b.flow && exclusive(a.node, b.node)) return is(a.node, "configure") && sameResource(a, b);
   const launches = launchesOf(b).map(({ node }) => spanKey(node.at));
   return sameResource(a, b) || firstLaunch(a) === firstLaunch(b) || launches.includes(firstLaunch(a) ?? "");
 }

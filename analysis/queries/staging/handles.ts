@@ -12,6 +12,7 @@ import {
   constant,
   dependsOn,
   describe,
+  indexesOf,
   isStatic,
   mentions,
   options,
@@ -19,6 +20,7 @@ import {
   pathsIn,
   targetsOf,
   type Path,
+  type Root,
   type Value,
 } from "../../flow/values";
 import type { Program } from "../../program/program";
@@ -125,7 +127,7 @@ function sharedObject(scene: Scene, node: NodeOf<"configure">): Setting["resourc
  * Each instantiation of a kernel has a limit of its own. What picks among constants, or is tested on the way to the call,
  * also picks the instantiation. So only a value that is worked out from the caller's other data can vary for one of them.
  */
-function isFixedByInstantiation({ flow }: Scene, { resource, node, content }: Setting): boolean {
+function isFixedByInstantiation({ program, flow }: Scene, { resource, node, content }: Setting): boolean {
   if (resource.place || !resource.perCopy) return false;
   const settled = new Set(
     guardsOf(node)
@@ -134,12 +136,20 @@ function isFixedByInstantiation({ flow }: Scene, { resource, node, content }: Se
       )
       .map(({ key }) => key),
   );
+  // In an arm of a `switch`, a helper that was not read most often holds the same `switch`.
+  const inArm = guardsOf(node).some((guard) => {
+    const test = testOf(flow, guard);
+    return test?.frame === node.frame && test.stmt?.kind === "switch";
+  });
+  const isHelper = ({ kind, name }: Root): boolean =>
+    kind === "result" && program.sources.filesDefining("function", name).length > 0;
   const varies = (value: Value): boolean => {
     if (settled.size === settled.add(value.key).size) return false;
     if (value.kind !== "path") return (value.kind === "computed" ? value.operands : options(value)).some(varies);
+    if (inArm && isHelper(value.root) && value.steps.length === 0) return false;
     const { kind, args = [] } = value.root;
     const stored = assignmentsTo(flow, value).map(({ effect }) => effect.value);
-    return kind === "param" || kind === "this" || [...args, ...stored].some(varies);
+    return kind === "param" || kind === "this" || [...args, ...indexesOf(value), ...stored].some(varies);
   };
   return !varies(content);
 }
