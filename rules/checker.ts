@@ -79,6 +79,7 @@ class ProgramChecker implements Checker {
   }
 
   *steps({ rules, first, progress }: CheckRequest = {}): Generator<readonly Finding[], CheckResult> {
+    this.program.steady.settle();
     this.memory.frozen = this.once;
     const skipped: Skip[] = [...this.store.skippedFiles()];
     const attempt = <T>(rule: string, file: string, work: () => readonly T[]): readonly T[] => {
@@ -120,6 +121,7 @@ class ProgramChecker implements Checker {
   }
 
   inspect(range: Range, findings: readonly Finding[]): Inspection {
+    this.program.steady.settle();
     return inspect(this.program, range, findings);
   }
 
@@ -147,6 +149,7 @@ class ProgramChecker implements Checker {
         else this.setFile(file, text);
       }
       this.originals.clear();
+      this.program.steady.settle();
     }
   }
 }

@@ -1,9 +1,15 @@
 /** Remembers computed answers, and forgets each one when something that it read changes. */
+import { NONE } from "../lists";
 import type { Skip } from "./span";
 
 const FEW_READERS = 8;
 /** How many times its budget a store of large answers may hold while one piece of work runs. */
 const OVERDRAFT = 2;
+
+export interface Watched<V> {
+  readonly value: V;
+  readonly skips: readonly Skip[];
+}
 
 /** Something that computations can depend on. */
 export class Cell {
@@ -160,11 +166,11 @@ export class Memory {
   }
 
   /** Runs `compute` without remembering it, and returns what it and the answers that it used left out. */
-  watch<V>(compute: () => V): { readonly value: V; readonly skips: readonly Skip[] } {
+  watch<V>(compute: () => V): Watched<V> {
     const cell = new Cell();
     const value = this.within(cell, compute, undefined, false);
     if (!this.current) for (const trim of this.trimmers) trim();
-    return { value, skips: cell.skips ?? [] };
+    return { value, skips: cell.skips ?? NONE };
   }
 
   /** After a failure the reads stay: a caller that survives it still depends on whatever led to it. */

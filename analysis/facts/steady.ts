@@ -1,5 +1,5 @@
 /** Answers that disturb their readers only when they really change. */
-import { Cell, type Memory } from "./memory";
+import { Cell, type Memory, type Watched } from "./memory";
 
 export function sameItems<T>(left: readonly T[], right: readonly T[]): boolean {
   return left.length === right.length && left.every((item, index) => item === right[index]);
@@ -15,18 +15,27 @@ export class Steady {
 
   constructor(private readonly memory: Memory) {}
 
-  answers<K, V>(compute: (key: K) => V, same: (old: V, fresh: V) => boolean): (key: K) => V {
+  answers<K, V>(compute: (key: K) => V, same: (old: V, fresh: V) => boolean = Object.is): (key: K) => V {
     const { memory } = this;
-    const held = new Map<K, { readonly value: V; readonly cell: Cell }>();
+    const held = new Map<K, Watched<V> & { readonly cell: Cell }>();
     const doubtful = new Set<K>();
     const remembered = memory.remember(compute, (key) => doubtful.add(key));
-    const fresh = (key: K): V => memory.watch(() => remembered(key)).value;
+    const fresh = (key: K): Watched<V> => memory.watch(() => remembered(key));
+    const holds = (key: K, old: Watched<V>): boolean => {
+      try {
+        const { value, skips } = fresh(key);
+        return same(old.value, value) && JSON.stringify(skips) === JSON.stringify(old.skips);
+      } catch {
+        // Its readers ask again, and meet the failure in their own task.
+        return false;
+      }
+    };
     this.kinds.push((): boolean => {
       const any = doubtful.size > 0;
       for (const key of doubtful) {
         doubtful.delete(key);
         const answer = held.get(key);
-        if (!answer || (answer.cell.hasReaders && same(answer.value, fresh(key)))) continue;
+        if (!answer || (answer.cell.hasReaders && holds(key, answer))) continue;
         held.delete(key);
         memory.changed(answer.cell);
       }
@@ -35,8 +44,12 @@ export class Steady {
     return (key: K): V => {
       if (memory.frozen) return remembered(key);
       let answer = held.get(key);
-      if (!answer) held.set(key, (answer = { value: fresh(key), cell: new Cell() }));
+      if (!answer) {
+        const { value, skips } = fresh(key);
+        held.set(key, (answer = { value, skips, cell: new Cell() }));
+      }
       memory.read(answer.cell);
+      for (const skip of answer.skips) memory.skip(skip);
       return answer.value;
     };
   }

@@ -10,6 +10,7 @@ import type {
   VariableFact,
 } from "../facts/outline";
 import type { Sources } from "../facts/sources";
+import type { Steady } from "../facts/steady";
 import { isOwnHeader, isUnit } from "../file-kinds";
 import { MAX_CANDIDATE_FILES, MAX_FILES_OF_RARE_NAME, MAX_OUTER_RINGS } from "../limits";
 import { flatMapped, NONE } from "../lists";
@@ -68,8 +69,9 @@ export class Names {
   constructor(
     private readonly sources: Sources,
     private readonly memory: Memory,
+    steady: Steady,
   ) {
-    this.neighbours = new Neighbours(sources, memory);
+    this.neighbours = new Neighbours(sources, memory, steady);
     this.usings = new Usings(sources, memory);
     this.hasExtern = memory.remember(
       (file: string) =>

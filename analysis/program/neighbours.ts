@@ -4,6 +4,7 @@
  */
 import type { Memory } from "../facts/memory";
 import type { Sources } from "../facts/sources";
+import { sameItems, type Steady } from "../facts/steady";
 import { isUnit } from "../file-kinds";
 import { MAX_FILES_ABOVE } from "../limits";
 import { folderOf, nameOf } from "../paths";
@@ -20,12 +21,15 @@ export class Neighbours {
   constructor(
     private readonly sources: Sources,
     memory: Memory,
+    steady: Steady,
   ) {
     // A header is often installed under another path than it has in the repository.
-    const namesakes = memory.remember((file: string) =>
-      sources
-        .directives(file)
-        .includes.flatMap(({ name, target }) => (target === undefined ? sources.filesNamed(nameOf(name)) : [])),
+    const namesakes = steady.answers(
+      (file: string) =>
+        sources
+          .directives(file)
+          .includes.flatMap(({ name, target }) => (target === undefined ? sources.filesNamed(nameOf(name)) : [])),
+      sameItems,
     );
     this.sightOf = memory.remember((file: string): Sight => {
       const above = new Set([file]);

@@ -7,6 +7,7 @@ import { Cell, type Memory } from "../facts/memory";
 import type { FunctionFact } from "../facts/outline";
 import type { Sources } from "../facts/sources";
 import type { Range } from "../facts/span";
+import { Steady } from "../facts/steady";
 import { nameOf } from "../paths";
 import { DEFAULT_SETTINGS, type Settings } from "../settings";
 import { uncommented } from "../syntax/uncommented";
@@ -23,6 +24,8 @@ import { Types } from "./types";
 
 /** The facts of all files, linked. Everything is worked out on demand and remembered until its inputs change. */
 export class Program {
+  /** For answers that rest on much and seldom change. It must be settled between an edit and the next question. */
+  readonly steady: Steady;
   readonly builds: Builds;
   readonly names: Names;
   readonly types: Types;
@@ -46,14 +49,15 @@ export class Program {
     readonly memory: Memory,
   ) {
     const apis = (): Apis => this.apis;
+    this.steady = new Steady(memory);
     this.builds = createBuilds(sources, memory);
-    this.names = new Names(sources, memory);
+    this.names = new Names(sources, memory, this.steady);
     this.types = new Types(sources, this.names, memory);
     this.slots = new Slots(sources, this.names, this.types, memory);
     this.overloads = new Overloads(sources, this.names, this.types, memory);
     const references = new References(sources, this.names, this.types, this.overloads, memory);
     this.calls = new Calls(sources, this.names, this.types, this.slots, references, apis, memory);
-    this.reach = new Reach(sources, this.calls, apis, memory);
+    this.reach = new Reach(sources, this.calls, apis, memory, this.steady);
     this.products = new Products(sources, this.names, this.builds, memory);
     this.bindings = new Bindings(sources, this.calls, memory);
     this.entries = new Entries(this, memory);

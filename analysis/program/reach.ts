@@ -5,6 +5,7 @@ import { COMMANDS, SYCL_HEADER } from "../apis/sycl";
 import type { Memory } from "../facts/memory";
 import type { FunctionFact } from "../facts/outline";
 import type { Sources } from "../facts/sources";
+import type { Steady } from "../facts/steady";
 import { isDeviceOnly, type Calls } from "./calls";
 import { reachable } from "./reachable";
 
@@ -38,7 +39,10 @@ const SPAWN_WORD = /^(#omp|tbb|async|execution|emplace_back)$/;
 
 type Test = (fn: FunctionFact) => boolean;
 
-/** What a call may do, to judge by the words of its body and of all that it may call. It errs towards yes, and parses nothing. */
+/**
+ * What a call may do, to judge by the words of its body and of all that it may call. It errs towards yes, and parses
+ * nothing. One search settles many functions and rests on all of them, so the answers are steady.
+ */
 export class Reach {
   /** It may enqueue, order or wait for GPU work, or pin memory. */
   readonly gpu: Test;
@@ -74,6 +78,7 @@ export class Reach {
     private readonly calls: Calls,
     apis: () => Apis,
     private readonly memory: Memory,
+    private readonly steady: Steady,
   ) {
     this.seesSycl = memory.remember((file: string) =>
       sources.filesMentioning("sycl").some((other) => sources.visibleFrom(file).has(other)),
@@ -126,7 +131,7 @@ export class Reach {
   /** It goes through lists of namesakes, since a macro may give a file thousands of overloads of a few names. */
   private nearby(enters: Test, test: Test): Test {
     const { calls, memory } = this;
-    return reachable<FunctionFact | readonly FunctionFact[]>(
+    const search = reachable<FunctionFact | readonly FunctionFact[]>(
       memory,
       (node) => "name" in node && enters(node) && test(node),
       (node) =>
@@ -134,10 +139,11 @@ export class Reach {
           ? (enters(node) ? calls.localWords(node) : []).map((word) => calls.local(node.file, word))
           : node,
     );
+    return this.steady.answers<FunctionFact, boolean>(search);
   }
 
   private across(enters: Test, nearby: Test): Test {
-    return reachable(this.memory, nearby, (fn) => (enters(fn) ? this.calls.callees(fn) : []));
+    return this.steady.answers(reachable(this.memory, nearby, (fn) => (enters(fn) ? this.calls.callees(fn) : [])));
   }
 }
 

@@ -57,12 +57,13 @@ export class Summaries {
   }
 
   private leading(callsOf: (summary: Summary) => Summary["calls"]): (summary: Summary) => boolean {
-    const { memory, reach } = this.program;
-    return reachable<Summary>(
+    const { memory, reach, steady } = this.program;
+    const search = reachable<Summary>(
       memory,
       (summary) => summary.acts || callsOf(summary).some(({ fn }) => reach.actsItself(fn)),
       (summary) => callsOf(summary).flatMap(({ fn, constants }) => (reach.acts(fn) ? [this.of(fn, constants)] : [])),
     );
+    return steady.answers(search);
   }
 
   private read(fn: FunctionFact, constants: Constants): Summary {
