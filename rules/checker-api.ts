@@ -17,8 +17,10 @@ export interface CheckResult {
 export interface CheckRequest {
   /** Absent: every rule. */
   readonly rules?: readonly string[];
-  /** Files whose tasks run before the others. */
+  /** Files whose tasks run before the others, as do those that last had findings in them. */
   readonly first?: ReadonlySet<string>;
+  /** Given the findings of those tasks, if many others are still to run. */
+  readonly ahead?: (findings: readonly Finding[]) => void;
   /** Told before each task how many are done. */
   readonly progress?: (done: number, total: number) => void;
 }

@@ -14,6 +14,9 @@ import { compare, merged } from "./merging";
 import { arisen, counted, identity, maskedAmong, surplus } from "./repairs";
 import type { Finding, Fix, Rule, Task } from "./rule";
 
+/** Fewer end so soon that nobody waits for them. */
+const MANY_TASKS = 30;
+
 export interface CheckerOptions {
   /** Outline every file instead of those that a question needs. The findings are the same; only tests want this. */
   readonly eager?: boolean;
@@ -41,6 +44,8 @@ export async function createChecker(
 class ProgramChecker implements Checker {
   private readonly program: Program;
   private readonly rules: ReadonlyMap<string, () => Iterable<Task>>;
+  /** By rule and file, where the tasks of the last check had findings. */
+  private blamed: ReadonlyMap<string, readonly string[]> = new Map();
   /** The real texts of the files that a running trial has edited. */
   private readonly originals = new Map<string, string | undefined>();
 
@@ -78,7 +83,7 @@ class ProgramChecker implements Checker {
     return finish(this.steps(request));
   }
 
-  *steps({ rules, first, progress }: CheckRequest = {}): Generator<readonly Finding[], CheckResult> {
+  *steps({ rules, first, ahead, progress }: CheckRequest = {}): Generator<readonly Finding[], CheckResult> {
     this.program.steady.settle();
     this.memory.frozen = this.once;
     const skipped: Skip[] = [...this.store.skippedFiles()];
@@ -98,9 +103,16 @@ class ProgramChecker implements Checker {
       tasks.push(...attempt(rule, ".", () => [...list()]).map((task) => [rule, task] as const));
       yield [];
     }
-    const urgent = ([, task]: readonly [string, Task]): number => Number(first?.has(task.file) ?? false);
+    const isUrgent = ([rule, { file }]: readonly [string, Task]): boolean =>
+      [file, ...(this.blamed.get(`${rule} ${file}`) ?? [])].some((each) => first?.has(each));
+    const [urgent, others] = [tasks.filter(isUrgent), tasks.filter((task) => !isUrgent(task))];
     const findings: Finding[] = [];
-    for (const [done, [rule, task]] of tasks.toSorted((a, b) => urgent(b) - urgent(a)).entries()) {
+    const blamed = new Map<string, string[]>();
+    for (const [done, [rule, task]] of [...urgent, ...others].entries()) {
+      if (ahead && done === urgent.length && others.length >= MANY_TASKS) {
+        ahead(merged(findings, this.known));
+        yield [];
+      }
       progress?.(done, tasks.length);
       const before = skipped.length;
       const raw = attempt(rule, task.file, () => task.run());
@@ -109,8 +121,11 @@ class ProgramChecker implements Checker {
         !cutShort.has(file) && (this.store.text(file)?.length ?? 0) <= MAX_FIXED_FILE_SIZE;
       const found = raw.map((finding) => withSafeFixes(finding, fixable(finding.at)));
       findings.push(...found);
+      const key = `${rule} ${task.file}`;
+      if (found.length > 0) blamed.set(key, [...(blamed.get(key) ?? []), ...found.map(({ at }) => at.file)]);
       yield found;
     }
+    if (first) this.blamed = blamed;
     const reported = merged(findings, this.known);
     return {
       findings: reported,

@@ -24,6 +24,9 @@ export class Project {
   report?: Report;
   /** What the cache held, and what the first check has found so far. */
   private readonly early = new Map<string, Problem>();
+  /** The files that were opened or edited since the report, and their problems while the other files are checked. */
+  private readonly edited = new Set<string>();
+  private ahead?: readonly Problem[];
   /** When the user last opened or edited one of its files. */
   touched = 0;
 
@@ -57,7 +60,9 @@ export class Project {
   }
 
   problems(): readonly Problem[] {
-    return this.report?.problems ?? [...this.early.values()];
+    const { report, ahead, edited } = this;
+    if (!report) return [...this.early.values()];
+    return ahead ? [...report.problems.filter(({ place }) => !edited.has(place.path)), ...ahead] : report.problems;
   }
 
   setupErrors(): readonly SetupError[] {
@@ -75,6 +80,7 @@ export class Project {
 
   setText(path: string, text: string): void {
     this.overlays.set(path, text);
+    this.edited.add(path);
     this.workspace?.setOverlay(path, text);
     for (const [key, problem] of this.early) if (problem.place.path === path) this.early.delete(key);
     this.touched = performance.now();
@@ -107,6 +113,7 @@ export class Project {
       return false;
     }
     const known = this.early.size;
+    const { ahead } = this;
     try {
       if (!this.workspace) return this.finish(this.report ?? NOTHING);
       this.run ??= this.check(this.workspace);
@@ -114,11 +121,11 @@ export class Project {
         const step = this.run.next();
         if (step.done) return this.finish(step.value);
         if (!this.report) for (const problem of step.value) this.early.set(placeKey(problem), problem);
-      } while (performance.now() < deadline);
+      } while (performance.now() < deadline && this.ahead === ahead);
     } catch (error) {
       return this.fail(error);
     }
-    return this.early.size > known;
+    return this.early.size > known || this.ahead !== ahead;
   }
 
   /** Whether a problem's fixes have been tried. If not, that is scheduled. Only while the project is `current`. */
@@ -146,7 +153,11 @@ export class Project {
 
   private *check(workspace: Workspace): Generator<readonly Problem[], Report> {
     if (!this.report) yield (yield* workspace.cached())?.problems ?? [];
-    const report = yield* workspace.steps({ first: [...this.overlays.keys()] });
+    const { edited } = this;
+    const ahead = (problems: readonly Problem[]): void => {
+      if (this.report && edited.size > 0) this.ahead = problems.filter(({ place }) => edited.has(place.path));
+    };
+    const report = yield* workspace.steps({ first: [...edited], ahead });
     if (this.reread) workspace.remember();
     this.reread = false;
     return report;
@@ -183,7 +194,7 @@ export class Project {
 
   private restart(): void {
     this.proofs.abandon();
-    this.run = undefined;
+    this.run = this.ahead = undefined;
     this.dirty = true;
     this.events.changed();
   }
@@ -191,7 +202,8 @@ export class Project {
   private finish(report: Report): true {
     this.report = report;
     this.early.clear();
-    this.run = undefined;
+    this.edited.clear();
+    this.run = this.ahead = undefined;
     this.dirty = false;
     return true;
   }

@@ -29,6 +29,8 @@ export interface Request {
   readonly paths?: readonly string[];
   /** Files to check before the others. */
   readonly first?: readonly string[];
+  /** In a large project, given the problems that are known once those files are done. The rest may add to them. */
+  readonly ahead?: (problems: readonly Problem[]) => void;
   /** Picks what to report in place of `paths`, from the whole project's problems, those in the baseline included. */
   readonly select?: (problems: readonly Problem[]) => readonly Problem[];
   readonly progress?: (stage: "indexing" | "checking", done: number, total: number) => void;
@@ -220,11 +222,12 @@ export class Workspace {
     return new Review(this.files, this.setup, this.origins, request);
   }
 
-  private *analysis(review: Review, { first, progress }: Request): Generator<readonly Problem[], CheckResult> {
+  private *analysis(review: Review, { first, ahead, progress }: Request): Generator<readonly Problem[], CheckResult> {
     yield* this.files.send(this.checker, (done, total) => progress?.("indexing", done, total));
     const steps = this.checker.steps({
       rules: review.rules,
       first: first && new Set(first.map((path) => this.files.key(path))),
+      ahead: ahead && ((findings): void => ahead(review.preview(findings))),
       progress: (done, total) => progress?.("checking", done, total),
     });
     let step = steps.next();

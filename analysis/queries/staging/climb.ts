@@ -3,6 +3,7 @@ import type { FunctionFact } from "../../facts/outline";
 import { spanKey } from "../../facts/span";
 import { Flows } from "../../flow/flows";
 import { chainOf, nodesOf, type Node } from "../../flow/graph";
+import { isEnqueued } from "../../flow/order";
 import { pathsIn } from "../../flow/values";
 import { MAX_READER_DISTANCE, MAX_STAGING_CALLERS, MAX_STAGING_NODES } from "../../limits";
 import type { Program } from "../../program/program";
@@ -70,7 +71,8 @@ export class Stagings<W extends Write, U extends Node> {
   }
 
   private climb(writer: FunctionFact, rests: (staging: Staging) => boolean): Staging<W, U>[] {
-    const { entries, reach } = this.program;
+    const { entries, reach, types } = this.program;
+    const hasOwner = types.ownerOf(writer) !== undefined;
     const found: Staging<W, U>[] = [];
     const settled = new Set<string>();
     /** A nearer entry has said all that another could. */
@@ -83,6 +85,8 @@ export class Stagings<W extends Write, U extends Node> {
     };
     const visits = new Map<FunctionFact, Visit<Staging<W, U>>>([[writer, { chain: [writer], below: [] }]]);
     let nodes = 0;
+    /** One caller has left the writes open. Others could only add a second stream or object, which they cannot choose. */
+    let isConfirmed = false;
     for (const [fn, { chain, below, lost, locker: inner }] of visits) {
       // Any caller may give other data, or hold the first launch that reads it.
       const unsettled = below.some(
@@ -90,7 +94,8 @@ export class Stagings<W extends Write, U extends Node> {
           !staging.data.varies || below.every((other) => other.uses.length === 0 || !sameResource(other, staging)),
       );
       const near = chain.length <= (unsettled ? MAX_READER_DISTANCE + 1 : 2);
-      const tells = reach.spawns(fn) || (!lost && (near || entries.isMain(fn) || reach.guards(fn)));
+      const tells: boolean =
+        reach.spawns(fn) || (!lost && ((near && !isConfirmed) || entries.isMain(fn) || reach.guards(fn)));
       const waiting = fn === writer || below.some((staging) => !settled.has(placeOf(staging)));
       const looks = waiting && tells && nodes < MAX_STAGING_NODES * (reach.spawns(fn) ? 2 : 1);
       const seen = looks ? this.through(fn, writer, below) : undefined;
@@ -99,6 +104,7 @@ export class Stagings<W extends Write, U extends Node> {
       for (const staging of seen ? here : []) if (staging.overlap ?? rests(staging)) keep(staging);
       const open = here.filter((staging) => !staging.overlap && !rests(staging));
       if (open.length === 0) continue;
+      isConfirmed ||= seen !== undefined && chain.length > 1 && [...below, ...open].every(isBare) && !hasOwner;
       const locker = seen ? undefined : (inner ?? (reach.guards(fn) ? fn : undefined));
       const isEntry = entries.entry(fn) !== undefined;
       const callers = isEntry ? [...entries.someCallers(fn, reach.spawns)] : entries.ownCallers(fn);
@@ -142,6 +148,15 @@ export class Stagings<W extends Write, U extends Node> {
 
 export function placeOf({ site, node, resource }: Staging): string {
   return [spanKey(site.at), spanKey(node.at), resource.key].join();
+}
+
+/** It is used, varies and has no lock, and all of its work is on streams that no caller hands over. */
+function isBare({ node, uses, kept, data, protection }: Staging): boolean {
+  const isGiven = (step: Node): boolean =>
+    isEnqueued(step) && pathsIn(step.effect.stream).some(({ root }) => root.kind === "param");
+  return (
+    !kept && data.varies && protection.locks.length === 0 && !isGiven(node) && !uses.some((use) => isGiven(use.node))
+  );
 }
 
 function isHarmless({ matters, kept, protection: { locks, device } }: Staging): boolean {
