@@ -170,9 +170,8 @@ class ProgramChecker implements Checker {
 }
 
 /** Takes all the steps of a check or a trial at once. */
-export function finish<T>(steps: Generator<unknown, T>, beforeStep?: () => void): T {
+export function finish<T>(steps: Generator<unknown, T>): T {
   for (;;) {
-    beforeStep?.();
     const step = steps.next();
     if (step.done) return step.value;
   }

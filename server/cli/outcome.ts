@@ -8,7 +8,6 @@ import { type Target, groupByProject } from "../workspace/projects";
 import type { Report, SetupError } from "../workspace/report";
 import { selectNew } from "../workspace/since";
 import { type OpenOptions, type Request, Workspace } from "../workspace/workspace";
-import { paceCollector } from "./engine";
 import { type Progress, withProgress } from "./progress";
 import { UsageError, givenPath, shownPath, shownPlace } from "./terminal";
 
@@ -72,7 +71,7 @@ export async function checkProject(
   { root, only, paths, old }: Queued,
   rules: readonly string[] | undefined,
   { baseline, cache, once, withoutFixes }: RunOptions,
-  show: Progress,
+  progress: Progress,
 ): Promise<CheckedProject> {
   const named = paths.filter((path) => whyMissing(path) === undefined);
   const deleted = (path: string): boolean => [...(old?.keys() ?? [])].some((file) => isWithin(path, join(root, file)));
@@ -81,10 +80,6 @@ export async function checkProject(
   const workspace = await Workspace.open(root, { only, named, baseline, cache, once: once && !old });
   const errors = workspace.setupErrors();
   if (errors.length > 0) throw new UsageError(...errors.map(describeSetupError));
-  const progress: Request["progress"] = (stage, done, total) => {
-    paceCollector();
-    show(stage, done, total);
-  };
   const request = { rules, paths: named, select: old && selectNew(workspace, old, { rules, paths, progress }) };
   const report = once
     ? workspace.checkOrRecall({ ...request, progress }, !withoutFixes)

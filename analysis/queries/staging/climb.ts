@@ -97,7 +97,7 @@ export class Stagings<W extends Write, U extends Node> {
       const tells: boolean =
         reach.spawns(fn) || (!lost && ((near && !isConfirmed) || entries.isMain(fn) || reach.guards(fn)));
       const waiting = fn === writer || below.some((staging) => !settled.has(placeOf(staging)));
-      const looks = waiting && tells && nodes < MAX_STAGING_NODES * (reach.spawns(fn) ? 2 : 1);
+      const looks: boolean = waiting && tells && nodes < MAX_STAGING_NODES * (reach.spawns(fn) ? 2 : 1);
       const seen = looks ? this.through(fn, writer, below) : undefined;
       if (looks) nodes += this.program.shared(Flows).sizeOf(fn);
       const here = (seen ?? below).filter((staging) => !settled.has(placeOf(staging)));
