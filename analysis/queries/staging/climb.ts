@@ -98,7 +98,7 @@ export class Stagings<W extends Write, U extends Node> {
         reach.spawns(fn) || (!lost && ((near && !isConfirmed) || entries.isMain(fn) || reach.guards(fn)));
       const waiting = fn === writer || below.some((staging) => !settled.has(placeOf(staging)));
       const looks: boolean = waiting && tells && nodes < MAX_STAGING_NODES * (reach.spawns(fn) ? 2 : 1);
-      const seen = looks ? this.through(fn, writer, below) : undefined;
+      const seen: Staging<W, U>[] | undefined = looks ? this.through(fn, writer, below) : undefined;
       if (looks) nodes += this.program.shared(Flows).sizeOf(fn);
       const here = (seen ?? below).filter((staging) => !settled.has(placeOf(staging)));
       for (const staging of seen ? here : []) if (staging.overlap ?? rests(staging)) keep(staging);
