@@ -98,6 +98,25 @@ describe("a helper that does nothing that matters", () => {
   });
 });
 
+it("lowers no flow again after an edit that changes nothing in it", async () => {
+  const user = (n) => `void report(); void run${n}(int* d, cudaStream_t s) { ${COPY} report(); h[0] = 1; }`;
+  const checker = await checkerWith({
+    "report.cpp": "void note(int n); void report() { note(1); }",
+    "note.cpp": "void note(int n) { putchar(n); }",
+    ...Object.fromEntries(times(5, (n) => [`u${n}.cu`, user(n)])),
+  });
+  expect(flagged(checker)).toHaveLength(5);
+  const spy = vi.spyOn(Flows.prototype, "lower");
+  const afterEdit = (body) => {
+    spy.mockClear();
+    checker.setFile("note.cpp", `void note(int n) { ${body} }`);
+    return [flagged(checker).length, spy.mock.calls.some(([{ name }]) => name.startsWith("run"))];
+  };
+  expect(afterEdit("putchar(n + 1);")).toEqual([5, false]);
+  expect(afterEdit("cudaDeviceSynchronize();")).toEqual([0, true]);
+  spy.mockRestore();
+});
+
 it("marks a recursive call that may wait as cut short", async () => {
   const { flow } = await lower("void run(int n) { if (n) run(n - 1); else cudaDeviceSynchronize(); }");
   expect(nodesOf(flow, "call").map(({ effect }) => effect.cut)).toEqual([true]);

@@ -39,7 +39,7 @@ export class Summaries {
     );
     this.leadsToGpu = this.leading(({ calls }) => calls);
     this.leadsStraightToGpu = this.leading(({ calls }) => calls.filter(({ central }) => central));
-    this.changesLocks = this.lockWrappers(MAX_LOCK_WRAPPERS);
+    this.changesLocks = program.steady.answers(this.lockWrappers(MAX_LOCK_WRAPPERS));
   }
 
   /** Calls that differ only in numbers which decide nothing share one summary. */
@@ -69,6 +69,9 @@ export class Summaries {
   private read(fn: FunctionFact, constants: Constants): Summary {
     const { calls, types } = this.program;
     const callees: Callee[] = [];
+    // Only numbers that are written somewhere are handed on, or a function that calls itself with `n + 1` never ends.
+    const written =
+      constants.length > 0 && new Set([...constants, ...this.of(fn).calls.flatMap((call) => call.constants)]);
     const flow = this.lower(fn, {
       watch: [],
       atomics: false,
@@ -77,7 +80,8 @@ export class Summaries {
         if (isKernel(target.fn) || lowering.graph.inside.once) return "leave";
         if (isPartOfCaller(lowering, target, invocation)) return "follow";
         const { guard } = lowering.graph.branch;
-        callees.push({ fn: target.fn, constants: constantsOf(invocation), guard });
+        const given = constantsOf(invocation).map((number) => (!written || written.has(number) ? number : undefined));
+        callees.push({ fn: target.fn, constants: given, guard });
         return "leave";
       },
     });

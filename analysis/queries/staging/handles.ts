@@ -23,6 +23,7 @@ import {
   type Root,
   type Value,
 } from "../../flow/values";
+import { MAX_CONTEXT_NODES } from "../../limits";
 import type { Program } from "../../program/program";
 import { nameOfWork } from "../accesses";
 import { instances, isPerThread } from "../instances";
@@ -59,7 +60,10 @@ export class Handles implements Medium<Setting, Node> {
       const near =
         owners.size > 0 ? namers.flatMap(calls.callersWithin).flatMap((fn) => [fn, ...calls.callersWithin(fn)]) : [];
       const statics = new Set([...owners].flatMap(program.shared(StaticObjects).usersOf));
-      const sharers = near.filter((fn) => statics.has(fn) || reach.spawns(fn));
+      let room = MAX_CONTEXT_NODES;
+      const sharers = [...new Set(near)]
+        .filter((fn) => statics.has(fn) || reach.spawns(fn))
+        .filter((fn) => room > 0 && (room -= program.shared(Flows).sizeOf(fn)) > 0);
       return [...new Set([...namers, ...sharers])].filter((fn) => this.writesIn(Scene.of(program, fn)).length > 0);
     });
   }
