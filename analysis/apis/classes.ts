@@ -62,6 +62,11 @@ export const HOST_MEMORY_WORDS = [
 ];
 
 export const TORCH_SCOPE = /^(at|torch|c10)$/;
+/** PyTorch's classes for any kind of device, and CUDA's, which work the same way. */
+export const TORCH_CLASSES = new Map([
+  ["Event", "CUDAEvent"],
+  ["Stream", "CUDAStream"],
+]);
 export const TORCH_FUNCTIONS = roles<
   "current" | "set" | "default" | "pool" | "external" | "handle" | "wait" | "empty" | "filled" | "view"
 >([

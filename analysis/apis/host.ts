@@ -110,6 +110,8 @@ export const WAITS_FOR_OPERAND = /^(?!.*async)(.*(sync(?!ed)|wait|finish|drain|f
 /** The name of one that waits for the device, whatever numbers it is given. Memory fences are not among them. */
 export const WAITS_FOR_ALL =
   /^(?!__|.*async)(fence$|.*(synchroni[sz]e|wait|finish|drain|(device|gpu|cuda|stream)_?sync))/i;
+/** What checking wrappers are given beside their operands. */
+export const SOURCE_POSITION = /^__(FILE|LINE|FUNCTION|PRETTY_FUNCTION|func)__$/;
 /** The name of one that only keeps a pointer, counts with it, or looks it up. */
 export const KEEPS_POINTER =
   /^(make_\w+|from_\w+|\w*(wrap|view)\w*|distance|next|prev|advance|min|max|tie|exchange|bind|forward_as_tuple|find|count|contains|at|erase|(try_)?emplace\w*)$/i;

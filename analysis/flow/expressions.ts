@@ -271,7 +271,7 @@ function assign(lowering: Lowering, target: Expr, op: string, operand: Value, ex
       : computed(op, [place, operand]);
   }
   if (lowering.watches(place) && touchesMemory(lowering, target, place))
-    lowering.emit({ kind: "write", target: place, data: operand }, expr.at);
+    lowering.emit({ kind: "write", target: place, data: value }, expr.at);
   handTo(lowering, place, value);
   store(lowering, place, value, expr.at);
   return held(lowering, target, place);

@@ -115,7 +115,9 @@ function own(
 /** `vector[i]`, `*pointer` or a copy to a host container, which Thrust makes by a blocking copy. */
 export function deviceElement(lowering: Lowering, object: Value, at: Span): void {
   const type = object.kind === "path" ? lowering.resolve(object.type) : undefined;
-  if (type && THRUST_MEMORY.test(type.name) && !type.indirect && type.classes.length === 0)
+  // Kernels change what the entries of a table of pointers lead to, and not the table.
+  const isTable = (type?.args[0]?.type.pointers ?? 0) > 0;
+  if (type && THRUST_MEMORY.test(type.name) && !type.indirect && type.classes.length === 0 && !isTable)
     work(
       lowering,
       `thrust::${type.name}`,

@@ -1,7 +1,7 @@
 /** Happens-before: follows one piece of enqueued work along a path, until the host has waited for it. */
 import { POLICY_ON_STREAM } from "../apis/algorithms";
 import { NEVER_WAITS, NOT_READY, STREAM_TYPE } from "../apis/gpu";
-import { ARITHMETIC_TYPE, WAITS_FOR_ALL, WAITS_FOR_OPERAND } from "../apis/host";
+import { ARITHMETIC_TYPE, SOURCE_POSITION, WAITS_FOR_ALL, WAITS_FOR_OPERAND } from "../apis/host";
 import { NONE } from "../lists";
 import type { Program } from "../program/program";
 import { mayBe, same, within } from "./alias";
@@ -10,7 +10,7 @@ import type { Copy, Launch, OpaqueCall, Record, Wait } from "./effects";
 import { is, type Flow, type Node, type NodeOf } from "./graph";
 import { operandsOf } from "./operands";
 import { isLegacy, Streams } from "./streams";
-import { dependsOn, hashOf, mentions, pathsIn, ZERO, type Value } from "./values";
+import { dependsOn, describe, hashOf, mentions, pathsIn, ZERO, type Value } from "./values";
 
 export type Enqueued = Copy | Launch | Record;
 
@@ -240,6 +240,7 @@ export class Order {
     const given = operandsOf(call);
     const vague = (value: Value): boolean =>
       value.kind === "constant" ||
+      SOURCE_POSITION.test(describe(value)) ||
       ARITHMETIC_TYPE.test(value.type?.type.name ?? "") ||
       (value === call.receiver && value.kind === "path" && value.root.kind === "result");
     return (

@@ -1,3 +1,4 @@
+import { TORCH_CLASSES, TORCH_SCOPE } from "../apis/classes";
 import { HANDLE_TYPE } from "../apis/gpu";
 import { ARITHMETIC_TYPE, CONTAINER_TYPE, SMART_POINTER_TYPE } from "../apis/host";
 import { reshaped, type Type } from "../facts/code";
@@ -156,7 +157,10 @@ export class Types {
       context,
       (fact) => !fact.owner && (fact.type.name !== type.name || fact.type.scope.length > 0),
     );
-    if (!global) return itself(false);
+    if (!global) {
+      const own = TORCH_SCOPE.test(scope.at(-1) ?? "") && TORCH_CLASSES.get(name);
+      return own ? follow(refOf(namedType(own, ["c10", "cuda"]), context)) : itself(false);
+    }
     const bindings = new Map(global.template?.map(({ name }, index) => [name, args[index]]));
     return follow(refOf(global.type, contextOf(global, undefined, bindings)));
   }

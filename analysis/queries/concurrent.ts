@@ -7,7 +7,7 @@ import { guardsOf, is, nodesOf, type Flow, type Node } from "../flow/graph";
 import { dependsOn, pathsIn, type Value } from "../flow/values";
 import type { Program } from "../program/program";
 import { certain, code, doubtful, likely, type Link } from "./answer";
-import { invitation } from "./invitation";
+import { invitation, type Overlapping } from "./invitation";
 import { route } from "./routes";
 import type { Scene } from "./scene";
 
@@ -98,7 +98,7 @@ export function differsByThread(flow: Flow, value: Value, spawn: Node): boolean 
 export function concurrentCallers(
   program: Program,
   chain: readonly [FunctionFact, ...FunctionFact[]],
-  about: "threads" | "kept-state",
+  about: Overlapping,
 ): Concurrency | undefined {
   const [fn] = chain;
   const entry = program.entries.entry(fn);
@@ -107,7 +107,7 @@ export function concurrentCallers(
   const { calls, guessed } = route(program, chain);
   const links = [
     likely(
-      `${code(fn.name)} ${entry.reason}, so ${about === "threads" ? "its callers can overlap" : "its callers can make several objects"}`,
+      `${code(fn.name)} ${entry.reason}, so ${about === "kept-state" ? "its callers can make several objects" : "its callers can overlap"}`,
       entry.at,
     ),
     ...calls.map(({ at, caller, callee }) => certain(`${code(caller.name)} calls ${code(callee.name)} here`, at)),

@@ -124,6 +124,11 @@ describe("two calls at once", () => {
     ],
     ["a lock around other GPU work", split({ "b.cu": LOCKED }), "invited: `other` takes a lock"],
     ["a lock around no GPU work", split({ "b.cu": LOCKED.replace("k<<<1, 1>>>", "log") }), "unlikely"],
+    [
+      "a weak pointer's lock",
+      split({ "b.cu": "void other(std::weak_ptr<int> p) { k<<<1, 1>>>(p.lock().get()); }" }),
+      "unlikely",
+    ],
     ["a vendored lock", split({ "third_party/x/b.cu": LOCKED }), "unlikely"],
     ["state for each thread", split({ "b.cu": "thread_local cudaStream_t mine;" }), "invited: the project keeps"],
     [

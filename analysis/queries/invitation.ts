@@ -26,20 +26,23 @@ export interface Invitation {
 }
 
 /**
- * "threads" asks about two calls at once; "kept-state" about two objects that keep their data in one symbol.
- * `keeper` is the function below the entry that stores that data, whose class is then the owner.
+ * "threads" asks about two calls whose work overlaps, "calls" about two that run at once on the host, and "kept-state"
+ * about two objects that keep their data in one symbol.
  */
+export type Overlapping = "threads" | "calls" | "kept-state";
+
+/** `keeper` is the function below the entry that stores that data, whose class is then the owner. */
 export function invitation(
   program: Program,
   entry: FunctionFact,
-  about: "threads" | "kept-state",
+  about: Overlapping,
   keeper: FunctionFact = entry,
 ): Invitation {
   const { concurrentExports } = program.settings;
   if (!program.entries.entry(entry)) return { grade: "none" };
   if (concurrentExports) return invited({ reason: "the configuration sets `concurrentExports`" });
   const invitations = program.shared(Invitations);
-  if (about === "threads") return concurrentExports === false ? { grade: "none" } : invitations.ofThreads(entry);
+  if (about !== "kept-state") return concurrentExports === false ? { grade: "none" } : invitations.of(about, entry);
   const sign = invitations.single(keeper);
   return sign ? { grade: "unlikely", sign } : invited();
 }
@@ -49,14 +52,14 @@ function invited(sign?: Sign): Invitation {
 }
 
 class Invitations {
-  readonly ofThreads: (entry: FunctionFact) => Invitation;
+  readonly of: (about: Overlapping, entry: FunctionFact) => Invitation;
   readonly single: (fn: FunctionFact) => Sign | undefined;
   /** An entry's callers; for one that is merely linkable, also the way from the library's interface to code beside it. */
   private readonly callers: (entry: FunctionFact) => readonly FunctionFact[];
 
   constructor(private readonly program: Program) {
     const { memory } = program;
-    this.ofThreads = memory.remember((entry: FunctionFact) => this.grade(entry));
+    this.of = memory.rememberPairs((about: string, entry: FunctionFact) => this.grade(entry, about === "calls"));
     this.single = memory.remember((fn: FunctionFact) => singleInstance(program, fn));
     this.callers = memory.remember((entry: FunctionFact) => {
       const above = [...chainsTo(program, entry)].map(([caller]) => caller);
@@ -65,14 +68,14 @@ class Invitations {
   }
 
   /** The cheap signs come first, and the dear ones in favour are looked for only when there is one against. */
-  private grade(entry: FunctionFact): Invitation {
+  private grade(entry: FunctionFact, onHost: boolean): Invitation {
     const { program } = this;
     const favour = program.shared(Favour);
     const callers = program.bindings.exist ? this.callers(entry) : [];
     const released = favour.releasesGil(entry, callers);
     if (released) return invited(released);
     const turns = this.takesTurns(callers);
-    if (turns && this.waits(entry)) return { grade: "unlikely", sign: turns };
+    if (turns && (onHost || this.waits(entry))) return { grade: "unlikely", sign: turns };
     const plain = favour.ofInterface(entry) ?? favour.ownStream(entry) ?? favour.ofProject(true);
     if (plain) return invited(plain);
     const against = turns ?? this.expectsOneCaller(entry) ?? this.feedsOwnPrograms(entry);

@@ -1,4 +1,5 @@
 /** Which calls a flow follows. That depends on what they do: most code does nothing that matters, and is never parsed. */
+import { EVENT_CLASS, STREAM_CLASS } from "../apis/classes";
 import { STREAM_TYPE } from "../apis/gpu";
 import { SMART_POINTER_TYPE } from "../apis/host";
 import { SYCL_TYPE } from "../apis/sycl";
@@ -112,6 +113,8 @@ function isHandle(lowering: Lowering, type: Resolved | undefined): boolean {
   const { name, classes, scope } = type;
   return (
     type.handle ||
+    STREAM_CLASS.test(name) ||
+    EVENT_CLASS.test(name) ||
     LOCK_TYPE.test(name) ||
     lowering.program.apis.isGuard(name) ||
     (classes.length === 0 && scope.includes("sycl") && SYCL_TYPE.test(name))

@@ -103,6 +103,14 @@ describe("macros", () => {
     [rivals("a(e)", "b(e)"), "y = M(x);", "y = (#defined(T) ? a(x) : b(x));"],
   ])("%s", (before, code, expected) => expect(read(code, before)).toBe(expected));
 
+  it("reads only the first arms of a large switch over types, and all of a small one", () => {
+    const arms = Array.from({ length: 12 }, (_, n) => `case ${n}: { using T = T${n}; __VA_ARGS__ } break;`);
+    const dispatch = `#define BY_TYPE(t, ...) switch (t) { ${arms.join(" ")} }`;
+    const launches = (code) => read(`BY_TYPE(t, ${code} k<T><<<1, 1>>>();); after();`, dispatch).match(/<<<|after/g);
+    expect(launches("")).toEqual([...Array(12).fill("<<<"), "after"]);
+    expect(launches("g();".repeat(60))).toEqual(["<<<", "<<<", "after"]);
+  });
+
   it("includes a file inside a function", () => {
     expect(read('#include "x.inc"', "", { "x.inc": "g(1);" })).toBe("g(1);");
   });

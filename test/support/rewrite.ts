@@ -1,4 +1,5 @@
 import { ENTERS, LEAVES } from "../../analysis/apis/guards";
+import { WAITS_FOR_ALL } from "../../analysis/apis/host";
 import { isSource } from "../../analysis/file-kinds";
 import { declared, walk } from "../../analysis/facts/walk";
 import { isUntypedStream } from "../../analysis/queries/carriers";
@@ -6,12 +7,13 @@ import { storeOf } from "./sources";
 
 /** Names that the language or a standard interface fixes, even where the user's code declares them. */
 const FIXED =
-  /^(main|mexFunction|begin|end|lock|unlock|try_lock|allocate|deallocate|value_type|operator.*|__\w+|CUDA_API_\w+|HIP_API_\w+)$/;
+  /^(main|mexFunction|PYBIND11_MODULE|begin|end|lock|unlock|try_lock|allocate|deallocate|value_type|operator.*|__\w+|CUDA_API_\w+|HIP_API_\w+)$/;
 
-/** Where nothing but a name says what a thing is: `void* stream`, and a lock whose code is not in the workspace. */
+/** Where nothing but a name says what a thing is: `void* stream`, and a lock or a wait whose code is not in the workspace. */
 function tellingNames({ name, params, bodyAt }) {
   const streams = params.filter((param) => isUntypedStream(param.name, param.type)).map((param) => param.name);
   const locks = !bodyAt && (ENTERS.test(name) || LEAVES.test(name));
+  if (!bodyAt && WAITS_FOR_ALL.test(name)) return [name, ...streams];
   return locks ? [name, ...params.map(({ type }) => type.name)] : streams;
 }
 

@@ -26,7 +26,9 @@ export class Waits {
   }
 
   words(): string[] {
-    return [...EVENT_CLASSES, ...this.program.apis.names((row) => row.does === "wait" && row.on === "event")];
+    const { apis, sources } = this.program;
+    const generic = ["torch", "c10"].some((scope) => sources.filesMentioning(scope).length > 0) ? ["Event"] : [];
+    return [...EVENT_CLASSES, ...generic, ...apis.names((row) => row.does === "wait" && row.on === "event")];
   }
 
   /** Offers a function's waits to `settles`, and again as each caller sees them while that returns false. */

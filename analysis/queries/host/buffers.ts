@@ -5,7 +5,7 @@ import { areAlternatives } from "../../flow/branches";
 import { is, nodesOf, type Node, type NodeOf } from "../../flow/graph";
 import { footprint } from "../../flow/kernels";
 import { operandsOf } from "../../flow/operands";
-import { paths, type Path, type Value } from "../../flow/values";
+import { lastField, paths, type Path, type Value } from "../../flow/values";
 import { LARGE_SCENE_NODES, MAX_LAUNCHER_DEPTH, MAX_WAYS_TO_WORK } from "../../limits";
 import { workIn } from "../accesses";
 import type { Scene } from "../scene";
@@ -55,7 +55,7 @@ function ofCopy(scene: Scene, work: NodeOf<"copy">): Buffer[] {
     const shared = onHost || !source || found?.memory === "managed" ? found : undefined;
     const kind = shared ? "host" : onHost ? plainKind(scene, work, value, role) : undefined;
     if (kind) return { work, value, role, kind, shared };
-    return isSent(scene, value) ? { work, value, role, kind: "device" } : [];
+    return (!onHost || direction === "unknown") && isSent(scene, value) ? { work, value, role, kind: "device" } : [];
   });
 }
 
@@ -117,7 +117,7 @@ function ofLaunch(scene: Scene, work: NodeOf<"launch">): Buffer[] {
   return used.flatMap((given): Buffer | [] => {
     const role = changed.includes(given) ? "destination" : "source";
     const shared = memory.of(flow, given);
-    if (shared && !memory.mayBeOnDevice(flow, given))
+    if (shared && !memory.mayBeOnDevice(flow, given) && !isVolatile(hostNames(given)))
       return {
         work,
         value: hostNames(given),
@@ -130,6 +130,11 @@ function ofLaunch(scene: Scene, work: NodeOf<"launch">): Buffer[] {
       };
     return isSent(scene, given) ? { work, value: given, role, kind: "device", guessed } : [];
   });
+}
+
+/** The host means to look at such memory while a kernel changes it. */
+function isVolatile(buffer: Value): boolean {
+  return paths(buffer).some((path) => (lastField(path)?.fact ?? path.root.variable)?.specifiers.includes("volatile"));
 }
 
 function isSent({ flow }: Scene, value: Value): boolean {

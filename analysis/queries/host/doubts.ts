@@ -1,11 +1,11 @@
 /** What keeps a touch of a buffer in flight from being a sure fault. */
 import { contains } from "../../facts/span";
-import { mayBe } from "../../flow/alias";
+import { mayBe, within } from "../../flow/alias";
 import { areAlternatives } from "../../flow/branches";
 import { chainOf, guardsOf, is, meeting, nodesOf, type Guard, type Node } from "../../flow/graph";
 import type { Pending } from "../../flow/order";
 import { Stores } from "../../flow/stores";
-import { describe, isConfiguration, lastField, paths, pathsIn, type Value } from "../../flow/values";
+import { describe, indexesOf, isConfiguration, lastField, paths, pathsIn, type Value } from "../../flow/values";
 import { code, doubtful, likely, type Link } from "../answer";
 import { doubtsOn } from "../ordered";
 import { outsideProduct } from "../product";
@@ -35,7 +35,9 @@ export function linksOf(scene: Scene, flight: Flight, arrival: Arrival): Link[] 
       work.effect.dialect !== "sycl" &&
       scene.program.shared(SharedMemory).isMixed(scene.flow, value) &&
       doubtful(`${code(describe(value))} is ${shared.memory} only for some objects`),
+    () => storesTheSame(scene, arrival) && doubtful("it stores the value that is there already"),
     () => nextCall && likely(`callers may call ${code(scene.flow.fn.name)} again at once`, scene.flow.fn.nameAt),
+    () => is(arrival.node, "call") && likely(`${code(arrival.node.effect.name)} is given it, and its code is not seen`),
   ];
   // One doubt decides, and the later ones are costly.
   for (const doubt of doubts) {
@@ -55,6 +57,25 @@ function aboutPath(
   const isNeedless = ({ unseen }: Pending): boolean => !unseen || [...skipped].some(({ id }) => id > unseen.id);
   const path = first && pending.some(isNeedless) ? { ...first, unseen: undefined } : first;
   return path && doubtsOn(scene, nextCall ? node : work, node, path, nextCall ? [] : skipped)[0];
+}
+
+/** Whether a store puts the same number where the last one before the work did. */
+function storesTheSame({ flow }: Scene, { buffer: { work, role }, node }: Arrival): boolean {
+  if (role !== "source" || !is(node, "write") || node.effect.data.kind !== "constant") return false;
+  const { target, data } = node.effect;
+  const fills = (other: Node): boolean =>
+    (is(other, "write") || is(other, "copy")) && other.id < work.id && within(target, other.effect.target) !== "no";
+  const last = flow.nodes.findLast(fills);
+  return (
+    last !== undefined &&
+    is(last, "write") &&
+    last.effect.target.key === target.key &&
+    last.effect.data.key === data.key &&
+    paths(target)
+      .flatMap(indexesOf)
+      .every(({ kind }) => kind === "constant") &&
+    guardsOf(last).every((guard) => guardsOf(work).includes(guard))
+  );
 }
 
 /** The touch is compiled only with a macro whose definition has been commented out. */

@@ -8,7 +8,7 @@ import { familyOf, within } from "../../flow/alias";
 import { configurations } from "../../flow/branches";
 import { inContexts } from "../../flow/contexts";
 import { Flows } from "../../flow/flows";
-import { chainOf, nodesOf, type Flow, type Guard, type NodeOf } from "../../flow/graph";
+import { chainOf, is, nodesOf, type Flow, type Guard, type NodeOf } from "../../flow/graph";
 import { indexOfFlow, perFlow } from "../../flow/per-flow";
 import { byStore, isIn, sameStore, storeOf, Stores, type Origin, type Store } from "../../flow/stores";
 import { lastField, paths, stepped, truncated, type Path, type Value } from "../../flow/values";
@@ -123,7 +123,9 @@ export class SharedMemory {
     const origins = stores.origins(flow, buffer);
     // A wrapper that falls back on the heap pins whenever it can.
     const pinning = origins.filter(({ node }) => this.isShared(node)).map(({ node }) => node.frame.fn);
-    const isFallback = ({ node }: Origin): boolean => chainOf(node).some(({ frame }) => pinning.includes(frame.fn));
+    const isFallback = ({ node }: Origin): boolean =>
+      !(is(node, "allocate") && node.effect.memory === "device") &&
+      chainOf(node).some(({ frame }) => pinning.includes(frame.fn));
     const registers = origins.some(({ node }) => node.effect.kind === "allocate" && node.effect.registered);
     return !registers && origins.some((origin) => this.isShared(origin.node) === false && !isFallback(origin));
   }

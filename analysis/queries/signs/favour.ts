@@ -146,7 +146,7 @@ export class Favour {
       for (const file of sources.filesUsing(word).filter((file) => isOwn({ file })))
         for (const fn of sources.functionsUsing(file, word)) {
           if (asked++ >= MAX_SIGN_FUNCTIONS) return undefined;
-          if (reach.gpu(fn)) return fn;
+          if (reach.gpu(fn) && this.below(fn).some(reach.actsItself)) return fn;
         }
     return undefined;
   }

@@ -9,6 +9,7 @@ import { MAX_READER_DISTANCE, MAX_STAGING_CALLERS, MAX_STAGING_NODES } from "../
 import type { Program } from "../../program/program";
 import { code, doubtful } from "../answer";
 import { concurrentCallers } from "../concurrent";
+import type { Overlapping } from "../invitation";
 import { shareLock } from "../locks";
 import { Scene } from "../scene";
 import { sameResource, type Medium, type Write } from "./medium";
@@ -72,7 +73,6 @@ export class Stagings<W extends Write, U extends Node> {
 
   private climb(writer: FunctionFact, rests: (staging: Staging) => boolean): Staging<W, U>[] {
     const { entries, reach, types } = this.program;
-    const hasOwner = types.ownerOf(writer) !== undefined;
     const found: Staging<W, U>[] = [];
     const settled = new Set<string>();
     /** A nearer entry has said all that another could. */
@@ -85,8 +85,8 @@ export class Stagings<W extends Write, U extends Node> {
     };
     const visits = new Map<FunctionFact, Visit<Staging<W, U>>>([[writer, { chain: [writer], below: [] }]]);
     let nodes = 0;
-    /** One caller has left the writes open. Others could only add a second stream or object, which they cannot choose. */
-    let isConfirmed = false;
+    /** Once a caller has left bare writes open, others could only add a second stream, which they cannot choose. */
+    const confirming = new Set<FunctionFact>();
     for (const [fn, { chain, below, lost, locker: inner }] of visits) {
       // Any caller may give other data, or hold the first launch that reads it.
       const unsettled = below.some(
@@ -94,17 +94,17 @@ export class Stagings<W extends Write, U extends Node> {
           !staging.data.varies || below.every((other) => other.uses.length === 0 || !sameResource(other, staging)),
       );
       const near = chain.length <= (unsettled ? MAX_READER_DISTANCE + 1 : 2);
-      const tells: boolean =
-        reach.spawns(fn) || (!lost && ((near && !isConfirmed) || entries.isMain(fn) || reach.guards(fn)));
+      const tells =
+        reach.spawns(fn) || (!lost && ((near && confirming.size === 0) || entries.isMain(fn) || reach.guards(fn)));
       const waiting = fn === writer || below.some((staging) => !settled.has(placeOf(staging)));
-      const looks: boolean = waiting && tells && nodes < MAX_STAGING_NODES * (reach.spawns(fn) ? 2 : 1);
-      const seen: Staging<W, U>[] | undefined = looks ? this.through(fn, writer, below) : undefined;
+      const looks = waiting && tells && nodes < MAX_STAGING_NODES * (reach.spawns(fn) ? 2 : 1);
+      const seen = looks ? this.through(fn, writer, below) : undefined;
       if (looks) nodes += this.program.shared(Flows).sizeOf(fn);
       const here = (seen ?? below).filter((staging) => !settled.has(placeOf(staging)));
       for (const staging of seen ? here : []) if (staging.overlap ?? rests(staging)) keep(staging);
       const open = here.filter((staging) => !staging.overlap && !rests(staging));
       if (open.length === 0) continue;
-      isConfirmed ||= seen !== undefined && chain.length > 1 && [...below, ...open].every(isBare) && !hasOwner;
+      if (seen && fn !== writer && !types.ownerOf(writer) && [...below, ...open].every(isBare)) confirming.add(fn);
       const locker = seen ? undefined : (inner ?? (reach.guards(fn) ? fn : undefined));
       const isEntry = entries.entry(fn) !== undefined;
       const callers = isEntry ? [...entries.someCallers(fn, reach.spawns)] : entries.ownCallers(fn);
@@ -135,14 +135,13 @@ export class Stagings<W extends Write, U extends Node> {
   }
 
   /** Data that an object leaves for its later calls needs no threads to be lost, only a second object. */
-  private question({ kept, content, node }: Staging<W, U>): "threads" | "kept-state" {
+  private question({ kept, content, node }: Staging<W, U>): Overlapping {
+    if (!this.medium.onDevice) return "calls";
     const { types, settings } = this.program;
     const ofObject =
       chainOf(node).some(({ frame }) => types.ownerOf(frame.fn)) ||
       pathsIn(content).some(({ steps }) => steps.some(({ kind }) => kind === "field"));
-    return kept && this.medium.onDevice && (ofObject || settings.concurrentExports === false)
-      ? "kept-state"
-      : "threads";
+    return kept && (ofObject || settings.concurrentExports === false) ? "kept-state" : "threads";
   }
 }
 
