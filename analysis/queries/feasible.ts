@@ -1,6 +1,6 @@
 /** Whether the conditions that a path needs can hold together. The search has ruled out those that plainly cannot. */
 import { contains } from "../facts/span";
-import { opposite, testOf } from "../flow/branches";
+import { allows, opposite, testOf } from "../flow/branches";
 import { chainOf, guardsOf, type Guard, type Node } from "../flow/graph";
 import { describe, pathsIn, type Path } from "../flow/values";
 import { code, doubtful, type Link } from "./answer";
@@ -59,8 +59,17 @@ function isGiven({ root }: Path): boolean {
 
 /** Two tests of one number are compared exactly. Two that are worked out from one input, or by unseen code, are not. */
 function mayExclude(a: Guard, b: Guard): boolean {
-  if (a.test.subject.key === b.test.subject.key) return false;
+  if (a.test.subject.key === b.test.subject.key || followsFromZero(a, b) || followsFromZero(b, a)) return false;
   const [left, right] = [inputsOf(a), inputsOf(b)];
   const isUnseen = ([whole]: readonly Path[]): boolean => whole?.root.kind === "result";
   return (isUnseen(left) && isUnseen(right)) || left.some(({ key }) => right.some((input) => input.key === key));
+}
+
+/** As `step % n == 0` does from `step == 0`. */
+function followsFromZero({ test: known }: Guard, { test }: Guard): boolean {
+  const { subject } = test;
+  const keepsZero = subject.kind === "computed" && /^([%&*/]|<<|>>)$/.test(subject.op) && subject.operands[0];
+  return keepsZero && keepsZero.key === known.subject.key
+    ? known.relation === "==" && known.value === 0 && allows(test, 0)
+    : false;
 }

@@ -42,6 +42,7 @@ void filter(const float* w, float* out, float* host, int n, cudaStream_t s, cuda
   lib_wait(s, e);
   lib_finish(s);
   lib_other(out, n);
+  cudaStreamGetPriority(s, &n);
 }`,
   });
   const models = (await itemsAt(root, "a.cu")).flatMap(({ model }) => model ?? []);

@@ -87,6 +87,8 @@ export function replaced(program: Program, wait: Wait): Cause | undefined {
         (effect.kind === "create" && mayBe(effect.target, event));
       if (consumed || (another && !second)) return undefined;
       if (second || !is(node, "record") || same(node.effect.event, event) !== "yes") return holder;
+      // A helper's record may be there for its other callers. Only data that is seen to be read shows that it is missed.
+      if (node.frame.fn !== first.frame.fn) return undefined;
       return order.precedes(pending, node) || isAwaited(flow, first, node) ? undefined : { second: node };
     };
     whileRunning(scene, first, {

@@ -1,5 +1,5 @@
 /** The `models` entry to start from, for a call that cannot be seen into. It is a guess from the name and the arguments. */
-import { EVENT_TYPE, STREAM_TYPE } from "../../apis/gpu";
+import { EVENT_TYPE, NEVER_WAITS, STREAM_TYPE } from "../../apis/gpu";
 import { ARITHMETIC_TYPE } from "../../apis/host";
 import type { NodeOf } from "../../flow/graph";
 import { paths, type Value } from "../../flow/values";
@@ -10,7 +10,8 @@ import { Symbols } from "../staging/symbols";
 /** Nothing unless the call is given a stream, an event or a symbol. */
 export function modelFor({ program }: Scene, { effect }: NodeOf<"call">): Model | undefined {
   const { name, args, callee, cut } = effect;
-  if (cut || callee?.bodyAt || !/^\w+$/.test(name) || program.apis.row(name)) return undefined;
+  if (cut || callee?.bodyAt || !/^\w+$/.test(name) || program.apis.row(name) || NEVER_WAITS.test(name))
+    return undefined;
   const positions = (test: (arg: Value) => boolean): number[] => args.flatMap((arg, at) => (test(arg) ? at + 1 : []));
   const hasType = (pattern: RegExp) => (arg: Value) =>
     arg.type !== undefined && (pattern.test(arg.type.type.name) || pattern.test(program.types.resolve(arg.type).name));
