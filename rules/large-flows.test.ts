@@ -173,3 +173,12 @@ describe("an object whose recording method a large flow has no room for", () => 
     expect(flagged(checker)).toEqual([]);
   });
 });
+
+it("finds a stray step in a function that calls very many others", async () => {
+  const helpers = times(80, (n) => `void step${n}(int* d, cudaStream_t s) { work<<<1, 1, 0, s>>>(d); }`);
+  const checker = await checkerWith({
+    "a.cu": `__global__ void work(int* d) { d[0]++; } ${helpers}
+      void run(int* d, cudaStream_t s) { cudaMemset(d, 0, 4); ${times(80, (n) => `step${n}(d, s);`)} }`,
+  });
+  expect(flagged(checker)).toEqual(["stray-default-stream a.cu:2"]);
+});

@@ -65,7 +65,10 @@ export class Lanes {
         (this.mixesThroughObjects(fn) || this.switchesDevice(fn)) &&
         works()
       );
-    if (isMixed(own)) return works() && this.isModest(fn, this.isDriver(fn) ? MAX_STREAM_CALLEES : MAX_MIXED_CALLEES);
+    if (isMixed(own) && this.isDriver(fn)) return works() && this.isModest(fn);
+    // A default-stream step beside a stream parameter is the commonest fault, however much the function calls.
+    const strays = this.reader.of(fn).has(DEFAULT) && this.reader.streamParameters(fn).length > 0;
+    if (isMixed(own)) return works() && (strays || this.isModest(fn, MAX_MIXED_CALLEES));
     return !isTest(fn.file) && works() && this.isModest(fn) && isMixed([...own, ...this.brought(fn)]);
   }
 
