@@ -56,6 +56,8 @@ export interface Local extends Variable {
 
 interface Located {
   readonly at: Span;
+  /** It is followed by `...`, and stands for one expression for each element of the packs in it. */
+  readonly repeats?: true;
 }
 
 /** `a::b<T>::c<U>` has scope ["a", "b"], name "c", args [U] and scopeArgs [T]. `this` is the name "this". */
@@ -104,7 +106,7 @@ export type Expr =
   | (Located & { readonly kind: "literal"; readonly value: number | string })
   | (Located & { readonly kind: "member"; readonly object: Expr; readonly name: string; readonly arrow: boolean })
   | (Located & { readonly kind: "index"; readonly object: Expr; readonly index: Expr })
-  /** `op` is one of `& * ! - + ~ ++ -- co_await`, prefix or postfix; `not` is `!`. A pack expansion is just its operand. */
+  /** `op` is one of `& * ! - + ~ ++ -- co_await`, prefix or postfix; `not` is `!`. */
   | (Located & { readonly kind: "unary"; readonly op: string; readonly operand: Expr })
   /** The comma too; `and` and `or` are `&&` and `||`. */
   | (Located & { readonly kind: "binary"; readonly op: string; readonly left: Expr; readonly right: Expr })

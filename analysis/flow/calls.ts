@@ -17,6 +17,7 @@ import { libraryMethod } from "./library-methods";
 import type { Lowering } from "./lowering";
 import { construct } from "./objects";
 import { cutCall, opaqueCall } from "./opaque";
+import { spread } from "./packs";
 import { apiNamedBy, classesOf, enclosing, functionsNamed, member, read, selfOf, variableNamed } from "./places";
 import { mklCall, syclMethod } from "./sycl";
 import { methodTargets, onlyMethod, slotTargets } from "./targets";
@@ -38,10 +39,7 @@ export function evaluateCall(lowering: Lowering, call: Call): Value {
 }
 
 function argumentsOf(lowering: Lowering, call: Call): Argument[] {
-  return flatMapped(call.args, (expr): Argument[] => {
-    const arg = argumentOf(lowering, expr);
-    return arg.value.kind === "computed" && arg.value.pack ? arg.value.operands.map((value) => ({ value })) : [arg];
-  });
+  return flatMapped(call.args, (expr) => spread(lowering, expr));
 }
 
 function invocationOf(lowering: Lowering, name: string, call: Call, self?: Value): Invocation {
@@ -87,14 +85,16 @@ function callName(lowering: Lowering, callee: Name, call: Call): Value {
   const own = members.hasMethod && name !== classes[0]?.fact.name;
   const invocation = invocationOf(lowering, name, call, own ? selfOf(lowering) : undefined);
   const row = own ? undefined : apis.row(name, scope);
-  if (row) return libraryCall(lowering, row, invocation);
+  // A project may overload a library's name with a shorter form.
+  const { length } = invocation.args;
+  const isShort = row?.does === "work" && row.writes.some((position) => position >= length);
+  if (row && !(isShort && functionsCalled(lowering, callee, length))) return libraryCall(lowering, row, invocation);
   const waited =
     scope.at(-1) === "event" ? syclMethod(lowering, invocation, typed(UNKNOWN, lowering.ref(SYCL_EVENT))) : undefined;
   if (waited) return waited;
   if (members.field)
     return callValue(lowering, read(lowering, member(lowering, selfOf(lowering), name, classes)), invocation);
-  const functions =
-    name === classes[0]?.fact.name ? undefined : functionsCalled(lowering, callee, invocation.args.length);
+  const functions = name === classes[0]?.fact.name ? undefined : functionsCalled(lowering, callee, length);
   if (functions) return callValue(lowering, functions, invocation);
   const args = computed(
     "list",

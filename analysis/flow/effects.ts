@@ -209,6 +209,6 @@ export type Effect =
   | { readonly kind: "spawn"; readonly many: boolean; readonly index?: Value }
   /** It ends the threads of these "spawn" nodes; `undefined` if which ones cannot be told. */
   | { readonly kind: "join"; readonly threads?: readonly Node[] }
-  /** The start of each turn of a loop. */
-  | { readonly kind: "turn" }
+  /** The start of each turn of a loop, with the condition that was tested before it. */
+  | { readonly kind: "turn"; readonly test?: Value }
   | { readonly kind: "pass" };

@@ -1,5 +1,6 @@
 /** Evaluates expressions to values, emitting their effects in order. */
 import { reshaped, type Expr, type List } from "../facts/code";
+import { flatMapped } from "../lists";
 import { refOf } from "../program/types";
 import { atomicMethod } from "./atomics";
 import { evaluateCall } from "./calls";
@@ -9,6 +10,7 @@ import { deviceElement } from "./gpu-objects";
 import type { Lowering } from "./lowering";
 import { construct, destroy, handTo } from "./objects";
 import { operate, operateOn } from "./operators";
+import { spread } from "./packs";
 import { element, member, outerName, read, store, touchesMemory } from "./places";
 import { Scope } from "./scope";
 import { lowerStatement } from "./statements";
@@ -119,7 +121,9 @@ export function evaluate(lowering: Lowering, expr: Expr): Value {
 }
 
 export function listOf(lowering: Lowering, list: List): Computed {
-  const operands = list.items.map(({ value }) => evaluate(lowering, value));
+  const operands = flatMapped(list.items, ({ value }) =>
+    value.repeats ? spread(lowering, value).map((arg) => arg.value) : [evaluate(lowering, value)],
+  );
   return keyed(
     "list",
     computed("list", operands).key,

@@ -38,9 +38,19 @@ function fieldOf(lowering: Lowering, structure: Value, names: readonly string[])
   return undefined;
 }
 
-function itemsOf(lowering: Lowering, array: Value | undefined): Value[] {
+function itemsOf(lowering: Lowering, array: Value | undefined): readonly Value[] {
   const [path] = array ? paths(lowering.plain(array)) : [];
-  return (path?.root.items ?? []).flatMap((item) => (item.kind === "computed" && item.pack ? item.operands : [item]));
+  return path?.root.items ?? NONE;
+}
+
+/** The buffers of a batch copy. The array that lists them is read before the call returns, so it is not one of them. */
+function listedIn(lowering: Lowering, list: Value): readonly Value[] {
+  const items = itemsOf(lowering, list);
+  if (items.length > 0) return items;
+  if (list.kind === "address") return [lowering.plain(list)];
+  const first = element(lowering, list, ZERO);
+  const held = read(lowering, first);
+  return [held.key === first.key ? UNKNOWN : held];
 }
 
 /** Whether a position within a 2-D or 3-D buffer may be another than its corner. */
@@ -104,9 +114,9 @@ export function copy(lowering: Lowering, row: CopyRow, dialect: Dialect, { args,
   const withinHost = dialect === "cuda" && hostToHost && !stateOf(lowering, Graphs).defers(stream);
   const attributes = arg(row.attributes);
   const order = attributes && (fieldOf(lowering, attributes, ["srcAccessOrder"]) ?? itemsOf(lowering, attributes)[0]);
-  const single = (list: Value): Value[] =>
-    itemsOf(lowering, list).length > 0 ? itemsOf(lowering, list) : [lowering.plain(list)];
-  const [targets, sources] = attributes ? [single(target), single(source)] : [[target], [source]];
+  const [targets, sources] = attributes
+    ? [listedIn(lowering, target), listedIn(lowering, source)]
+    : [[target], [source]];
   const status = lowering.temporary("result", "status", at);
   const symbolOffset = row.symbolOffset === undefined ? undefined : (arg(row.symbolOffset) ?? ZERO);
   const shared = {

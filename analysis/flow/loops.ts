@@ -11,7 +11,7 @@ import { numberOf } from "./operators";
 import { element, nextElement, read } from "./places";
 import type { Jump } from "./scope";
 import { lowerStatement } from "./statements";
-import { computed, type Value } from "./values";
+import { computed, constant, UNKNOWN, type Value } from "./values";
 import { iterated } from "./wrappers";
 
 /** A loop is taken to run, so its count is positive and its range is not empty. */
@@ -38,18 +38,19 @@ function assumeEntered(lowering: Lowering, { init, test, at }: Loop, range: Valu
 export function lowerLoop(lowering: Lowering, loop: Loop): void {
   const { graph, scope } = lowering;
   const { breaks, continues } = scope.activation;
-  const test = (): number | undefined => {
+  const test = (): Value => {
     lowering.stmt = loop;
-    return loop.test ? numberOf(evaluate(lowering, loop.test)) : loop.each ? undefined : 1;
+    return loop.test ? evaluate(lowering, loop.test) : loop.each ? UNKNOWN : constant(1);
   };
   const once = loop.test?.kind === "literal" && loop.test.value === 0;
   if (loop.init) lowerStatement(lowering, loop.init);
   const range = loop.each && iterated(lowering, evaluate(lowering, loop.each.range), loop.each.range.at);
   assumeEntered(lowering, loop, range);
   if (!once) varyOverTurns(lowering, loop);
-  if (loop.testFirst && test() === 0) return;
+  const first = loop.testFirst ? test() : undefined;
+  if (numberOf(first) === 0) return;
   const { inside, branch: before } = graph;
-  const head = once || !graph.alive ? undefined : graph.force({ kind: "turn" }, lowering.site(loop.at));
+  const head = once || !graph.alive ? undefined : graph.force({ kind: "turn", test: first }, lowering.site(loop.at));
   if (head) graph.inside = { ...inside, loops: [...inside.loops, head] };
   const [broken, continued]: [Jump, Jump] = [
     { scope, arrivals: [] },
@@ -71,7 +72,7 @@ export function lowerLoop(lowering: Lowering, loop: Loop): void {
   const [last, earlier] = isLast && graph.alive ? splitOn(lowering, isLast) : [];
   if (earlier) graph.branch = earlier;
   if (loop.step && graph.alive) evaluate(lowering, loop.step);
-  const again = graph.alive ? test() : undefined;
+  const again = graph.alive ? numberOf(test()) : undefined;
   const end = last ?? graph.branch;
   if (head && again !== 0) graph.loopTo(head);
   graph.inside = inside;

@@ -2,6 +2,7 @@
 import { contains } from "../facts/span";
 import { allows, opposite, testOf } from "../flow/branches";
 import { chainOf, guardsOf, type Guard, type Node } from "../flow/graph";
+import { not } from "../flow/operators";
 import { describe, pathsIn, type Path } from "../flow/values";
 import { code, doubtful, type Link } from "./answer";
 import type { Scene } from "./scene";
@@ -22,6 +23,14 @@ export function feasibility(scene: Scene, first: Node, second: Node, skipped: re
   }
   const setting = sides[2]?.find(isSettingOfPart);
   if (setting) return doubtful(`it needs ${code(describe(setting.test.subject))} to skip a wait`, setting.at);
+  const flag = sides[2]?.find((guard) => isKernelsFlag(guard, first));
+  if (flag)
+    return doubtful(`the kernel is given ${code(describe(flag.test.subject))}, which also decides the wait`, flag.at);
+  const ended = first.inside.loops.filter((loop) => !second.inside.loops.includes(loop));
+  const last = before.find((guard) =>
+    ended.some((loop) => contains(loop.at, guard.at) && expectsAnotherTurn(guard, loop)),
+  );
+  if (last) return doubtful("it needs the loop to end after a turn that expects another", last.at);
   const listed = [...taken].find(({ test: { subject } }) => subject.kind === "computed" && subject.op === "[]");
   if (listed) return doubtful("it needs a list of commands to hold this one", listed.at);
   // Only the turns of a loop lead from one arm of a condition to the other, and then its input decides.
@@ -47,6 +56,18 @@ function isSettingOfPart({ test: { subject } }: Guard): boolean {
     subject.root.kind === "this" &&
     subject.steps.filter(({ kind }) => kind === "field").length > 1
   );
+}
+
+function isKernelsFlag({ test: { subject } }: Guard, { effect }: Node): boolean {
+  return (
+    effect.kind === "launch" && effect.args.some(({ key, type }) => key === subject.key && type?.type.name === "bool")
+  );
+}
+
+/** Whether a condition repeats that of a loop around it, as `if (!done)` in `while (!done)`. */
+function expectsAnotherTurn({ test: { subject, relation, value } }: Guard, { effect }: Node): boolean {
+  const repeated = value !== 0 ? undefined : relation === "==" ? not(subject) : relation === "!=" && subject;
+  return effect.kind === "turn" && repeated ? effect.test?.key === repeated.key : false;
 }
 
 function inputsOf({ test }: Guard): Path[] {

@@ -57,6 +57,20 @@ export function ageAfter(place: Path, age: number, { effect, inside }: Node): nu
   const { target, bound } = effect;
   if (startsWith(place, target)) return bound && inside.loops.length === 0 ? age : undefined;
   if (!dependsOn(place, target)) return age;
-  const period = periodOf(place) ?? cycleOf(place, effect);
+  const period = endsInOneRound(place, target, inside.loops) ? undefined : (periodOf(place) ?? cycleOf(place, effect));
   return period === undefined ? undefined : (age + 1) % Math.min(Math.max(period, 1), MAX_RING);
+}
+
+/** As `(i + 1) % n` does in a loop that runs while `i < n`. */
+function endsInOneRound(place: Path, counter: Path, loops: readonly Node[]): boolean {
+  const wrapsAt = (bound: Value | undefined): boolean =>
+    indexesOf(place).some(
+      (index) => index.kind === "computed" && index.op === "%" && index.operands[1]?.key === bound?.key,
+    );
+  return loops.some(({ effect }) => {
+    const test = effect.kind === "turn" ? effect.test : undefined;
+    return (
+      test?.kind === "computed" && test.op === "<" && test.operands[0]?.key === counter.key && wrapsAt(test.operands[1])
+    );
+  });
 }

@@ -67,6 +67,7 @@ export class Expressions {
         return { kind: "unary", op, operand: this.expression(one), at };
       }
       case "parameter_pack_expansion":
+        return { ...this.expression(one), repeats: true };
       case "fold_expression":
       case "binary_expression":
       case "comma_expression":

@@ -38,7 +38,8 @@ export function blockHazards(program: Program, kernel: FunctionFact): BlockHazar
     const users = all.filter(({ effect }) => mayBe(effect.target, target));
     const blocks = new Set(users.map(onlyBlock).map((test) => test && `${test.subject.key} ${test.value}`));
     if (blocks.size === 1 && !blocks.has(undefined)) return [];
-    if (isInLastBlock(flow, atomic) && !users.some((other) => exclusive(other, atomic))) return [];
+    const hasSlots = global.every((path) => pickedBy(flow, path).length > 0);
+    if (isInLastBlock(flow, atomic, hasSlots) && !users.some((other) => exclusive(other, atomic))) return [];
     const own = syclLaunchOf(flow, atomic);
     const launches = sycl ? (own ? [own] : []) : launchesOf(program, kernel);
     const launch = launches.find(({ effect }) => !isSingleBlock(effect.grid) && canReach(kernel, effect, atomic));

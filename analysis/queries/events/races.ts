@@ -8,7 +8,7 @@ import { isEnqueued, type Enqueued, type Order, type Pending } from "../../flow/
 import { dependsOn, paths, type Value } from "../../flow/values";
 import { MAX_LATE_USERS, MAX_SUSPECT_WAITS } from "../../limits";
 import { accessesOf } from "../accesses";
-import { doubtsOn, whileRunning } from "../ordered";
+import { doubtsOn, whileRunning, type Work } from "../ordered";
 import { Scene } from "../scene";
 import type { UncoveredRead } from "./causes";
 import { recordsIn, waitsIn, type Wait } from "./lives";
@@ -75,7 +75,7 @@ function explore(scene: Scene): { races: Map<string, UncoveredRead>; downloads: 
           !effect.by ||
           (isEnqueued(node) && same(order.streams.named(effect.by, node), order.streamOf(node)) === "yes"),
       );
-      const data = suspects.length > 0 ? readsUnordered(scene, pending, node, writes) : undefined;
+      const data = suspects.length > 0 ? readsUnordered(scene, pending, node, producer, writes) : undefined;
       if (!data) return passed;
       const doubts = doubtsOn(scene, producer, node, pending, []);
       found.push([{ producer, consumer: node, data, doubts }, suspects]);
@@ -137,15 +137,26 @@ function earlyWait(waits: readonly Wait[], producer: Node, record: NodeOf<"recor
   );
 }
 
-function readsUnordered(scene: Scene, pending: Pending, node: Node, writes: () => readonly Value[]): Value | undefined {
+function readsUnordered(
+  scene: Scene,
+  pending: Pending,
+  node: Node,
+  producer: Work,
+  writes: () => readonly Value[],
+): Value | undefined {
   const { effect } = node;
+  // Atomic updates on both sides need no order.
+  const isAdded = (place: Value): boolean =>
+    accessesOf(scene, producer).every((access) => access.mode !== "write" || !mayBe(access.place, place));
   const onDevice = isEnqueued(node) && !scene.order.precedes(pending, node) ? accessesOf(scene, node) : [];
   const reads =
     effect.kind === "read"
       ? [effect.target]
       : effect.kind === "call"
         ? effect.args
-        : onDevice.flatMap(({ mode, place }) => (mode === "read" || mode === "update" ? place : []));
+        : onDevice.flatMap(({ mode, place }) =>
+            mode === "read" || (mode === "update" && !isAdded(place)) ? place : [],
+          );
   return reads.length === 0
     ? undefined
     : writes().find((data) =>

@@ -55,8 +55,13 @@ function ofCopy(scene: Scene, work: NodeOf<"copy">): Buffer[] {
     const shared = onHost || !source || found?.memory === "managed" ? found : undefined;
     const kind = shared ? "host" : onHost ? plainKind(scene, work, value, role) : undefined;
     if (kind) return { work, value, role, kind, shared };
-    return (!onHost || direction === "unknown") && isSent(scene, value) ? { work, value, role, kind: "device" } : [];
+    const mayBeOnDevice = !onHost || (direction === "unknown" && !isOnHeap(scene, value));
+    return mayBeOnDevice && isSent(scene, value) ? { work, value, role, kind: "device" } : [];
   });
+}
+
+function isOnHeap({ flow }: Scene, value: Value): boolean {
+  return nodesOf(flow, "allocate").some(({ effect }) => effect.memory === "heap" && effect.target.key === value.key);
 }
 
 /** One variable may be given several allocations in turn. It holds the last, or any if they are alternatives. */

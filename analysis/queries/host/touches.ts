@@ -5,7 +5,7 @@ import { same, within } from "../../flow/alias";
 import type { Effect, OpaqueCall } from "../../flow/effects";
 import { nodesOf, type Flow, type Node, type NodeOf } from "../../flow/graph";
 import { storeOf } from "../../flow/stores";
-import { allocationOf, paths, type Value } from "../../flow/values";
+import { allocationOf, inputsOf, paths, type Value } from "../../flow/values";
 import type { Program } from "../../program/program";
 import { isMacroLike } from "../../syntax/token";
 import type { Scene } from "../scene";
@@ -83,7 +83,7 @@ function outlastsOwner(flow: Flow, { shared, work, value }: Buffer): boolean {
   return !shared.pooled || work.effect.library !== undefined || nodesOf(flow, "assign").some(handedOn);
 }
 
-/** A function outside the workspace is judged by its prototype. One that also gets the stream works in its order. */
+/** A function outside the workspace is judged by its prototype. One that also gets the stream, or a policy made of it, works in its order. */
 function byUnknownCode(
   program: Program,
   { work, role }: Buffer,
@@ -92,12 +92,10 @@ function byUnknownCode(
   hits: (value: Value) => boolean,
 ): Touch | undefined {
   const position = args.findIndex((arg) => paths(arg).length > 0 && hits(arg) && arg.type?.type.pointers !== 0);
-  if (
-    position < 0 ||
-    GPU_LIBRARY_CALL.test(name) ||
-    args.some((arg) => arg.kind !== "constant" && same(arg, work.effect.stream) === "yes")
-  )
-    return undefined;
+  const holdsStream = (arg: Value): boolean =>
+    !hits(arg) &&
+    [arg, ...inputsOf(arg)].some((part) => part.kind !== "constant" && same(part, work.effect.stream) === "yes");
+  if (position < 0 || GPU_LIBRARY_CALL.test(name) || args.some(holdsStream)) return undefined;
   const type = program.names.declaration(name, node.frame.fn.file)?.params[position]?.type;
   if (!type && KEEPS_POINTER.test(name)) return undefined;
   // Memory that kernels use is as likely to be given to another.
