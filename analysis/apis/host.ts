@@ -44,7 +44,7 @@ export const HOST: Table = {
   ...each("fwrite memcmp strlen strcmp puts fputs", { does: "access" }),
   ...each("exit _exit _Exit abort __builtin_trap __builtin_unreachable longjmp pthread_exit", { does: "stop" }),
   ...each("printf fprintf assert static_assert", { does: "nothing" }),
-  __builtin_expect: { does: "identity" },
+  ...each("__builtin_expect __builtin_assume_aligned", { does: "identity" }),
 };
 
 /** SYCL's allocators, which their queue argument finds even without the namespace. */
@@ -59,16 +59,19 @@ export const SCOPED: Readonly<Record<string, Table>> = {
   std: {
     lock: { does: "lock" },
     ...each("thread jthread async", { does: "spawn" }),
-    ...each("move forward ref cref addressof as_const launder mem_fn begin cbegin data to_address", {
-      does: "identity",
-    }),
+    ...each(
+      "move forward ref cref addressof as_const launder assume_aligned bit_cast mem_fn begin cbegin data to_address",
+      {
+        does: "identity",
+      },
+    ),
     ...each("fill fill_n iota generate generate_n sort reverse shuffle", { does: "access", writes: 0, reads: [] }),
     ...each("copy copy_n transform", { does: "access", writes: 2, reads: [0] }),
     ...each("accumulate reduce equal max_element min_element count count_if find all_of any_of inner_product", {
       does: "access",
     }),
     ...each("for_each for_each_n", { does: "each" }),
-    invoke: { does: "invoke" },
+    ...each("invoke apply", { does: "invoke" }),
     swap: { does: "swap" },
     terminate: { does: "stop" },
   },
@@ -130,6 +133,7 @@ export const PER_THREAD_TYPE = /^(thread_specific_ptr|enumerable_thread_specific
 export const THREAD_TYPE = /^(thread|jthread|task_group|pthread_t)$/;
 /** Every map has these, so they say nothing about which one. */
 export const PAIR_FIELD = /^(first|second)$/;
+export const MAKES_TUPLE = /^(make_pair|make_tuple|forward_as_tuple)$/;
 export const FUTURE_TYPE = /^(shared_)?future$/;
 /** What waits for its thread when its life ends. */
 export const JOINS_ITSELF = /^(jthread|async|future)$/;
@@ -142,6 +146,7 @@ export const SMART_POINTER_TYPE = /^(unique_ptr|shared_ptr|optional|reference_wr
 export const VIEW_TYPE = /^(span|mdspan|string_view)$/;
 export const CONTAINER_TYPE =
   /^(vector|array|deque|list|queue|stack|span|map|unordered_map|set|string|valarray|host_vector|universal_vector|universal_host_pinned_vector)$/;
+export const REMOVES_ELEMENT = /^(pop|erase)/;
 export const ARITHMETIC_TYPE =
   /^(bool|_Bool|char|short|int|long|float|double|signed|unsigned|s?size_t|ptrdiff_t|u?int\d*(_t)?|(cuda|hip)Error(_t)?|CUresult)( |$)/;
 /** Vendor and standard namespaces: nothing in them is looked for in the workspace. */

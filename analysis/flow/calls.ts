@@ -1,6 +1,6 @@
 /** Works out what a call expression calls. */
 import { ALGORITHM_SCOPES } from "../apis/algorithms";
-import { IF_UNDEFINED, lockingByName } from "../apis/host";
+import { IF_UNDEFINED, lockingByName, MAKES_TUPLE } from "../apis/host";
 import { familyRow } from "../apis/libraries";
 import type { Call, Expr, Name } from "../facts/code";
 import { flatMapped } from "../lists";
@@ -17,8 +17,20 @@ import { libraryMethod } from "./library-methods";
 import type { Lowering } from "./lowering";
 import { construct } from "./objects";
 import { cutCall, opaqueCall } from "./opaque";
+import { templateNumber } from "./operators";
 import { spread } from "./packs";
-import { apiNamedBy, classesOf, enclosing, functionsNamed, member, read, selfOf, variableNamed } from "./places";
+import {
+  apiNamedBy,
+  classesOf,
+  enclosing,
+  functionsNamed,
+  itemOf,
+  member,
+  outerName,
+  read,
+  selfOf,
+  variableNamed,
+} from "./places";
 import { mklCall, syclMethod } from "./sycl";
 import { methodTargets, onlyMethod, slotTargets } from "./targets";
 import { threadMethod } from "./threads";
@@ -100,6 +112,13 @@ function callName(lowering: Lowering, callee: Name, call: Call): Value {
     "list",
     invocation.args.map(({ value }) => value),
   );
+  const [tuple] = args.operands;
+  const position = name === "get" && scope[0] === "std" ? templateNumber(callee.args[0]?.name) : undefined;
+  if (position !== undefined && tuple?.kind === "computed") return itemOf(tuple, position);
+  if (MAKES_TUPLE.test(name)) return args;
+  const given = lowering.context.bindings.get(name) && outerName(lowering, callee);
+  if (given && (given.kind === "functions" || apiNamedBy(lowering, given)))
+    return callValue(lowering, given, invocation);
   const [made] = /^make_(unique|shared)/.test(name) ? callee.args : [];
   if (made) {
     const object = lowering.temporary("fresh", made.name, call.at, lowering.ref(made));

@@ -214,6 +214,8 @@ function initialiseStatic(lowering: Lowering, variable: Local, own: Path): Slot 
   lowering.scope.slots.set(variable.name, slot);
   if (own.type && (!init || direct) && !type.reference) {
     construct(lowering, own.type, value?.kind === "computed" ? value : computed("list", []), variable.at, own);
+  } else if (value?.kind === "path" && value.root.kind === "fresh" && type.reference) {
+    // `*new T` ran once, and the reference is the object's only name.
   } else if (value && (type.reference || value.kind === "functions" || (type.constant && value.kind === "constant"))) {
     lowering.graph.declare(own, value);
   } else if (value && value.kind !== "constant") {

@@ -11,7 +11,7 @@ import type { Lowering } from "./lowering";
 import { construct, destroy, handTo } from "./objects";
 import { operate, operateOn } from "./operators";
 import { spread } from "./packs";
-import { element, member, outerName, read, store, touchesMemory } from "./places";
+import { element, itemOf, member, outerName, read, store, touchesMemory } from "./places";
 import { Scope } from "./scope";
 import { lowerStatement } from "./statements";
 import {
@@ -24,7 +24,6 @@ import {
   options,
   paths,
   recast,
-  resultOfCall,
   typed,
   withOffset,
   UNKNOWN,
@@ -110,19 +109,20 @@ export function evaluate(lowering: Lowering, expr: Expr): Value {
       lowerStatement(lowering, expr.body);
       return lowering.temporary("result", "value", expr.at);
     case "unknown":
-      return lowering.temporary(
-        "result",
-        "value",
-        expr.at,
-        undefined,
-        expr.parts.map((part) => evaluate(lowering, part)),
-      );
+      return lowering.temporary("result", "value", expr.at, undefined, evaluateAll(lowering, expr.parts));
   }
 }
 
+function evaluateAll(lowering: Lowering, parts: readonly Expr[]): Value[] {
+  return flatMapped(parts, (part) =>
+    part.repeats ? spread(lowering, part).map(({ value }) => value) : [evaluate(lowering, part)],
+  );
+}
+
 export function listOf(lowering: Lowering, list: List): Computed {
-  const operands = flatMapped(list.items, ({ value }) =>
-    value.repeats ? spread(lowering, value).map((arg) => arg.value) : [evaluate(lowering, value)],
+  const operands = evaluateAll(
+    lowering,
+    list.items.map(({ value }) => value),
   );
   return keyed(
     "list",
@@ -252,9 +252,7 @@ function binary(lowering: Lowering, expr: Of<"binary">): Value {
 /** `target = operand`, or with `op`, `target op= operand`. */
 function assign(lowering: Lowering, target: Expr, op: string, operand: Value, expr: Expr): Value {
   if (target.kind === "call" && target.callee.kind === "name" && target.callee.name === "tie") {
-    target.args.forEach((part, index) =>
-      assign(lowering, part, op, resultOfCall("get", [constant(index), operand]), expr),
-    );
+    target.args.forEach((part, index) => assign(lowering, part, op, itemOf(operand, index), expr));
     return operand;
   }
   const place = placeOf(lowering, target);

@@ -14,7 +14,7 @@ import type { Lowering } from "./lowering";
 import { numberOf } from "./operators";
 import { partsOf } from "./parts";
 import { element, member, read } from "./places";
-import { either, options, paths, recast, UNKNOWN, ZERO, type Path, type Value } from "./values";
+import { either, indexesOf, options, paths, recast, UNKNOWN, ZERO, type Path, type Value } from "./values";
 import { unwrapped } from "./wrappers";
 
 /** The memory that a pointer argument points to. */
@@ -40,17 +40,24 @@ function fieldOf(lowering: Lowering, structure: Value, names: readonly string[])
 
 function itemsOf(lowering: Lowering, array: Value | undefined): readonly Value[] {
   const [path] = array ? paths(lowering.plain(array)) : [];
-  return path?.root.items ?? NONE;
+  if (!path || path.root.items) return path?.root.items ?? NONE;
+  // An array may be filled element by element, and a container by insertion.
+  const items: Value[] = [];
+  for (const { effect } of path.root.kind === "local" ? lowering.graph.nodes : NONE) {
+    if (effect.kind !== "assign" || within(effect.target, path) === "no") continue;
+    const { target, value, inserts } = effect;
+    const position = target.steps.length === path.steps.length + 1 ? numberOf(indexesOf(target).at(-1)) : undefined;
+    if (inserts) items.push(...(value.kind === "computed" && value.op === "list" ? value.operands : [value]));
+    else if (position === items.length) items.push(value);
+  }
+  return items;
 }
 
 /** The buffers of a batch copy. The array that lists them is read before the call returns, so it is not one of them. */
 function listedIn(lowering: Lowering, list: Value): readonly Value[] {
+  if (list.kind === "address" && !list.target.offset) return [lowering.plain(list)];
   const items = itemsOf(lowering, list);
-  if (items.length > 0) return items;
-  if (list.kind === "address") return [lowering.plain(list)];
-  const first = element(lowering, list, ZERO);
-  const held = read(lowering, first);
-  return [held.key === first.key ? UNKNOWN : held];
+  return items.length > 0 ? items : [UNKNOWN];
 }
 
 /** Whether a position within a 2-D or 3-D buffer may be another than its corner. */

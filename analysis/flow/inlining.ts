@@ -148,7 +148,11 @@ function isActive(frame: Frame | undefined, fn: FunctionFact): boolean {
 export function enterFunction(lowering: Lowering, target: Target, invocation?: Invocation): Value {
   const { fn, owner } = target;
   const values = invocation?.args.map(({ value }) => value) ?? [];
-  const setting = lowering.meanings.setting(fn, owner, bindTemplate(target, invocation?.written ?? [], values));
+  const setting = lowering.meanings.setting(
+    fn,
+    owner,
+    bindTemplate(target, invocation && (invocation.written ?? []), values),
+  );
   const { params, initialisers, block } = lowering.program.sources.body(fn);
   const { ownType } = setting;
   const self = !owner

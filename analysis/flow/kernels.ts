@@ -61,6 +61,8 @@ export interface Footprint extends Touches {
   readonly elements?: ReadonlyMap<string, readonly number[]>;
   /** Likewise, the only fields of its elements. */
   readonly fields?: ReadonlyMap<string, readonly string[]>;
+  /** The keys of the memory that only unseen device code may write. */
+  readonly unsure?: ReadonlySet<string>;
   /** Neither a body nor a prototype was seen. */
   readonly guessed: boolean;
 }
@@ -93,6 +95,9 @@ class Collector {
     string,
     { readonly value: Value; readonly modes: Set<Mode>; readonly elements: number[]; readonly fields: string[] }
   >();
+  /** What each method of each object returns. Accessors with overloads that call one another multiply without it. */
+  private readonly results = new Map<string, readonly Value[]>();
+  private readonly written = new Set<string>();
   private readonly device: DeviceTouches;
 
   constructor(
@@ -142,11 +147,14 @@ class Collector {
         entries.flatMap(({ value, elements }) => (elements.includes(ANY) ? [] : [[value.key, elements]])),
       ),
       fields: new Map(entries.flatMap(({ value, fields }) => (fields.includes("") ? [] : [[value.key, fields]]))),
+      unsure: new Set(
+        entries.flatMap(({ value: { key }, modes }) => (modes.has("write") && !this.written.has(key) ? key : [])),
+      ),
       guessed,
     };
   }
 
-  private add(memory: Value, mode: Mode, element = ANY, field = ""): void {
+  private add(memory: Value, mode: Mode, element = ANY, field = "", guessed = false): void {
     const value = memory.kind === "address" ? memory.target : memory;
     if (paths(value).length === 0) return;
     const entry = this.found.get(value.key) ?? {
@@ -156,6 +164,7 @@ class Collector {
       fields: [] as string[],
     };
     this.found.set(value.key, entry);
+    if (mode === "write" && !guessed) this.written.add(value.key);
     entry.modes.add(mode);
     entry.elements.push(element);
     entry.fields.push(field);
@@ -168,7 +177,7 @@ class Collector {
   }
 
   private apply({ touches }: DeviceSummary, given: Given): void {
-    for (const { part, offset, element, field, when, mode } of touches) {
+    for (const { part, offset, element, field, when, mode, guessed } of touches) {
       if (when.some((choice) => this.rulesOut(choice, given))) continue;
       const terms = [...given.offset, ...offset.flatMap((term) => this.resolve(term, given))];
       const numbers = terms.filter((term) => numberOf(term) !== 0 && !this.isPointer(term));
@@ -184,6 +193,7 @@ class Collector {
               mode,
               part.steps.some((step) => step.endsWith("()")) ? ANY : element,
               field,
+              guessed,
             );
       }
     }
@@ -232,20 +242,26 @@ class Collector {
           ? given.self
           : given.args[root];
     return steps.reduce<readonly Value[]>(
-      (values, step) => values.flatMap((value) => this.step(value, step, given)),
+      (values, step) => distinct(values.flatMap((value) => this.step(value, step, given))),
       start ? [start] : NONE,
     );
   }
 
+  private resultsOf(object: Value, method: string, depth: number): readonly Value[] {
+    const summaries = this.methods(object, method);
+    // A view from outside the workspace gives access to the memory that it stands for.
+    if (!summaries) return [object];
+    const inner = { args: NONE, self: object, offset: NONE, depth };
+    const parts = depth > MAX_DEVICE_DEPTH ? NONE : summaries.flatMap(({ returns }) => returns);
+    return distinct(parts.flatMap((part) => this.resolve(part, inner)));
+  }
+
   private step(object: Value, step: string, given: Given): readonly Value[] {
     if (step.endsWith("()")) {
-      const summaries = this.methods(object, step.slice(0, -"()".length));
-      // A view from outside the workspace gives access to the memory that it stands for.
-      if (!summaries) return [object];
-      const inner = { args: NONE, self: object, offset: NONE, depth: given.depth + 1 };
-      return inner.depth > MAX_DEVICE_DEPTH
-        ? NONE
-        : summaries.flatMap(({ returns }) => returns.flatMap((part) => this.resolve(part, inner)));
+      const key = `${String(given.depth)} ${object.key} ${object.type?.type.name ?? ""} ${step}`;
+      const values = this.results.get(key) ?? this.resultsOf(object, step.slice(0, -"()".length), given.depth + 1);
+      this.results.set(key, values);
+      return values;
     }
     const held = this.launch.parts?.get(partKey(object, step));
     if (held) return [held];
@@ -256,13 +272,16 @@ class Collector {
   }
 }
 
+function distinct(values: readonly Value[]): readonly Value[] {
+  return values.length < 2 ? values : [...new Map(values.map((value) => [value.key, value])).values()];
+}
+
 /** The pointer that adding some numbers to another gives. */
 function sliced(pointer: Value, terms: readonly Value[]): Value {
   if (pointer.kind !== "path" || terms.length === 0) return pointer;
   const last = pointer.offset ? pointer.steps.at(-1) : undefined;
   const array: Path = last ? truncated(pointer, pointer.steps.length - 1) : pointer;
-  const distinct = [...new Map(terms.map((term) => [term.key, term])).values()];
-  const index = [...(last?.kind === "index" ? [last.index] : []), ...distinct].reduce((sum, term) =>
+  const index = [...(last?.kind === "index" ? [last.index] : []), ...distinct(terms)].reduce((sum, term) =>
     operate("+", sum, term),
   );
   return withOffset(stepped(array, { kind: "index", index }, pointer.type), true);

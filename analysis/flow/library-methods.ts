@@ -24,6 +24,13 @@ export function libraryMethod(lowering: Lowering, invocation: Invocation, self: 
     handTo(lowering, self, construct(lowering, held, computed("list", given), at));
     return self;
   }
+  if (name === "release" && /semaphore$/i.test(typeName)) {
+    lock(lowering, "unlock", self, invocation);
+    return UNKNOWN;
+  }
+  // A guard that is released leaves its mutex locked.
+  const guard = name === "release" ? lowering.guards.get(self.key) : undefined;
+  if (guard) lowering.guards.set(self.key, { ...guard, mutexes: [] });
   // Its `lock` gives the object that it points to, and excludes nobody.
   if (typeName === "weak_ptr" && role === "lock") return undefined;
   if (name === "read" && INPUT_STREAM_TYPE.test(typeName)) return libraryCall(lowering, STREAM_READ, invocation);

@@ -202,8 +202,13 @@ export function libraryCall(lowering: Lowering, row: Row, written: Invocation): 
       return access(lowering, row, given, invocation);
     case "each":
       return forEach(lowering, arg(0), given.at(-1) ?? UNKNOWN, invocation);
-    case "invoke":
-      return callValue(lowering, out, { ...written, args: written.args.slice(1) });
+    case "invoke": {
+      const tuple = name === "apply" && given[1]?.kind === "computed" ? given[1].operands : undefined;
+      return callValue(lowering, out, {
+        ...written,
+        args: tuple?.map((value) => ({ value })) ?? written.args.slice(1),
+      });
+    }
     case "identity":
       if (row.device === undefined) return out;
       return row.device ? asDevicePointer(lowering, out) : typed(memoryOf(out), lowering.ref(VOID_POINTER));

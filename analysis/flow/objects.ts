@@ -11,7 +11,7 @@ import { IN_ORDER } from "../apis/sycl";
 import type { Local } from "../facts/code";
 import type { Span } from "../facts/span";
 import { hostMemoryIn, memoryFrom } from "../program/allocators";
-import type { Resolved, TypeRef } from "../program/types";
+import type { Instance, Resolved, TypeRef } from "../program/types";
 import { callValue } from "./calls";
 import { listOf } from "./expressions";
 import { constructGpuObject, deviceElement } from "./gpu-objects";
@@ -22,7 +22,7 @@ import { Scope } from "./scope";
 import { isSyclType } from "./sycl";
 import { methodTargets } from "./targets";
 import { joinAtEnd, startThread } from "./threads";
-import { constant, describe, pathsIn, paths, typed, type Computed, type Path, type Value } from "./values";
+import { constant, describe, pathsIn, paths, typed, type Computed, type Path, type Target, type Value } from "./values";
 import { converted } from "./wrappers";
 
 /** Builds an object, in `storage` or as a temporary, and returns what stands for it. */
@@ -38,6 +38,7 @@ export function construct(lowering: Lowering, ref: TypeRef, list: Computed, at: 
   }
   if (lowering.isPointer(ref) || lowering.isNumeric(ref))
     return first ? typed(converted(lowering, first, ref, at), ref) : object;
+  if (type.open && args.length === 1 && (first?.kind === "closure" || first?.kind === "functions")) return first;
   // A class from outside the workspace that is built on a mutex is some library's guard.
   const onMutex =
     !type.open &&
@@ -119,7 +120,7 @@ function constructClass(lowering: Lowering, type: Resolved, object: Path, list: 
       store(lowering, member(lowering, object, field.name, type.classes), constant(literal.value), at);
   }
   takeMemberGuards(lowering, type, object, at);
-  const constructors = methodTargets(lowering, type.classes, name, false);
+  const constructors = constructorsOf(lowering, type.classes);
   if (constructors.length > 0) {
     callTargets(lowering, constructors, { args: list.operands.map((value) => ({ value })), self: object, at, name });
   } else {
@@ -134,6 +135,15 @@ function constructClass(lowering: Lowering, type: Resolved, object: Path, list: 
     });
   }
   return object;
+}
+
+/** A class with none of its own has those of its only base, as after `using Base::Base`. */
+function constructorsOf(lowering: Lowering, classes: readonly Instance[]): readonly Target[] {
+  const [first] = classes;
+  const own = methodTargets(lowering, classes, first?.fact.name ?? "", false);
+  if (own.length > 0 || first?.fact.bases.length !== 1) return own;
+  const bases = lowering.program.types.bases(first);
+  return methodTargets(lowering, bases, bases[0]?.fact.name ?? "", false);
 }
 
 /** A guard with a default member initialiser locks when its object is built, and unlocks when that ends. */
@@ -188,7 +198,8 @@ function guard(lowering: Lowering, type: Resolved, object: Path, args: readonly 
   lowering.temporaries.push({
     root: object.root,
     run: (end) => {
-      for (const mutex of mutexes) lowering.emit({ kind: "unlock", mutex }, end);
+      for (const mutex of lowering.guards.get(object.key)?.mutexes ?? mutexes)
+        lowering.emit({ kind: "unlock", mutex }, end);
     },
   });
   return object;
@@ -251,12 +262,20 @@ export function destroy(lowering: Lowering, object: Value, at: Span): void {
   }
 }
 
+/** The lock guards that were moved into an object, and so last as long as it does. */
+export function guardsIn(lowering: Lowering, object: Value): Value[] {
+  const fields = lowering.guards.size > 0 ? classesOf(lowering, object)[0]?.fact.fields : undefined;
+  return (fields ?? []).flatMap(({ name, type }) =>
+    lowering.program.apis.isGuard(type.name) ? read(lowering, member(lowering, object, name)) : [],
+  );
+}
+
 /** Ties to a variable's scope the temporary that it was initialised with, and the memory that it owns. */
 export function endOfLife(lowering: Lowering, variable: Local, own: Path): void {
   const { scope } = lowering;
   const value = lowering.loaded(own);
   if (lowering.temporaries.length === 0 && !lowering.watches(value)) return;
-  const roots = new Set(paths(value).map(({ root }) => root.key));
+  const roots = new Set([value, ...guardsIn(lowering, value)].flatMap(paths).map(({ root }) => root.key));
   const type = lowering.resolve(own.type ?? value.type);
   const pointer = !variable.type.array && (type?.indirect ?? true);
   const owned = paths(value).every(

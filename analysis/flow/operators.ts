@@ -48,6 +48,8 @@ export function operate(op: string, left: Value, right: Value): Value {
   if (op === ">") return operate("<", right, left);
   if (op === ">=") return not(operate("<", left, right));
   if (op === "<=") return not(operate("<", right, left));
+  const isText = (value: Value): boolean => value.kind === "constant" && typeof value.value === "string" && !value.via;
+  if (op === "==" && isText(left) && isText(right)) return constant(Number(left.key === right.key));
   const [a, b] = [numberOf(left), numberOf(right)];
   const folded = a === undefined || b === undefined ? NaN : Number(FOLD[op]?.(a, b));
   if (Number.isFinite(folded)) return constant(folded);

@@ -224,7 +224,10 @@ export class Order {
     if (poll && node.stmt?.kind !== "loop" && (!loop || (loop.kind === "loop" && loop.step && loop.test)))
       return { ...pending, polled: poll };
     if (!by) return undefined;
-    const streams = adding(pending.streams, this.streams.named(by, node), pending.device?.left);
+    const streams = [by, ...this.streams.heldIn(by)].reduce(
+      (all, stream) => adding(all, this.streams.named(stream, node), pending.device?.left),
+      pending.streams,
+    );
     return streams === pending.streams ? pending : { ...pending, streams };
   }
 

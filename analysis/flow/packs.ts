@@ -8,11 +8,7 @@ import { UNKNOWN } from "./values";
 
 /** What one written argument comes to. A pattern such as `std::forward<T>(args)...` is evaluated for each element. */
 export function spread(lowering: Lowering, expr: Expr): Argument[] {
-  if (!expr.repeats) {
-    // In a fold, one call is given all the elements.
-    const arg = argumentOf(lowering, expr);
-    return arg.value.kind === "computed" && arg.value.pack ? arg.value.operands.map((value) => ({ value })) : [arg];
-  }
+  if (!expr.repeats) return [argumentOf(lowering, expr)];
   const { graph, scope } = lowering;
   const packs = partsOf(expr).flatMap((part) => {
     const own = part.kind === "name" ? scope.find(part.name)?.own : undefined;

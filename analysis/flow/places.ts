@@ -1,5 +1,6 @@
 /** Names, members and elements as access paths, and stores into them. */
 import { EVENT_TYPE, GPU_CONSTANTS, VECTOR_COMPONENT } from "../apis/gpu";
+import { PAIR_FIELD } from "../apis/host";
 import type { Row } from "../apis/rows";
 import type { Expr, Name } from "../facts/code";
 import type { VariableFact } from "../facts/outline";
@@ -24,6 +25,7 @@ import {
   options,
   pathOf,
   recast,
+  resultOfCall,
   stepped,
   templateParameter,
   truncated,
@@ -136,7 +138,7 @@ function templateValue(lowering: Lowering, expr: Name): Value {
       found.map((fn) => ({ fn, bindings: NO_BINDINGS })),
       [],
     );
-  return templateParameter(name);
+  return lowering.program.apis.row(name) ? pathOf({ kind: "global", key: `<${name}>`, name }) : templateParameter(name);
 }
 
 export function globalKey(fact: VariableFact): string {
@@ -169,6 +171,8 @@ export function member(lowering: Lowering, object: Value, name: string, classes?
   return mapOptions(lowering.plain(object), (option) => {
     if (option.kind === "path")
       return [stepped(withoutFirstElement(option), { kind: "field", name, fact: field?.fact }, field?.type)];
+    if (!field && option.kind === "computed" && option.op === "list" && PAIR_FIELD.test(name))
+      return [itemOf(option, Number(name === "second"))];
     return isNumber(option, 0) ? [] : [typed(computed(`.${name}`, [option]), field?.type)];
   });
 }
@@ -218,6 +222,12 @@ export function element(lowering: Lowering, object: Value, index: Value, offset 
     const sum = isNumber(index, 0) ? last.index : operate("+", last.index, index);
     return [withOffset(stepped(array, { kind: "index", index: sum }, type), offset)];
   });
+}
+
+/** What a pair or a tuple holds at a position. */
+export function itemOf(tuple: Value, position: number): Value {
+  const item = tuple.kind === "computed" && tuple.op === "list" ? tuple.operands[position] : undefined;
+  return item ?? resultOfCall("get", [constant(position), tuple]);
 }
 
 /** Whichever element of a range the current turn of a loop has come to. */

@@ -11,7 +11,7 @@ import { guardsOf } from "./graph";
 import type { Lowering } from "./lowering";
 import { lowerLoop } from "./loops";
 import { mutationsIn } from "./mutations";
-import { construct } from "./objects";
+import { construct, guardsIn } from "./objects";
 import { lowerOpenMp } from "./openmp";
 import { operate } from "./operators";
 import { onlyLogs, withoutReport } from "./reports";
@@ -200,7 +200,9 @@ export function lowerReturn(lowering: Lowering, value: Value, at: Span): void {
 function objectsIn(lowering: Lowering, value: Value): ReadonlySet<string> {
   if (lowering.isPointer(value.type) || lowering.isNumeric(value.type)) return new Set();
   const parts = value.kind === "computed" ? value.operands : (paths(value)[0]?.root.items ?? []);
-  const whole = flatMapped([value, ...parts], paths).filter(({ steps }) => steps.length === 0);
+  const whole = flatMapped([value, ...parts, ...guardsIn(lowering, value)], paths).filter(
+    ({ steps }) => steps.length === 0,
+  );
   return new Set(whole.map(({ root }) => root.key));
 }
 

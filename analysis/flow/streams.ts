@@ -8,7 +8,7 @@ import { within } from "./alias";
 import { nodesOf, type Flow, type Node } from "./graph";
 import { perFlow } from "./per-flow";
 import { storeOf, Stores, type Creation } from "./stores";
-import { constant, isNumber, paths, type Path, type Step, type Value } from "./values";
+import { constant, indexesOf, isNumber, paths, type Path, type Step, type Value } from "./values";
 
 /** What is known about the streams and queues of one flow. */
 export class Streams {
@@ -50,12 +50,26 @@ export class Streams {
     );
   }
 
+  /** The streams that were put into an array or a container, of which this is some element. */
+  heldIn(stream: Value): Value[] {
+    if (stream.kind !== "path" || indexesOf(stream).every(({ kind }) => kind === "constant")) return [];
+    const inserted = nodesOf(this.flow, "assign")
+      .filter(({ effect }) => effect.inserts && within(stream, effect.target) !== "no")
+      .flatMap(({ effect: { value } }) =>
+        value.kind === "computed" && value.op === "list" ? value.operands : [value],
+      );
+    return [...(stream.steps.length === 1 ? (stream.root.items ?? []) : []), ...inserted];
+  }
+
   private namesOf(stream: Value, { id }: Node): Path[] {
     const key = `${String(id)} ${stream.key}`;
     let names = this.names.get(key);
     if (!names) {
       const given = assignmentsTo(this.flow, stream).findLast((node) => node.id < id);
-      this.names.set(key, (names = [stream, ...(given ? [given.effect.value] : [])].flatMap(paths)));
+      this.names.set(
+        key,
+        (names = [stream, ...(given ? [given.effect.value] : []), ...this.heldIn(stream)].flatMap(paths)),
+      );
     }
     return names;
   }

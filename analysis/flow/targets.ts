@@ -5,7 +5,7 @@ import { flatMapped, NONE } from "../lists";
 import { hasBody } from "../program/calls";
 import { isTestOf, nearness } from "../program/folders";
 import { sameScope } from "../program/names";
-import { NO_BINDINGS, TEXT, type Bindings, type Instance, type TypeRef } from "../program/types";
+import { contextOf, NO_BINDINGS, refOf, TEXT, type Bindings, type Instance, type TypeRef } from "../program/types";
 import type { Lowering } from "./lowering";
 import { lastField, type Path, type Target, type Value } from "./values";
 
@@ -96,16 +96,23 @@ function replaces({ frames, program }: Lowering, other: FunctionFact, fn: Functi
   return sameScope(other, fn) && other.params.length === fn.params.length && !program.types.ownerOf(fn);
 }
 
-/** A function's template parameters: those written at the call, then those that its arguments show. */
-export function bindTemplate(target: Target, written: readonly TypeRef[], args: readonly Value[]): Bindings {
+/** A function's template parameters: those written at the call, then those that its arguments or defaults show. Without a call, none is known. */
+export function bindTemplate(
+  target: Target,
+  written: readonly TypeRef[] | undefined,
+  args: readonly Value[],
+): Bindings {
   const { template, params } = target.fn;
   if (!template) return target.bindings;
   const bindings = new Map(target.bindings);
   template
     .filter(({ name }) => !bindings.has(name))
-    .forEach(({ name }, index) => {
+    .forEach(({ name, fallback }, index) => {
       const position = params.findIndex(({ type }) => type.name === name && type.pointers === 0);
-      bindings.set(name, written[index] ?? (position < 0 ? undefined : args[position]?.type));
+      // A type may be deduced in ways that are not followed, but a flag never is.
+      const isFlag = written && fallback && /^(true|false)$/.test(fallback.name);
+      const usual = isFlag ? refOf(fallback, contextOf(target.fn)) : undefined;
+      bindings.set(name, written?.[index] ?? (position < 0 ? usual : args[position]?.type));
     });
   return bindings;
 }

@@ -1,6 +1,6 @@
 /** Which memory a kernel, a functor or a device lambda touches, in terms of what it is given. */
-import { GIVES_POINTER, ONLY_READS, TELLS_SHAPE, UNIFORM } from "../apis/device";
-import { ARITHMETIC_TYPE, METHODS } from "../apis/host";
+import { GIVES_POINTER, ONLY_READS, SURELY_WRITES, TELLS_SHAPE, UNIFORM } from "../apis/device";
+import { ARITHMETIC_TYPE, METHODS, VIEW_TYPE } from "../apis/host";
 import {
   type Block,
   type Call,
@@ -56,6 +56,8 @@ export interface Touch {
   readonly when: readonly Switch[];
   /** "run" calls the method that the part ends in, which only the launch knows the class of. */
   readonly mode: Mode | "run";
+  /** It is only that unseen code is given the pointer. */
+  readonly guessed: boolean;
 }
 
 export interface DeviceSummary {
@@ -123,15 +125,15 @@ class Reader {
     return { touches: [...this.touches.values()], returns: this.frame.returns.map(({ part }) => part) };
   }
 
-  private touch(refs: readonly Ref[], wanted: Touch["mode"]): void {
+  private touch(refs: readonly Ref[], wanted: Touch["mode"], guessed = false): void {
     for (const { part: whole, offset, array, element, constant, volatile } of refs) {
       const part = array === undefined ? whole : { root: whole.root, steps: whole.steps.slice(0, array) };
       const polls = volatile === true || (this.polling && wanted !== "write");
       const mode = wanted === "run" ? wanted : polls ? "poll" : constant && wanted === "write" ? "read" : wanted;
       const field = array === undefined || whole.steps[array]?.endsWith("()") ? undefined : whole.steps[array];
-      const key = `${mode} ${[part, ...offset].map(keyOf).join()} ${element ?? ""} ${field ?? ""}`;
+      const key = `${mode} ${[part, ...offset].map(keyOf).join()} ${element ?? ""} ${field ?? ""} ${String(guessed)}`;
       const when = this.touches.get(key)?.when.filter((known) => this.when.includes(known)) ?? this.when;
-      this.touches.set(key, { part, offset, element, field, when, mode });
+      this.touches.set(key, { part, offset, element, field, when, mode, guessed });
     }
   }
 
@@ -167,8 +169,9 @@ class Reader {
     switch (code.kind) {
       case "declare":
         for (const local of code.variables) {
+          const items = local.init?.kind === "list" ? local.init.items : NONE;
           const init =
-            local.init?.kind === "list" && local.init.items.length === 1 ? local.init.items[0]?.value : local.init;
+            items.length === 1 || VIEW_TYPE.test(local.type.name) ? (items[0]?.value ?? local.init) : local.init;
           this.bind(local, init && !local.type.array ? this.place(init) : (this.value(init), VARYING));
         }
         return;
@@ -358,7 +361,7 @@ class Reader {
     const { name, scope } = callee;
     const [first = VARYING] = meanings;
     const row = this.program.apis.row(name, scope);
-    if (row?.does === "identity") return first;
+    if (row?.does === "identity" || VIEW_TYPE.test(name)) return first;
     if (row?.does === "atomic" || name === "atomic_ref") {
       this.touch(first.refs, "update");
       for (const other of meanings.slice(1)) this.load(other);
@@ -370,21 +373,21 @@ class Reader {
     const functor = row ? VARYING : this.named(callee);
     if (functor.refs.length > 0) this.touch(selected(functor, "operator()()").refs, "run");
     meanings.forEach((meaning, index) =>
-      this.escape(meaning, row?.does === "access" ? index !== row.writes : row !== undefined || ONLY_READS.test(name)),
+      this.escape(meaning, row?.does === "access" ? index === row.writes : row ? false : writesByName(name)),
     );
     return ARITHMETIC_TYPE.test(name) ? { ...first, refs: NONE } : VARYING;
   }
 
-  /** A pointer that is given to unseen code is read, and written unless it or the code's name says otherwise. */
-  private escape(meaning: Meaning, onlyReads: boolean): void {
+  /** A pointer that is given to unseen code is read, and may be written. */
+  private escape(meaning: Meaning, writes: boolean | undefined): void {
     this.load(meaning);
     const pointers = meaning.refs.filter(({ state }) => state === "pointer");
     this.touch(pointers, "read");
-    if (!onlyReads) this.touch(pointers, "write");
+    if (writes !== false) this.touch(pointers, "write", writes === undefined);
   }
 
   private method(object: Meaning, name: string, args: readonly Meaning[]): Meaning {
-    for (const arg of args) this.escape(arg, ONLY_READS.test(name));
+    for (const arg of args) this.escape(arg, writesByName(name));
     const role = METHODS.get(name);
     const stored = object.refs.filter(({ state }) => state === "memory");
     if (stored.length > 0 && (role === "update" || role === "load" || role === "store")) {
@@ -432,6 +435,10 @@ class Reader {
     this.frame = caller;
     return frame.returns;
   }
+}
+
+function writesByName(name: string): boolean | undefined {
+  return ONLY_READS.test(name) ? false : SURELY_WRITES.test(name) || undefined;
 }
 
 function keyOf({ root, steps }: Part): string {

@@ -16,7 +16,7 @@ export interface Access {
   readonly elements?: readonly number[];
   /** The only fields of those elements that it touches. */
   readonly fields?: readonly string[];
-  /** Neither the kernel's body nor its prototype was seen. */
+  /** The code that makes it was not seen, nor was the kernel's prototype. */
   readonly guessed: boolean;
 }
 
@@ -28,7 +28,16 @@ export function accessesOf(scene: Scene, node: Work): readonly Access[] {
   if (!table) known.set(scene, (table = new Map<Work, readonly Access[]>()));
   let found = table.get(node);
   if (!found && node.effect.kind !== "record") {
-    const { reads, writes, updates, polls, elements, fields, guessed } = footprint(scene.program, node.effect);
+    const {
+      reads,
+      writes,
+      updates,
+      polls,
+      elements,
+      fields,
+      unsure,
+      guessed: whole,
+    } = footprint(scene.program, node.effect);
     const modes = [
       ["write", writes],
       ["read", reads],
@@ -38,6 +47,7 @@ export function accessesOf(scene: Scene, node: Work): readonly Access[] {
     found = flatMapped(modes, ([mode, places]) =>
       flatMapped(places, (value): Access[] => {
         const place = value.kind === "address" ? value.target : value;
+        const guessed = whole || (mode === "write" && unsure?.has(value.key) === true);
         return place.kind === "path"
           ? [{ node, place, mode, guessed, elements: elements?.get(value.key), fields: fields?.get(value.key) }]
           : [];

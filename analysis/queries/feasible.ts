@@ -1,9 +1,10 @@
 /** Whether the conditions that a path needs can hold together. The search has ruled out those that plainly cannot. */
 import { contains } from "../facts/span";
-import { allows, opposite, testOf } from "../flow/branches";
-import { chainOf, guardsOf, type Guard, type Node } from "../flow/graph";
+import { mayBe, within } from "../flow/alias";
+import { allows, inOneLoop, opposite, testOf } from "../flow/branches";
+import { chainOf, guardsOf, nodesOf, type Guard, type Node } from "../flow/graph";
 import { not } from "../flow/operators";
-import { describe, pathsIn, type Path } from "../flow/values";
+import { describe, indexesOf, isNumber, pathsIn, type Path } from "../flow/values";
 import { code, doubtful, type Link } from "./answer";
 import type { Scene } from "./scene";
 
@@ -23,6 +24,12 @@ export function feasibility(scene: Scene, first: Node, second: Node, skipped: re
   }
   const setting = sides[2]?.find(isSettingOfPart);
   if (setting) return doubtful(`it needs ${code(describe(setting.test.subject))} to skip a wait`, setting.at);
+  const tracked = sides[2]?.find((guard) => tracksWork(scene, guard, first));
+  if (tracked)
+    return doubtful(
+      `it needs ${code(describe(tracked.test.subject))} to skip a wait, and that is set beside the work`,
+      tracked.at,
+    );
   const flag = sides[2]?.find((guard) => isKernelsFlag(guard, first));
   if (flag)
     return doubtful(`the kernel is given ${code(describe(flag.test.subject))}, which also decides the wait`, flag.at);
@@ -58,6 +65,17 @@ function isSettingOfPart({ test: { subject } }: Guard): boolean {
   );
 }
 
+/** Whether a wait depends on a mark or a count that the work's loop sets, in a way that the search does not follow. */
+function tracksWork({ flow }: Scene, { test }: Guard, work: Node): boolean {
+  const { subject } = test;
+  if (subject.kind !== "path" || allows(test, 0) || !allows(test, 1)) return false;
+  return nodesOf(flow, "assign").some((node) => {
+    const { target, value } = node.effect;
+    const isFollowed = value.kind === "constant" && (isNumber(value, 0) || indexesOf(target).length === 0);
+    return !isFollowed && inOneLoop(node, work) && mayBe(target, subject);
+  });
+}
+
 function isKernelsFlag({ test: { subject } }: Guard, { effect }: Node): boolean {
   return (
     effect.kind === "launch" && effect.args.some(({ key, type }) => key === subject.key && type?.type.name === "bool")
@@ -83,7 +101,18 @@ function mayExclude(a: Guard, b: Guard): boolean {
   if (a.test.subject.key === b.test.subject.key || followsFromZero(a, b) || followsFromZero(b, a)) return false;
   const [left, right] = [inputsOf(a), inputsOf(b)];
   const isUnseen = ([whole]: readonly Path[]): boolean => whole?.root.kind === "result";
-  return (isUnseen(left) && isUnseen(right)) || left.some(({ key }) => right.some((input) => input.key === key));
+  return (
+    (isUnseen(left) && isUnseen(right)) ||
+    left.some(({ key }) => right.some((input) => input.key === key)) ||
+    asksAbout(left, right) ||
+    asksAbout(right, left)
+  );
+}
+
+/** As `config.onGpu()` may ask about `config.device`. */
+function asksAbout([call]: readonly Path[], inputs: readonly Path[]): boolean {
+  const objects = call?.root.kind === "result" ? (call.root.args ?? []) : [];
+  return objects.some((object) => inputs.some((input) => within(input, object) === "yes"));
 }
 
 /** As `step % n == 0` does from `step == 0`. */

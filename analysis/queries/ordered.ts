@@ -70,7 +70,13 @@ export function overtakes({ order }: Scene, pending: Pending, node: Node): boole
 export function doubtsOn(scene: Scene, work: Node, later: Node, pending: Pending, skipped: Iterable<Node>): Link[] {
   const { unseen } = pending;
   const hidden = unseen && doubtful(`${code(unseen.effect.name)} is not in the workspace, and may wait`, unseen.at);
-  return [hidden, feasibility(scene, work, later, [...skipped])].filter((link) => link !== undefined);
+  const hears = ({ id, effect, stmt }: Node): boolean =>
+    id > work.id &&
+    id < later.id &&
+    (effect.kind === "lock" || (effect.kind === "turn" && stmt?.kind === "loop" && !stmt.init && !stmt.each));
+  const listener = pending.announced ? scene.flow.nodes.find(hears) : undefined;
+  const told = listener && doubtful("this may wait for the host function that follows the work", listener.at);
+  return [hidden, told, feasibility(scene, work, later, [...skipped])].filter((link) => link !== undefined);
 }
 
 export interface Ordering {

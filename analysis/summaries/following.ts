@@ -42,6 +42,7 @@ export function decide(summaries: Summaries, lowering: Lowering, target: Target,
   if (lowering.request.atomics)
     return followIf((!crowded && reach.atomics(fn)) || findsAddress(summaries, lowering, target, crowded));
   if (finds(summaries, lowering, target, crowded) || keeps(summaries, lowering, target, invocation)) return "follow";
+  if (holdsGuard(lowering, target)) return "follow";
   if (crowded) {
     const wraps = reach.actsItself(fn) || callsTemplateArgument(lowering, target, invocation);
     if (wraps) return pressure <= HANDLE_ALLOWANCE ? "follow" : "cut";
@@ -171,6 +172,14 @@ function keeps(summaries: Summaries, { program }: Lowering, { fn, owner }: Targe
     return (param.type.reference || param.type.pointers > 0) && program.sources.words(fn).all.has(param.name);
   };
   return fn.name === owner?.name && args.some(refers) && summaries.of(fn).keeps;
+}
+
+/** Whether a call builds or returns an object with a lock guard in it. */
+function holdsGuard(lowering: Lowering, target: Target): boolean {
+  const { fn, owner } = target;
+  const made =
+    fn.name === owner?.name ? owner : lowering.resolve(lowering.meanings.returnType(target))?.classes[0]?.fact;
+  return made?.fields.some(({ type }) => type.pointers === 0 && lowering.program.apis.isGuard(type.name)) ?? false;
 }
 
 function givesObject(lowering: Lowering, target: Target): boolean {

@@ -35,7 +35,7 @@ describe("statements and expressions", () => {
     ["n = sizeof(a) * ({ 1; }); using A = B*;", "n = (size(a) * ({ 1; })); alias A = B*;"],
     ["int try = 1, new; new = try; ok && g(x);", "let int try = 1, int new; new = try; (ok && g(x));"],
     ['x = 1\'000 + 0x10 + \'a\'; s = R"x(})x" "b";', 'x = ((1000 + 16) + 97); s = "}b";'],
-    ["(g(a), ...); CHECK(h(b, int*));", "g(a); CHECK(h(b, int));"],
+    ["(g(a), ...); CHECK(h(b, int*));", "?(g(a)); CHECK(h(b, int));"],
     ["(a = 1, b).run(); if (c = 2, d) e(f = 3, g);", "(a = 1 , b).run(); if ((c = 2 , d)) e(f = 3, g);"],
     ["CHECK((k<T><<<g, b>>>(x)), n);", "CHECK(k<T><<<g, b>>>(x), n);"],
     ["static ::a::T const x{1}; T* const* p; ::new (p) T;", "let static const a::T x = {1}; let T** p; new T{};"],

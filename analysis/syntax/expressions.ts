@@ -69,6 +69,7 @@ export class Expressions {
       case "parameter_pack_expansion":
         return { ...this.expression(one), repeats: true };
       case "fold_expression":
+        return { kind: "unknown", parts: this.all(node).map((part) => ({ ...part, repeats: true })), at };
       case "binary_expression":
       case "comma_expression":
         if (two === NO_NODE) return this.expression(one);

@@ -112,7 +112,7 @@ function ofLaunch(scene: Scene, work: NodeOf<"launch">): Buffer[] {
       memory.isReachedFrom(flow, value),
     );
   if (!reachable) return [];
-  const { reads, writes, updates, polls, guessed, elements } = footprint(program, effect);
+  const { reads, writes, updates, polls, unsure, guessed: whole, elements } = footprint(program, effect);
   // Atomics on both sides are a matter of their scope.
   const isContended = (value: Value): boolean =>
     nodesOf(flow, "atomic").some(({ effect: { target } }) => within(target, value) !== "no");
@@ -121,6 +121,7 @@ function ofLaunch(scene: Scene, work: NodeOf<"launch">): Buffer[] {
   const used = [...changed, ...reads.filter(({ key }) => !changed.some((other) => other.key === key))];
   return used.flatMap((given): Buffer | [] => {
     const role = changed.includes(given) ? "destination" : "source";
+    const guessed = whole || unsure?.has(given.key);
     const shared = memory.of(flow, given);
     if (shared && !memory.mayBeOnDevice(flow, given) && !isVolatile(hostNames(given)))
       return {

@@ -3,7 +3,7 @@ import { within } from "../../flow/alias";
 import { nodesOf, type Flow, type Node } from "../../flow/graph";
 import { numberOf } from "../../flow/operators";
 import { assignmentsTo } from "../../flow/per-flow";
-import { mentions, paths, type Path, type Value } from "../../flow/values";
+import { constant, mentions, paths, type Path, type Value } from "../../flow/values";
 import { cycleOf, periodOf } from "../slices";
 import type { Buffer } from "./buffers";
 
@@ -49,7 +49,7 @@ function pathsOverlap(
   const start = assignmentsTo(flow, index).find(
     (first) => first.effect.value.kind !== "constant" && first.stmt?.kind === "declare",
   );
-  return !ends.some((end) => isBeyond(start?.effect.value ?? index, end, path.offset ?? false));
+  return !ends.some((end) => isBeyond(start?.effect.value ?? index, inElements(end, path), path.offset ?? false));
 }
 
 /** After how many turns a buffer's name comes round. A ring of unknown size is trusted if its loop waits at all. */
@@ -59,6 +59,14 @@ export function ringOf(flow: Flow, work: Node, held: Path): number {
   const unknown = waits ? Infinity : 2;
   const cycles = loop ? nodesOf(flow, "assign").map(({ effect }) => cycleOf(held, effect, unknown)) : [];
   return periodOf(held, unknown) ?? cycles.find((cycle) => cycle !== undefined) ?? Infinity;
+}
+
+/** A size such as `2 * sizeof(T)`, as a number of the elements that are accessed. Any other stays as it is. */
+function inElements(bytes: Value | undefined, { type }: Path): Value | undefined {
+  const isOne = ({ key }: Value): boolean => key === `size(${type?.type.name ?? ""})`;
+  if (bytes && isOne(bytes)) return constant(1);
+  const factors = bytes?.kind === "computed" && bytes.op === "*" ? bytes.operands : [];
+  return (factors.some(isOne) ? factors.find((factor) => numberOf(factor) !== undefined) : undefined) ?? bytes;
 }
 
 /** Whether an index starts where the copied part ends, as `half` does after a copy of `half * sizeof(T)` bytes. */

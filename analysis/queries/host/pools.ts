@@ -1,4 +1,5 @@
 /** The fields and globals that keep released buffers for their next user. */
+import { REMOVES_ELEMENT } from "../../apis/host";
 import { Flows } from "../../flow/flows";
 import { nodesOf, type Flow } from "../../flow/graph";
 import { byStore, isIn, Stores, type Store } from "../../flow/stores";
@@ -34,7 +35,7 @@ function takesOut(flow: Flow, store: Store): boolean {
     isIn(store, flow.returns) ||
     assigns.some(({ target, value }) => ["param", "this"].includes(target.root.kind) && isIn(store, value));
   const removes =
-    nodesOf(flow, "call").some(({ effect }) => /^(pop|erase)/.test(effect.name)) ||
+    nodesOf(flow, "call").some(({ effect }) => REMOVES_ELEMENT.test(effect.name)) ||
     assigns.some(({ target }) => target.root.kind !== "local");
   return takes && removes && nodesOf(flow, "wait").length === 0;
 }

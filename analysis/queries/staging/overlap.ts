@@ -2,6 +2,7 @@
 import { same } from "../../flow/alias";
 import { exclusive } from "../../flow/branches";
 import { chainOf, is, type Node } from "../../flow/graph";
+import { numberOf } from "../../flow/operators";
 import { isEnqueued } from "../../flow/order";
 import { lastField, paths, type Value } from "../../flow/values";
 import { concurrent, type Concurrency } from "../concurrent";
@@ -53,7 +54,7 @@ function noteOvertakers(
 ): void {
   if (!isEnqueued(launch)) return;
   const watch = watching((node, pending) => {
-    const write = writes.find((candidate) => candidate.node === node);
+    const write = writes.find((candidate) => candidate.node === node && !isBeside(candidate, earlier));
     if (write && overtakes(scene, pending, node) && isElsewhere(scene, launch, node)) {
       const links = doubtsOn(scene, launch, node, pending, []);
       if (links.length === 0 || !overlaps.has(write))
@@ -62,6 +63,12 @@ function noteOvertakers(
     return !write && !is(node, "set-device");
   });
   whileRunning(scene, launch, watch);
+}
+
+/** Whether two writes start at different fixed places. */
+function isBeside(a: Write, b: Write): boolean {
+  const [mine, theirs] = [a, b].map(({ offset }) => numberOf(offset[0]));
+  return mine !== undefined && theirs !== undefined && mine !== theirs;
 }
 
 /** Whether a write is on another stream than a launch, as far as this scene can tell them apart. */

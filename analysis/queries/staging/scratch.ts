@@ -1,5 +1,5 @@
 /** Device memory that exists once, and that calls stage their data through. */
-import { ARITHMETIC_TYPE } from "../../apis/host";
+import { ARITHMETIC_TYPE, REMOVES_ELEMENT } from "../../apis/host";
 import type { ClassFact, FunctionFact, VariableFact } from "../../facts/outline";
 import { within } from "../../flow/alias";
 import { Flows } from "../../flow/flows";
@@ -144,6 +144,7 @@ export class Scratch implements Medium<ScratchWrite, Work> {
     if (isDeviceSymbol(fact)) return this.isFilledByKernels(fact) ? keptAt(truncated(place, 0)) : undefined;
     const [whole] = allocationOf(place);
     if (!whole || !(isStatic(whole.root) || whole.steps.length > 0) || whole.root.kind === "local") return undefined;
+    if (isTakenOut(scene.flow, whole)) return undefined;
     const count = instancesOfElement(scene, whole, node);
     const once = count === "process" || count === "device" || count === "copy";
     return once &&
@@ -209,4 +210,11 @@ export class Scratch implements Medium<ScratchWrite, Work> {
       isStatic(root) || (root.kind === "this" && first?.kind === "field" && this.isStaticClass(first.fact?.owner));
     return places.flatMap(paths).filter(lasts).map(keptAt);
   }
+}
+
+/** A buffer that a call takes out of a pool is that call's own. */
+function isTakenOut(flow: Flow, buffer: Path): boolean {
+  return nodesOf(flow, "call").some(
+    ({ effect: { name, receiver } }) => REMOVES_ELEMENT.test(name) && receiver && within(buffer, receiver) === "yes",
+  );
 }
