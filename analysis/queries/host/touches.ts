@@ -1,7 +1,7 @@
 /** The ways in which the host can touch a buffer. */
 import { GPU_LIBRARY_CALL } from "../../apis/gpu";
 import { KEEPS_POINTER } from "../../apis/host";
-import { same, within } from "../../flow/alias";
+import { mayBe, same, within } from "../../flow/alias";
 import type { Effect, OpaqueCall } from "../../flow/effects";
 import { nodesOf, type Flow, type Node, type NodeOf } from "../../flow/graph";
 import { storeOf } from "../../flow/stores";
@@ -93,8 +93,7 @@ function byUnknownCode(
 ): Touch | undefined {
   const position = args.findIndex((arg) => paths(arg).length > 0 && hits(arg) && arg.type?.type.pointers !== 0);
   const holdsStream = (arg: Value): boolean =>
-    !hits(arg) &&
-    [arg, ...inputsOf(arg)].some((part) => part.kind !== "constant" && same(part, work.effect.stream) === "yes");
+    !hits(arg) && [arg, ...inputsOf(arg)].some((part) => part.kind !== "constant" && mayBe(part, work.effect.stream));
   if (position < 0 || GPU_LIBRARY_CALL.test(name) || args.some(holdsStream)) return undefined;
   const type = program.names.declaration(name, node.frame.fn.file)?.params[position]?.type;
   if (!type && KEEPS_POINTER.test(name)) return undefined;
