@@ -19,11 +19,13 @@ import { Scope, type Activation } from "./scope";
 import { closingBrace, lowerReturn, lowerStatement } from "./statements";
 import { bestOverloads, bindTemplate } from "./targets";
 import {
+  classAmong,
   computed,
   configuration,
   constant,
   digest,
   either,
+  hashOf,
   isNumber,
   pathOf,
   paths,
@@ -58,6 +60,7 @@ export function callTargets(lowering: Lowering, targets: readonly Target[], invo
     graph.on(before, () => {
       assumeClass(lowering, target, invocation);
       assumeArms(lowering, target, followed, invocation);
+      assumeSpecialisation(lowering, target, targets, invocation);
       results.push(follow(lowering, target, invocation));
     }),
   );
@@ -72,9 +75,20 @@ function assumeClass(lowering: Lowering, { owner }: Target, { self, at }: Invoca
   const line = owner && self?.kind === "path" ? types.lineage(owner) : [];
   const [branch, base] = line.slice(-2);
   if (!self || !branch || !base || line.some(({ bases }) => bases.length > 1)) return;
-  const subject = computed(`subclass of ${base.name}`, [self]);
+  const subject = classAmong(base.name, [self]);
   const value = parseInt(digest(branch.name), 36);
   lowering.graph.assume({ kind: "assume", subject, relation: "==", value }, lowering.site(at));
+}
+
+/** Classes that are specialised for the same back ends are all used for one of them, in one instantiation. */
+function assumeSpecialisation(lowering: Lowering, target: Target, all: readonly Target[], { at }: Invocation): void {
+  const backEnd = ({ owner }: Target): string | undefined =>
+    owner?.specialises?.flatMap(({ name }) => (owner.template?.some((it) => it.name === name) ? [] : name)).join();
+  const own = backEnd(target);
+  const choices = new Set(own ? all.flatMap((other) => backEnd(other) ?? []) : []);
+  if (!own || choices.size < 2) return;
+  const subject = classAmong([...choices].sort().join(), []);
+  lowering.graph.assume({ kind: "assume", subject, relation: "==", value: hashOf(own) }, lowering.site(at));
 }
 
 /** Of a class that is defined in several `#if` arms, one build has one definition, for all of its methods. */

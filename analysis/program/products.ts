@@ -3,7 +3,7 @@ import type { Builds, Compilation } from "../build/builds";
 import type { Memory } from "../facts/memory";
 import type { Sources } from "../facts/sources";
 import { isCython, isUnit } from "../file-kinds";
-import { folderOf, isInside } from "../paths";
+import { folderOf, isInside, nameOf } from "../paths";
 import { auxiliaryPart, isTest, standsApart, vendoredPart } from "./folders";
 import type { Names } from "./names";
 
@@ -23,6 +23,7 @@ const INSTALLS_HEADERS = new RegExp(
 );
 /** At the start of a command of CMake or Meson, or in the name of a target of Make. */
 const SHARED = /^(shared_|\w+\s*\(\s*\S+\s+(SHARED|MODULE)\b)|^\S+\.(so|dll|dylib)\b/;
+const MAKES_LIBRARY = /-shared\b|-lib\b|\bar\b|\bAR\b|library\s*\(/i;
 
 export class Products {
   /** Whether a file is other people's code that only serves the project's own. */
@@ -96,6 +97,11 @@ export class Products {
     if (this.names.hasMain(file)) return true;
     if (this.library(file)) return false;
     if (auxiliaryPart(file) !== undefined || this.builds.compilations(file).some(({ target }) => target)) return true;
+    // A recipe may compile it in a way that is not followed.
+    const lists = (text = ""): boolean => text.includes(nameOf(file)) && !MAKES_LIBRARY.test(text);
+    const recipes = new Set(isUnit(file) ? this.ownPrograms(true).map(({ at }) => at.file) : []);
+    if ([...recipes].some((recipe) => isInside(file, folderOf(recipe)) && lists(this.sources.text(recipe))))
+      return true;
     return this.sources
       .filesDefining("function", "main")
       .some((other) => folderOf(other) === folderOf(file) && !standsApart(other, file) && this.names.hasMain(other));

@@ -1,6 +1,7 @@
 /** Who runs at the same time: the threads that a scene shows, and the callers that a project invites. */
 import { THREAD_IDENTITY } from "../apis/host";
 import type { FunctionFact } from "../facts/outline";
+import { isUnit } from "../file-kinds";
 import { areAlternatives, exclusive, inOneLoop } from "../flow/branches";
 import { deviceAt, deviceKey, mayVary } from "../flow/devices";
 import { guardsOf, is, nodesOf, type Flow, type Node } from "../flow/graph";
@@ -102,6 +103,9 @@ export function concurrentCallers(
 ): Concurrency | undefined {
   const [fn] = chain;
   const entry = program.entries.entry(fn);
+  // A library that calls back into one of the project's programs takes no outside caller there.
+  const isOwnProgram = ({ file }: FunctionFact): boolean => isUnit(file) && program.products.inProgram(file);
+  if (entry?.kind === "library" && chain.some(isOwnProgram)) return undefined;
   const { grade, sign } = invitation(program, fn, about, chain.at(-1));
   if (!entry || grade === "none") return undefined;
   const { calls, guessed } = route(program, chain);

@@ -4,7 +4,7 @@ import { mayBe, within } from "../flow/alias";
 import { allows, inOneLoop, opposite, testOf } from "../flow/branches";
 import { chainOf, guardsOf, nodesOf, type Guard, type Node } from "../flow/graph";
 import { not } from "../flow/operators";
-import { describe, indexesOf, isNumber, pathsIn, type Path } from "../flow/values";
+import { describe, indexesOf, isClassChoice, isNumber, pathsIn, type Path } from "../flow/values";
 import { code, doubtful, type Link } from "./answer";
 import type { Scene } from "./scene";
 
@@ -24,6 +24,8 @@ export function feasibility(scene: Scene, first: Node, second: Node, skipped: re
   }
   const setting = sides[2]?.find(isSettingOfPart);
   if (setting) return doubtful(`it needs ${code(describe(setting.test.subject))} to skip a wait`, setting.at);
+  const target = sides[2]?.find(({ test }) => isClassChoice(test.subject));
+  if (target) return doubtful("it needs this call to go to a class that does not wait", target.at);
   const tracked = sides[2]?.find((guard) => tracksWork(scene, guard, first));
   if (tracked)
     return doubtful(

@@ -94,9 +94,11 @@ class Cutting {
     const { effect } = node;
     switch (effect.kind) {
       case "assume": {
-        // What a loop takes for granted is a test with one arm.
+        // What a loop takes for granted is a test with one arm. So is the class that one target of a call needs.
         const next = this.flow.nodes[node.id + 1];
-        return !(next && isSecondArm(this.flow, next)) && this.tested.has(effect.subject.key);
+        if (next && isSecondArm(this.flow, next)) return false;
+        const isUnder = (id: number): boolean => this.flow.nodes[id]?.guard?.test === effect;
+        return this.tested.has(effect.subject.key) || (this.ahead[node.id] ?? NONE).some(isUnder);
       }
       case "assign":
         return this.changesSomething(effect);

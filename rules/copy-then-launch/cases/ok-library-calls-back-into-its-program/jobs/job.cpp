@@ -1,0 +1,3 @@
+#include "job.h"
+
+void Job::start(float by) { work(by); }

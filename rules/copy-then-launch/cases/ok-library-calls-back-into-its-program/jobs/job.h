@@ -1,0 +1,4 @@
+struct Job {
+    virtual void work(float by) = 0;
+    void start(float by);
+};
