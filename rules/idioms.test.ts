@@ -65,6 +65,40 @@ describe("a wait for a stream", () => {
   );
 });
 
+describe("a copy and its wait that are chosen in two places", () => {
+  const [copy, wait] = ["cudaMemcpyAsync(h, d, 4, cudaMemcpyDeviceToHost, s);", "«cudaStreamSynchronize(s);|»"];
+  const PARAMS = "int* h, int* d, cudaStream_t s";
+  it.each([
+    [
+      "by specialised functions",
+      `struct Gpu {}; struct Cpu {}; template <class X> void end(cudaStream_t s);
+       template <> void end<Gpu>(cudaStream_t s) { ${wait} } template <> void end<Cpu>(cudaStream_t s) { (void)s; }`,
+      `${copy} end<Gpu>(s);`,
+    ],
+    [
+      "by the arms of an #if",
+      `\n#ifdef GPU\nvoid fetch(${PARAMS}) { ${copy} } void end(cudaStream_t s) { ${wait} }
+       #else\nvoid fetch(${PARAMS}) { memcpy(h, d, 4); } void end(cudaStream_t s) { (void)s; }\n#endif\n`,
+      "fetch(h, d, s); end(s);",
+    ],
+    [
+      "by two macros",
+      "",
+      `\n#ifdef HAVE_CUDA\n${copy}\n#endif\n#if HAVE_«GPU|DEBUG»\ncudaStreamSynchronize(s);\n#endif\n`,
+    ],
+    [
+      "by two spellings of a trait",
+      "",
+      `if constexpr (std::is_same_v<T, float>) ${copy} if constexpr (std::is_same<T, float>::value) { ${wait} }`,
+    ],
+  ])("%s", (_, before, body) =>
+    tellsApart(
+      "inflight-host-buffer",
+      `${before} template <class T> int run(int* d, cudaStream_t s) { int* h; cudaMallocHost(&h, 4); ${body} return h[0]; }`,
+    ),
+  );
+});
+
 describe("a pinned buffer", () => {
   const upload = "cudaMemcpyAsync(d, h, sizeof(int), cudaMemcpyHostToDevice, s);";
   it.each([
@@ -134,6 +168,14 @@ describe("work on two streams", () => {
     [
       "that are forked from a container",
       `${record} std::vector<cudaStream_t> all{u«, t|»}; for (auto x : all) cudaStreamWaitEvent(x, e); get<<<1, 1, 0, t>>>(d, o);`,
+    ],
+    [
+      "on parts that are carved from one buffer",
+      "size_t at = 0; int* x = o + at; «at += 64;|» int* y = o + at; put<<<1, 1, 0, s>>>(x); put<<<1, 1, 0, t>>>(y);",
+    ],
+    [
+      "on buffers from an unseen allocator",
+      "int* x = (int*)pool::allocate(4); int* y = «(int*)pool::allocate(4)|x»; put<<<1, 1, 0, s>>>(x); put<<<1, 1, 0, t>>>(y);",
     ],
     ["with arguments in a vector", `std::vector<void*> args = {&d, &o}; ${launch("args.data()")}`],
     ["with arguments that are set one by one", `void* args[2]; args[0] = &d; args[1] = &o; ${launch("args")}`],

@@ -113,6 +113,10 @@ export const WAITS_FOR_OPERAND = /^(?!.*async)(.*(sync(?!ed)|wait|finish|drain|f
 /** The name of one that waits for the device, whatever numbers it is given. Memory fences are not among them. */
 export const WAITS_FOR_ALL =
   /^(?!__|.*async)(fence$|.*(synchroni[sz]e|wait|finish|drain|(device|gpu|cuda|stream)_?sync))/i;
+/** A macro that is defined in few builds, whatever else they define. */
+export const DIAGNOSTIC_BUILD = /DEBUG|DBG|VERBOSE|PROFIL|TIMING|TRACE/i;
+/** A function outside the workspace that gives another object each time, even for the same arguments. */
+export const GIVES_ANOTHER = /alloc(?!ator)|^new|create|acquire|borrow|clone|^take|^pop/i;
 /** What checking wrappers are given beside their operands. */
 export const SOURCE_POSITION = /^__(FILE|LINE|FUNCTION|PRETTY_FUNCTION|func)__$/;
 /** The name of one that only keeps a pointer, counts with it, or looks it up. */

@@ -19,7 +19,6 @@ import { Scope, type Activation } from "./scope";
 import { closingBrace, lowerReturn, lowerStatement } from "./statements";
 import { bestOverloads, bindTemplate } from "./targets";
 import {
-  classAmong,
   computed,
   configuration,
   constant,
@@ -59,7 +58,7 @@ export function callTargets(lowering: Lowering, targets: readonly Target[], invo
   const ends = followed.map((target) =>
     graph.on(before, () => {
       assumeClass(lowering, target, invocation);
-      assumeArms(lowering, target, followed, invocation);
+      assumeArms(lowering, target, invocation);
       assumeSpecialisation(lowering, target, targets, invocation);
       results.push(follow(lowering, target, invocation));
     }),
@@ -75,7 +74,7 @@ function assumeClass(lowering: Lowering, { owner }: Target, { self, at }: Invoca
   const line = owner && self?.kind === "path" ? types.lineage(owner) : [];
   const [branch, base] = line.slice(-2);
   if (!self || !branch || !base || line.some(({ bases }) => bases.length > 1)) return;
-  const subject = classAmong(base.name, [self]);
+  const subject = computed(`subclass of ${base.name}`, [self]);
   const value = parseInt(digest(branch.name), 36);
   lowering.graph.assume({ kind: "assume", subject, relation: "==", value }, lowering.site(at));
 }
@@ -87,14 +86,13 @@ function assumeSpecialisation(lowering: Lowering, target: Target, all: readonly 
   const own = backEnd(target);
   const choices = new Set(own ? all.flatMap((other) => backEnd(other) ?? []) : []);
   if (!own || choices.size < 2) return;
-  const subject = classAmong([...choices].sort().join(), []);
+  const subject = computed(`one of ${[...choices].sort().join()}`, []);
   lowering.graph.assume({ kind: "assume", subject, relation: "==", value: hashOf(own) }, lowering.site(at));
 }
 
-/** Of a class that is defined in several `#if` arms, one build has one definition, for all of its methods. */
-function assumeArms(lowering: Lowering, { fn, owner }: Target, all: readonly Target[], { at }: Invocation): void {
-  const hasTwin = all.some((other) => other.owner !== owner && other.owner?.name === owner?.name);
-  for (const { condition, holds } of hasTwin ? fn.arms : []) {
+/** Of what is defined in several `#if` arms, one build has the definitions of one. */
+function assumeArms(lowering: Lowering, { fn }: Target, { at }: Invocation): void {
+  for (const { condition, holds } of fn.arms) {
     const subject = configuration(condition, at);
     lowering.graph.assume({ kind: "assume", subject, relation: holds ? "!=" : "==", value: 0 }, lowering.site(at));
   }

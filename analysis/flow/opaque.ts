@@ -1,6 +1,13 @@
 /** Calls that are not followed. */
 import { STREAM_TYPE } from "../apis/gpu";
-import { CONDITION_FUNCTION, CONDITION_METHOD, SMART_POINTER_TYPE, VIEW_TYPE, WAITS_FOR_ALL } from "../apis/host";
+import {
+  CONDITION_FUNCTION,
+  CONDITION_METHOD,
+  GIVES_ANOTHER,
+  SMART_POINTER_TYPE,
+  VIEW_TYPE,
+  WAITS_FOR_ALL,
+} from "../apis/host";
 import { streamOf } from "./gpu-calls";
 import { enqueue } from "./graphs";
 import { loseHandles } from "./handles";
@@ -33,7 +40,7 @@ export function opaqueCall(lowering: Lowering, invocation: Invocation, target?: 
     handler.arrivals.push(lowering.graph.branch);
   if (target?.fn.specifiers.includes("noreturn")) lowering.graph.leave();
   const type = target && lowering.meanings.returnType(target);
-  const result = resultOf(lowering, invocation, handed, target !== undefined && !lowering.isNumeric(type));
+  const result = resultOf(lowering, invocation, handed, target ? !lowering.isNumeric(type) : GIVES_ANOTHER.test(name));
   invocation.args.forEach(({ value, place }, index) => {
     const param = target?.fn.params[index]?.type;
     const out =
@@ -88,7 +95,7 @@ export function cutCall(lowering: Lowering, { name, args, at, call }: Invocation
 
 /**
  * Two calls with the same arguments are taken to give the same result, as accessors and predicates do. A workspace
- * function that was not followed gives a new object each time.
+ * function that was not followed gives a new object each time, and so does an allocator.
  */
 function resultOf(lowering: Lowering, { name, at }: Invocation, args: readonly Value[], distinct: boolean): Value {
   if (distinct) return lowering.temporary("result", name, at, undefined, args);

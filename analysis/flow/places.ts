@@ -22,6 +22,7 @@ import {
   isNumber,
   lastField,
   mapOptions,
+  mentions,
   options,
   pathOf,
   recast,
@@ -261,6 +262,7 @@ export function store(lowering: Lowering, place: Value, given: Value, at: Span):
     const field = target.root.kind === "local" && target.steps.at(-1)?.kind === "field";
     if (field && isCallable(value)) lowering.callbackHolders.add(target.root.key);
     const numeric = lowering.isNumeric(target.type);
+    if (numeric && value.kind !== "constant" && mentions(value, target)) leaveBehind(lowering, target, at);
     const lasts = target.root.kind === "global" || target.root.kind === "this";
     if (lasts && isFlag(target, value)) lowering.flags.add(describe(target));
     const bound = targets.length === 1 && (variable || field) && (!numeric || (value.kind === "constant" && field));
@@ -284,6 +286,19 @@ export function store(lowering: Lowering, place: Value, given: Value, at: Span):
       at,
     );
   }
+}
+
+/** A pointer that was worked out from an offset stays where it is when the offset moves on. */
+function leaveBehind(lowering: Lowering, offset: Path, at: Span): void {
+  for (const { owned } of lowering.scope.chain())
+    for (const variable of owned) {
+      const held = variable.type?.type.pointers === 0 ? undefined : lowering.graph.load(variable);
+      const last = held?.kind === "path" && held.offset ? held.steps.at(-1) : undefined;
+      if (held?.kind !== "path" || last?.kind !== "index" || !mentions(last.index, offset)) continue;
+      const index = lowering.temporary("result", `offset of ${variable.root.name}`, at);
+      const place = stepped(truncated(held, held.steps.length - 1), { kind: "index", index }, held.type);
+      lowering.graph.bind(variable, withOffset(place, true));
+    }
 }
 
 function isFlag({ type, steps }: Path, value: Value): boolean {

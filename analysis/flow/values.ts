@@ -278,15 +278,6 @@ export function isConfiguration(value: Value): value is Computed & { readonly co
   return value.kind === "computed" && value.condition !== undefined;
 }
 
-/** Which class of a family an object, or an instantiation, is of. */
-export function classAmong(family: string, objects: readonly Value[]): Computed {
-  return computed("class", [constant(family), ...objects]);
-}
-
-export function isClassChoice(value: Value): boolean {
-  return value.kind === "computed" && value.op === "class";
-}
-
 /** The result of a call that gives the same one whenever its arguments are the same. */
 export function resultOfCall(name: string, args: readonly Value[]): Path {
   return pathOf({ kind: "result", key: `<${computed(name, args).key}>`, name, args });

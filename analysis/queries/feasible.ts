@@ -1,10 +1,11 @@
 /** Whether the conditions that a path needs can hold together. The search has ruled out those that plainly cannot. */
+import { DIAGNOSTIC_BUILD } from "../apis/host";
 import { contains } from "../facts/span";
 import { mayBe, within } from "../flow/alias";
 import { allows, inOneLoop, opposite, testOf } from "../flow/branches";
-import { chainOf, guardsOf, nodesOf, type Guard, type Node } from "../flow/graph";
+import { chainOf, guardsOf, isInside, nodesOf, type Frame, type Guard, type Node } from "../flow/graph";
 import { not } from "../flow/operators";
-import { describe, indexesOf, isClassChoice, isNumber, pathsIn, type Path } from "../flow/values";
+import { describe, indexesOf, isConfiguration, isNumber, pathsIn, type Path } from "../flow/values";
 import { code, doubtful, type Link } from "./answer";
 import type { Scene } from "./scene";
 
@@ -24,8 +25,9 @@ export function feasibility(scene: Scene, first: Node, second: Node, skipped: re
   }
   const setting = sides[2]?.find(isSettingOfPart);
   if (setting) return doubtful(`it needs ${code(describe(setting.test.subject))} to skip a wait`, setting.at);
-  const target = sides[2]?.find(({ test }) => isClassChoice(test.subject));
-  if (target) return doubtful("it needs this call to go to a class that does not wait", target.at);
+  const target = skipped.flatMap(chainOf).find(({ frame }) => isOneOfSeveral(scene, frame, first))?.frame;
+  if (target)
+    return doubtful(`it needs this call to go to a ${code(target.fn.name)} that does not wait`, target.caller?.at);
   const tracked = sides[2]?.find((guard) => tracksWork(scene, guard, first));
   if (tracked)
     return doubtful(
@@ -67,6 +69,17 @@ function isSettingOfPart({ test: { subject } }: Guard): boolean {
   );
 }
 
+/** Whether a call may also run another body of the same name: an override, a specialisation or an overload. */
+function isOneOfSeveral({ flow }: Scene, frame: Frame, work: Node): boolean {
+  const { caller, fn } = frame;
+  const isRival = (other: Frame): boolean =>
+    other.fn !== fn &&
+    other.fn.name === fn.name &&
+    other.caller?.frame === caller?.frame &&
+    other.caller?.at === caller?.at;
+  return caller !== undefined && !isInside(work.frame, frame) && flow.frames.some(isRival);
+}
+
 /** Whether a wait depends on a mark or a count that the work's loop sets, in a way that the search does not follow. */
 function tracksWork({ flow }: Scene, { test }: Guard, work: Node): boolean {
   const { subject } = test;
@@ -102,7 +115,10 @@ function isGiven({ root }: Path): boolean {
 function mayExclude(a: Guard, b: Guard): boolean {
   if (a.test.subject.key === b.test.subject.key || followsFromZero(a, b) || followsFromZero(b, a)) return false;
   const [left, right] = [inputsOf(a), inputsOf(b)];
-  const isUnseen = ([whole]: readonly Path[]): boolean => whole?.root.kind === "result";
+  const isUnseen = ([whole]: readonly Path[]): boolean =>
+    whole?.root.kind === "result" || (whole?.root.kind === "global" && !whole.root.fact);
+  if ([a, b].every(({ test: { subject } }) => isConfiguration(subject) && !DIAGNOSTIC_BUILD.test(subject.condition)))
+    return true;
   return (
     (isUnseen(left) && isUnseen(right)) ||
     left.some(({ key }) => right.some((input) => input.key === key)) ||
