@@ -87,6 +87,11 @@ describe("a copy and its wait that are chosen in two places", () => {
       `\n#ifdef HAVE_CUDA\n${copy}\n#endif\n#if HAVE_«GPU|DEBUG»\ncudaStreamSynchronize(s);\n#endif\n`,
     ],
     [
+      "by either of two flags",
+      "extern bool a, b;",
+      `if (a || b) ${copy} if (a) cudaStreamSynchronize(s); else if (b) { ${wait} }`,
+    ],
+    [
       "by two spellings of a trait",
       "",
       `if constexpr (std::is_same_v<T, float>) ${copy} if constexpr (std::is_same<T, float>::value) { ${wait} }`,
@@ -176,6 +181,11 @@ describe("work on two streams", () => {
     [
       "on buffers from an unseen allocator",
       "int* x = (int*)pool::allocate(4); int* y = «(int*)pool::allocate(4)|x»; put<<<1, 1, 0, s>>>(x); put<<<1, 1, 0, t>>>(y);",
+    ],
+    [
+      "that take turns as their buffers do",
+      `cudaStream_t two[2]; int* slots[2]; for (int i = 0; i < 2; i++) cudaStreamCreate(&two[i]);
+       for (int i = 0; i < 8; i++) put<<<1, 1, 0, two[i % 2]>>>(slots[(i + 1) % «2|3»]);`,
     ],
     ["with arguments in a vector", `std::vector<void*> args = {&d, &o}; ${launch("args.data()")}`],
     ["with arguments that are set one by one", `void* args[2]; args[0] = &d; args[1] = &o; ${launch("args")}`],

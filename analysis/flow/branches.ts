@@ -1,5 +1,6 @@
+import { contains } from "../facts/span";
 import type { Assume } from "./effects";
-import { guardsOf, nodesOf, type Flow, type Guard, type Node } from "./graph";
+import { chainOf, guardsOf, nodesOf, type Flow, type Guard, type Node } from "./graph";
 import { perFlow } from "./per-flow";
 import { isConfiguration, UNKNOWN } from "./values";
 
@@ -25,6 +26,16 @@ const tests = perFlow(String, (flow: Flow) => new Map(nodesOf(flow, "assume").ma
 /** The node that tests a condition. */
 export function testOf(flow: Flow, { test }: Guard): Node | undefined {
   return tests(flow, "").get(test);
+}
+
+/** The conditions of the statements around a node. An early return that it merely follows chooses nothing. */
+export function choicesOf(flow: Flow, node: Node): Guard[] {
+  const chain = chainOf(node);
+  return guardsOf(node).filter((guard) => {
+    const test = testOf(flow, guard);
+    const around = test?.stmt?.at;
+    return around && chain.some(({ frame, at }) => frame === test.frame && contains(around, at));
+  });
 }
 
 export function inOneLoop(a: Pick<Node, "inside">, b: Pick<Node, "inside">): boolean {

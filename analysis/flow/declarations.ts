@@ -65,7 +65,8 @@ function introduce(lowering: Lowering, variable: Local, declared: Path, written:
     return;
   }
   const own = typed(declared, type);
-  const varies = scope.activation.mutated.has(variable.name);
+  const isFixed = variable.type.constant && variable.type.pointers === 0 && !variable.type.reference;
+  const varies = !isFixed && scope.activation.mutated.has(variable.name);
   scope.slots.set(variable.name, { own, type, varies });
   scope.owned.push(own);
   const value = given?.value;

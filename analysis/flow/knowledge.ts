@@ -1,9 +1,9 @@
 /** What one path knows about the numbers that conditions test. */
-import { contains, spanKey, type Span } from "../facts/span";
 import { MAX_KNOWN } from "../limits";
 import { isSecondArm, type Skeleton } from "../summaries/skeleton";
+import { decidingSubjects } from "./deciding";
 import type { Assign, Assume } from "./effects";
-import { chainOf, nodesOf, type Flow, type Frame, type Node } from "./graph";
+import type { Flow, Node } from "./graph";
 import { numberOf } from "./operators";
 import { inputsOf, paths, startsWith, UNKNOWN, type Path, type Value } from "./values";
 
@@ -79,25 +79,6 @@ export function subjectsOf(flow: Flow, { nodes }: Skeleton): Subjects {
     if (subject) subject.orders = true;
   }
   return { byKey, roots };
-}
-
-/** What is tested in more than one place, and at least once by a statement that holds a wait or a record. */
-function decidingSubjects(flow: Flow): string[] {
-  const places = new Map<Frame, Span[]>();
-  for (const { frame, at } of [...nodesOf(flow, "wait"), ...nodesOf(flow, "record")].flatMap(chainOf))
-    (places.get(frame) ?? places.set(frame, []).get(frame))?.push(at);
-  const tests = nodesOf(flow, "assume");
-  const lastTest = new Map(tests.map(({ effect, at }) => [effect.subject.key, spanKey(at)]));
-  const repeated = new Set(
-    tests
-      .filter(({ effect, at }) => lastTest.get(effect.subject.key) !== spanKey(at))
-      .map(({ effect }) => effect.subject.key),
-  );
-  const encloses = ({ frame, stmt, at }: Node): boolean =>
-    stmt !== undefined && (places.get(frame) ?? []).some((place) => contains(stmt.at, place) && !contains(at, place));
-  return tests
-    .filter((test) => repeated.has(test.effect.subject.key) && encloses(test))
-    .map(({ effect }) => effect.subject.key);
 }
 
 function boundsOf(known: Knowledge, subject: Subject | undefined): Bounds | undefined {

@@ -16,7 +16,7 @@ import type { Lowering } from "./lowering";
 import { classesOf, overwrite } from "./places";
 import { partsOf } from "./parts";
 import { spawn } from "./threads";
-import { addressOf, paths, resultOfCall, typed, UNKNOWN, ZERO, type Target, type Value } from "./values";
+import { addressOf, constant, paths, resultOfCall, typed, UNKNOWN, ZERO, type Target, type Value } from "./values";
 import { unwrapped } from "./wrappers";
 
 /** Leaves a "call" node, so that rules see what was handed over, and makes up the result. */
@@ -40,7 +40,7 @@ export function opaqueCall(lowering: Lowering, invocation: Invocation, target?: 
     handler.arrivals.push(lowering.graph.branch);
   if (target?.fn.specifiers.includes("noreturn")) lowering.graph.leave();
   const type = target && lowering.meanings.returnType(target);
-  const result = resultOf(lowering, invocation, handed, target ? !lowering.isNumeric(type) : GIVES_ANOTHER.test(name));
+  const result = resultOf(lowering, invocation, handed, target !== undefined && !lowering.isNumeric(type));
   invocation.args.forEach(({ value, place }, index) => {
     const param = target?.fn.params[index]?.type;
     const out =
@@ -99,7 +99,8 @@ export function cutCall(lowering: Lowering, { name, args, at, call }: Invocation
  */
 function resultOf(lowering: Lowering, { name, at }: Invocation, args: readonly Value[], distinct: boolean): Value {
   if (distinct) return lowering.temporary("result", name, at, undefined, args);
-  return resultOfCall(name, args);
+  const place = args.length > 0 && GIVES_ANOTHER.test(name) ? [constant(lowering.keyAt(name, at))] : [];
+  return resultOfCall(name, [...args, ...place]);
 }
 
 /** A lambda that is given to unknown code is taken to run there and then; given to a pool of threads, on one of them. */

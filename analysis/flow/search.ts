@@ -10,7 +10,7 @@ import {
   MAX_VARIANTS,
 } from "../limits";
 import { NONE } from "../lists";
-import { skeletonOf, type Skeleton } from "../summaries/skeleton";
+import { isSecondArm, skeletonOf, type Skeleton } from "../summaries/skeleton";
 
 /** A question about the paths of a flow, as a small state machine. */
 export interface Question<S> {
@@ -139,10 +139,15 @@ function walk<S>(
   let waiting = 0;
   let spare = flow.careful ? MAX_VARIANT_VISITS : 0;
   const mostSteps = flow.careful ? limit + 2 * MAX_VARIANT_VISITS : limit;
+  /** Both arms of a condition test what was known before the first. */
+  const testedAt = (position: number): number => {
+    const node = nodes[position];
+    return node ? node.id - Number(isSecondArm(flow, node)) : 0;
+  };
   const arrive = (position: number, state: S, key: string, known: Knowledge): void => {
     const visits = seen[position];
     const first = visits?.find((visit) => visit.key === key);
-    const earlier = visits && first && spare > 0 ? variantFor(visits, first, known, nodes[position]?.id ?? 0) : first;
+    const earlier = visits && first && spare > 0 ? variantFor(visits, first, known, testedAt(position)) : first;
     if (first && earlier !== first) spare--;
     if (earlier) {
       const merged = common(earlier.known, known);

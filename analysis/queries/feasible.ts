@@ -1,42 +1,27 @@
 /** Whether the conditions that a path needs can hold together. The search has ruled out those that plainly cannot. */
-import { DIAGNOSTIC_BUILD } from "../apis/host";
 import { contains } from "../facts/span";
-import { mayBe, within } from "../flow/alias";
-import { allows, inOneLoop, opposite, testOf } from "../flow/branches";
-import { chainOf, guardsOf, isInside, nodesOf, type Frame, type Guard, type Node } from "../flow/graph";
+import { within } from "../flow/alias";
+import { allows, choicesOf, opposite } from "../flow/branches";
+import type { Guard, Node } from "../flow/graph";
 import { not } from "../flow/operators";
-import { describe, indexesOf, isConfiguration, isNumber, pathsIn, type Path } from "../flow/values";
-import { code, doubtful, type Link } from "./answer";
+import { pathsIn, type Path } from "../flow/values";
+import { doubtful, type Link } from "./answer";
 import type { Scene } from "./scene";
+import { doubtOnSkipping } from "./skipping";
 
 /** A doubt about the path from `first` to `second` that passes none of the `skipped` steps, if there is one. */
-export function feasibility(scene: Scene, first: Node, second: Node, skipped: readonly Node[]): Link | undefined {
-  const [before, after] = [choicesOf(scene, first), choicesOf(scene, second)];
+export function feasibility({ flow }: Scene, first: Node, second: Node, skipped: readonly Node[]): Link | undefined {
+  const [before, after] = [choicesOf(flow, first), choicesOf(flow, second)];
   const taken = new Set([...before, ...after]);
-  const sides = [
-    before.filter((guard) => !after.includes(guard)),
-    after.filter((guard) => !before.includes(guard)),
-    skipped.flatMap((node) => choicesOf(scene, node).filter((guard) => !taken.has(guard))),
-  ];
-  for (const [index, side] of sides.entries()) {
-    const others = sides.slice(index + 1).flat();
-    const guard = side.find((one) => others.some((other) => mayExclude(one, other)));
-    if (guard) return doubtful("it needs several conditions that may exclude each other", guard.at);
-  }
-  const setting = sides[2]?.find(isSettingOfPart);
-  if (setting) return doubtful(`it needs ${code(describe(setting.test.subject))} to skip a wait`, setting.at);
-  const target = skipped.flatMap(chainOf).find(({ frame }) => isOneOfSeveral(scene, frame, first))?.frame;
-  if (target)
-    return doubtful(`it needs this call to go to a ${code(target.fn.name)} that does not wait`, target.caller?.at);
-  const tracked = sides[2]?.find((guard) => tracksWork(scene, guard, first));
-  if (tracked)
-    return doubtful(
-      `it needs ${code(describe(tracked.test.subject))} to skip a wait, and that is set beside the work`,
-      tracked.at,
-    );
-  const flag = sides[2]?.find((guard) => isKernelsFlag(guard, first));
-  if (flag)
-    return doubtful(`the kernel is given ${code(describe(flag.test.subject))}, which also decides the wait`, flag.at);
+  const own = before.filter((guard) => !after.includes(guard));
+  const other = after.filter((guard) => !before.includes(guard));
+  const avoided = skipped.flatMap((node) => choicesOf(flow, node).filter((guard) => !taken.has(guard)));
+  const clash =
+    own.find((one) => [...other, ...avoided].some((guard) => mayExclude(one, guard))) ??
+    other.find((one) => avoided.some((guard) => mayExclude(one, guard)));
+  if (clash) return doubtful("it needs several conditions that may exclude each other", clash.at);
+  const skipping = doubtOnSkipping({ flow, work: first, own, waits: skipped, avoided });
+  if (skipping) return skipping;
   const ended = first.inside.loops.filter((loop) => !second.inside.loops.includes(loop));
   const last = before.find((guard) =>
     ended.some((loop) => contains(loop.at, guard.at) && expectsAnotherTurn(guard, loop)),
@@ -45,56 +30,8 @@ export function feasibility(scene: Scene, first: Node, second: Node, skipped: re
   const listed = [...taken].find(({ test: { subject } }) => subject.kind === "computed" && subject.op === "[]");
   if (listed) return doubtful("it needs a list of commands to hold this one", listed.at);
   // Only the turns of a loop lead from one arm of a condition to the other, and then its input decides.
-  const [own = [], other = []] = sides;
   const command = own.find((one) => other.some((guard) => opposite(one, guard)) && inputsOf(one).some(isGiven));
   return command && doubtful("it needs the input to take one branch and then the other", command.at);
-}
-
-/** The conditions of the statements around a node. An early return that it merely follows chooses nothing. */
-function choicesOf({ flow }: Scene, node: Node): Guard[] {
-  const chain = chainOf(node);
-  return guardsOf(node).filter((guard) => {
-    const test = testOf(flow, guard);
-    const around = test?.stmt?.at;
-    return around && chain.some(({ frame, at }) => frame === test.frame && contains(around, at));
-  });
-}
-
-/** A flag in an object that another object holds. Whoever made it has set that, out of sight. */
-function isSettingOfPart({ test: { subject } }: Guard): boolean {
-  return (
-    subject.kind === "path" &&
-    subject.root.kind === "this" &&
-    subject.steps.filter(({ kind }) => kind === "field").length > 1
-  );
-}
-
-/** Whether a call may also run another body of the same name: an override, a specialisation or an overload. */
-function isOneOfSeveral({ flow }: Scene, frame: Frame, work: Node): boolean {
-  const { caller, fn } = frame;
-  const isRival = (other: Frame): boolean =>
-    other.fn !== fn &&
-    other.fn.name === fn.name &&
-    other.caller?.frame === caller?.frame &&
-    other.caller?.at === caller?.at;
-  return caller !== undefined && !isInside(work.frame, frame) && flow.frames.some(isRival);
-}
-
-/** Whether a wait depends on a mark or a count that the work's loop sets, in a way that the search does not follow. */
-function tracksWork({ flow }: Scene, { test }: Guard, work: Node): boolean {
-  const { subject } = test;
-  if (subject.kind !== "path" || allows(test, 0) || !allows(test, 1)) return false;
-  return nodesOf(flow, "assign").some((node) => {
-    const { target, value } = node.effect;
-    const isFollowed = value.kind === "constant" && (isNumber(value, 0) || indexesOf(target).length === 0);
-    return !isFollowed && inOneLoop(node, work) && mayBe(target, subject);
-  });
-}
-
-function isKernelsFlag({ test: { subject } }: Guard, { effect }: Node): boolean {
-  return (
-    effect.kind === "launch" && effect.args.some(({ key, type }) => key === subject.key && type?.type.name === "bool")
-  );
 }
 
 /** Whether a condition repeats that of a loop around it, as `if (!done)` in `while (!done)`. */
@@ -117,8 +54,6 @@ function mayExclude(a: Guard, b: Guard): boolean {
   const [left, right] = [inputsOf(a), inputsOf(b)];
   const isUnseen = ([whole]: readonly Path[]): boolean =>
     whole?.root.kind === "result" || (whole?.root.kind === "global" && !whole.root.fact);
-  if ([a, b].every(({ test: { subject } }) => isConfiguration(subject) && !DIAGNOSTIC_BUILD.test(subject.condition)))
-    return true;
   return (
     (isUnseen(left) && isUnseen(right)) ||
     left.some(({ key }) => right.some((input) => input.key === key)) ||

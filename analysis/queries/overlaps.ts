@@ -62,8 +62,17 @@ export function rotates({ flow }: Scene, { effect, inside }: Work, place?: Path)
     );
   const own = place ? indexesOf(place) : [];
   const moves = (pick: Value): boolean =>
-    !own.some((index) => holds(index, pick)) && (pick.kind === "computed" ? pick.operands.some(moves) : counts(pick));
+    !own.some((index) => holds(index, pick) || turnsWith(index, pick)) &&
+    (pick.kind === "computed" ? pick.operands.some(moves) : counts(pick));
   return inputsOf(effect.stream).flatMap(indexesOf).some(moves);
+}
+
+/** `buffers[(i + 1) % 2]` comes round exactly when `streams[i % 2]` does. */
+function turnsWith(index: Value, pick: Value): boolean {
+  const [period, other] = [index, pick].map((value) =>
+    value.kind === "computed" && value.op === "%" ? value.operands[1]?.key : undefined,
+  );
+  return period !== undefined && period === other && inputsOf(pick).every((input) => dependsOn(index, input));
 }
 
 function holds(whole: Value, part: Value): boolean {
