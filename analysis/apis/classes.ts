@@ -67,6 +67,11 @@ export const TORCH_CLASSES = new Map([
   ["Event", "CUDAEvent"],
   ["Stream", "CUDAStream"],
 ]);
+/** The words by which a project changes the current stream, or lets PyTorch call it under any. */
+export const OPENS_CURRENT_STREAM =
+  "CUDAStreamGuard OptionalCUDAStreamGuard CUDAMultiStreamGuard StreamGuard setCurrentCUDAStream TORCH_LIBRARY TORCH_LIBRARY_IMPL RegisterOperators".split(
+    " ",
+  );
 export const TORCH_FUNCTIONS = roles<
   "current" | "set" | "default" | "pool" | "external" | "handle" | "wait" | "empty" | "filled" | "view"
 >([

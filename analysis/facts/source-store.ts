@@ -121,15 +121,19 @@ export class SourceStore implements Sources {
       ),
     );
     const spliced = memory.remember((path: string) => /\\(?<=\w\\)[ \t]*[\r\n]+\w/.test(this.files.text(path) ?? ""));
+    const namesIn = memory.remember((path: string) =>
+      [...new Set(this.files.text(path)?.match(/[\w$]+/g))].map((name) => [name, hashOf(name)] as const),
+    );
     this.functionsUsing = memory.rememberPairs((path: string, word: string): FunctionFact[] => {
       const text = this.files.text(path) ?? "";
       const byText = !this.eager && /^\w+$/.test(word) && !spliced(path);
       const produces = byText && this.lookups.usingIndirectly(word).has(path) && this.lookups.producers(word);
+      const signs = [word];
+      if (produces)
+        for (const [name, hash] of namesIn(path)) if (name === "include" || produces(hash)) signs.push(name);
       const mayUse = ({ at }: FunctionFact): boolean => {
         const written = text.slice(at.start, at.end);
-        if (written.includes(word)) return true;
-        if (!produces) return false;
-        return written.match(/[\w$]+/g)?.some((name) => name === "include" || produces(hashOf(name))) ?? false;
+        return signs.some((sign) => written.includes(sign));
       };
       return this.outline(path).functions.filter(
         (fn) => fn.bodyAt && (!byText || mayUse(fn)) && this.words(fn).all.has(word),

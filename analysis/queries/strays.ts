@@ -1,4 +1,5 @@
 /** Work on the default stream, beside another stream. */
+import { OPENS_CURRENT_STREAM } from "../apis/classes";
 import { STREAM_TYPE } from "../apis/gpu";
 import type { FunctionFact } from "../facts/outline";
 import { exclusive } from "../flow/branches";
@@ -26,10 +27,7 @@ export function strayLink(scene: Scene, step: Work, stream: Value): Link | undef
   const name = nameOfStream(stream);
   if (stream.kind !== "path" || isChosenBy(step, stream) || isBlockingVariant(scene, step, stream)) return undefined;
   // A program starts with the default stream as the current one.
-  if (isCurrentStream(stream))
-    return program.entries.isMain(flow.fn)
-      ? undefined
-      : likely("PyTorch's side streams do not wait for the default stream");
+  if (isCurrentStream(stream)) return program.entries.isMain(flow.fn) ? undefined : currentStreamLink(program, flow.fn);
   const origins = originsOf(scene, stream);
   const kinds = new Set(
     origins.map(({ node: { effect } }) => (effect.kind === "create" ? effect.nonBlocking : undefined)),
@@ -56,6 +54,13 @@ export function strayLink(scene: Scene, step: Work, stream: Value): Link | undef
   return open || NON_BLOCKING.some((flag) => program.sources.filesMentioning(flag).length > 0)
     ? likely(`${name} may be a non-blocking stream`)
     : doubtful(`it is not known whether ${name} is a non-blocking stream`);
+}
+
+function currentStreamLink({ bindings, products, sources }: Program, { file }: FunctionFact): Link {
+  const isPrivate = !bindings.exist && products.programFed(file) !== undefined && !products.installsHeaders(file);
+  return isPrivate && OPENS_CURRENT_STREAM.every((word) => sources.filesMentioning(word).length === 0)
+    ? doubtful("the project's programs never change PyTorch's current stream")
+    : likely("PyTorch's side streams do not wait for the default stream");
 }
 
 /** A stream that only the workspace can set, and that nothing there does, is the default stream. */

@@ -31,6 +31,7 @@ describe("statements and expressions", () => {
     ["switch (x) { case 1: a(); default: break; }", "switch (x) 1: [ a(); ] default: [ break; ]"],
     ["try { throw E(); } catch (...) { goto out; } out:;", "try { [ E(); throw; ] } catch { goto out; } out:"],
     ["t([&, n = g()] __device__ (int i) { return i; });", "t(device [auto n = g()](int i) { return i; });"],
+    ["t([a{g(b)}, c, &d(e)] { h(a); });", "t([auto a = g(b), auto& d = e]() { h(a); });"],
     ["p = new T(a); delete[] p; s = (S){.a = 1, 2};", "p = new T{a}; delete p; s = S{a: 1, 2};"],
     ["n = sizeof(a) * ({ 1; }); using A = B*;", "n = (size(a) * ({ 1; })); alias A = B*;"],
     ["int try = 1, new; new = try; ok && g(x);", "let int try = 1, int new; new = try; (ok && g(x));"],

@@ -71,7 +71,11 @@ export class ExpressionMask {
       // The grammar takes `(a = b, c)` for the start of a fold.
       const wrapped = frame === OPERAND && (from > start || to < end) && run.text(from) !== "...";
       if (wrapped) out.insert("(", from);
-      this.confined(from, to, frame);
+      // The grammar knows only the capture `a = b`, and not `a{b}` or `a(b)`.
+      const init = frame === CAPTURE ? from + (run.text(from) === "&" ? 2 : 1) : to;
+      const isDirect = init + 2 < to && /^[({]$/.test(run.text(init));
+      this.confined(from, isDirect ? init : to, frame);
+      if (isDirect) this.confined(this.operator("=", init), to - 1, VALUE);
       if (wrapped) out.insert(")", to);
     }
   }

@@ -235,7 +235,9 @@ export class Lives {
         .some(
           ({ root, type }) => /^(param|global|this)$/.test(root.kind) && !ARITHMETIC_TYPE.test(type?.type.name ?? ""),
         );
-      closed &&= !(holds(flow.returns) && this.program.entries.entry(flow.fn));
+      // Whoever takes it out of a pair does not name it, and so is no user.
+      const isPacked = flow.returns.kind === "computed" && itemsOf(flow.returns).some(holds);
+      closed &&= !isPacked && !(holds(flow.returns) && this.program.entries.entry(flow.fn));
     }
     const hidden =
       store.fact && (store.fact.access !== "public" || (store.fact.owner?.access ?? "public") !== "public");
