@@ -129,7 +129,7 @@ export const MAX_FILES_ABOVE = 8;
 export const MAX_NEIGHBOURS = 6;
 /** How many calls above a wait, an atomic or a launch its callers are looked at. */
 export const MAX_CALLER_LEVELS = 4;
-/** Device functions that are climbed through from one atomic to its kernels. */
+/** Device functions that are climbed through from one atomic, or one symbol, to its kernels. */
 export const MAX_DEVICE_CALLERS = 200;
 /** Waits that one path remembers as not having covered its work. */
 export const MAX_SUSPECT_WAITS = 3;

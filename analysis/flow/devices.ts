@@ -24,14 +24,12 @@ export function selectedBy(nodes: readonly Node[], site: Place, given: Value): V
 
 /** The `cudaGetDevice` that gave a value, if nothing else can have. */
 function queryFor(nodes: readonly Node[], site: Place, given: Value): Node | undefined {
-  const stores = nodes.filter(
-    (node): node is NodeOf<"assign"> => is(node, "assign") && node.effect.target.key === given.key,
-  );
-  const query = stores.pop();
+  const isStore = (node: Node): node is NodeOf<"assign"> => is(node, "assign") && node.effect.target.key === given.key;
+  const query = given.kind === "path" ? nodes.findLast(isStore) : undefined;
   if (!query || !paths(query.effect.value).some(({ root }) => CURRENT_DEVICE.test(root.name))) return undefined;
   const hadValue =
-    stores.some(({ effect }) => effect.value.kind !== "constant") ||
-    paths(given).some(({ root }) => root.kind !== "local");
+    paths(given).some(({ root }) => root.kind !== "local") ||
+    nodes.some((node) => node !== query && isStore(node) && node.effect.value.kind !== "constant");
   if (hadValue && query.guard && !guardsOf(site).includes(query.guard)) return undefined;
   // The rest of a loop may change the variable. Only after a switch of device in that loop is it surely a saved one.
   const loop = site.inside.loops.at(-1);

@@ -4,6 +4,7 @@ import type { Expr } from "../facts/code";
 import type { FunctionFact, VariableFact } from "../facts/outline";
 import type { Span } from "../facts/span";
 import { declared, walk, type Code } from "../facts/walk";
+import { MAX_DEVICE_CALLERS } from "../limits";
 import { isKernel } from "./calls";
 import { DeviceTouches } from "./device-touches";
 import { sameScope, type Place } from "./names";
@@ -94,15 +95,11 @@ export class Device {
           .of(fn)
           .touches.some(({ part, mode }) => part.root === symbol && mode !== "read");
     }
+    let climbed = 0;
     for (const [fn, at] of readers) {
-      const callers = isKernel(fn)
-        ? []
-        : [
-            ...calls.callers(fn),
-            ...(fn.owner && names.inFile("function", fn.name, fn.file).length > 0
-              ? calls.usersOf(fn.owner.name, fn.file)
-              : []),
-          ];
+      if (isKernel(fn) || climbed++ >= MAX_DEVICE_CALLERS) continue;
+      const isInClass = fn.owner && names.inFile("function", fn.name, fn.file).length > 0;
+      const callers = [...calls.callers(fn), ...(isInClass ? calls.usersOf(fn.owner.name, fn.file) : [])];
       for (const caller of callers)
         if (!readers.has(caller) && this.runsOnDevice(caller) && this.mayCall(caller, fn)) readers.set(caller, at);
     }

@@ -3,7 +3,7 @@ import type { FunctionFact } from "../facts/outline";
 import type { Range } from "../facts/span";
 import { isUnit } from "../file-kinds";
 import { is } from "../flow/graph";
-import { MAX_NEIGHBOURS } from "../limits";
+import { MAX_NEIGHBOURS, MAX_SIGN_FUNCTIONS } from "../limits";
 import { isDeviceOnly } from "../program/calls";
 import type { Program } from "../program/program";
 import { ordered, type Work } from "./ordered";
@@ -114,8 +114,9 @@ class Invitations {
     return { at: binding.at, reason };
   }
 
-  /** False if a call's last kernel can still be running when it returns. */
+  /** False if a call's last kernel can still be running when it returns. One that runs much of a project is not read. */
   private waits(entry: FunctionFact): boolean {
+    if (this.program.shared(Favour).below(entry).length >= MAX_SIGN_FUNCTIONS) return true;
     const scene = Scene.of(this.program, entry);
     const last = scene.flow.nodes.findLast((node): node is Work => is(node, "launch"));
     return !last || ordered(scene, last, scene.flow.exit).is !== "no";

@@ -22,7 +22,7 @@ export class Favour {
   /** Locks or `thread_local` state of the project's own, around GPU work. */
   readonly ofProject: (all: true) => Sign | undefined;
   /** A function, and those that it calls on the way to GPU work. */
-  private readonly below: (fn: FunctionFact) => readonly FunctionFact[];
+  readonly below: (fn: FunctionFact) => readonly FunctionFact[];
 
   constructor(private readonly program: Program) {
     const { calls, reach, memory } = program;
