@@ -213,13 +213,13 @@ function initialiseStatic(lowering: Lowering, variable: Local, own: Path): Slot 
   const value = direct ? listOf(lowering, init) : init && evaluate(lowering, init);
   const slot = { own: typed(own, own.type ?? value?.type), type: own.type ?? value?.type, varies: false };
   lowering.scope.slots.set(variable.name, slot);
+  // A reference to `*new T` is that object's only name.
+  const refers = type.reference && !(value?.kind === "path" && value.root.kind === "fresh");
   if (own.type && (!init || direct) && !type.reference) {
     construct(lowering, own.type, value?.kind === "computed" ? value : computed("list", []), variable.at, own);
-  } else if (value?.kind === "path" && value.root.kind === "fresh" && type.reference) {
-    // `*new T` ran once, and the reference is the object's only name.
-  } else if (value && (type.reference || value.kind === "functions" || (type.constant && value.kind === "constant"))) {
+  } else if (value && (refers || value.kind === "functions" || (type.constant && value.kind === "constant"))) {
     lowering.graph.declare(own, value);
-  } else if (value && value.kind !== "constant") {
+  } else if (value && value.kind !== "constant" && !type.reference) {
     lowering.emit({ kind: "assign", target: slot.own, value, bound: false }, variable.at);
   }
   lowering.temporaries = temporaries;

@@ -71,8 +71,7 @@ function asksAbout([call]: readonly Path[], inputs: readonly Path[]): boolean {
 /** As `step % n == 0` does from `step == 0`. */
 function followsFromZero({ test: known }: Guard, { test }: Guard): boolean {
   const { subject } = test;
-  const keepsZero = subject.kind === "computed" && /^([%&*/]|<<|>>)$/.test(subject.op) && subject.operands[0];
-  return keepsZero && keepsZero.key === known.subject.key
-    ? known.relation === "==" && known.value === 0 && allows(test, 0)
-    : false;
+  const keepsZero = subject.kind === "computed" && /^([%&*/]|<<|>>)$/.test(subject.op);
+  const isZero = known.relation === "==" && known.value === 0;
+  return isZero && keepsZero && subject.operands[0]?.key === known.subject.key && allows(test, 0);
 }
