@@ -46,7 +46,7 @@ export function automaticMentionsIn(original: string): { offset: number; type: s
   const { text } = code;
   const aliases = [...text.matchAll(LOCK_ALIAS)].map(([, using, typedef]) => `|${using ?? typedef ?? ""}`).join("");
   const declaration = new RegExp(
-    `\\b(\\w*(?:${NAMES_LOCK_TYPE.source})${aliases})(?:[ \\t]+\\w[\\w #]*[;={,]|>\\(\\)|(?<=new [\\w:]+))`,
+    `\\b(\\w*(?:${NAMES_LOCK_TYPE.source})${aliases})(?:[ \\t]+\\w[\\w #]*[;={,]|>\\(\\s*\\)|(?<=new [\\w:]+))`,
     "g",
   );
   return [...text.matchAll(declaration)]
