@@ -14,7 +14,7 @@ import type { Lowering } from "./lowering";
 import { numberOf } from "./operators";
 import { partsOf } from "./parts";
 import { element, member, read } from "./places";
-import { either, indexesOf, options, paths, recast, UNKNOWN, ZERO, type Path, type Value } from "./values";
+import { either, indexesOf, listItems, options, paths, recast, UNKNOWN, ZERO, type Path, type Value } from "./values";
 import { unwrapped } from "./wrappers";
 
 /** The memory that a pointer argument points to. */
@@ -47,7 +47,7 @@ function itemsOf(lowering: Lowering, array: Value | undefined): readonly Value[]
     if (effect.kind !== "assign" || within(effect.target, path) === "no") continue;
     const { target, value, inserts } = effect;
     const position = target.steps.length === path.steps.length + 1 ? numberOf(indexesOf(target).at(-1)) : undefined;
-    if (inserts) items.push(...(value.kind === "computed" && value.op === "list" ? value.operands : [value]));
+    if (inserts) items.push(...listItems(value));
     else if (position === items.length) items.push(value);
   }
   return items;

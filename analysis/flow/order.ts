@@ -10,7 +10,7 @@ import type { Copy, Launch, OpaqueCall, Record, Wait } from "./effects";
 import { is, type Flow, type Node, type NodeOf } from "./graph";
 import { operandsOf } from "./operands";
 import { isLegacy, Streams } from "./streams";
-import { dependsOn, describe, hashOf, mentions, pathsIn, ZERO, type Value } from "./values";
+import { dependsOn, describe, hashOf, listItems, mentions, pathsIn, ZERO, type Value } from "./values";
 
 export type Enqueued = Copy | Launch | Record;
 
@@ -164,7 +164,7 @@ export class Order {
     if (wrapsDefault && holds(streams, this.streams.named(value, node))) streams = adding(streams, target);
     // A variable that is bound to a SYCL event is kept too, for tests of whether it is set.
     if ((!bound || pending.sycl) && value.kind !== "constant") {
-      const items = value.kind === "computed" && value.op === "list" ? value.operands : [value];
+      const items = listItems(value);
       if (!bound && holds(streams, value)) streams = adding(streams, target);
       if (items.some((item) => holds(events, item))) events = adding(events, target);
       else if (!inserts) events = without(events, target);

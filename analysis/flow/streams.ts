@@ -8,7 +8,7 @@ import { within } from "./alias";
 import { nodesOf, type Flow, type Node } from "./graph";
 import { perFlow } from "./per-flow";
 import { storeOf, Stores, type Creation } from "./stores";
-import { constant, indexesOf, isNumber, paths, type Path, type Step, type Value } from "./values";
+import { constant, indexesOf, isNumber, listItems, paths, type Path, type Step, type Value } from "./values";
 
 /** What is known about the streams and queues of one flow. */
 export class Streams {
@@ -55,9 +55,7 @@ export class Streams {
     if (stream.kind !== "path" || indexesOf(stream).every(({ kind }) => kind === "constant")) return [];
     const inserted = nodesOf(this.flow, "assign")
       .filter(({ effect }) => effect.inserts && within(stream, effect.target) !== "no")
-      .flatMap(({ effect: { value } }) =>
-        value.kind === "computed" && value.op === "list" ? value.operands : [value],
-      );
+      .flatMap(({ effect: { value } }) => listItems(value));
     return [...(stream.steps.length === 1 ? (stream.root.items ?? []) : []), ...inserted];
   }
 

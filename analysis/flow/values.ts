@@ -233,6 +233,16 @@ export function options(value: Value): readonly Value[] {
   return value.kind === "either" ? value.options : [value];
 }
 
+/** The items of a braced list. Any other value is its own only item. */
+export function listItems(value: Value): readonly Value[] {
+  return value.kind === "computed" && value.op === "list" ? value.operands : [value];
+}
+
+/** Likewise, through lists inside lists. */
+export function nestedItems(value: Value): readonly Value[] {
+  return value.kind === "computed" && value.op === "list" ? value.operands.flatMap(nestedItems) : [value];
+}
+
 export function either(values: readonly Value[]): Value {
   if (values.length === 1 && values[0]) return values[0];
   const distinct: Value[] = [];

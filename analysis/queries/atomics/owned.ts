@@ -1,15 +1,15 @@
 /** Objects that each thread, or each turn of a loop, makes for itself. */
 import { within } from "../../flow/alias";
 import { chainOf, nodesOf, type Flow, type Node } from "../../flow/graph";
-import { indexesOf, paths, pathsIn, type Path, type Root, type Value } from "../../flow/values";
+import { indexesOf, nestedItems, paths, pathsIn, type Path, type Root, type Value } from "../../flow/values";
 
 /** `start` is the node of the thread or loop. A variable there that was given a pointer from outside does not count. */
 export function isMadeIn(flow: Flow, start: Node, object: Path): boolean {
   const isOutside = ({ root }: Path): boolean => root.kind !== "fresh" && !isDeclaredIn(start, root);
   return (
     isDeclaredIn(start, object.root) &&
-    !(object.root.items ?? []).flatMap(itemsOf).some(isOutside) &&
-    !givenTo(flow, object).flatMap(itemsOf).some(isOutside)
+    !(object.root.items ?? []).flatMap(nestedItems).flatMap(paths).some(isOutside) &&
+    !givenTo(flow, object).flatMap(nestedItems).flatMap(paths).some(isOutside)
   );
 }
 
@@ -36,10 +36,6 @@ function countsAlike(flow: Flow, variable: Path): boolean {
     stores[0]?.effect.value.kind === "constant" &&
     stores.every(({ effect }) => pathsIn(effect.value).every(({ key }) => key === variable.key))
   );
-}
-
-function itemsOf(value: Value): Path[] {
-  return value.kind === "computed" && value.op === "list" ? value.operands.flatMap(itemsOf) : paths(value);
 }
 
 function isDeclaredIn({ frame: home, at }: Node, { kind, frame, variable }: Root): boolean {

@@ -10,7 +10,7 @@ import { operandsOf } from "../../flow/operands";
 import { isEnqueued } from "../../flow/order";
 import { perFlow } from "../../flow/per-flow";
 import { isIn, passesThrough, storeOf, Stores, type Found, type Store } from "../../flow/stores";
-import { describe, options, paths, pathsIn, truncated, type Value } from "../../flow/values";
+import { describe, nestedItems, options, paths, pathsIn, truncated, type Value } from "../../flow/values";
 import { converts } from "../../flow/wrappers";
 import { MAX_EVENT_USER_NODES } from "../../limits";
 import type { Program } from "../../program/program";
@@ -113,12 +113,7 @@ function leaks(flow: Flow, node: Node, holds: (value: Value) => boolean): boolea
   const handedOn = (): boolean =>
     nodesOf(flow, "call").some(({ effect }) => effect.args.flatMap(paths).some(({ root }) => root === target.root));
   if (bound && (target.steps.length === 0 || !holds(value) || !handedOn())) return false;
-  return itemsOf(value).some(holds);
-}
-
-/** A value, or those between its braces. */
-function itemsOf(value: Value): readonly Value[] {
-  return value.kind === "computed" && value.op === "list" ? value.operands.flatMap(itemsOf) : [value];
+  return nestedItems(value).some(holds);
 }
 
 /** Whether this flow gives the event, or an object that holds it, to code that may record it. */
@@ -217,7 +212,7 @@ export class Lives {
       const sources = nodesOf(flow, "assign").filter(
         ({ effect }) => inside(effect.target) && holds(effect.target) && effect.value.kind !== "constant",
       );
-      const given = sources.flatMap(({ effect }) => itemsOf(effect.value));
+      const given = sources.flatMap(({ effect }) => nestedItems(effect.value));
       const isEvent = (value: Value): boolean => inside(value) || given.some((item) => mayBe(item, value));
       for (const node of flow.nodes) {
         if (is(node, "record") && isEvent(node.effect.event)) records.push({ flow, node });
@@ -236,7 +231,7 @@ export class Lives {
           ({ root, type }) => /^(param|global|this)$/.test(root.kind) && !ARITHMETIC_TYPE.test(type?.type.name ?? ""),
         );
       // Whoever takes it out of a pair does not name it, and so is no user.
-      const isPacked = flow.returns.kind === "computed" && itemsOf(flow.returns).some(holds);
+      const isPacked = flow.returns.kind === "computed" && nestedItems(flow.returns).some(holds);
       closed &&= !isPacked && !(holds(flow.returns) && this.program.entries.entry(flow.fn));
     }
     const hidden =
